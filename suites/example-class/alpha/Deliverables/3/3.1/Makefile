@@ -1,0 +1,4 @@
+SOURCE = ../../../src/backgammon.rs
+
+run: $(SOURCE)
+	rustc --edition 2021 -o $@ $(SOURCE)

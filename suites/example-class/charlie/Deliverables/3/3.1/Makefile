@@ -1,0 +1,2 @@
+run: driver.c
+	cc -Wall -Wextra -Werror -o $@ driver.c

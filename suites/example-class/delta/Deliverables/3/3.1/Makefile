@@ -1,0 +1,4 @@
+SOURCE = ../../../src/checkers.c
+
+run: $(SOURCE)
+	cc -Wall -Wextra -Werror -o $@ $(SOURCE)
