@@ -1,0 +1,110 @@
+//! Standard output, standard error and the progress bar.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::jobs::Progress;
+use crate::report::github;
+use crate::report::page::{Page, Tone};
+
+pub fn choose_colour(choice: clap::ColorChoice) {
+    match choice {
+        clap::ColorChoice::Auto => anstream::ColorChoice::Auto,
+        clap::ColorChoice::Always => anstream::ColorChoice::Always,
+        clap::ColorChoice::Never => anstream::ColorChoice::Never,
+    }
+    .write_global();
+}
+
+pub fn is_github() -> bool {
+    std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
+}
+
+#[derive(Clone, Copy)]
+pub enum Stream {
+    Out,
+    Err,
+}
+
+impl Stream {
+    /// A reader that has left, such as `head`, is no error and changes no exit code.
+    pub fn send(self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let mut stream: Box<dyn Write> = match self {
+            Self::Out => Box::new(io::stdout().lock()),
+            Self::Err => Box::new(io::stderr().lock()),
+        };
+        match write(&mut stream).and_then(|()| stream.flush()) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            result => result.context("cannot write the output"),
+        }
+    }
+
+    pub fn show(self, page: &Page) -> Result<()> {
+        let choice = match self {
+            Self::Out => anstream::AutoStream::choice(&io::stdout()),
+            Self::Err => anstream::AutoStream::choice(&io::stderr()),
+        };
+        let text = if choice == anstream::ColorChoice::Never { page.text() } else { page.ansi() };
+        self.send(|out| {
+            out.write_all(if is_github() { github::inert(&text) } else { text }.as_bytes())
+        })
+    }
+}
+
+pub fn complain(message: String) {
+    let _ = Stream::Err
+        .show(&Page::of(|page| page.put(Tone::Bad, "error: ").line(Tone::Plain, message)));
+}
+
+/// Drawn on stderr if that is a terminal, and gone once dropped.
+pub struct Bar {
+    bar: Option<ProgressBar>,
+    failures: AtomicUsize,
+}
+
+impl Bar {
+    pub fn new() -> Self {
+        Self {
+            bar: io::stderr().is_terminal().then(ProgressBar::no_length),
+            failures: AtomicUsize::new(0),
+        }
+    }
+}
+
+impl Progress for Bar {
+    fn begin(&self, activity: &'static str, steps: usize) {
+        let Some(bar) = &self.bar else { return };
+        let template = match steps {
+            usize::MAX => "{prefix} {pos} {elapsed}",
+            _ => "{prefix} [{bar:30}] {pos}/{len}, {eta} left{msg}",
+        };
+        self.failures.store(0, Relaxed);
+        bar.set_style(
+            ProgressStyle::with_template(template)
+                .expect("the template is valid")
+                .progress_chars("=> "),
+        );
+        bar.reset();
+        bar.set_length(steps as u64);
+        bar.set_prefix(activity);
+        bar.set_message("");
+        bar.enable_steady_tick(std::time::Duration::from_millis(200));
+    }
+
+    fn step(&self, failed: bool) {
+        let Some(bar) = &self.bar else { return };
+        if failed {
+            bar.set_message(format!(", {} failed", self.failures.fetch_add(1, Relaxed) + 1));
+        }
+        bar.inc(1);
+    }
+}
+
+impl Drop for Bar {
+    fn drop(&mut self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}

@@ -1,0 +1,31 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::flags::{Cases, Reading};
+use super::publish::Reports;
+
+/// Show what discovery finds: each case's team, input and output
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  testfest list class
+  testfest list pool --filter team14 --json -")]
+pub struct Args {
+    #[command(flatten)]
+    cases: Cases,
+    #[command(flatten)]
+    reading: Reading,
+    /// Write the JSON report; - is stdout, and then all else goes to stderr
+    #[arg(long, value_name = "FILE", help_heading = "Reports")]
+    json: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<bool> {
+        let reports = Reports::only_json(self.json);
+        reports.prepare(None)?;
+        self.reading.start_threads()?;
+        reports.publish(crate::jobs::list(&self.cases.find()?, self.reading.max_fixture), None)
+    }
+}

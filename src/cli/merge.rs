@@ -1,0 +1,37 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::publish::Reports;
+use crate::jobs::merge;
+use crate::outcome::Command;
+
+/// Join the JSON reports of shards, or turn one report into other formats
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  testfest merge shard-*.json --junit junit.xml
+  testfest merge fest-*.json --out fest-report
+  testfest merge report.json --html report.html")]
+pub struct Args {
+    /// The report of every shard, in any order
+    #[arg(value_name = "REPORT", required = true)]
+    paths: Vec<PathBuf>,
+    /// For a fest: write index.html, report.json, grades.csv and each team's feedback here
+    #[arg(long, value_name = "DIR", help_heading = "Reports")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    reports: Reports,
+}
+
+impl Args {
+    pub fn run(&self) -> Result<bool> {
+        let report = merge::merge(&self.paths)?;
+        ensure!(
+            self.out.is_none() || report.command == Command::Fest,
+            "--out is for the reports of a fest; use --html, --junit or --json"
+        );
+        self.reports.prepare(self.out.as_deref())?;
+        self.reports.publish(report, self.out.as_deref())
+    }
+}

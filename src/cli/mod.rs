@@ -1,0 +1,136 @@
+//! The command line: one file a command, and the only place that knows clap.
+
+mod bless;
+mod config;
+mod console;
+mod diff;
+mod driver;
+mod fest;
+mod flags;
+mod fuzz;
+mod list;
+mod manual;
+mod merge;
+mod new;
+mod pool;
+mod publish;
+mod run;
+mod verify;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
+use config::Config;
+
+use crate::process::interrupt;
+
+/// Run JSON drivers on inputN/outputN fixtures, and say exactly what differs
+#[derive(Parser)]
+#[command(
+    name = "testfest",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Exit codes:
+  0  all is well
+  1  a case failed, a fixture has an error, or files differ
+  2  the job could not be done
+  130, 143  interrupted or terminated
+
+Examples:
+  testfest run tests --driver ./run
+  testfest verify Deliverables/3/3.1
+  testfest fest class --out fest-report"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// When to colour the output
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        help_heading = "General"
+    )]
+    color: ColorChoice,
+    /// Take defaults from this file, not from the nearest testfest.toml
+    #[arg(long, global = true, value_name = "FILE", help_heading = "General")]
+    config: Option<PathBuf>,
+    /// Read no testfest.toml
+    #[arg(long, global = true, conflicts_with = "config", help_heading = "General")]
+    no_config: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Verify(verify::Args),
+    Fest(fest::Args),
+    List(list::Args),
+    Diff(diff::Args),
+    Driver(driver::Args),
+    New(new::Args),
+    Bless(bless::Args),
+    Pool(pool::Args),
+    Merge(merge::Args),
+    Fuzz(fuzz::Args),
+    Completions(manual::Completions),
+    Man(manual::Man),
+}
+
+/// Runs the `testfest` command with this process's arguments, and gives its exit code.
+///
+/// It takes over the process: it installs signal handlers, sizes rayon's global pool, and exits
+/// directly on `--help` or bad usage. Call it once, from `main`.
+pub fn main() -> ExitCode {
+    let outcome = dispatch();
+    if let Err(error) = outcome.as_ref().map_err(|error| (!interrupt::happened()).then_some(error))
+    {
+        console::complain(error.map_or("interrupted".into(), |error| format!("{error:#}")));
+    }
+    match (interrupt::signal(), outcome) {
+        (Some(signal), _) => ExitCode::from(128 + signal),
+        (None, Ok(all_is_well)) => ExitCode::from(u8::from(!all_is_well)),
+        (None, Err(_)) => ExitCode::from(2),
+    }
+}
+
+fn dispatch() -> Result<bool> {
+    let matches = Cli::command().get_matches();
+    let mut cli = Cli::from_arg_matches(&matches)?;
+    console::choose_colour(cli.color);
+    let takes_config =
+        !matches!(cli.command, Command::Driver(_) | Command::Completions(_) | Command::Man(_));
+    let mut config = Config::default();
+    if let Some(path) =
+        cli.config.clone().or_else(config::nearest).filter(|_| takes_config && !cli.no_config)
+    {
+        let with_defaults;
+        (config, with_defaults) = Config::load(&path, Cli::command(), &matches)?;
+        cli = Cli::from_arg_matches(&with_defaults)?;
+        console::choose_colour(cli.color);
+    }
+    match cli.command {
+        Command::Run(args) => args.run(&config),
+        Command::Verify(args) => args.run(&config),
+        Command::Fest(args) => args.run(&config),
+        Command::List(args) => args.run(),
+        Command::Diff(args) => args.run(),
+        Command::Driver(args) => args.run(),
+        Command::New(args) => args.run(&config),
+        Command::Bless(args) => args.run(&config),
+        Command::Pool(args) => args.run(&config),
+        Command::Merge(args) => args.run(),
+        Command::Fuzz(args) => args.run(&config),
+        Command::Completions(args) => args.run(Cli::command()),
+        Command::Man(args) => args.run(Cli::command()),
+    }
+}
+
+#[test]
+fn flag_definitions_are_consistent() {
+    Cli::command().debug_assert();
+}

@@ -1,0 +1,64 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::config::Config;
+use super::console::Stream;
+use super::flags::Conduct;
+use super::verify::Examining;
+use crate::jobs::fest::{Class, Selection};
+use crate::jobs::pool;
+use crate::process::interrupt;
+use crate::report::page::{Page, Tone};
+use crate::{suite, text};
+
+/// Export a class's valid, distinct cases, a folder for each team
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  testfest pool class --assignment 3.1 --out pool
+  testfest pool submitted-tests --oracle ./reference --out pool")]
+pub struct Args {
+    #[command(flatten)]
+    class: super::fest::Class,
+    /// The folder to fill, which must be new or empty (required)
+    #[arg(long, value_name = "DIR", help_heading = "Class")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    examining: Examining,
+}
+
+impl Args {
+    pub fn run(&self, config: &Config) -> Result<bool> {
+        let out = self.out.as_ref().context("name the folder to export to with --out DIR")?;
+        let name = text::of_name(out);
+        ensure!(
+            !out.read_dir().is_ok_and(|mut entries| entries.next().is_some()),
+            "{name} is not empty, and old cases would mix with the new; remove it, or name another"
+        );
+        std::fs::create_dir_all(out).with_context(|| format!("cannot write to {name}"))?;
+        let super::fest::Class { root, assignment, cases, filter } = &self.class;
+        let (selection, _) = self.examining.with(&Conduct::default(), config, |examiner| {
+            let others: Vec<_> =
+                cases.iter().chain([out]).filter_map(|path| path.canonicalize().ok()).collect();
+            let (mut class, mut added) =
+                (Class::find(root, assignment.as_deref(), &[], &others)?, cases.clone());
+            if class.is_plain && suite::holds_cases(root) {
+                class = Class::default();
+                added.insert(0, root.clone());
+            }
+            Selection::make(&class, &added, filter.as_deref(), &config.staff, examiner)
+        })?;
+        ensure!(!interrupt::happened(), "interrupted");
+        let counts = pool::export(&selection, out)?;
+        Stream::Out.show(&Page::of(|page| {
+            selection.notices.iter().for_each(|notice| page.put(Tone::Warn, "warning: ").line(Tone::Plain, notice));
+            let (kept, found) = (selection.tasks.len(), text::count(selection.cases.len(), "case"));
+            page.line(Tone::Good, format!("wrote {kept} of {found} to {name}, in {}", text::count(counts.len(), "folder")));
+            if kept < selection.cases.len() {
+                page.line(Tone::Plain, "the rest are invalid, repeated or ruled out; `testfest verify` shows what is wrong with them");
+            }
+        }))?;
+        Ok(true)
+    }
+}

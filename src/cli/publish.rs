@@ -1,0 +1,130 @@
+//! Sends a finished report to every place that was asked for.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::console::{self, Stream};
+use crate::outcome::Report;
+use crate::process::interrupt;
+use crate::report::page::Tone;
+use crate::report::{self, folder, github, html, junit, terminal};
+use crate::suite::paths;
+use crate::{files, text};
+
+type Writer = fn(&Report, &mut dyn Write) -> io::Result<()>;
+
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Reports")]
+pub struct Reports {
+    /// Write the JSON report; - is stdout, and then all else goes to stderr
+    #[arg(long, value_name = "FILE")]
+    pub json: Option<PathBuf>,
+    /// Write JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write one HTML page that works offline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Under GitHub Actions, write no annotations and no job summary
+    #[arg(long)]
+    no_github: bool,
+    /// Show every failure in full
+    #[arg(short, long)]
+    verbose: bool,
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", text::of_name(path))
+}
+
+fn is_stdout(path: &Path) -> bool {
+    path == Path::new("-") || path == Path::new("/dev/stdout")
+}
+
+impl Reports {
+    pub fn only_json(json: Option<PathBuf>) -> Self {
+        Self { json, no_github: true, ..Self::default() }
+    }
+
+    fn wanted(&self) -> impl Iterator<Item = (&Path, Writer)> {
+        let all: [(_, Writer); 3] =
+            [(&self.json, report::json), (&self.junit, junit::write), (&self.html, html::index)];
+        all.into_iter().filter_map(|(path, writer)| Some((path.as_deref()?, writer)))
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.wanted().map(|(path, _)| path).filter(|path| !is_stdout(path))
+    }
+
+    /// Fails now, not after the run, if a report cannot be written.
+    pub fn prepare(&self, out: Option<&Path>) -> Result<()> {
+        let paths: Vec<PathBuf> = self.wanted().map(|(path, _)| paths::tidy(path)).collect();
+        let is_repeated = |index: usize| {
+            paths[..index].contains(&paths[index]) && paths[index] != Path::new("/dev/null")
+        };
+        ensure!(!(0..paths.len()).any(is_repeated), "two reports cannot go to the same place");
+        out.map(|out| folder::prepare(out).with_context(|| cannot_write(out))).transpose()?;
+        self.files()
+            .try_for_each(|path| files::check_writable(path).with_context(|| cannot_write(path)))
+    }
+
+    /// Says whether all is well.
+    pub fn publish(&self, report: Report, out: Option<&Path>) -> Result<bool> {
+        // One report that cannot be written does not cost the others.
+        let mut written = out
+            .map_or(Ok(()), |out| folder::write(&report, out).with_context(|| cannot_write(out)));
+        for (path, write) in self.wanted().filter(|(path, _)| !is_stdout(path)) {
+            written = written.and(
+                files::replace(path, |file| write(&report, file))
+                    .with_context(|| cannot_write(path)),
+            );
+        }
+        interrupt::release();
+
+        let mut stream = Stream::Out;
+        for (_, write) in self.wanted().filter(|(path, _)| is_stdout(path)) {
+            Stream::Out.send(|out| write(&report, out))?;
+            stream = Stream::Err;
+        }
+        let mut page = terminal::page(&report, self.verbose);
+        if let Some(out) = out.filter(|_| written.is_ok()) {
+            page.line(Tone::Plain, format!("Open {}", text::of_name(&out.join("index.html"))));
+        }
+        stream.show(&page)?;
+        if console::is_github() && !self.no_github {
+            stream.send(|out| {
+                out.write_all(github::annotations(&report, in_repository).as_bytes())
+            })?;
+            written = written.and(append_summary(&report));
+        }
+        let all_is_well = report.is_success();
+        // The process is about to end, and freeing a large report takes noticeable time.
+        std::mem::forget(report);
+        written.map(|()| all_is_well)
+    }
+}
+
+fn in_repository(file: &str) -> String {
+    let root =
+        std::env::var_os("GITHUB_WORKSPACE").and_then(|root| Path::new(&root).canonicalize().ok());
+    match (root, paths::real(file.as_ref())) {
+        (Some(root), Some(file)) if file.starts_with(&root) => {
+            text::of_name(&paths::relative(&file, &root)).into()
+        }
+        _ => file.into(),
+    }
+}
+
+fn append_summary(report: &Report) -> Result<()> {
+    let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
+        return Ok(());
+    };
+    let append = || {
+        let mut file = std::fs::File::options().append(true).create(true).open(&path)?;
+        let room = github::SUMMARY_LIMIT.saturating_sub(file.metadata()?.len() as usize);
+        file.write_all(github::summary(report, room).as_bytes())
+    };
+    append().with_context(|| cannot_write(path.as_ref()))
+}

@@ -1,0 +1,93 @@
+//! Writing files so that a reader sees the old one or the new one, never a part.
+
+use std::fs::{File, Permissions};
+use std::io::{self, BufWriter, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use tempfile::{NamedTempFile, TempDir};
+
+use crate::suite::paths::folder_of;
+
+/// A private folder that is removed when dropped.
+pub fn scratch_folder() -> io::Result<TempDir> {
+    tempfile::Builder::new()
+        .prefix("testfest-")
+        .rand_bytes(12)
+        .permissions(Permissions::from_mode(0o700))
+        .tempdir()
+}
+
+/// The file that a path names, through any links.
+fn target(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+/// A device or a pipe, such as `/dev/null`, is written to and never replaced. So is whatever
+/// `/dev/stdout` leads to, since others hold it open.
+fn is_stream(path: &Path) -> bool {
+    let is_descriptor =
+        ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|start| path.starts_with(start));
+    is_descriptor || path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
+}
+
+fn draft(path: &Path) -> io::Result<NamedTempFile> {
+    if path.is_dir() || path.as_os_str().as_encoded_bytes().ends_with(b"/") {
+        return Err(io::ErrorKind::IsADirectory.into());
+    }
+    // tempfile would make it with mode 0600, not as the umask says.
+    let open = |name: &Path| File::options().write(true).create_new(true).open(name);
+    let draft = tempfile::Builder::new().prefix(".testfest-").make_in(folder_of(path), open)?;
+    if let Ok(metadata) = path.metadata() {
+        draft.as_file().set_permissions(metadata.permissions())?;
+    }
+    Ok(draft)
+}
+
+/// Fails if [`replace`] would, and changes nothing.
+pub fn check_writable(path: &Path) -> io::Result<()> {
+    if is_stream(path) { Ok(()) } else { draft(&target(path)).map(drop) }
+}
+
+/// Creates or replaces a file, keeping its permissions.
+pub fn replace(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let fill = |file: &File| {
+        let mut buffer = BufWriter::with_capacity(1 << 16, file);
+        write(&mut buffer).and_then(|()| buffer.flush())
+    };
+    if is_stream(path) {
+        return fill(&File::options().append(true).open(path)?);
+    }
+    let path = target(path);
+    let draft = draft(&path)?;
+    fill(draft.as_file())?;
+    draft.persist(path).map(drop).map_err(|error| error.error)
+}
+
+/// Creates a file that must not exist yet.
+pub fn create(path: &Path, text: &str) -> io::Result<()> {
+    let mut draft = draft(path)?;
+    draft.write_all(text.as_bytes())?;
+    draft.persist_noclobber(path).map(drop).map_err(|error| error.error)
+}
+
+/// A name, such as a team's, as one harmless file name. `taken` keeps the results distinct, also
+/// where the file system ignores letter case.
+pub fn safe_name(name: &str, taken: &mut std::collections::HashSet<String>) -> String {
+    let is_safe =
+        |(index, c): (usize, char)| c.is_alphanumeric() || (index > 0 && "-.".contains(c));
+    let base: String = name
+        .chars()
+        .take(60)
+        .enumerate()
+        .map(|pair| if is_safe(pair) { pair.1 } else { '_' })
+        .collect();
+    let mut candidates =
+        std::iter::once(base.clone()).chain((2..).map(|number| format!("{base}-{number}")));
+    candidates
+        .find(|name| !name.is_empty() && taken.insert(name.to_lowercase()))
+        .expect("the numbers never end")
+}

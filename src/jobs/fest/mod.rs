@@ -1,0 +1,294 @@
+//! The fest: every team's driver on every team's valid cases.
+
+mod cache;
+mod class;
+mod disputes;
+mod entrant;
+mod marks;
+mod schedule;
+mod selection;
+mod staff;
+mod tree;
+mod workspace;
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+pub use class::Class;
+use class::Member;
+use entrant::{Entrant, Stage};
+pub use marks::conclude;
+use rayon::prelude::*;
+pub use selection::Selection;
+pub use staff::Staff;
+use staff::TeamSettings;
+use workspace::Site;
+
+use super::parallel;
+use super::verify::Examiner;
+use crate::outcome::{Command, Marks, Report, Shard, Team};
+use crate::process::{self, Environment, Grants, interrupt};
+use crate::suite::paths::{self, or_dot};
+use crate::{files, text};
+
+pub struct Confinement<'a> {
+    pub required: bool,
+    pub allow_read: &'a [PathBuf],
+    pub pass_env: &'a [String],
+}
+
+pub struct Fest<'a> {
+    pub root: &'a Path,
+    pub assignment: Option<&'a str>,
+    pub added: &'a [PathBuf],
+    pub filter: Option<&'a str>,
+    /// Only these are graded, if there are any.
+    pub teams: &'a [String],
+    pub run: Option<&'a str>,
+    pub build_timeout: Duration,
+    pub memory: Option<u64>,
+    pub keep: bool,
+    pub cache: Option<&'a Path>,
+    pub shard: Option<Shard>,
+    pub sandbox: Option<Confinement<'a>>,
+    /// The reports and the configuration, which no team may see.
+    pub private: Vec<PathBuf>,
+    pub staff: &'a Staff,
+    pub examiner: &'a Examiner<'a>,
+}
+
+impl Fest<'_> {
+    pub fn hold(&self) -> Result<Report> {
+        let scratch = files::scratch_folder().context("cannot make scratch space; check TMPDIR")?;
+        let private = self
+            .private
+            .iter()
+            .chain(self.added)
+            .map(PathBuf::as_path)
+            .chain(self.cache)
+            .chain([scratch.path()]);
+        let private: Vec<PathBuf> = private.filter_map(paths::real).collect();
+        let class = Class::find(self.root, self.assignment, &self.staff.roster, &private)?;
+        self.check_names(&class)?;
+        let mut report = Report {
+            assignment: class.assignment.clone(),
+            weights: Some(self.staff.weights()),
+            shard: self.shard,
+            ..Report::new(Command::Fest)
+        };
+        let site =
+            self.site(&class, scratch.path().canonicalize()?, &private, &mut report.notices)?;
+        let mut selection =
+            Selection::make(&class, self.added, self.filter, self.staff, self.examiner)?;
+        report.notices.append(&mut selection.notices);
+        report.disputes.append(&mut selection.disputes);
+        self.play(&class, &selection, &site, &private, &mut report);
+        if self.keep {
+            let _ = scratch.keep();
+        }
+
+        let Selection { cases, findings, oracle, suite_digest, .. } = selection;
+        let order: std::collections::HashMap<_, usize> =
+            cases.iter().map(|case| case.id.clone()).zip(0..).collect();
+        report.disputes.sort_by_key(|dispute| order[&dispute.case]);
+        let mut report = Report {
+            cases,
+            findings,
+            oracle,
+            suite_digest,
+            complete: !interrupt::happened(),
+            ..report
+        };
+        conclude(&mut report);
+        Ok(report)
+    }
+
+    fn check_names(&self, class: &Class) -> Result<()> {
+        ensure!(
+            !class.members.is_empty(),
+            "no teams found in {}; it should hold a folder for each team, with Deliverables in it",
+            text::of_name(self.root)
+        );
+        let names = || class.members.iter().map(|member| &*member.name);
+        let mut asked = self
+            .teams
+            .iter()
+            .map(|name| (name, "--team"))
+            .chain(self.staff.teams.keys().map(|name| (name, "testfest.toml")));
+        if let Some((name, source)) = asked.find(|(name, _)| !names().any(|known| known == *name)) {
+            match text::closest(name, names()) {
+                Some(meant) => bail!(
+                    "{source} names the team {name}, which is not here; did you mean {meant}?"
+                ),
+                None => bail!(
+                    "{source} names the team {name}, which is not among {}",
+                    text::some_of(&names().collect::<Vec<_>>(), 8)
+                ),
+            }
+        }
+        Ok(())
+    }
+
+    fn site(
+        &self,
+        class: &Class,
+        scratch: PathBuf,
+        private: &[PathBuf],
+        notices: &mut Vec<String>,
+    ) -> Result<Site> {
+        let mut site = Site {
+            scratch,
+            environment: Environment::inherited(),
+            grants: None,
+            memory: self.memory,
+            build_timeout: self.build_timeout,
+        };
+        let Some(sandbox) = &self.sandbox else { return Ok(site) };
+        let gaps = process::sandbox_gaps().join(", or ");
+        if !gaps.is_empty() {
+            ensure!(
+                !sandbox.required,
+                "--require-sandbox is set, but this system cannot enforce {gaps}"
+            );
+            notices.push(format!("the sandbox is weaker here: this system cannot enforce {gaps}"));
+        }
+        for path in sandbox.allow_read {
+            path.metadata()
+                .with_context(|| format!("cannot use --allow-read {}", text::of_name(path)))?;
+        }
+        let checkouts = class
+            .members
+            .iter()
+            .filter(|member| member.folder.is_ok())
+            .map(|member| or_dot(&member.root));
+        let secrets: Vec<PathBuf> = checkouts
+            .chain([self.root])
+            .filter_map(paths::real)
+            .chain(private.iter().cloned())
+            .collect();
+        site.environment = Environment::scrubbed(sandbox.pass_env);
+        site.grants = Some(Grants::new(&site.environment, sandbox.allow_read, &secrets));
+        Ok(site)
+    }
+
+    fn is_graded(&self, member: &Member) -> bool {
+        self.teams.is_empty() || self.teams.iter().any(|name| **name == *member.name)
+    }
+
+    /// Builds and runs the teams, and fills in the report's results, disputes and teams.
+    fn play(
+        &self,
+        class: &Class,
+        selection: &Selection,
+        site: &Site,
+        private: &[PathBuf],
+        report: &mut Report,
+    ) {
+        let Examiner { judge, progress, .. } = *self.examiner;
+        let tasks: Vec<_> = selection
+            .tasks
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| Shard::takes(self.shard, *index))
+            .map(|(_, task)| task)
+            .collect();
+        let keys: Vec<String> =
+            tasks.iter().map(|task| cache::input_key(&task.input.text)).collect();
+        let sandbox = self.sandbox.as_ref().map(|sandbox| {
+            (sandbox.allow_read, sandbox.pass_env.iter().map(std::env::var_os).collect::<Vec<_>>())
+        });
+        let recipe = format!(
+            "{:?}",
+            (
+                judge.limits,
+                judge.feed,
+                self.run,
+                self.memory,
+                sandbox,
+                site.environment.get("PATH")
+            )
+        );
+        let by_key = keys.iter().map(String::as_str).zip(0..).collect();
+        let stage = Stage {
+            site,
+            tasks: &tasks,
+            keys: &keys,
+            by_key,
+            judge,
+            run: self.run,
+            cache: self.cache,
+            recipe,
+            private,
+            keep: self.keep,
+            progress,
+        };
+
+        // Disputes change the marks, and take every driver's vote.
+        let needs_votes = tasks.iter().any(|task| !task.is_settled);
+        if needs_votes && !self.teams.is_empty() {
+            report.notices.push(
+                "with no oracle, the other teams' drivers were run too, to find the disputed cases"
+                    .into(),
+            );
+        }
+        let members: Vec<&Member> =
+            class.members.iter().filter(|member| needs_votes || self.is_graded(member)).collect();
+        let defaults = TeamSettings::default();
+        let settings = |member: &Member| self.staff.teams.get(&*member.name).unwrap_or(&defaults);
+        let slots = parallel::slots(members.len());
+        progress.begin("building", members.len());
+        parallel::fill(
+            &slots,
+            || false,
+            |index| {
+                let entrant = Entrant::prepare(&stage, members[index], settings(members[index]));
+                progress.step(entrant.hand_in.build_failed);
+                Some(entrant).filter(|_| !interrupt::happened())
+            },
+        );
+        let mut entrants: Vec<Entrant> =
+            slots.into_iter().filter_map(OnceLock::into_inner).collect();
+        progress.begin("running", entrants.iter().map(Entrant::waiting).sum());
+        schedule::run_all(&entrants);
+        entrants.iter_mut().for_each(Entrant::confirm_timeouts);
+
+        for (index, task) in tasks.iter().enumerate().filter(|(_, task)| !task.is_settled) {
+            let results: Vec<_> =
+                entrants.iter().filter_map(|entrant| entrant.results[index].get()).collect();
+            report.disputes.extend(disputes::on(task, &results, &judge.rules));
+        }
+        let unwanted =
+            entrants.par_iter().filter(|entrant| !self.keep || !self.is_graded(entrant.member));
+        unwanted
+            .filter_map(|entrant| entrant.workspace.as_ref())
+            .for_each(|workspace| tree::remove(&workspace.root));
+
+        let standings: Vec<_> = selection.cases.iter().map(|case| case.standing).collect();
+        let trees: Vec<_> =
+            entrants.iter().map(|entrant| (&entrant.member.name, entrant.tree_digest)).collect();
+        report.settings_digest = format!(
+            "{:?}",
+            (
+                trees,
+                standings,
+                self.staff,
+                self.teams,
+                self.run,
+                self.memory,
+                self.sandbox.is_some()
+            )
+        );
+        entrants.retain(|entrant| self.is_graded(entrant.member));
+        report.reused = self.cache.map(|_| entrants.iter().map(|entrant| entrant.reused).sum());
+        report.results.reserve(entrants.len() * tasks.len());
+        for entrant in entrants {
+            let TeamSettings { adjustment, reason, .. } = settings(entrant.member).clone();
+            let marks = Some(Marks { adjustment, reason, ..Marks::default() });
+            let (name, (hand_in, results)) = (entrant.member.name.clone(), entrant.finish());
+            report.teams.push(Team { name, marks, hand_in: Some(hand_in), ..Team::default() });
+            report.results.extend(results);
+        }
+    }
+}

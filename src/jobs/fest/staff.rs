@@ -1,0 +1,81 @@
+//! What course staff decide in `testfest.toml`, beyond the flags.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+use serde::Deserialize;
+
+use crate::outcome::Weights;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Staff {
+    pub roster: Vec<String>,
+    /// Cases that count although they are disputed.
+    pub accept: Vec<String>,
+    pub reject: Vec<String>,
+    pub marks: MarkScheme,
+    pub teams: BTreeMap<String, TeamSettings>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct MarkScheme {
+    per_pair: f64,
+    pairs_max: f64,
+    driver: f64,
+    pub cases_per_author: Option<usize>,
+}
+
+impl Default for MarkScheme {
+    fn default() -> Self {
+        Self { per_pair: 2.0, pairs_max: 10.0, driver: 50.0, cases_per_author: None }
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct TeamSettings {
+    pub run: Option<String>,
+    pub env: BTreeMap<String, String>,
+    pub build: Option<bool>,
+    pub adjustment: f64,
+    pub reason: String,
+}
+
+impl Staff {
+    pub const KEYS: [&str; 5] = ["roster", "accept", "reject", "marks", "teams"];
+
+    pub fn weights(&self) -> Weights {
+        let MarkScheme { per_pair, pairs_max, driver, .. } = self.marks;
+        Weights { per_pair, pairs_max, driver }
+    }
+
+    pub fn check(&self) -> Result<()> {
+        let MarkScheme { per_pair, pairs_max, driver, cases_per_author } = self.marks;
+        ensure!(
+            [per_pair, pairs_max, driver].iter().all(|weight| (0.0..1e9).contains(weight)),
+            "the weights under [marks] must be 0 or more"
+        );
+        ensure!(cases_per_author != Some(0), "cases-per-author must be 1 or more");
+        for (name, team) in &self.teams {
+            ensure!(
+                team.adjustment.abs() < 1e9,
+                "the adjustment for {name} is not a usable number"
+            );
+            ensure!(
+                team.adjustment == 0.0 || !team.reason.trim().is_empty(),
+                "the adjustment for {name} needs a reason = \"…\""
+            );
+        }
+        Ok(())
+    }
+}
+
+/// An id depends on where the fest is started, so an entry may have more or fewer leading folders.
+pub fn names_case(entry: &str, id: &str) -> bool {
+    let ends_with = |long: &str, short| {
+        long.strip_suffix(short).is_some_and(|start| start.is_empty() || start.ends_with('/'))
+    };
+    ends_with(id, entry.trim_start_matches("./")) || ends_with(entry, id)
+}

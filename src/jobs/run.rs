@@ -1,0 +1,245 @@
+//! Runs one driver on a suite.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+use anyhow::{Result, bail};
+
+use super::detect::{self, FolderGames};
+use super::examine::{self, Examined};
+use super::{Progress, parallel};
+use crate::driver::{Driver, Kind};
+use crate::fixture::{self, Fixture};
+use crate::json::{self, Digest};
+use crate::judge::{self, Judge, Question};
+use crate::outcome::{
+    CaseInfo, CaseResult, Command, Excerpts, Finding, FindingKind, Report, Shard, Verdict,
+};
+use crate::process::interrupt;
+use crate::suite::{Case, Suite, paths::or_dot};
+use crate::text;
+
+pub struct Run<'a> {
+    /// With none, each folder's built-in game.
+    pub driver: Option<&'a Driver>,
+    pub oracle: Option<&'a Driver>,
+    pub judge: &'a Judge,
+    pub max_fixture: u64,
+    pub shard: Option<Shard>,
+    /// Under `--fail-fast`, says which cases stop the run by failing.
+    pub stops_run: Option<&'a (dyn Fn(&str) -> bool + Sync)>,
+    pub progress: &'a dyn Progress,
+}
+
+#[derive(Default)]
+struct Done {
+    digests: [Digest; 2],
+    /// `None` for a case that is skipped, or another shard's.
+    result: Option<CaseResult>,
+    findings: Box<[Finding]>,
+    excerpts: Option<Box<Excerpts>>,
+    /// It timed out, and has not been tried alone yet.
+    is_suspect: bool,
+}
+
+impl Done {
+    fn failed(&self) -> bool {
+        self.result.as_ref().is_some_and(|result| !result.passed())
+    }
+}
+
+impl Run<'_> {
+    pub fn all(&self, suite: &Suite) -> Result<Report> {
+        let (report, gameless) =
+            detect::with_games(suite, self.max_fixture, self.driver.is_none(), |games| {
+                self.report(suite, games, self.attempt(suite, games))
+            });
+        if let Some(&folder) = gameless.first() {
+            bail!(
+                "no built-in game fits the inputs in {}; name the program to test with --driver CMD",
+                text::of_name(or_dot(&suite.folders[folder]))
+            );
+        }
+        Ok(report)
+    }
+
+    fn attempt(&self, suite: &Suite, games: &FolderGames) -> Vec<OnceLock<Done>> {
+        let mut slots = parallel::slots(suite.cases.len());
+        let is_mine = |index| Shard::takes(self.shard, index);
+        let stops = |index: usize, done: &Done| {
+            done.failed() && self.stops_run.is_some_and(|stops| stops(&suite.cases[index].id))
+        };
+        let work = |index: usize| {
+            let (case, mut done) = (&suite.cases[index], Done::default());
+            let fixture = Fixture::read(case, self.max_fixture);
+            games.note(index, fixture.requests());
+            done.digests = fixture.digests();
+            if is_mine(index) {
+                self.one(case, fixture, self.driver.or(games.of(case)), &mut done);
+            }
+            (!interrupt::happened()).then_some(done)
+        };
+        self.progress.begin("running", (0..slots.len()).filter(|&index| is_mine(index)).count());
+        loop {
+            let stopped = AtomicBool::new(false);
+            parallel::fill(
+                &slots,
+                || stopped.load(Relaxed),
+                |index| {
+                    let done = work(index)?;
+                    if stops(index, &done) {
+                        stopped.store(true, Relaxed);
+                    }
+                    if is_mine(index) {
+                        self.progress.step(done.failed());
+                    }
+                    Some(done)
+                },
+            );
+            for index in parallel::redo_timeouts(&mut slots, |done| done.is_suspect, work) {
+                let unconfirmed = slots[index].get_mut().and_then(|done| done.result.as_mut());
+                unconfirmed.into_iter().for_each(|result| result.detail_mut().unconfirmed = true);
+            }
+            slots.iter_mut().filter_map(OnceLock::get_mut).for_each(|done| done.is_suspect = false);
+            // A run that stopped for a timeout goes on if the second try passed.
+            let failure_stands = || {
+                slots
+                    .iter()
+                    .enumerate()
+                    .any(|(index, slot)| slot.get().is_some_and(|done| stops(index, done)))
+            };
+            if !stopped.into_inner() || failure_stands() || interrupt::happened() {
+                return slots;
+            }
+        }
+    }
+
+    fn one(&self, case: &Case, fixture: Fixture, driver: Option<&Driver>, done: &mut Done) {
+        let (valid, findings) = match self.oracle {
+            Some(_) => {
+                let mut examined = Examined::of(case, fixture, self.oracle, self.judge);
+                examined.excuse_missing_output();
+                done.is_suspect = examined.oracle_timed_out;
+                examined.into_valid()
+            }
+            None => (
+                fixture.input.zip(fixture.output).filter(|_| fixture.findings.is_empty()),
+                fixture.findings,
+            ),
+        };
+        let (Some((input, expected)), Some(driver)) = (valid, driver) else {
+            let label = driver.map_or_else(|| "none".into(), |driver| driver.label.clone());
+            done.result = findings
+                .first()
+                .filter(|_| self.oracle.is_none())
+                .map(|first| bad_fixture(case, &label, first));
+            done.findings = findings.into();
+            return;
+        };
+        let question = Question { case: &case.id, input: &input, expected: &expected };
+        done.result = match &driver.kind {
+            Kind::External(program) => self.judge.examine(program, &driver.label, question),
+            Kind::BuiltIn(game) => {
+                let started = Instant::now();
+                let mut result = CaseResult::new(&case.id, &driver.label, Verdict::Pass);
+                match examine::ask_game(case, *game, &input) {
+                    Ok(replies) => {
+                        result.seconds = judge::to_microseconds(started.elapsed().as_secs_f64());
+                        self.judge.replies(&mut result, question, &replies);
+                        if !result.passed() {
+                            result.stdout =
+                                text::excerpt(json::lines(&replies).as_bytes(), judge::EXCERPT)
+                                    .into();
+                        }
+                    }
+                    Err(flaws) => {
+                        (result, done.findings) =
+                            (bad_fixture(case, &driver.label, &flaws[0]), flaws.into())
+                    }
+                }
+                Some(result)
+            }
+        };
+        if let Some(result) =
+            done.result.as_mut().filter(|result| !result.passed() && done.findings.is_empty())
+        {
+            result.detail_mut().rerun =
+                driver.rerun(case.file(), self.judge.feed, input.was_recoded);
+            result.detail_mut().line.take_if(|_| case.output.is_none());
+            done.excerpts = Some(Excerpts::of(&input.text, &expected.text));
+            done.is_suspect = result.timed_out() || result.detail().checker_failed;
+        }
+    }
+
+    fn report(&self, suite: &Suite, games: &FolderGames, slots: Vec<OnceLock<Done>>) -> Report {
+        let digests = suite
+            .cases
+            .iter()
+            .zip(&slots)
+            .filter_map(|(case, slot)| Some((&*case.id, &slot.get()?.digests)));
+        let mine =
+            || suite.cases.iter().enumerate().filter(|(index, _)| Shard::takes(self.shard, *index));
+        let (suite_digest, mut cases): (_, Vec<CaseInfo>) = rayon::join(
+            || fixture::suite_digest(digests),
+            || mine().map(|(_, case)| fixture::info(case)).collect(),
+        );
+        let (complete, mut findings) = (slots.iter().all(|slot| slot.get().is_some()), Vec::new());
+        let mut infos = cases.iter_mut();
+        let results = slots
+            .into_iter()
+            .enumerate()
+            .filter(|(index, _)| Shard::takes(self.shard, *index))
+            .filter_map(|(_, slot)| {
+                let (info, done) = (infos.next()?, slot.into_inner()?);
+                info.excerpts = done.excerpts;
+                findings.extend(done.findings);
+                done.result
+            });
+        Report {
+            results: results.collect(),
+            complete,
+            suite_digest,
+            cases,
+            findings,
+            shard: self.shard,
+            driver: self.driver.map(|driver| driver.label.to_string()).or_else(|| games.label()),
+            oracle: self.oracle.map(|oracle| oracle.label.to_string()),
+            notices: suite.notices.clone(),
+            ..Report::new(Command::Run)
+        }
+    }
+}
+
+fn bad_fixture(case: &Case, driver: &Arc<str>, finding: &Finding) -> CaseResult {
+    CaseResult {
+        message: finding.summary().into(),
+        ..CaseResult::new(&case.id, driver, Verdict::BadFixture)
+    }
+}
+
+/// Tallies a run, and holds a whole one to its gates. A shard leaves those to `merge`.
+pub fn conclude(report: &mut Report) {
+    report.tally_authors();
+    if report.shard.is_some() || !report.complete {
+        return;
+    }
+    let valid: usize = report.teams.iter().map(|team| team.valid_cases).sum();
+    if let Some(least) = report.min_cases.filter(|&least| valid < least) {
+        let message = format!(
+            "the suite has {}, and --min-cases asks for {least}",
+            text::count(valid, "valid case")
+        );
+        report.findings.push(Finding::new(
+            FindingKind::TooFew,
+            &Arc::default(),
+            message,
+            "look for cases that were deleted, renamed or broken",
+        ));
+    }
+    if report.results.is_empty() {
+        report
+            .failed_gates
+            .push("the driver was not run at all, since the oracle found no valid case".into());
+    }
+}

@@ -1,0 +1,92 @@
+//! The same JSON values with other white space.
+
+use super::{Value, value::quoted};
+
+#[derive(Clone, Copy)]
+pub enum Layout {
+    /// One element a line, indented.
+    Pretty,
+    /// All on one line, with no line break at the end.
+    Compact,
+    /// Every kind of white space that JSON allows, around every token.
+    Padded,
+}
+
+/// The tokens of well-formed JSON, spelt as they were written.
+fn tokens(mut rest: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        rest = rest.trim_start();
+        let length = match rest.bytes().next()? {
+            b'[' | b']' | b'{' | b'}' | b',' | b':' => 1,
+            b'"' => {
+                let mut escaped = true;
+                let closes = |byte| {
+                    let closes = !escaped && byte == b'"';
+                    escaped = !escaped && byte == b'\\';
+                    closes
+                };
+                rest.bytes().position(closes)? + 1
+            }
+            _ => rest
+                .find(|c: char| "[]{},:\"".contains(c) || c.is_whitespace())
+                .unwrap_or(rest.len()),
+        };
+        let token;
+        (token, rest) = rest.split_at(length);
+        Some(token)
+    })
+}
+
+/// Lays out well-formed JSON afresh. Only white space changes: not escapes, numbers or key order.
+pub fn lay_out(text: &str, layout: Layout) -> String {
+    let (mut out, mut depth, mut previous) = (String::new(), 0, "");
+    for token in tokens(text) {
+        let (opened, closes) = (matches!(previous, "[" | "{"), matches!(token, "]" | "}"));
+        let between_values = depth == 0 && !previous.is_empty();
+        depth = depth + usize::from(matches!(token, "[" | "{")) - usize::from(closes);
+        match layout {
+            Layout::Padded => out.push_str(" \t\r\n\n "),
+            Layout::Compact if between_values => out.push(' '),
+            Layout::Pretty if previous == ":" => out.push(' '),
+            Layout::Pretty if between_values || previous == "," || opened != closes => {
+                out.push('\n');
+                out.push_str(&"  ".repeat(depth - usize::from(matches!(token, "[" | "{"))));
+            }
+            _ => {}
+        }
+        out.push_str(token);
+        previous = token;
+    }
+    out + match layout {
+        Layout::Pretty => "\n",
+        Layout::Compact => "",
+        Layout::Padded => " \r\n\n",
+    }
+}
+
+/// Values as a person would write a fixture: on one line where that fits, else an element a line.
+pub fn readable(values: &[Value]) -> String {
+    values.iter().map(|value| wrapped(value, 0) + "\n").collect()
+}
+
+fn wrapped(value: &Value, depth: usize) -> String {
+    const WIDTH: usize = 72;
+    let members: Vec<(String, &Value)> = match value {
+        Value::Array(items) => items.iter().map(|item| (String::new(), item)).collect(),
+        Value::Object(members) => {
+            members.iter().map(|(key, item)| (quoted(key) + ": ", item)).collect()
+        }
+        _ => Vec::new(),
+    };
+    let is_flat =
+        members.iter().all(|(_, item)| !matches!(item, Value::Array(_) | Value::Object(_)));
+    if is_flat || value.brief(WIDTH).len() <= WIDTH {
+        return value.to_string();
+    }
+    let indent = "  ".repeat(depth);
+    let line =
+        |(key, item): &(String, &Value)| format!("{indent}  {key}{}", wrapped(item, depth + 1));
+    let body = members.iter().map(line).collect::<Vec<_>>().join(",\n");
+    let (open, close) = if value.as_array().is_some() { ('[', ']') } else { ('{', '}') };
+    format!("{open}\n{body}\n{indent}{close}")
+}

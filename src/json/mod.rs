@@ -1,0 +1,25 @@
+//! JSON as testfest judges it: streams of values with exact numbers.
+
+mod diff;
+mod hint;
+mod layout;
+mod locate;
+mod number;
+mod path;
+mod read;
+mod rules;
+mod unordered;
+mod value;
+
+pub use diff::{Change, Difference, diff};
+pub use hint::SyntaxError;
+pub use layout::{Layout, lay_out, readable};
+pub use locate::{Excerpt, Place, locate};
+pub use number::Number;
+pub use path::{Pattern, Step, pointer};
+pub use read::{parse, parse_bytes};
+pub use rules::Rules;
+pub use value::{Digest, Value, digest, lines};
+
+#[cfg(test)]
+mod tests;

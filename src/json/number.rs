@@ -1,0 +1,186 @@
+//! Exact decimal numbers. None is ever expanded, so `1e999999999` costs what `1` does.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::str::FromStr;
+
+const MAX_EXPONENT_DIGITS: usize = 30;
+
+#[derive(Clone, Debug)]
+pub enum Number {
+    /// Written as a plain integer that fits.
+    Plain(i64),
+    Other(Box<Written>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Written {
+    text: Box<str>,
+    value: Decimal,
+}
+
+/// `sign × digits × 10^exponent`, with no zero at either end of the digits.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Decimal {
+    sign: i8,
+    digits: Box<[u8]>,
+    exponent: i128,
+}
+
+impl Decimal {
+    /// Reads text that has JSON's number syntax.
+    fn read(text: &str) -> Option<Self> {
+        let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+        if exponent.trim_start_matches(['+', '-', '0']).len() > MAX_EXPONENT_DIGITS {
+            return None;
+        }
+        let fraction = mantissa.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+        let digits = mantissa.bytes().filter(u8::is_ascii_digit).map(|digit| digit - b'0');
+        let mut digits: Vec<u8> = digits.skip_while(|&digit| digit == 0).collect();
+        if digits.is_empty() {
+            return Some(Self { sign: 0, digits: Box::new([]), exponent: 0 });
+        }
+        let zeros = digits.iter().rev().take_while(|&&digit| digit == 0).count();
+        digits.truncate(digits.len() - zeros);
+        Some(Self {
+            sign: if text.starts_with('-') { -1 } else { 1 },
+            digits: digits.into(),
+            exponent: exponent.parse::<i128>().ok()? - fraction as i128 + zeros as i128,
+        })
+    }
+
+    fn digit(&self, power: i128) -> i32 {
+        let from_end = usize::try_from(power - self.exponent).ok();
+        let digit = from_end.and_then(|index| self.digits.iter().nth_back(index));
+        digit.map_or(0, |&digit| i32::from(digit) * i32::from(self.sign))
+    }
+
+    /// The highest power of ten below `power` that has a digit.
+    fn power_below(&self, power: i128) -> Option<i128> {
+        let top = self.exponent + self.digits.len() as i128 - 1;
+        (self.sign != 0 && self.exponent < power).then(|| top.min(power - 1))
+    }
+
+    fn as_integer(&self) -> Option<i64> {
+        let scale = 10_i128.checked_pow(u32::try_from(self.exponent).ok()?)?;
+        let push = |sum: i128, &digit: &u8| sum.checked_mul(10)?.checked_add(digit.into());
+        let magnitude = self.digits.iter().try_fold(0, push)?.checked_mul(scale)?;
+        i64::try_from(magnitude * i128::from(self.sign)).ok()
+    }
+}
+
+/// Compares a signed sum with zero, from the highest digit down, jumping over gaps.
+fn sign_of_sum(terms: &[(i32, &Decimal)]) -> Ordering {
+    let (mut sum, mut power) = (0_i32, i128::MAX);
+    // What is left of each term is worth less than one unit of the current power.
+    while (sum.unsigned_abs() as usize) < terms.len() {
+        let Some(next) = terms.iter().filter_map(|(_, term)| term.power_below(power)).max() else {
+            break;
+        };
+        power = if sum == 0 { next } else { power - 1 };
+        sum = sum * 10 + terms.iter().map(|(sign, term)| sign * term.digit(power)).sum::<i32>();
+    }
+    sum.cmp(&0)
+}
+
+impl Number {
+    /// Takes text that serde_json has read as a number.
+    pub(super) fn from_token(text: String) -> Result<Self, String> {
+        let value = Decimal::read(&text).ok_or_else(|| {
+            format!("a number's exponent may have at most {MAX_EXPONENT_DIGITS} digits")
+        })?;
+        Ok(Self::Other(Box::new(Written { text: text.into(), value })))
+    }
+
+    /// The value if it is whole and fits, however it was written.
+    pub fn as_integer(&self) -> Option<i64> {
+        match self {
+            Self::Plain(integer) => Some(*integer),
+            Self::Other(written) => written.value.as_integer(),
+        }
+    }
+
+    fn decimal(&self) -> Cow<'_, Decimal> {
+        match self {
+            Self::Plain(integer) => {
+                Cow::Owned(Decimal::read(&integer.to_string()).expect("it has no exponent"))
+            }
+            Self::Other(written) => Cow::Borrowed(&written.value),
+        }
+    }
+
+    pub fn is_within(&self, tolerance: &Self, other: &Self) -> bool {
+        let (a, b, slack) = (self.decimal(), other.decimal(), tolerance.decimal());
+        [1, -1].iter().all(|&sign| sign_of_sum(&[(sign, &a), (-sign, &b), (-1, &slack)]).is_le())
+    }
+
+    /// Appends bytes that are the same exactly for equal numbers, on every machine.
+    pub(super) fn write_canonical(&self, out: &mut Vec<u8>) {
+        match self.as_integer() {
+            Some(small @ 0..128) => out.push(0x80 | small as u8),
+            Some(integer) => {
+                out.push(b'i');
+                out.extend(integer.to_le_bytes());
+            }
+            None => {
+                let value = self.decimal();
+                out.extend([b'd', value.sign as u8]);
+                out.extend(value.exponent.to_le_bytes());
+                out.extend(value.digits.iter().chain(b";"));
+            }
+        }
+    }
+}
+
+impl Ord for Number {
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Plain(a), Self::Plain(b)) => a.cmp(b),
+            _ => sign_of_sum(&[(1, &self.decimal()), (-1, &other.decimal())]),
+        }
+    }
+}
+
+impl PartialOrd for Number {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Number {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Number {}
+
+impl Hash for Number {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self.as_integer() {
+            Some(integer) => integer.hash(state),
+            None => self.decimal().hash(state),
+        }
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Plain(integer) => integer.fmt(f),
+            Self::Other(written) => f.write_str(&written.text),
+        }
+    }
+}
+
+impl FromStr for Number {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let number: serde_json::Number =
+            text.parse().map_err(|_| "expected a number such as 0.001 or 1e-9")?;
+        Self::from_token(number.to_string())
+    }
+}

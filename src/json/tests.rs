@@ -1,0 +1,212 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+
+fn read(text: &str) -> Vec<Value> {
+    parse(text).unwrap()
+}
+
+fn rules(tolerance: Option<&str>, unordered: &[&str]) -> Rules {
+    Rules {
+        tolerance: tolerance.map(|text| text.parse().unwrap()),
+        unordered: unordered.iter().map(|text| text.parse().unwrap()).collect(),
+    }
+}
+
+fn differences(expected: &str, actual: &str) -> Vec<(usize, String, Change)> {
+    let (expected, actual) = (read(expected), read(actual));
+    let (found, _) = diff(&Rules::default(), &expected, &actual);
+    found.iter().map(|d| (d.reply, pointer(&d.path), d.change())).collect()
+}
+
+#[test]
+fn equality_is_by_exact_value() {
+    for (a, b, equal) in [
+        ("1", "1.0", true),
+        ("1", "10e-1", true),
+        ("0", "-0.0e7", true),
+        ("9223372036854775808", "9223372036854775808.0", true),
+        ("-9223372036854775808", "-9223372036854775808.0", true),
+        ("1e999999999", "10E+999999998", true),
+        ("1e999999999", "1e999999998", false),
+        ("12345678901234567890123456", "12345678901234567890123457", false),
+        ("0.1", "0.10000000000000001", false),
+        ("1", "\"1\"", false),
+        ("1", "true", false),
+        (r#"{"a":1,"b":"\u00e9"}"#, r#"{"b":"é","a":1}"#, true),
+        ("[1,2]", "[2,1]", false),
+        ("1 2", "[1,2]", false),
+        ("1.5", r#"{"$serde_json::private::Number":"1.5"}"#, false),
+        ("1.5", r#"{"$serde_json::private::Number":1.5}"#, false),
+    ] {
+        assert_eq!(read(a) == read(b), equal, "{a} and {b}");
+        assert_eq!(digest(&read(a)) == digest(&read(b)), equal, "digests of {a} and {b}");
+    }
+}
+
+#[test]
+fn tolerance_is_exact_at_its_edge() {
+    for (tolerance, a, b, equal) in [
+        ("0.1", "[1.0]", "[1.1]", true),
+        ("0.1", "1", "1.1000000000000000000001", false),
+        ("1", "1e999999999", "1e-999999999", false),
+        ("1", "1", "1e-999999999", true),
+        ("1", "1", "-1e-999999999", false),
+        ("0.5", "12345678901234567890123456", "12345678901234567890123457", false),
+    ] {
+        assert_eq!(rules(Some(tolerance), &[]).equal(&read(a), &read(b)), equal, "{a} and {b}");
+    }
+}
+
+#[test]
+fn unordered_arrays_keep_their_counts_and_their_scope() {
+    for (pointers, a, b, equal) in [
+        (&["/s"][..], r#"{"s":[1,2,2]}"#, r#"{"s":[2,1,2]}"#, true),
+        (&["/s"], r#"{"s":[1,2,2]}"#, r#"{"s":[2,1,1]}"#, false),
+        (&["/s"], r#"{"t":[1,2]}"#, r#"{"t":[2,1]}"#, false),
+        (&[""], "[[1,2],[3]]", "[[3],[2,1]]", false),
+        (&["", "/*"], "[[1,2],[3]]", "[[3],[2,1]]", true),
+        (&["/1"], "[[1,2],[3,4]]", "[[1,2],[4,3]]", true),
+        (&[""], "1 2", "2 1", false),
+    ] {
+        assert_eq!(rules(None, pointers).equal(&read(a), &read(b)), equal, "{a} and {b}");
+    }
+}
+
+#[test]
+fn arrays_are_aligned() {
+    assert_eq!(differences("[1,2,3,4]", "[1,9,2,3,4]"), [(1, "/1".into(), Change::Extra)]);
+    assert_eq!(
+        differences("[1,2,3,4,5,6]", "[2,3,4,5,6,7]"),
+        [(1, "/0".into(), Change::Missing), (1, "/5".into(), Change::Extra)]
+    );
+    assert_eq!(differences("1 2 3", "1 3"), [(2, String::new(), Change::Missing)]);
+    assert_eq!(
+        differences(r#"{"a/~":[0]}"#, r#"{"a/~":[1]}"#),
+        [(1, "/a~1~0/0".into(), Change::Changed)]
+    );
+}
+
+#[test]
+fn long_strings_are_cut_around_the_difference() {
+    let [a, b] = ["x", "y"].map(|c| read(&format!("\"{0}{c}{0}\"", "é".repeat(500))));
+    let [a, b] = diff(&Rules::default(), &a, &b).0[0].shown();
+    assert!(a.contains("éxé") && b.contains("éyé") && a.chars().count() < 80, "{a}");
+}
+
+#[test]
+fn common_mistakes_are_named_and_located() {
+    for (text, message, line, column) in [
+        ("1\nTrue", "True is Python", 2, 1),
+        ("[None]", "None is Python", 1, 2),
+        ("{'a': 1}", "single quotes", 1, 2),
+        ("[“a”]", "curly quote", 1, 2),
+        ("[[1]\r\n [2]]", "comma is missing", 1, 4),
+        ("{\"é\":1 \"b\":2}", "comma is missing", 1, 6),
+        ("[1,\n]", "trailing comma", 1, 3),
+        ("{\"a\":1,}", "trailing comma", 1, 7),
+        ("[1] // one", "no comments", 1, 5),
+        ("[1,\u{a0}2]", "no-break space", 1, 4),
+        ("[1]]", "stray ]", 1, 4),
+        ("{\"a\":[1}", "does not match the [", 1, 8),
+        ("[[1]", "never closed", 1, 1),
+        ("[\"home],[\"white\"]", "closing quote", 1, 2),
+        ("[\"two\nlines\"]", "not closed on its line", 1, 2),
+        ("{\"a\":1,\"a\" :2}", "\"a\" is repeated", 1, 8),
+        ("[1],[2]", "between whole values", 1, 4),
+        ("[07]", "not a JSON number", 1, 2),
+        ("{a:1}", "a is not JSON", 1, 2),
+        ("[NaN]", "no NaN", 1, 2),
+        ("\"a\\qb\"", "escape", 1, 3),
+        ("1e1234567890123456789012345678901", "exponent", 1, 1),
+    ] {
+        let error = parse(text).unwrap_err();
+        assert!(error.message.contains(message), "{text}: {}", error.message);
+        assert_eq!((error.place.line, error.place.column), (line, column), "{text}");
+    }
+}
+
+#[test]
+fn nesting_stops_where_the_docs_say() {
+    let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
+    assert!(parse(&nested(127)).is_ok());
+    assert!(parse(&nested(128)).unwrap_err().message.contains("more than 127 deep"));
+}
+
+/// Few distinct leaves, so that equal and nearly equal values are common.
+fn stock_value() -> impl Strategy<Value = serde_json::Value> {
+    let leaf = prop_oneof![
+        (0..3).prop_map(Into::into),
+        "[a\"\\\\ ]{0,2}".prop_map(Into::into),
+        Just(().into())
+    ];
+    leaf.prop_recursive(3, 24, 6, |inner| {
+        prop_oneof![
+            prop::collection::vec(inner.clone(), 0..6).prop_map(Into::into),
+            prop::collection::btree_map("[ab]", inner, 0..3).prop_map(serde_json::Value::from_iter),
+        ]
+    })
+}
+
+fn can_pair(left: &[(i32, i32)], right: &[(i32, i32)]) -> bool {
+    let Some((a, rest)) = left.split_first() else { return true };
+    (0..right.len()).any(|at| {
+        (a.0 - right[at].0).abs() <= 1
+            && (a.1 - right[at].1).abs() <= 1
+            && can_pair(rest, &[&right[..at], &right[at + 1..]].concat())
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+    })]
+
+    #[test]
+    fn no_differences_exactly_when_equal(a in stock_value(), b in stock_value(), same: bool) {
+        let b = if same { a.clone() } else { b };
+        let (left, right) = (read(&format!("{a}")), read(&format!("{b:#}")));
+        prop_assert_eq!(diff(&Rules::default(), &left, &right).1 == 0, a == b);
+        let loose = rules(Some("1"), &["/*", "/a/1"]);
+        prop_assert_eq!(diff(&loose, &left, &right).1 == 0, loose.equal(&left, &right));
+    }
+
+    #[test]
+    fn one_insertion_is_one_difference(items in prop::collection::vec(0..4, 0..30), at: prop::sample::Index, new in 0..4) {
+        let mut longer = items.clone();
+        longer.insert(at.index(items.len() + 1), new);
+        prop_assert_eq!(differences(&format!("{items:?}"), &format!("{longer:?}")).len(), 1);
+    }
+
+    #[test]
+    fn tolerance_agrees_with_integer_arithmetic(a in -300..300_i32, b in -30..30_i32, slack in 0..300_i32) {
+        let loose = rules(Some(&format!("{slack}e-2")), &[]);
+        let equal = loose.equal(&read(&format!("{a}e-2")), &read(&format!("{b}e-1")));
+        prop_assert_eq!(equal, (a - b * 10).abs() <= slack);
+    }
+
+    #[test]
+    fn sets_under_a_tolerance_agree_with_brute_force(pairs in prop::collection::vec(((0..3, 0..4), (0..3, 0..4)), 0..6)) {
+        let (left, right): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
+        let [a, b] = [&left, &right].map(|side| read(&serde_json::to_string(side).unwrap()));
+        prop_assert_eq!(rules(Some("1"), &[""]).equal(&a, &b), can_pair(&left, &right));
+    }
+
+    #[test]
+    fn layouts_keep_the_values(a in stock_value(), b in stock_value()) {
+        let text = format!("{a}\n{b:#}");
+        for layout in [Layout::Pretty, Layout::Compact, Layout::Padded] {
+            prop_assert_eq!(read(&lay_out(&text, layout)), read(&text));
+        }
+        prop_assert_eq!(lay_out(&text, Layout::Pretty), format!("{a:#}\n{b:#}\n"));
+        prop_assert_eq!(read(&readable(&read(&text))), read(&text));
+    }
+
+    #[test]
+    fn any_text_is_read_or_explained(text in "[\\[\\]{}\",:\\\\'a1te.\\- \n\ré“\u{a0}]{0,12}") {
+        if let Err(error) = parse(&text) {
+            prop_assert!(!error.message.is_empty() && !error.help.is_empty());
+        }
+    }
+}

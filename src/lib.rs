@@ -1,0 +1,26 @@
+//! testfest is a conformance test runner for programs that read JSON requests and print JSON
+//! replies. Its interface is the `testfest` command; see the README.
+//!
+//! The library offers the two built-in boards, and the command itself as [`main`].
+
+#![warn(missing_docs)]
+
+mod cli;
+mod driver;
+mod files;
+mod fixture;
+mod games;
+mod jobs;
+mod json;
+mod judge;
+mod outcome;
+mod process;
+mod report;
+mod suite;
+mod text;
+
+pub use cli::main;
+#[doc(inline)]
+pub use games::backgammon::board as backgammon;
+#[doc(inline)]
+pub use games::santorini::board as santorini;

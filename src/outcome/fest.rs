@@ -1,0 +1,66 @@
+//! The parts of a report that only a fest has.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::CaseResult;
+
+/// Whether a case counts for the drivers' marks, or why not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Standing {
+    Counted,
+    Invalid,
+    Duplicate,
+    /// Its author has enough counted cases already.
+    Capped,
+    Disputed,
+    Rejected,
+}
+
+impl std::fmt::Display for Standing {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Dispute {
+    pub case: Arc<str>,
+    pub reason: String,
+    /// The teams whose drivers agree with one another, and the result of the first.
+    pub teams: Vec<Arc<str>>,
+    pub result: Option<CaseResult>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Weights {
+    pub per_pair: f64,
+    pub pairs_max: f64,
+    pub driver: f64,
+}
+
+/// The parts of a score.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Marks {
+    pub credited_cases: usize,
+    pub tests: f64,
+    pub driver: f64,
+    pub adjustment: f64,
+    pub reason: String,
+}
+
+/// How a team's hand-in was built and launched.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct HandIn {
+    pub folder: Option<String>,
+    pub commit: Option<String>,
+    pub command: Option<String>,
+    pub build_failed: bool,
+    pub build_log: String,
+    pub warnings: Vec<String>,
+    /// Where the scratch copy was left, under `--keep`.
+    pub kept: Option<String>,
+}

@@ -1,0 +1,129 @@
+//! Something wrong with a fixture.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Difference, Drawing, is_default};
+use crate::json::{Excerpt, Place};
+use crate::text;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum FindingKind {
+    MissingOutput,
+    MissingInput,
+    AmbiguousPair,
+    BadJson,
+    InvalidInput,
+    Unspecified,
+    WrongOutput,
+    OracleFailed,
+    TooFew,
+    Duplicate,
+}
+
+impl std::fmt::Display for FindingKind {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Finding {
+    pub case: Option<Arc<str>>,
+    #[serde(default)]
+    pub team: Arc<str>,
+    pub kind: FindingKind,
+    pub severity: Severity,
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    pub column: Option<usize>,
+    pub message: String,
+    #[serde(default)]
+    pub help: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub source: Option<Excerpt>,
+    /// The oracle's or the checker's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stderr: String,
+    /// The oracle's replies are `expected`, and the output file's `actual`.
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub differences: Box<[Difference]>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub more_differences: usize,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub drawing: Option<Drawing>,
+}
+
+impl Finding {
+    pub fn new(
+        kind: FindingKind,
+        team: &Arc<str>,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Self {
+        Self {
+            case: None,
+            team: team.clone(),
+            kind,
+            severity: if kind == FindingKind::Duplicate {
+                Severity::Warning
+            } else {
+                Severity::Error
+            },
+            file: None,
+            line: None,
+            column: None,
+            message: message.into(),
+            help: help.into(),
+            source: None,
+            stderr: String::new(),
+            differences: Box::default(),
+            more_differences: 0,
+            drawing: None,
+        }
+    }
+
+    pub fn in_file(self, file: &Path) -> Self {
+        Self { file: Some(text::of_name(file).into_owned()), ..self }
+    }
+
+    pub fn at(self, place: Place) -> Self {
+        Self {
+            line: Some(place.line),
+            column: Some(place.column),
+            source: Some(place.excerpt),
+            ..self
+        }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    pub fn blames_oracle(&self) -> bool {
+        self.kind == FindingKind::OracleFailed
+    }
+
+    /// `file:line:column`, as far as it is known.
+    pub fn location(&self) -> Option<String> {
+        let position = self.line.zip(self.column).map(|(line, column)| format!(":{line}:{column}"));
+        self.file.as_ref().map(|file| format!("{file}{}", position.unwrap_or_default()))
+    }
+
+    pub fn summary(&self) -> String {
+        self.location().map_or_else(
+            || self.message.clone(),
+            |location| format!("{location}: {}", self.message),
+        )
+    }
+}

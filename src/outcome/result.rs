@@ -1,0 +1,128 @@
+//! What became of one driver on one case.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Difference, Drawing, Explanation, is_default};
+use crate::json::Excerpt;
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Pass,
+    Mismatch,
+    BadOutput,
+    Crash,
+    Timeout,
+    OutputLimit,
+    #[default]
+    SpawnError,
+    BadFixture,
+}
+
+impl std::fmt::Display for Verdict {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub case: Arc<str>,
+    pub driver: Arc<str>,
+    pub verdict: Verdict,
+    pub seconds: f64,
+    pub message: Box<str>,
+    pub stdout: Box<str>,
+    pub stderr: Box<str>,
+    pub differences: Box<[Difference]>,
+    /// Boxed, since most results are passes and have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<Detail>>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Detail {
+    #[serde(skip_serializing_if = "is_default")]
+    pub help: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub more_differences: usize,
+    #[serde(skip_serializing_if = "is_default")]
+    pub drawing: Option<Drawing>,
+    /// Where stdout stopped being JSON.
+    #[serde(skip_serializing_if = "is_default")]
+    pub source: Option<Excerpt>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub rerun: String,
+    /// The line of the output file that holds the first difference.
+    #[serde(skip_serializing_if = "is_default")]
+    pub line: Option<usize>,
+    /// The same for wrong replies that are equal as JSON. Empty if there was no reply.
+    #[serde(skip_serializing_if = "is_default")]
+    pub reply_digest: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub exit_code: Option<i32>,
+    /// A timeout that was not tried again alone.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unconfirmed: bool,
+    /// The checker broke down, so nothing is known of the replies.
+    #[serde(skip_serializing_if = "is_default")]
+    pub checker_failed: bool,
+}
+
+impl CaseResult {
+    pub fn new(case: &Arc<str>, driver: &Arc<str>, verdict: Verdict) -> Self {
+        let (message, stdout, stderr, differences) = Default::default();
+        Self {
+            case: case.clone(),
+            driver: driver.clone(),
+            verdict,
+            seconds: 0.0,
+            message,
+            stdout,
+            stderr,
+            differences,
+            detail: None,
+        }
+    }
+
+    pub fn passed(&self) -> bool {
+        self.verdict == Verdict::Pass
+    }
+
+    pub fn timed_out(&self) -> bool {
+        self.verdict == Verdict::Timeout
+    }
+
+    pub fn detail(&self) -> &Detail {
+        static NONE: std::sync::LazyLock<Detail> = std::sync::LazyLock::new(Detail::default);
+        self.detail.as_deref().unwrap_or(&NONE)
+    }
+
+    pub fn detail_mut(&mut self) -> &mut Detail {
+        self.detail.get_or_insert_default()
+    }
+
+    pub fn fail(&mut self, verdict: Verdict, message: impl Into<Box<str>>) {
+        (self.verdict, self.message) = (verdict, message.into());
+    }
+
+    pub fn explain(&mut self, explanation: Explanation) {
+        self.fail(Verdict::Mismatch, explanation.summary);
+        self.differences = explanation.differences;
+        let detail = self.detail_mut();
+        (detail.more_differences, detail.drawing, detail.help) =
+            (explanation.more, explanation.drawing, explanation.help);
+    }
+
+    /// The same for failures that read the same, whatever their case. A mismatch has none.
+    pub fn likeness(&self) -> Option<(Verdict, &str, &str)> {
+        let is_about_case =
+            matches!(self.verdict, Verdict::Pass | Verdict::Mismatch | Verdict::BadFixture);
+        (!is_about_case).then_some((self.verdict, &self.message, &self.stderr))
+    }
+}

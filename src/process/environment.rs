@@ -1,0 +1,158 @@
+//! The variables that a child gets.
+
+use std::ffi::{CString, OsStr};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Variables that name a toolchain's folder, and where under the home folder it is by default.
+pub(super) const TOOLCHAINS: [(&str, Option<&str>); 11] = [
+    ("RUSTUP_HOME", Some(".rustup")),
+    ("PYENV_ROOT", Some(".pyenv")),
+    ("RBENV_ROOT", Some(".rbenv")),
+    ("ASDF_DATA_DIR", Some(".asdf")),
+    ("VOLTA_HOME", Some(".volta")),
+    ("NVM_DIR", Some(".nvm")),
+    ("SDKMAN_DIR", Some(".sdkman")),
+    ("JAVA_HOME", None),
+    ("GOROOT", None),
+    ("CONDA_PREFIX", None),
+    ("VIRTUAL_ENV", None),
+];
+
+/// Variables that name trusted certificates, which a build needs to fetch packages.
+pub(super) const CERTIFICATES: [&str; 7] = [
+    "SSL_CERT_FILE",
+    "SSL_CERT_DIR",
+    "NODE_EXTRA_CA_CERTS",
+    "REQUESTS_CA_BUNDLE",
+    "CURL_CA_BUNDLE",
+    "PIP_CERT",
+    "GIT_SSL_CAINFO",
+];
+
+const HARMLESS: [&str; 10] = [
+    "PATH",
+    "LANG",
+    "LANGUAGE",
+    "TZ",
+    "USER",
+    "LOGNAME",
+    "LD_LIBRARY_PATH",
+    "RUSTUP_TOOLCHAIN",
+    "PYENV_VERSION",
+    "RBENV_VERSION",
+];
+
+/// Passed on only without an `@`, since a URL may carry a password.
+const ADDRESSES: [&str; 5] =
+    ["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "PIP_INDEX_URL", "NPM_CONFIG_REGISTRY"];
+
+const JAVA_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
+
+#[derive(Clone)]
+pub struct Environment {
+    /// Each is `NAME=value`.
+    entries: Arc<Vec<CString>>,
+    /// What the JVM will print on stderr because of an option that we gave it.
+    noise: Option<Arc<str>>,
+}
+
+impl Environment {
+    pub fn inherited() -> Self {
+        Self::inheriting(|_, _| true)
+    }
+
+    /// Only what tools need, and the variables named: the caller's tokens stay behind.
+    pub fn scrubbed(also: &[String]) -> Self {
+        let mut environment = Self::inheriting(|name, value| {
+            let mut listed =
+                HARMLESS.into_iter().chain(CERTIFICATES).chain(TOOLCHAINS.map(|(name, _)| name));
+            listed.any(|listed| listed == name)
+                || name.starts_with("LC_")
+                || also.iter().any(|wanted| wanted == name)
+                || (ADDRESSES.contains(&&*name.to_uppercase()) && !value.as_bytes().contains(&b'@'))
+        });
+        // With another HOME, these tools would not find themselves.
+        for (name, default) in TOOLCHAINS {
+            let folder =
+                std::env::home_dir().zip(default).map(|(home, default)| home.join(default));
+            if let Some(folder) =
+                folder.filter(|folder| environment.get(name).is_none() && folder.is_dir())
+            {
+                environment.set(name, folder);
+            }
+        }
+        environment
+    }
+
+    fn inheriting(keep: impl Fn(&str, &OsStr) -> bool) -> Self {
+        let kept = std::env::vars_os().filter(|(name, value)| keep(&name.to_string_lossy(), value));
+        Self {
+            entries: Arc::new(kept.filter_map(|(name, value)| entry(&name, &value)).collect()),
+            noise: None,
+        }
+    }
+
+    pub fn set(&mut self, name: &str, value: impl AsRef<OsStr>) {
+        let entries = Arc::make_mut(&mut self.entries);
+        entries.retain(|other| pair(other).0 != name);
+        entries.extend(entry(name.as_ref(), value.as_ref()));
+    }
+
+    pub fn get(&self, name: &str) -> Option<&OsStr> {
+        self.pairs().find(|(other, _)| *other == name).map(|(_, value)| value)
+    }
+
+    pub(super) fn paths(&self, name: &str) -> Vec<PathBuf> {
+        self.get(name).map(|list| std::env::split_paths(list).collect()).unwrap_or_default()
+    }
+
+    pub fn pairs(&self) -> impl Iterator<Item = (&OsStr, &OsStr)> {
+        self.entries.iter().map(pair)
+    }
+
+    #[cfg(target_os = "linux")]
+    pub(super) fn entries(&self) -> &[CString] {
+        &self.entries
+    }
+
+    /// Points `HOME` and `TMPDIR` at these folders. The JVM heeds neither.
+    pub fn move_into(&mut self, home: &Path, temporary: &Path) {
+        self.set("HOME", home);
+        self.set("TMPDIR", temporary);
+        let (home, temporary) = (home.display(), temporary.display());
+        self.tell_java(&format!(
+            "-Duser.home=\"{home}\" -Djava.io.tmpdir=\"{temporary}\" -XX:-UsePerfData"
+        ));
+    }
+
+    /// The JVM sizes its heap from the machine's memory unless it is told the limit.
+    pub fn announce_memory(&mut self, bytes: u64) {
+        self.tell_java(&format!("-XX:MaxRAM={bytes}"));
+    }
+
+    fn tell_java(&mut self, options: &str) {
+        let all = match self.get(JAVA_OPTIONS) {
+            Some(earlier) => format!("{} {options}", earlier.display()),
+            None => options.to_owned(),
+        };
+        self.noise = Some(format!("Picked up {JAVA_OPTIONS}: {all}\n").into());
+        self.set(JAVA_OPTIONS, all);
+    }
+
+    pub(super) fn without_our_noise(&self, stderr: Vec<u8>) -> Vec<u8> {
+        let Some(noise) = &self.noise else { return stderr };
+        let lines = stderr.split_inclusive(|&byte| byte == b'\n');
+        lines.filter(|&line| line != noise.as_bytes()).collect::<Vec<_>>().concat()
+    }
+}
+
+fn entry(name: &OsStr, value: &OsStr) -> Option<CString> {
+    CString::new([name.as_bytes(), b"=", value.as_bytes()].concat()).ok()
+}
+
+fn pair(entry: &CString) -> (&OsStr, &OsStr) {
+    let mut parts = entry.as_bytes().splitn(2, |&byte| byte == b'=').map(OsStr::from_bytes);
+    (parts.next().unwrap_or_default(), parts.next().unwrap_or_default())
+}

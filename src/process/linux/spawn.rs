@@ -1,0 +1,98 @@
+//! Starts a child that borrows our memory until it has called `execve`, as `posix_spawn` does.
+//!
+//! `posix_spawn` cannot enter a sandbox or set a limit, and `fork` costs time in proportion to our
+//! size. The price is that code run in the child may only make system calls: no allocation, no
+//! lock and no panic.
+
+use std::convert::Infallible;
+use std::ffi::{CString, c_char, c_int, c_void};
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
+use std::ptr;
+
+use rustix::process::{Pid, Resource, Rlimit, Signal};
+
+use super::check;
+use crate::process::{Child, Program, pipes, stop_and_reap};
+
+#[repr(align(16))]
+struct Stack(MaybeUninit<[u8; 64 * 1024]>);
+
+struct Plan<'a> {
+    program: &'a Program,
+    stdio: [OwnedFd; 3],
+    argv: Vec<*const c_char>,
+    envp: Vec<*const c_char>,
+    /// Set by the child if it could not become the program.
+    failure: Option<io::Error>,
+}
+
+fn pointers(strings: &[CString]) -> Vec<*const c_char> {
+    strings.iter().map(|string| string.as_ptr()).chain([ptr::null()]).collect()
+}
+
+pub(super) fn spawn(program: &Program) -> io::Result<Child> {
+    let ([stdin, stdout, stderr], stdio) = pipes(program.one_output)?;
+    let (argv, envp) = (pointers(&program.argv), pointers(program.environment.entries()));
+    let mut plan = Plan { program, stdio, argv, envp, failure: None };
+    let mut stack = Stack(MaybeUninit::uninit());
+    let (mut all, mut before, mut pidfd) = (MaybeUninit::uninit(), MaybeUninit::uninit(), -1);
+    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
+
+    // SAFETY: this thread sleeps until the child has exec'd or exited, so the plan and the stack
+    // outlive their use. Signals are blocked, so none of our handlers runs in the child.
+    let (pid, exit) = unsafe {
+        libc::sigfillset(all.as_mut_ptr());
+        libc::pthread_sigmask(libc::SIG_SETMASK, all.as_ptr(), before.as_mut_ptr());
+        let top = stack.0.as_mut_ptr().add(1).cast();
+        let pid = libc::clone(child_main, top, flags, (&raw mut plan).cast(), &raw mut pidfd);
+        let cloned = check(pid);
+        libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), ptr::null_mut());
+        cloned?;
+        (Pid::from_raw_unchecked(pid), OwnedFd::from_raw_fd(pidfd))
+    };
+    match plan.failure {
+        None => Ok(Child { pid, exit, stdin, stdout, stderr }),
+        Some(error) => stop_and_reap(pid).and(Err(error)),
+    }
+}
+
+extern "C" fn child_main(plan: *mut c_void) -> c_int {
+    // SAFETY: `spawn` passes its plan, and does not touch it while the child runs.
+    let plan = unsafe { &mut *plan.cast::<Plan>() };
+    let Err(error) = become_program(plan);
+    plan.failure = Some(error);
+    127
+}
+
+fn become_program(plan: &Plan) -> io::Result<Infallible> {
+    let program = plan.program;
+    // A session, not just a group: with no terminal, sudo fails at once instead of prompting.
+    rustix::process::setsid()?;
+    rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    if let Some(folder) = &program.folder {
+        rustix::process::chdir(folder.as_c_str())?;
+    }
+    if let memory @ Some(_) = program.memory {
+        rustix::process::setrlimit(Resource::Data, Rlimit { current: memory, maximum: memory })?;
+    }
+    for (number, pipe) in (0..).zip(&plan.stdio) {
+        // SAFETY: the child has its own table of descriptors.
+        check(unsafe { libc::dup2(pipe.as_raw_fd(), number) })?;
+    }
+    if let Some(sandbox) = &program.sandbox {
+        sandbox.enter()?;
+    }
+    // SAFETY: the child has its own signal actions, and both lists end with a null pointer.
+    unsafe {
+        for signal in [libc::SIGPIPE, libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+            libc::signal(signal, libc::SIG_DFL);
+        }
+        let mut none = MaybeUninit::uninit();
+        libc::sigemptyset(none.as_mut_ptr());
+        libc::sigprocmask(libc::SIG_SETMASK, none.as_ptr(), ptr::null_mut());
+        libc::execve(program.path.as_ptr(), plan.argv.as_ptr(), plan.envp.as_ptr());
+    }
+    Err(io::Error::last_os_error())
+}

@@ -1,0 +1,152 @@
+//! From a command's words to a program that can be started, or the reason that it cannot.
+
+use std::ffi::{CString, OsStr};
+use std::fs::File;
+use std::io::Read;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustix::fs::Access;
+
+use super::{Environment, Sandbox};
+use crate::text;
+
+#[derive(Clone)]
+pub struct Program {
+    pub(super) path: CString,
+    pub(super) argv: Vec<CString>,
+    pub(super) folder: Option<CString>,
+    pub(super) environment: Environment,
+    pub memory: Option<u64>,
+    pub sandbox: Option<Arc<Sandbox>>,
+    /// Stdout joins stderr, as in a build's log.
+    pub one_output: bool,
+    /// It is a script with no `#!` line, so a shell runs it.
+    pub needs_shell: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    #[error("the command is empty or has an unclosed quote")]
+    Malformed,
+    #[error("{0} does not exist; build it first, or check the path")]
+    Missing(String),
+    #[error("{0} is not on the PATH; for the file in this folder, write ./{0}")]
+    NeedsDot(String),
+    #[error("{0} is not installed on this machine, or not on its PATH")]
+    NotInstalled(String),
+    #[error("{0} is not a regular file; name the program itself")]
+    NotAFile(String),
+    #[error("{0} lacks its run bit; run: chmod +x {word}", word = text::shell_word(.0))]
+    NoRunBit(String, PathBuf),
+    #[error(
+        "{0} has Windows line ends (CRLF), so its #! line names no interpreter; save it with LF line ends"
+    )]
+    CrlfShebang(String),
+    #[error("{0} has a byte order mark before its #! line; save it as UTF-8 without one")]
+    MarkedShebang(String),
+    #[error("{0} needs {1}, which is not installed on this machine")]
+    NoInterpreter(String, String),
+}
+
+/// Splits a command as a shell would. A path to an existing file is taken whole.
+pub fn split(command: &str, folder: &Path) -> Result<Vec<String>, StartError> {
+    if folder.join(command).is_file() {
+        return Ok(vec![command.to_owned()]);
+    }
+    shlex::split(command).filter(|words| !words.is_empty()).ok_or(StartError::Malformed)
+}
+
+fn c_string(text: impl AsRef<OsStr>) -> Result<CString, StartError> {
+    CString::new(text.as_ref().as_bytes()).map_err(|_| StartError::Malformed)
+}
+
+fn can_run(path: &Path) -> bool {
+    path.is_file() && rustix::fs::access(path, Access::EXEC_OK).is_ok()
+}
+
+impl Program {
+    /// Finds the program as a shell in `folder` would.
+    pub fn new(
+        words: &[String],
+        folder: &Path,
+        environment: Environment,
+    ) -> Result<Self, StartError> {
+        let name = words.first().ok_or(StartError::Malformed)?;
+        let search = |name: &str| {
+            let folders =
+                std::env::split_paths(environment.get("PATH").unwrap_or("/usr/bin:/bin".as_ref()));
+            folders.map(|entry| folder.join(entry).join(name)).find(|path| can_run(path))
+        };
+        let nearby = folder.join(name);
+        let found = match search(name).filter(|_| !name.contains('/')) {
+            Some(path) => path,
+            None if !name.contains('/') && nearby.is_file() => {
+                return Err(StartError::NeedsDot(name.clone()));
+            }
+            None if !name.contains('/') => return Err(StartError::NotInstalled(name.clone())),
+            None if !nearby.exists() => return Err(StartError::Missing(name.clone())),
+            None if !nearby.is_file() => return Err(StartError::NotAFile(name.clone())),
+            None if !can_run(&nearby) => return Err(StartError::NoRunBit(name.clone(), nearby)),
+            None => nearby,
+        };
+        let mut path = std::path::absolute(&found).unwrap_or(found);
+        let mut argv = words.iter().map(c_string).collect::<Result<Vec<_>, _>>()?;
+        let needs_shell = check_script(name, &path, |tool| search(tool).is_some())?;
+        if needs_shell {
+            argv[0] = c_string(&path)?;
+            path = search("bash").unwrap_or_else(|| "/bin/sh".into());
+            argv.insert(0, c_string(&path)?);
+        }
+        let folder = (folder != Path::new(".")).then(|| c_string(folder)).transpose()?;
+        Ok(Self {
+            path: c_string(path)?,
+            argv,
+            folder,
+            environment,
+            memory: None,
+            sandbox: None,
+            one_output: false,
+            needs_shell,
+        })
+    }
+
+    pub fn with_arguments(&self, arguments: &[PathBuf]) -> Self {
+        let mut longer = self.clone();
+        longer.argv.extend(arguments.iter().flat_map(c_string));
+        longer
+    }
+}
+
+/// Finds what the kernel would only report as "No such file or directory", and says whether the
+/// file is a script with no `#!` line.
+fn check_script(
+    name: &str,
+    path: &Path,
+    is_installed: impl Fn(&str) -> bool,
+) -> Result<bool, StartError> {
+    let mut head = Vec::new();
+    if File::open(path).and_then(|file| file.take(256).read_to_end(&mut head)).is_err() {
+        return Ok(false);
+    }
+    if head.starts_with("\u{feff}#!".as_bytes()) {
+        return Err(StartError::MarkedShebang(name.into()));
+    }
+    let Some(rest) = head.strip_prefix(b"#!") else { return Ok(!head.contains(&0)) };
+    let rest = String::from_utf8_lossy(rest);
+    let line = rest.split('\n').next().unwrap_or_default();
+    if line.ends_with('\r') {
+        return Err(StartError::CrlfShebang(name.into()));
+    }
+    match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [] => Ok(true),
+        [tool, ..] if tool.starts_with('/') && !can_run(tool.as_ref()) => {
+            Err(StartError::NoInterpreter(name.into(), tool.into()))
+        }
+        [env, tool] if env.ends_with("/env") && !tool.starts_with('-') && !is_installed(tool) => {
+            Err(StartError::NoInterpreter(name.into(), tool.into()))
+        }
+        _ => Ok(false),
+    }
+}

@@ -1,0 +1,24 @@
+//! Reports: an outcome in, bytes out. They decide nothing.
+
+mod entries;
+pub mod failure;
+pub mod finding;
+pub mod folder;
+pub mod github;
+mod grades;
+pub mod html;
+pub mod junit;
+pub mod page;
+mod summary;
+pub mod terminal;
+
+use std::io::{self, Write};
+
+use crate::outcome::Report;
+
+pub fn json(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    // serde_json writes a few bytes at a time, which is slow through a `dyn`.
+    let mut out = io::BufWriter::with_capacity(1 << 16, out);
+    serde_json::to_writer(&mut out, report)?;
+    out.write_all(b"\n").and_then(|()| out.flush())
+}

@@ -1,0 +1,163 @@
+//! The one line that sums a report up, and what else every format must say.
+
+use crate::outcome::{Command, Report, Standing, Team, Verdict};
+use crate::text::count;
+
+pub fn line(report: &Report) -> String {
+    let seconds = format!("{:.2} s", report.seconds);
+    let sum = match report.command {
+        Command::List => format!(
+            "{} of {}",
+            count(report.cases.len(), "case"),
+            count(report.teams.len(), "team")
+        ),
+        Command::Run => format!(
+            "{} in {seconds} with {}",
+            run(report),
+            report.driver.as_deref().unwrap_or("no driver")
+        ),
+        Command::Verify => format!("{} in {seconds} {}", verify(report), oracle(report)),
+        Command::Fest => format!("{} in {seconds} {}", fest(report), oracle(report)),
+    };
+    let shard = report.shard.map(|shard| format!("shard {shard}: ")).unwrap_or_default();
+    format!("{}{shard}{sum}", if report.complete { "" } else { "INCOMPLETE, stopped early: " })
+}
+
+fn oracle(report: &Report) -> String {
+    report
+        .oracle
+        .as_ref()
+        .map_or("with no oracle".into(), |oracle| format!("with the oracle {oracle}"))
+}
+
+/// ", 2 warnings", or nothing for none.
+fn also(number: usize, describe: impl Fn(usize) -> String) -> String {
+    if number == 0 { String::new() } else { format!(", {}", describe(number)) }
+}
+
+fn run(report: &Report) -> String {
+    let known: std::collections::HashSet<_> =
+        report.cases.iter().filter(|case| case.known_failure).map(|case| &case.id).collect();
+    let (mut passed, mut failed, mut broken, mut excused) = (0, 0, 0, 0);
+    for result in &report.results {
+        *match result.verdict {
+            Verdict::Pass => &mut passed,
+            _ if known.contains(&result.case) => &mut excused,
+            Verdict::BadFixture => &mut broken,
+            _ => &mut failed,
+        } += 1;
+    }
+    let errors = report.errors_by_case();
+    let unjudged =
+        errors.values().filter(|errors| errors.iter().any(|error| error.blames_oracle())).count();
+    let skipped = if report.oracle.is_some() { errors.len() - unjudged } else { 0 };
+    let rest = [
+        also(broken, |n| count(n, "bad fixture")),
+        also(excused, |n| count(n, "known failure")),
+        also(skipped, |n| format!("{n} skipped as invalid")),
+        also(unjudged, |n| format!("{n} not judged by the oracle")),
+        also(report.cases.len().saturating_sub(report.results.len() + skipped + unjudged), |n| {
+            format!("{n} not run")
+        }),
+    ];
+    format!("{passed} passed, {failed} failed{}", rest.concat())
+}
+
+fn verify(report: &Report) -> String {
+    let errors = report.errors_by_case();
+    let unjudged =
+        errors.values().filter(|errors| errors.iter().all(|error| error.blames_oracle())).count();
+    let rest = [
+        also(
+            report
+                .cases
+                .iter()
+                .filter(|case| case.known_failure && errors.contains_key(&*case.id))
+                .count(),
+            |n| format!("{n} of them known"),
+        ),
+        also(unjudged, |n| format!("{n} not judged by the oracle")),
+        also(report.findings.iter().filter(|finding| !finding.is_error()).count(), |n| {
+            count(n, "warning")
+        }),
+    ];
+    format!(
+        "{} valid, {} broken{}",
+        report.cases.len().saturating_sub(errors.len()),
+        errors.len() - unjudged,
+        rest.concat()
+    )
+}
+
+fn fest(report: &Report) -> String {
+    let counted =
+        report.cases.iter().filter(|case| case.standing == Some(Standing::Counted)).count();
+    let reused = report.reused.map(|reused| {
+        format!(
+            ", {reused} of {} reused from the cache,",
+            count(report.results.len().max(reused), "execution")
+        )
+    });
+    format!(
+        "{} on {}{}",
+        count(report.teams.len(), "team"),
+        count(counted, "counted case"),
+        reused.unwrap_or_default()
+    )
+}
+
+/// "30 cases found: 24 counted, 4 invalid, 2 duplicate".
+pub fn standings(report: &Report) -> String {
+    use Standing::*;
+    let parts = [Counted, Invalid, Duplicate, Capped, Disputed, Rejected].into_iter().filter_map(
+        |standing| {
+            let number = report.cases.iter().filter(|case| case.standing == Some(standing)).count();
+            (number > 0).then(|| format!("{number} {standing}"))
+        },
+    );
+    format!("{} found: {}", count(report.cases.len(), "case"), parts.collect::<Vec<_>>().join(", "))
+}
+
+/// Best first, with a rank that ties share.
+pub fn ranking(report: &Report) -> Vec<(usize, &Team)> {
+    let merit = |team: &Team| team.score.unwrap_or(team.passed as f64);
+    let mut teams: Vec<&Team> = report.teams.iter().collect();
+    teams.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+    teams
+        .iter()
+        .map(|&team| (1 + teams.partition_point(|other| merit(other) > merit(team)), team))
+        .collect()
+}
+
+pub fn points(points: Option<f64>) -> String {
+    points.map(|points| format!("{points:.2}")).unwrap_or_default()
+}
+
+/// How a team's score came about, a sentence a line.
+pub fn marks(report: &Report, team: &Team) -> Vec<String> {
+    let (Some(score), Some(marks), Some(weights)) = (team.score, &team.marks, &report.weights)
+    else {
+        return vec!["INCOMPLETE: this is only part of a fest, so it has no marks.".into()];
+    };
+    let mut lines = vec![
+        format!("Score: {score:.2} of {}", weights.pairs_max + weights.driver),
+        format!(
+            "Tests: {:.2} of {}, for {}",
+            marks.tests,
+            weights.pairs_max,
+            count(marks.credited_cases, "valid, distinct pair")
+        ),
+        format!(
+            "Driver: {:.2} of {}, for passing {} of {}",
+            marks.driver,
+            weights.driver,
+            team.passed,
+            count(team.total, "case")
+        ),
+    ];
+    lines.extend(
+        (marks.adjustment != 0.0)
+            .then(|| format!("Adjustment: {:+.2}, {}", marks.adjustment, marks.reason)),
+    );
+    lines
+}

@@ -1,0 +1,61 @@
+//! Finding cases: which files pair up, whose they are, and what they are called.
+
+mod discover;
+mod name;
+mod pairing;
+pub mod paths;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use discover::{DELIVERABLES, discover, holds_cases, holds_deliverables, is_skipped_folder};
+pub use name::{next_pair, output_for, pair_names};
+
+#[derive(Clone)]
+pub struct Case {
+    pub id: Arc<str>,
+    pub team: Arc<str>,
+    /// An index into [`Suite::folders`].
+    pub folder: usize,
+    pub input: Option<PathBuf>,
+    pub output: Option<PathBuf>,
+    /// Further files that claim to be this case's input or output.
+    pub rivals: Vec<PathBuf>,
+}
+
+impl Case {
+    /// An input that belongs to no suite.
+    pub fn lone(input: &Path) -> Self {
+        let id = crate::text::of_name(input).into();
+        Self {
+            id,
+            team: Arc::default(),
+            folder: 0,
+            input: Some(input.into()),
+            output: None,
+            rivals: Vec::new(),
+        }
+    }
+
+    /// The input, or else the output.
+    pub fn file(&self) -> &Path {
+        self.input.as_deref().or(self.output.as_deref()).expect("a case has at least one file")
+    }
+}
+
+#[derive(Default)]
+pub struct Suite {
+    /// In natural order.
+    pub cases: Vec<Case>,
+    /// Cases in the same folders that were not asked for. They still tell a folder's game.
+    pub bystanders: Vec<Case>,
+    pub folders: Vec<PathBuf>,
+    /// What discovery passed over.
+    pub notices: Vec<String>,
+}
+
+impl Suite {
+    pub fn retain(&mut self, keep: impl Fn(&Case) -> bool) {
+        self.bystanders.extend(self.cases.extract_if(.., |case| !keep(case)));
+    }
+}

@@ -1,0 +1,32 @@
+//! Paths as users type them, and as ids.
+
+use std::path::{Component, Path, PathBuf};
+
+/// The path with no `./` in it. The current directory is the empty path.
+pub fn tidy(path: &Path) -> PathBuf {
+    path.components().filter(|part| *part != Component::CurDir).collect()
+}
+
+/// A tidy path in a form that the system accepts.
+pub fn or_dot(path: &Path) -> &Path {
+    if path.as_os_str().is_empty() { Path::new(".") } else { path }
+}
+
+/// The way from one canonical path to another.
+pub fn relative(path: &Path, base: &Path) -> PathBuf {
+    let shared = path.components().zip(base.components()).take_while(|(a, b)| a == b).count();
+    let up = base.components().skip(shared).map(|_| Component::ParentDir);
+    up.chain(path.components().skip(shared)).collect()
+}
+
+/// The folder that holds a file.
+pub fn folder_of(path: &Path) -> &Path {
+    or_dot(path.parent().unwrap_or(path))
+}
+
+/// The canonical path, also of a file that is not written yet.
+pub fn real(path: &Path) -> Option<PathBuf> {
+    path.canonicalize()
+        .ok()
+        .or_else(|| Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?)))
+}
