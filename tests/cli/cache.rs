@@ -1,0 +1,130 @@
+use std::process::Stdio;
+
+use crate::support::*;
+
+/// Teams note their builds and executions in `log`, which takes running without the sandbox.
+fn add_team(dir: &Dir, name: &str, build: &str, driver: &str) {
+    let log = dir.path("log").display().to_string();
+    dir.team(name, &format!("n=$(cat); echo {name}$n >> {log}; {driver}"));
+    dir.write(
+        format!("{}/Makefile", hand_in(name)),
+        format!("all:\n\techo make-{name} >> {log}; {build}\n"),
+    );
+}
+
+const FEST: &str = "fest class --cases staff --cache cache --no-sandbox -j 1";
+
+fn class() -> Dir {
+    let dir = Dir::new();
+    dir.pair("staff", 1, "1", "1").pair("staff", 2, "2", "2");
+    add_team(&dir, "a", "", "echo $n");
+    dir
+}
+
+/// What was really done, and the report.
+fn fest(dir: &Dir, flags: &str) -> (String, serde_json::Value) {
+    let report = dir.write("log", "").report(&format!("{FEST} {flags}"), 0);
+    (dir.read("log").trim().replace('\n', " "), timeless(report))
+}
+
+#[test]
+fn only_what_changed_is_done_again() {
+    let dir = class();
+    add_team(&dir, "b", "", "[ $n = 2 ] || exit 1; echo 7");
+    let (work, first) = fest(&dir, "");
+    assert_eq!(work, "make-a make-b a1 a2 b1 b2");
+    assert_eq!(fest(&dir, ""), (String::new(), first));
+    dir.run(FEST).says("4 of 4 executions reused");
+
+    dir.write("staff/output2.json", "7");
+    let (work, report) = fest(&dir, "");
+    assert!(work.is_empty() && verdicts(&report) == ["pass", "mismatch", "crash", "pass"]);
+    dir.write("class/b/src/helper", "");
+    assert_eq!(fest(&dir, "").0, "make-b b1 b2");
+    dir.write("staff/input2.json", "3");
+    assert_eq!(fest(&dir, "").0, "make-a make-b a3 b3");
+    assert_eq!(fest(&dir, "--feed pretty").0, "make-a make-b a1 a3 b1 b3");
+}
+
+#[test]
+fn what_may_be_the_machines_fault_is_tried_afresh() {
+    for trouble in ["sleep 900", "python0", "echo No module named numpy >&2; exit 1", "kill -9 $$"]
+    {
+        let dir = class();
+        add_team(
+            &dir,
+            "a",
+            "",
+            &format!(
+                "[ $n = 1 -o -e {} ] || {{ {trouble}; }}; echo $n",
+                dir.path("mended").display()
+            ),
+        );
+        assert_ne!(verdicts(&fest(&dir, "--timeout 1").1)[1], "pass");
+        let (work, report) = fest(dir.write("mended", ""), "--timeout 1");
+        assert!(work == "make-a a2" && verdicts(&report) == ["pass"; 2], "{trouble}: {work}");
+    }
+}
+
+#[test]
+fn a_failed_build_is_tried_again_and_its_results_go_once_it_works() {
+    let dir = class();
+    add_team(
+        &dir,
+        "a",
+        &format!("cp {} .", dir.path("package").display()),
+        "cat package || echo 0",
+    );
+    dir.team(
+        "a",
+        &dir.read(&format!("{}/run", hand_in("a")))
+            .replace("cat package", "cat package 2> /dev/null"),
+    );
+    fest(&dir, "");
+    assert_eq!(fest(&dir, "").0, "make-a");
+    assert_eq!(verdicts(&fest(dir.write("package", "1"), "").1), ["pass", "mismatch"]);
+}
+
+#[test]
+fn a_damaged_entry_is_a_miss() {
+    let dir = class();
+    fest(&dir, "");
+    let ledger = dir.path("cache").read_dir().unwrap().next().unwrap().unwrap().path();
+    let text = std::fs::read_to_string(&ledger).unwrap();
+    assert!(text.contains(r#""1\n""#));
+    for (damaged, redone) in [
+        (&*text.replace(r#""1\n""#, r#""9\n""#), "make-a a1"),
+        (&text[..text.len() - 5], "make-a a2"),
+        ("\0junk", "make-a a1 a2"),
+    ] {
+        let (work, report) = fest(dir.write(&ledger, damaged), "");
+        assert!(work == redone && verdicts(&report) == ["pass"; 2], "{work}");
+        assert_eq!(fest(&dir, "").0, "");
+    }
+}
+
+#[test]
+fn a_killed_fest_continues_and_two_can_share_the_cache() {
+    let dir = class();
+    add_team(
+        &dir,
+        "a",
+        "",
+        &format!(
+            "[ $n = 1 ] || until [ -e {} ]; do sleep 0.01; done; echo $n",
+            dir.path("go").display()
+        ),
+    );
+    let start = || dir.command(FEST).stdout(Stdio::null()).spawn().unwrap();
+    dir.write("log", "");
+    let mut killed = start();
+    eventually(|| dir.read("log").contains("a2"));
+    killed.kill().and_then(|()| killed.wait()).unwrap();
+    dir.write("log", "").write("go", "");
+    for mut runner in [start(), start()] {
+        assert!(runner.wait().unwrap().success());
+    }
+    assert!(!dir.read("log").contains("a1"));
+    let (work, report) = fest(&dir, "");
+    assert!(work.is_empty() && verdicts(&report) == ["pass"; 2]);
+}

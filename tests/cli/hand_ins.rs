@@ -1,0 +1,152 @@
+//! Rough hand-ins, and how a fest builds and launches them.
+
+use crate::support::*;
+
+fn class() -> Dir {
+    let dir = Dir::new();
+    dir.team("good", "cat").pair(&hand_in("good"), 1, "1", "1").pair(&hand_in("good"), 2, "2", "2");
+    dir
+}
+
+fn file(team: &str, name: &str) -> String {
+    format!("{}/{name}", hand_in(team))
+}
+
+#[test]
+fn each_rough_hand_in_is_run_if_it_can_be_and_explained() {
+    let dir = class();
+    dir.team("stale", "cat").write(file("stale", "makefile"), "all:\n\techo trying; false\n");
+    dir.write(file("no-bit", "run"), "#!/bin/sh\ncat").program(&file("no-shebang", "runme"), "cat");
+    dir.program(&file("crlf", "run"), "#!/bin/sh\r\ncat\r\n")
+        .program(&file("no-python", "run"), "#!/usr/bin/env python0\n");
+    dir.team("exit-127", "python0 board.py")
+        .team("same-crash", "echo boom >&2; exit 1")
+        .write(file("no-driver", "README"), "");
+    dir.team("slow-build", "cat")
+        .write(file("slow-build", "Makefile"), "all:\n\tsleep 900\n")
+        .write("class/no-folder/Deliverables/notes", "");
+    let report = dir.report("fest class --build-timeout 2", 0);
+    for (name, passed, note) in [
+        ("stale", 2, "may be stale"),
+        ("no-bit", 2, "run bit"),
+        ("no-shebang", 2, "no #! line"),
+        ("slow-build", 2, "did not finish within 2 s"),
+        ("crlf", 0, "CRLF"),
+        ("no-python", 0, "python0, which is not installed on this machine"),
+        ("exit-127", 0, "this machine lacks"),
+        ("same-crash", 0, "all 2 cases failed the same way: the driver exited with code 1: boom"),
+        ("no-driver", 0, "there is no driver"),
+        ("no-folder", 0, "no hand-in"),
+    ] {
+        let team = team(&report, name);
+        assert!(
+            team["passed"] == passed && team["total"] == 2 && team["needs_attention"] == true,
+            "{team}"
+        );
+        assert!(team["attention"].to_string().contains(note), "{team}");
+    }
+    assert!(team(&report, "stale")["hand_in"]["build_log"].as_str().unwrap().contains("trying"));
+    assert_eq!(team(&report, "good")["needs_attention"], false);
+}
+
+#[test]
+fn a_build_happens_in_a_copy_of_the_whole_checkout() {
+    let dir = class();
+    dir.script("class/b/src/driver", "cat").write("outside/secret", "");
+    dir.write(
+        file("b", "Makefile"),
+        "all:\n\ttest ! -e ../../../.git -a ! -e out\n\tcp within/driver board-test-harness\n",
+    );
+    dir.script(&file("b", "board-test-harness.sh"), "echo 0")
+        .link(&file("b", "within"), dir.path("class/b/src"));
+    dir.link(&file("b", "out"), dir.path("outside"))
+        .link(&file("b", "input1.json"), "../../../../good/Deliverables/3/3.1/input1.json")
+        .write(file("b", "output1.json"), "1");
+    let commit = dir.shell("cd class/b; git init -q; git -c user.name=t -c user.email=t@example.com commit -qm. --allow-empty; git rev-parse HEAD").exits(0).out;
+    let report = dir
+        .run("fest class --team b --keep --json -")
+        .exits(0)
+        .says("leads out of the team's folder")
+        .json();
+    let [team] = &report["teams"].as_array().unwrap()[..] else { panic!("{report}") };
+    assert!(
+        team["passed"] == 2
+            && team["valid_cases"] == 0
+            && team["hand_in"]["commit"] == commit.trim(),
+        "{team}"
+    );
+    assert!(dir.has(&format!("{}/board-test-harness", team["hand_in"]["kept"].as_str().unwrap())));
+    assert!(!dir.has(&file("b", "board-test-harness")));
+}
+
+#[test]
+fn staff_can_name_the_command_the_environment_and_no_build() {
+    let dir = class();
+    dir.write(file("b", "Makefile"), "all:\n\tfalse\n")
+        .write(file("b", "main"), "$TOOL")
+        .write(file("good", "main"), "echo 1");
+    dir.write(
+        "testfest.toml",
+        "[teams.b]\nrun = 'sh ./main'\nbuild = false\nenv = { TOOL = 'cat' }",
+    );
+    let report = dir.report("fest class --run 'sh main'", 0);
+    assert!(
+        column(&report, "teams", "passed") == ["2", "1"]
+            && column(&report, "teams", "needs_attention") == ["false"; 2]
+    );
+}
+
+#[test]
+fn several_assignments_need_a_choice() {
+    let dir = class();
+    dir.pair("class/good/Deliverables/3/3.2", 1, "5", "5");
+    dir.run("fest class").refuses("3.1, 3.2");
+    dir.run("fest class --assignment 9.9").refuses("3.1, 3.2");
+    assert_eq!(verdicts(&dir.report("fest class --assignment 3.1", 0)), ["pass"; 2]);
+}
+
+#[test]
+fn a_student_can_hold_a_fest_of_one() {
+    let dir = class();
+    for place in ["class/good", &hand_in("good")] {
+        let report = dir.shell(&format!("cd {place}; testfest fest . --json -")).exits(0).json();
+        assert!(
+            column(&report, "teams", "name") == ["good"]
+                && column(&report, "teams", "score") == ["54.0"]
+        );
+    }
+}
+
+#[test]
+fn a_class_needs_no_deliverables_folders() {
+    let dir = Dir::new();
+    dir.script("class/a/run", "cat")
+        .pair("class/a/tests", 1, "1", "1")
+        .script("class/b/run.sh", "echo 0");
+    assert_eq!(
+        column(&dir.report("fest class --out class/out", 0), "teams", "score"),
+        ["52.0", "0.0"]
+    );
+}
+
+#[test]
+fn executions_of_one_team_overlap_but_never_share_a_folder() {
+    let dir = Dir::new();
+    dir.team(
+        "a",
+        &format!(
+            "mkdir busy $TMPDIR/busy || exit 1; pwd >> {}; sleep 0.1; rmdir busy $TMPDIR/busy; cat",
+            dir.path("folders").display()
+        ),
+    );
+    (0..24).for_each(|id| _ = dir.pair(&hand_in("a"), id, &id.to_string(), &id.to_string()));
+    assert_eq!(verdicts(&dir.report("fest class -j 4 --no-sandbox", 0)), ["pass"; 24]);
+    assert!(dir.read("folders").lines().collect::<std::collections::HashSet<_>>().len() > 1);
+}
+
+#[test]
+fn a_timeout_in_a_fest_is_tried_again() {
+    let dir = class();
+    dir.team("b", "[ -e $HOME/warm ] || { touch $HOME/warm; sleep 900; }; cat");
+    assert_eq!(verdicts(&dir.report("fest class --timeout 1", 0)), ["pass"; 4]);
+}

@@ -1,0 +1,20 @@
+//! The real binary against real child processes. These need only a POSIX shell, make and git.
+
+mod authoring;
+mod cache;
+mod config;
+mod discovery;
+mod fest;
+mod fuzz;
+mod games;
+mod gates;
+mod hand_ins;
+mod hostile;
+mod reports;
+mod run;
+#[cfg(target_os = "linux")]
+mod sandbox;
+mod shards;
+#[path = "../support/mod.rs"]
+mod support;
+mod verify;

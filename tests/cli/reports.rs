@@ -1,0 +1,106 @@
+use crate::support::*;
+
+#[test]
+fn the_terminal_shows_control_characters_as_text() {
+    let dir = Dir::new();
+    dir.scripted("a\nFAIL forged", 1, r"printf 'x\033[2J\rok'; printf '\033]0;t\007' >&2", "1");
+    dir.run("run --driver ./fake")
+        .exits(1)
+        .lacks("\x1b")
+        .lacks("\r")
+        .lacks("\nFAIL forged")
+        .says("\\u{1b}[2J");
+}
+
+#[test]
+fn colour_follows_the_flag_and_the_environment() {
+    let dir = Dir::new();
+    dir.pair(".", 1, "1", "2");
+    for (flag, variables, coloured) in [
+        ("auto", &[][..], false),
+        ("always", &["NO_COLOR"], true),
+        ("auto", &["CLICOLOR_FORCE"], true),
+        ("auto", &["CLICOLOR_FORCE", "NO_COLOR"], false),
+        ("never", &["CLICOLOR_FORCE"], false),
+    ] {
+        let output = dir
+            .command(&format!("run --driver cat --color {flag}"))
+            .envs(variables.iter().map(|name| (name, "1")))
+            .output()
+            .unwrap();
+        assert_eq!(output.stdout.contains(&0x1b), coloured, "{flag} {variables:?}");
+    }
+}
+
+#[test]
+fn github_gets_escaped_annotations_and_a_summary() {
+    let dir = Dir::new();
+    dir.scripted("repo/a,b", 1, "echo [1, 3]; echo ::error::forged 100% >&2", "[1,\n2]")
+        .pair("repo/c", 1, "1", "\n\nTrue");
+    for (command, annotation) in [
+        ("run --driver ../fake", "::error file=repo/a%2Cb/output1.json,line=2,title=mismatch::"),
+        ("verify", "::error file=repo/c/output1.json,line=3,title=bad-json::"),
+    ] {
+        let mut command = dir.command(command);
+        command
+            .current_dir(dir.path("repo"))
+            .env("GITHUB_ACTIONS", "true")
+            .env("GITHUB_WORKSPACE", dir.path(""));
+        let ran =
+            Ran::from(command.env("GITHUB_STEP_SUMMARY", dir.path("summary")).output().unwrap())
+                .exits(1)
+                .says(annotation);
+        let token = ran.out.lines().next().unwrap().strip_prefix("::stop-commands::").unwrap();
+        let (_, obeyed) = ran.out.split_once(&format!("\n::{token}::\n")).unwrap();
+        assert!(
+            obeyed
+                .lines()
+                .all(|line| line.starts_with("::error file=repo/") && !line.contains("100%%")),
+            "{obeyed}"
+        );
+    }
+    let summary = dir.read("summary");
+    assert_eq!(summary.matches("### testfest: ❌ failed").count(), 2);
+    assert!(
+        summary.lines().filter(|line| line.contains("forged")).all(|line| line.starts_with("    "))
+    );
+}
+
+#[test]
+fn a_report_that_cannot_be_written_fails_before_the_run() {
+    let dir = Dir::new();
+    dir.scripted(&hand_in("a"), 1, &format!("touch {}", dir.path("ran").display()), "")
+        .program(&format!("{}/run", hand_in("a")), FAKE);
+    for flag in ["--json nowhere/r", "--junit class", "--html fake/r"] {
+        dir.run(&format!("run --driver ./fake {flag}")).refuses("cannot write");
+    }
+    dir.run("fest class --no-sandbox --out fake/out").refuses("cannot write");
+    assert!(!dir.has("ran"));
+}
+
+#[test]
+fn a_report_replaces_the_old_one_only_when_it_is_whole() {
+    let dir = Dir::new();
+    dir.scripted(".", 1, "cat r.json", "\"old\"")
+        .write("r.json", "\"old\"")
+        .link("link.json", "r.json");
+    dir.run("run --driver ./fake --json link.json --junit /dev/null").exits(0);
+    assert!(dir.json("r.json")["format"] == 1 && dir.path("link.json").is_symlink());
+}
+
+#[test]
+fn every_command_has_help_with_examples_a_man_page_and_completions() {
+    let dir = Dir::new();
+    dir.run("man --dir man").exits(0);
+    let completions = dir.run("completions bash").exits(0).says("--known-failures");
+    for command in
+        ["run", "verify", "fest", "list", "diff", "driver", "new", "bless", "pool", "merge", "fuzz"]
+    {
+        let help = dir.run(&format!("{command} --help")).exits(0).out;
+        assert!(
+            help.split_once("\nExamples:\n").unwrap().1.contains(&format!("testfest {command}"))
+        );
+        assert!(dir.read(&format!("man/testfest-{command}.1")).contains(".SH"));
+        assert!(completions.out.contains(&format!("testfest,{command})")));
+    }
+}

@@ -1,0 +1,253 @@
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn each_verdict_is_reached() {
+    let dir = Dir::new();
+    let cases = [
+        ("echo 1.0; echo chatter >&2", "pass"),
+        ("echo 2", "mismatch"),
+        (":", "mismatch"),
+        ("echo True", "bad-output"),
+        ("echo 1; exit 3", "crash"),
+        ("exec sleep 60", "timeout"),
+        ("yes 1", "output-limit"),
+    ];
+    cases
+        .iter()
+        .enumerate()
+        .for_each(|(id, (commands, _))| _ = dir.scripted(".", id, commands, "1"));
+    dir.write("input8.json", "1").pair(".", 9, "[1,\n 2,]", "1");
+    let report = dir.report("run --driver ./fake --timeout 2 --max-output 64K -j 4", 1);
+    let expected: Vec<_> = cases.iter().map(|case| case.1).chain(["bad-fixture"; 2]).collect();
+    assert_eq!(verdicts(&report), expected);
+    assert!(column(&report, "results", "message")[8].starts_with("input9.json:2:3: "));
+}
+
+#[test]
+fn a_program_that_the_system_cannot_start_is_a_spawn_error() {
+    let dir = Dir::new();
+    dir.pair(".", 1, "1", "1").program("junk", "\x7fELF\0\0\0");
+    let verdict = verdicts(&dir.report("run --driver ./junk", 1));
+    // The C library hands such a file to a shell, where the portable path is taken.
+    assert!(
+        verdict == ["spawn-error"]
+            || (std::env::var_os("TESTFEST_PORTABLE").is_some() && verdict == ["crash"])
+    );
+}
+
+#[test]
+fn differences_have_a_reply_a_pointer_and_both_values() {
+    let dir = Dir::new();
+    dir.pair(
+        ".",
+        1,
+        r#"0 {"a": [1, 9, 2, 3], "b": 6, "d": null}"#,
+        r#"0 {"a": [1, 2, 3], "b": 5, "c": 7, "d": null}"#,
+    );
+    let report = dir.report("run --driver cat", 1);
+    let found = report["results"][0]["differences"].as_array().unwrap().iter();
+    let found: Vec<_> = found
+        .map(|d| json!([d["reply"], d["path"], d["kind"], d["expected"], d["actual"]]))
+        .collect();
+    assert_eq!(
+        json!(found),
+        json!([
+            [2, "/a/1", "extra", null, 9],
+            [2, "/b", "changed", 5, 6],
+            [2, "/c", "missing", 7, null]
+        ])
+    );
+}
+
+#[test]
+fn a_failure_shows_context_boards_stderr_and_a_rerun_that_works() {
+    let dir = Dir::new();
+    let board = |black: &str| format!("{{\"black\": {black}, \"white\": {WHITE}}}");
+    dir.pair(
+        "my cases",
+        1,
+        &request("board", r#"["black",6,5]"#),
+        &board(&BLACK.replace("6,6", "5,6")),
+    );
+    dir.script("my driver", &format!("echo '{}'; echo oops >&2", board(BLACK)));
+    let ran = dir
+        .run("run --driver './my driver'")
+        .exits(1)
+        .says("reply 1, .black[10]   expected 5, got 6");
+    let ran = ran
+        .says("\"black\": [ … 4, 5, 5,\n  -       5,\n  +       6,")
+        .says(" 3* 1*")
+        .says(" 2* 2*")
+        .says("│ oops");
+    let rerun = ran.out.lines().find_map(|line| line.strip_prefix("  rerun: ")).unwrap();
+    assert_eq!(dir.shell(rerun).out.trim(), board(BLACK));
+    ran.says("0 passed, 1 failed in ").says(" with ./my driver");
+}
+
+#[test]
+fn a_job_that_cannot_be_done_is_one_message() {
+    let dir = Dir::new();
+    dir.run("run").refuses("no cases found");
+    dir.pair(".", 1, "1", "1").pair(".", 2, "2", "2").write("plain", "#!/bin/sh\ncat");
+    dir.program("dos", "#!/bin/sh\r\ncat\r\n").program("alien", "#!/usr/bin/env no-such-python\n");
+    for (arguments, message) in [
+        ("", "--driver"),
+        ("nowhere", "nowhere"),
+        ("--driver ./absent", "does not exist"),
+        ("--driver ./plain", "chmod +x ./plain"),
+        ("--driver fake", "write ./fake"),
+        ("--driver ./dos", "CRLF"),
+        ("--driver ./alien", "no-such-python"),
+        ("--driver builtin:chess", "builtin:santorini"),
+        ("--driver cat --filter zzz", "matches none"),
+        ("--driver cat --timeout 0", "above 0"),
+    ] {
+        dir.run(&format!("run {arguments}")).refuses(message);
+    }
+}
+
+#[test]
+fn no_shell_runs_the_command_and_cwd_moves_it() {
+    let dir = Dir::new();
+    dir.pair(".", 1, "1", r#""$HOME;*""#).write("work/reply", r#""$HOME;*""#);
+    dir.run(r#"run --driver "echo '\"$HOME;*\"'""#).exits(0);
+    dir.run("run --driver 'cat reply' --cwd work").exits(0);
+}
+
+#[test]
+fn stderr_and_exit_codes_count_as_asked() {
+    let dir = Dir::new();
+    dir.scripted(".", 1, "echo 1; echo note >&2", "1")
+        .scripted(".", 2, "echo 1; exit 1", "1")
+        .scripted(".", 3, "echo 1; kill -9 $$", "1");
+    let with = |flags| verdicts(&dir.report(&format!("run --driver ./fake {flags}"), 1));
+    assert_eq!(with("--strict-stderr"), ["bad-output", "crash", "crash"]);
+    assert_eq!(with("--ignore-exit-code"), ["pass", "pass", "crash"]);
+}
+
+#[test]
+fn a_bad_reply_gets_a_hint() {
+    let dir = Dir::new();
+    dir.scripted(".", 1, "echo Building board...; echo true", "true").scripted(
+        ".",
+        2,
+        "echo True",
+        "true",
+    );
+    dir.run("run --driver ./fake").says("a banner or a debug print").says("True is Python");
+    dir.pair("quoted", 1, "\"true\"", "true")
+        .run("run quoted --driver cat")
+        .says("drop the quotes and write true");
+}
+
+#[test]
+fn files_as_windows_saves_them_reach_the_driver_as_utf8() {
+    let dir = Dir::new();
+    let text = "\u{feff}\r\n[\"é\",\r\n 1]\r\n\r\n";
+    let utf16 =
+        |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+    for (id, bytes) in
+        [text.into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)].iter().enumerate()
+    {
+        dir.write(format!("s/input{id}"), bytes).write(format!("s/output{id}"), bytes);
+    }
+    dir.run("run s --driver 'tee -a seen' -j 1").exits(0);
+    assert_eq!(dir.read("seen"), text.trim_start_matches('\u{feff}').repeat(3));
+    dir.write("s/input0", b"[\"\xe9\"]")
+        .run("run s --driver cat")
+        .exits(1)
+        .says("s/input0:1:3")
+        .says("not UTF-8");
+}
+
+#[test]
+fn cases_run_at_once_and_report_in_order() {
+    let dir = Dir::new();
+    // Each waits for the next, so all must be running, and they finish last to first.
+    (1..=4).for_each(|id| {
+        _ = dir.scripted(
+            ".",
+            id,
+            &format!("until [ -e done{} ]; do sleep 0.01; done; touch done{id}", id + 1),
+            "",
+        )
+    });
+    let report = dir.write("done5", "").report("run --driver ./fake -j 4", 0);
+    assert_eq!(
+        column(&report, "results", "case"),
+        ["input1.json", "input2.json", "input3.json", "input4.json"]
+    );
+}
+
+#[test]
+fn feeds_catch_drivers_that_assume_a_layout() {
+    let dir = Dir::new();
+    dir.pair(".", 1, "[1, \"a b\"]\n{\"k\": 2e0}\n", "[1, \"a b\"] {\"k\": 2}");
+    for (feed, by_line, one_read) in [
+        ("verbatim", 0, 0),
+        ("compact", 0, 0),
+        ("pretty", 1, 0),
+        ("padded", 1, 0),
+        ("dribble", 0, 1),
+    ] {
+        dir.run(&format!("run --driver cat --feed {feed}")).exits(0);
+        dir.run(&format!("run --driver 'head -n 2' --feed {feed}")).exits(by_line);
+        dir.run(&format!("run --driver 'dd bs=4096 count=1' --feed {feed}")).exits(one_read);
+    }
+}
+
+#[test]
+fn an_oracle_skips_invalid_cases_and_stands_in_for_outputs() {
+    let dir = Dir::new();
+    dir.write("input1.json", request("query", r#"["white",18]"#)).pair(".", 2, "\"hello\"", "2");
+    dir.pair(".", 3, &request("query", r#"["white",12]"#), "2");
+    let ran = dir.run("run --driver 'echo 2' --oracle builtin:backgammon --json -").exits(0);
+    assert_eq!(verdicts(&ran.says("1 passed, 0 failed, 2 skipped as invalid").json()), ["pass"]);
+    dir.run("run --driver 'echo 3' --oracle builtin:backgammon").exits(1).says("expected 2, got 3");
+    dir.run("run --driver 'echo 2' --oracle false").exits(1).says("not run at all");
+}
+
+#[test]
+fn a_checker_decides_and_its_breakdown_is_not_the_drivers() {
+    let dir = Dir::new();
+    dir.script("even", r#"[ "$(cat "$1")$(cat "$2")" = 102 ] || exit 7; [ $(($(cat "$3") % 2)) = 0 ] || { echo odd; exit 1; }"#);
+    dir.pair("s", 1, "10", "2");
+    dir.run("run s --driver 'echo 4' --checker ./even").exits(0);
+    dir.run("run s --driver 'echo 5' --checker ./even")
+        .exits(1)
+        .says("mismatch")
+        .says("rejects the replies: odd");
+    dir.pair("s", 1, "11", "2")
+        .run("run s --driver 'echo 4' --checker ./even")
+        .exits(1)
+        .says("bad-fixture")
+        .says("the checker exited with code 7");
+}
+
+#[test]
+fn diff_compares_files_and_stdin() {
+    let dir = Dir::new();
+    dir.write("a", r#"{"s": [1, 2], "x": 1.0}"#).write("b", r#"{"x": 1.05, "s": [2, 1]}"#);
+    dir.run("diff a b").exits(1).says(".x   expected 1.0, got 1.05");
+    dir.run("diff a b --tolerance 0.05 --unordered /s").exits(0);
+    dir.feed("diff a -", r#"{"x":1,"s":[1,2e0]}"#).exits(0);
+    dir.feed("diff a -", "{'x': 1}").exits(2).says("single quotes");
+    dir.run("diff a absent").refuses("absent");
+}
+
+#[test]
+fn limits_on_fixtures_are_refused_by_name() {
+    let dir = Dir::new();
+    dir.pair(".", 1, &"[".repeat(200), "1").pair(".", 2, "1", "1").pair(
+        ".",
+        3,
+        "1e999999999",
+        "10e999999998",
+    );
+    std::fs::File::create(dir.path("input2.json")).unwrap().set_len((16 << 20) + 1).unwrap();
+    let ran =
+        dir.run("run --driver cat --json -").says("more than 127 deep").says("limit of 16 MiB");
+    assert_eq!(verdicts(&ran.json()), ["bad-fixture", "bad-fixture", "pass"]);
+}

@@ -1,0 +1,116 @@
+use serde_json::Value;
+
+use crate::support::*;
+
+fn merged(dir: &Dir, command: &str, count: usize, code: i32) -> Value {
+    for index in 1..=count {
+        let ran = dir.run(&format!("{command} --shard {index}/{count} --json {index}.json"));
+        assert!(ran.code <= code, "{}{}", ran.out, ran.err);
+    }
+    let names: Vec<String> = (1..=count).rev().map(|index| format!("{index}.json")).collect();
+    timeless(dir.report(&format!("merge {}", names.join(" ")), code))
+}
+
+#[test]
+fn merged_shards_of_a_run_equal_the_whole() {
+    let dir = Dir::new();
+    dir.pair("a", 1, "1", "1")
+        .pair("a", 2, "[1.50]", "[2]")
+        .pair("b", 1, "{", "1")
+        .pair("b", 2, "3", "3")
+        .write("b/input3", "4");
+    dir.write("known", "a/input2.json\nb/input1.json\nb/input3");
+    for (flags, code) in [
+        ("", 1),
+        ("--known-failures known", 0),
+        ("--known-failures known --min-cases 4", 1),
+        ("--oracle cat", 0),
+    ] {
+        let command = format!("run --driver cat {flags}");
+        let whole = timeless(dir.report(&command, code));
+        [2, 7]
+            .into_iter()
+            .for_each(|count| assert_eq!(merged(&dir, &command, count, code), whole, "{flags}"));
+    }
+}
+
+#[test]
+fn merged_shards_of_a_fest_equal_the_whole() {
+    let dir = Dir::new();
+    dir.team("a", "cat")
+        .team("b", "cat")
+        .team("c", "sed s/3/4/")
+        .team("d", "exit 1")
+        .write("class/e/.git/HEAD", "");
+    dir.pair(&hand_in("a"), 1, "1", "1")
+        .pair(&hand_in("a"), 2, "2", "9")
+        .pair(&hand_in("b"), 1, "3", "3")
+        .pair(&hand_in("c"), 1, "2", "9");
+    let whole = timeless(dir.report("fest class", 0));
+    assert_eq!(column(&whole, "teams", "score"), ["52.0", "52.0", "25.0", "0.0", "0.0"]);
+    [2, 5].into_iter().for_each(|count| assert_eq!(merged(&dir, "fest class", count, 0), whole));
+    dir.run("merge 1.json 2.json 3.json 4.json 5.json --out out").exits(0);
+    assert_eq!(dir.json("out/teams/c/results.json")["score"], 25.0);
+
+    dir.team("d", "cat").run("fest class --shard 5/5 --json 5.json").exits(0);
+    dir.run("merge 1.json 2.json 3.json 4.json 5.json").refuses("5.json does not belong");
+}
+
+#[test]
+fn merge_refuses_by_name() {
+    let dir = Dir::new();
+    dir.pair("s", 1, "1", "1").pair("s", 2, "2", "2");
+    let shard = |flags: &str| dir.run(&format!("run s --driver cat {flags}")).exits(0);
+    shard("--shard 1/2 --json one");
+    shard("--shard 2/2 --json two");
+    shard("--shard 2/3 --json third");
+    shard("--shard 2/2 --json lax --tolerance 1");
+    dir.pair("s", 1, "5", "5");
+    shard("--shard 2/2 --json newer-suite");
+    let two = dir.read("two");
+    dir.write("cut", &two[..two.len() / 2])
+        .write("stopped", two.replace("\"complete\":true", "\"complete\":false"));
+    dir.write("future", r#"{"format": 2, "cases": 0}"#).write("other", "[]");
+    for (reports, message) in [
+        ("", "missing shard 2/2"),
+        ("two two", "two repeats shard 2/2"),
+        ("third", "third does not belong"),
+        ("lax", "lax does not belong"),
+        ("newer-suite", "other cases"),
+        ("cut", "cut: it is truncated"),
+        ("stopped", "stopped: it is incomplete"),
+        ("future", "future: it has format 2"),
+        ("other", "other: it is not a testfest report"),
+    ] {
+        dir.run(&format!("merge one {reports}")).refuses(message);
+    }
+    ["0/4", "5/4", "1/0", "2"]
+        .into_iter()
+        .for_each(|shard| dir.run(&format!("run --shard {shard}")).refuses("from 1 to N"));
+}
+
+/// These files stand for reports that users have stored. Never regenerate them.
+#[test]
+fn reports_of_format_1_are_read_whole() {
+    fn holds(new: &Value, old: &Value) -> bool {
+        match (new, old) {
+            (Value::Object(_), Value::Object(old)) => {
+                old.iter().all(|(key, old)| holds(&new[key], old))
+            }
+            (Value::Array(new), Value::Array(old)) => {
+                new.len() == old.len() && new.iter().zip(old).all(|(new, old)| holds(new, old))
+            }
+            _ => new == old,
+        }
+    }
+    for (name, code) in [("run", 1), ("verify", 1), ("fest", 0)] {
+        let (dir, path) = (Dir::new(), format!("{REPO}/tests/data/format-1-{name}.json"));
+        assert!(
+            holds(
+                &dir.report(&format!("merge '{path}' --junit j --html h"), code),
+                &dir.json(&path)
+            ),
+            "{name}"
+        );
+    }
+}

@@ -1,0 +1,265 @@
+//! Runs the real binary in a scratch folder.
+#![allow(dead_code)] // Each test program uses a part.
+
+use std::fs;
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+pub const TESTFEST: &str = env!("CARGO_BIN_EXE_testfest");
+pub const REPO: &str = env!("CARGO_MANIFEST_DIR");
+pub const FAKE: &str = include_str!("../drivers/fake.sh");
+pub const BLACK: &str = r#"[1,1,2,2,3,3,4,4,5,5,6,6,"home","home","home"]"#;
+pub const WHITE: &str = r#"["bar","bar",12,15,15,15,16,18,18,20,20,20,22,24,24]"#;
+
+/// A Backgammon request on the reference example's board.
+pub fn request(kind: &str, steps: &str) -> String {
+    format!("{{\"ends-with-{kind}\": [\n{{\"black\": {BLACK},\n\"white\": {WHITE}}},\n{steps}]}}\n")
+}
+
+pub struct Dir(tempfile::TempDir);
+
+pub struct Ran {
+    pub code: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Dir {
+    /// Holds `./fake`, the scriptable driver.
+    pub fn new() -> Self {
+        let dir = Self(tempfile::Builder::new().prefix("suite-").tempdir().unwrap());
+        dir.program("fake", FAKE);
+        fs::create_dir(dir.path(".tmp")).unwrap();
+        dir
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(&name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    pub fn json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.read(name)).unwrap()
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.path(name).exists()
+    }
+
+    pub fn chmod(&self, name: &str, mode: u32) -> &Self {
+        fs::set_permissions(self.path(name), fs::Permissions::from_mode(mode)).unwrap();
+        self
+    }
+
+    pub fn link(&self, name: &str, target: impl AsRef<Path>) -> &Self {
+        std::os::unix::fs::symlink(target, self.path(name)).unwrap();
+        self
+    }
+
+    pub fn program(&self, name: &str, content: &str) -> &Self {
+        self.write(name, content).chmod(name, 0o755)
+    }
+
+    pub fn script(&self, name: &str, body: &str) -> &Self {
+        self.program(name, &format!("#!/bin/sh\n{body}\n"))
+    }
+
+    pub fn pair(
+        &self,
+        folder: &str,
+        id: impl std::fmt::Display,
+        input: &str,
+        output: &str,
+    ) -> &Self {
+        self.write(format!("{folder}/input{id}.json"), input)
+            .write(format!("{folder}/output{id}.json"), output)
+    }
+
+    /// A case that tells the fake driver what to do.
+    pub fn scripted(
+        &self,
+        folder: &str,
+        id: impl std::fmt::Display,
+        commands: &str,
+        output: &str,
+    ) -> &Self {
+        self.pair(folder, id, &format!("{}\n", json!(commands)), output)
+    }
+
+    /// A team in `class` whose driver is a shell script.
+    pub fn team(&self, name: &str, driver: &str) -> &Self {
+        self.script(&format!("{}/run", hand_in(name)), driver)
+    }
+
+    /// Another program, with the binary first on its PATH.
+    pub fn tool(&self, program: &str) -> Command {
+        let bin = Path::new(TESTFEST).parent().unwrap().display();
+        let mut command = Command::new(program);
+        command.current_dir(self.path("")).env("TMPDIR", self.path(".tmp"));
+        command.env("PATH", format!("{bin}:{}", std::env::var("PATH").unwrap()));
+        for name in [
+            "GITHUB_ACTIONS",
+            "GITHUB_STEP_SUMMARY",
+            "CLICOLOR_FORCE",
+            "NO_COLOR",
+            "MAKEFLAGS",
+            "MAKELEVEL",
+        ] {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = self.tool(TESTFEST);
+        command.args(shlex::split(arguments).unwrap());
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Ran {
+        self.command(arguments).output().unwrap().into()
+    }
+
+    pub fn feed(&self, arguments: &str, stdin: &str) -> Ran {
+        let mut child = self
+            .command(arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let _ = child.stdin.take().unwrap().write_all(stdin.as_bytes());
+        child.wait_with_output().unwrap().into()
+    }
+
+    pub fn shell(&self, commands: &str) -> Ran {
+        self.tool("sh").args(["-ec", commands]).output().unwrap().into()
+    }
+
+    /// The JSON report of a command that must exit with `code`.
+    #[track_caller]
+    pub fn report(&self, arguments: &str, code: i32) -> Value {
+        self.run(&format!("{arguments} --json -")).exits(code).json()
+    }
+
+    /// The process whose id a driver wrote to this file has ended.
+    #[track_caller]
+    pub fn assert_gone(&self, pid_file: &str) {
+        let pid = self.read(pid_file);
+        eventually(|| {
+            let state =
+                Command::new("ps").args(["-o", "stat=", "-p", pid.trim()]).output().unwrap();
+            matches!(state.stdout.trim_ascii().first(), None | Some(b'Z'))
+        });
+    }
+}
+
+pub fn hand_in(team: &str) -> String {
+    format!("class/{team}/Deliverables/3/3.1")
+}
+
+#[track_caller]
+pub fn eventually(condition: impl Fn() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !condition() {
+        assert!(Instant::now() < deadline, "it never happened");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let [out, err] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self { code: output.status.code().unwrap_or(-1), out, err }
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "\n{}{}", self.out, self.err);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(
+            self.out.contains(text) || self.err.contains(text),
+            "no {text:?} in:\n{}{}",
+            self.out,
+            self.err
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn lacks(self, text: &str) -> Self {
+        assert!(
+            !self.out.contains(text) && !self.err.contains(text),
+            "{text:?} in:\n{}{}",
+            self.out,
+            self.err
+        );
+        self
+    }
+
+    /// Exit 2, with one message.
+    #[track_caller]
+    pub fn refuses(self, text: &str) {
+        let ran = self.exits(2).says(text);
+        assert_eq!((ran.out.as_str(), ran.err.matches("error").count()), ("", 1), "{}", ran.err);
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap()
+    }
+}
+
+/// One field of each row of one of a report's arrays, as text.
+pub fn column(report: &Value, array: &str, field: &str) -> Vec<String> {
+    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    report[array].as_array().unwrap().iter().map(|row| text(&row[field])).collect()
+}
+
+pub fn verdicts(report: &Value) -> Vec<String> {
+    column(report, "results", "verdict")
+}
+
+pub fn kinds(report: &Value) -> Vec<String> {
+    column(report, "findings", "kind")
+}
+
+pub fn team<'a>(report: &'a Value, name: &str) -> &'a Value {
+    report["teams"].as_array().unwrap().iter().find(|team| team["name"] == name).unwrap()
+}
+
+/// A report without what differs from run to run.
+pub fn timeless(mut report: Value) -> Value {
+    fn strip(value: &mut Value) {
+        match value {
+            Value::Array(items) => items.iter_mut().for_each(strip),
+            Value::Object(members) => {
+                members.retain(|key, _| key != "seconds" && key != "reused");
+                members.values_mut().for_each(strip);
+            }
+            _ => {}
+        }
+    }
+    strip(&mut report);
+    report
+}
