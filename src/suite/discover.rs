@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
@@ -123,7 +123,9 @@ impl Survey {
         });
         self.checkouts.extend(enclosing.and_then(Path::parent).map(Path::to_owned));
 
-        let named = if root.is_absolute() { relative(&real, here) } else { tidy(root) };
+        // A plain relative path keeps its links, so that an id does not depend on where they lead.
+        let is_plain = tidy(root).components().all(|part| matches!(part, Component::Normal(_)));
+        let named = if is_plain { tidy(root) } else { relative(&real, here) };
         for (within, files) in self.list(root, &real, only.is_none()) {
             let id = named
                 .join(&within)

@@ -48,7 +48,7 @@ fn only_what_changed_is_done_again() {
 
 #[test]
 fn what_may_be_the_machines_fault_is_tried_afresh() {
-    for trouble in ["sleep 900", "python0", "echo No module named numpy >&2; exit 1", "kill -9 $$"]
+    for trouble in ["sleep 900", "exec python0", "echo No module named numpy >&2; exit 1", "kill -9 $$"]
     {
         let dir = class();
         add_team(

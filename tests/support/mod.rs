@@ -222,7 +222,7 @@ impl Ran {
     #[track_caller]
     pub fn refuses(self, text: &str) {
         let ran = self.exits(2).says(text);
-        assert_eq!((ran.out.as_str(), ran.err.matches("error").count()), ("", 1), "{}", ran.err);
+        assert_eq!((ran.out.as_str(), ran.err.matches("error:").count()), ("", 1), "{}", ran.err);
     }
 
     pub fn json(&self) -> Value {

@@ -1,0 +1,177 @@
+"""Times testfest against the floor and its peers: `make bench`, or `make bench ONLY=fest`.
+
+The commands of one comparison take turns, so that a drift in the machine's speed hits all alike.
+A ratio is the median of the rounds' ratios.
+"""
+
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import suites
+
+HERE = Path(__file__).resolve().parent
+JOBS = int(os.environ.get("JOBS", os.cpu_count() or 1))
+ROUNDS = int(os.environ.get("ROUNDS", 7))
+Times = dict[str, list[float]]
+
+
+def shell(command: str, code: int = 0) -> float:
+    started = time.perf_counter()
+    done = subprocess.run(["sh", "-c", command], capture_output=True, text=True, check=False)
+    if (done.returncode != 0) != (code != 0):
+        sys.exit(f"{command}\nexited {done.returncode}:\n{done.stdout[-999:]}{done.stderr[-999:]}")
+    return time.perf_counter() - started
+
+
+def race(commands: dict[str, str], rounds: int = ROUNDS) -> Times:
+    os.sync()
+    times: Times = {name: [] for name in commands}
+    for turn in range(rounds):
+        for name in list(commands)[:: -1 if turn % 2 else 1]:
+            times[name].append(shell(commands[name]))
+    return times
+
+
+def show(times: Times, name: str, base: str, note: str = "") -> None:
+    ratios = [a / b for a, b in zip(times[name], times[base])]
+    print(
+        f"  {name:<22}{statistics.median(times[name]):8.3f} s {statistics.median(ratios):7.2f}"
+        f" x {base} ({min(ratios):.2f} to {max(ratios):.2f})  {note}",
+        flush=True,
+    )
+
+
+def memory(command: str) -> str:
+    shell(f"/usr/bin/time -o peak -f %M {command}")
+    return f"{int(Path('peak').read_text()) / 1000:.0f} MB"
+
+
+def compile_c(source: str, output: str | Path, *flags: str) -> None:
+    subprocess.run(["cc", "-O2", "-pthread", *flags, HERE / source, "-o", output], check=True)
+
+
+def results(command: str) -> list[str]:
+    shell(f"{command} --json report.json")
+    return [row["verdict"] for row in json.loads(Path("report.json").read_text())["results"]]
+
+
+def spawning() -> None:
+    print("2,000 cases, small native driver")
+    driver = Path("driver").resolve()
+    inputs = [suites.echo_pair(Path("echo").resolve(), number) for number in range(2000)]
+    Path("inputs").write_text("".join(f"{path}\n" for path in inputs))
+    suites.for_peers(Path("peers"), inputs, driver)
+    split = f"xargs -P {JOBS} -n {-(-len(inputs) // JOBS)}"
+    same = "jq -e --slurpfile want $f '[.] == $want'".replace("'", "'\\''")
+    ours = {
+        "floor": f"./floor {JOBS} {driver} < inputs",
+        "testfest": f"testfest run echo --driver {driver} -j {JOBS}",
+        "shelltestrunner": f"shelltest -j {JOBS} peers/shelltest",
+    }
+    slow = {
+        # turnt's own parallelism cannot be bounded.
+        "turnt": f"ls peers/turnt/*.in | {split} turnt",
+        "lit": f"lit -q -j {JOBS} peers/lit",
+        "jq loop": f"{split} sh -c 'for f; do {driver} < $f | {same} || bad=1; done;"
+        " exit ${bad:-0}' _ < inputs",
+    }
+    # Each tool must start the driver once a case, and notice wrong replies.
+    compile_c("echo.c", driver, f'-DTALLY="{driver}.tally"', "-DWRONG")
+    for name, command in (ours | slow).items():
+        Path("driver.tally").write_text("")
+        shell(command, code=int(name != "floor"))
+        assert len(Path("driver.tally").read_text()) == len(inputs), f"{name} skipped cases"
+    compile_c("echo.c", driver)
+    times = race(ours, 2 * ROUNDS + 1)
+    show(times, "testfest", "floor", "target: 1.10 or less")
+    show(times, "shelltestrunner", "floor")
+    show(times, "shelltestrunner", "testfest", "target: 2 or more")
+    times = race({"floor": ours["floor"]} | slow, 3)
+    for name in slow:
+        show(times, name, "floor")
+
+
+def reading() -> None:
+    print("100,000 cases, built-in driver")
+    suites.backgammon(Path("large"), 100_000)
+    suites.backgammon(Path("small"), 10_000)
+    assert results("testfest run large") == ["pass"] * 100_000
+    commands = {"cat": "find large -type f | xargs cat > /dev/null"}
+    for job in ("run", "verify"):
+        commands[job] = f"testfest {job} large -j {JOBS}"
+        commands[f"{job} a tenth"] = f"testfest {job} small -j {JOBS}"
+    times = race(commands)
+    for job in ("run", "verify"):
+        show(times, job, "cat", f"{memory(commands[job])}; target: 0.5 or less, under 200 MB")
+        show(times, job, f"{job} a tenth", "target: 11 or less")
+
+
+def sizes() -> None:
+    print("20 cases of 4 MB, and of 0.4 MB; then two arrays of 200,000 elements")
+    compile_c("echo.c", "driver")
+    for number in range(20):
+        suites.echo_pair(Path("long"), number, 1_000_000)
+        suites.echo_pair(Path("short"), number, 100_000)
+    run = f"testfest run --driver ./driver -j {JOBS}"
+    times = race({"4 MB": f"{run} long", "0.4 MB": f"{run} short"})
+    show(times, "4 MB", "0.4 MB", "target: 11 or less")
+    Path("a").write_text(json.dumps(list(range(200_000))))
+    Path("b").write_text(json.dumps(list(range(200_000, 400_000))))
+    Path("c").write_text(json.dumps(list(range(200_000))[::-1]))
+    pairs = {"equal": "a", "wholly different": "b", "reversed": "c"}
+    times = race({name: f"testfest diff a {to} || [ $? = 1 ]" for name, to in pairs.items()})
+    for name in pairs:
+        show(times, name, "equal")
+    densest = "[" + "0," * (8 * 2**20 - 2) + "0]"
+    suites.write_pair(Path("limit"), 1, densest, densest)
+    print(f"  one 16 MiB case of nothing but zeros takes {memory(f'{run} limit')}")
+
+
+def fest() -> None:
+    print("A fest of 40 teams by 500 cases, with the sandbox and --out; 10 teams fail a tenth")
+    compile_c("echo.c", "right")
+    compile_c("echo.c", "wrong", "-DWRONG")
+    folders = [Path(f"class/team{team}/Deliverables/3/3.1") for team in range(40)]
+    inputs = [suites.echo_pair(folders[number % 40], number) for number in range(500)]
+    for team, folder in enumerate(folders):
+        shutil.copy("right" if team % 4 else "wrong", folder / "run")
+    Path("inputs").write_text("".join(f"{path}\n" for path in inputs) * 40)
+    command = f"testfest fest class --require-sandbox --out out -j {JOBS}"
+    verdicts = results(command)
+    assert (verdicts.count("pass"), verdicts.count("mismatch")) == (19_500, 500)
+    commands = {"floor": f"./floor {JOBS} ./right < inputs", "fest": command}
+    times = race(commands) | {"filling the cache": [], "one team changed": []}
+    for _ in range(ROUNDS):
+        shutil.rmtree("cache", ignore_errors=True)
+        times["filling the cache"].append(shell(f"{command} --cache cache"))
+        with (folders[1] / "run").open("ab") as driver:
+            driver.write(b"\0")
+        times["one team changed"].append(shell(f"{command} --cache cache"))
+        assert json.loads(Path("out/report.json").read_text())["reused"] == 19_500
+    show(times, "fest", "floor", f"{memory(command)}; target: 1.3 or less, under 300 MB")
+    show(times, "filling the cache", "one team changed", "target: 20 or more")
+    show(times, "one team changed", "filling the cache")
+
+
+def main() -> None:
+    parts: list[Callable[[], None]] = [spawning, reading, sizes, fest]
+    print(f"{JOBS} jobs; medians, and the range of the ratio")
+    for part in parts:
+        if not sys.argv[1:] or part.__name__ in sys.argv[1:]:
+            with tempfile.TemporaryDirectory(prefix="bench-") as scratch:
+                os.chdir(scratch)
+                compile_c("floor.c", "floor")
+                part()
+                os.chdir(HERE)
+
+
+if __name__ == "__main__":
+    main()
