@@ -19,6 +19,9 @@ const PASSED = -1;
 const NOT_RUN = -2;
 /** Long lists grow by this many rows at a time. */
 const STRIDE = 100;
+/** The heat map has no more columns than this, and smaller cells above DENSE. */
+const MAX_COLUMNS = 500;
+const DENSE = 16;
 
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -46,16 +49,37 @@ function make(tag, attributes = {}, ...children) {
   return element;
 }
 
-/** @param {string} label @param {() => void} action */
+/** @param {Child} label @param {() => void} action */
 function link(label, action) {
   const button = make("button", { class: "link", type: "button" }, label);
   button.addEventListener("click", action);
   return button;
 }
 
+/** @param {string} tone @param {Child[]} children */
+const toned = (tone, ...children) => make("span", { class: tone }, ...children);
+/** @param {Child[]} children */
+const hint = (...children) => make("p", { class: "hint" }, ...children);
+/** @param {Driver[]} drivers */
+const names = (drivers) => drivers.map(({ name }) => name).join(", ");
+
+/** A case's id, with its folders faded.
+ * @param {string} id */
+function path(id) {
+  const cut = id.lastIndexOf("/") + 1;
+  return toned("path", toned("dim", id.slice(0, cut)), id.slice(cut));
+}
+
+/** @param {Driver} driver @param {number} at */
+function verdict(driver, at) {
+  const result = driver.results[at];
+  if (result >= 0) return toned("bad", `✗ ${model.failures[result].verdict}`);
+  return result === PASSED ? toned("good", "✓ pass") : toned("dim", "not run");
+}
+
 /** @param {Page} page */
 function show(page) {
-  const spans = page.map(([tone, text]) => make("span", { class: tone }, text));
+  const spans = page.map(([tone, text]) => toned(tone, text));
   return spans.length ? make("pre", { tabindex: "0" }, ...spans) : "";
 }
 
@@ -74,13 +98,20 @@ function fold(heading, body, open) {
 function paged(parent, items, draw) {
   let shown = 0;
   const more = link("", () => {
+    const first = shown;
+    grow();
+    /** @type {HTMLElement | null} */
+    const control = parent.children[first].querySelector("summary, button");
+    control?.focus();
+  });
+  function grow() {
     parent.append(...items.slice(shown, shown + STRIDE).map((item, at) => draw(item, shown + at)));
     shown += STRIDE;
     more.textContent = `Show more (${items.length - shown} left)`;
     more.hidden = shown >= items.length;
-  });
+  }
   parent.replaceChildren();
-  more.click();
+  grow();
   return more;
 }
 
@@ -90,56 +121,91 @@ function list(items, draw) {
   return make("div", {}, parent, paged(parent, items, draw));
 }
 
-/** @param {string} title @param {Child[]} body */
+/** A view opened from within the dialog has a way back to the one before it.
+ * @param {string} title @param {Child[]} body */
 function openDialog(title, ...body) {
-  byId("dialog-title").textContent = title;
-  byId("dialog-body").replaceChildren(...body);
-  if (dialog.open) dialog.querySelector("button")?.focus();
-  else dialog.showModal();
+  const [heading, content] = [byId("dialog-title"), byId("dialog-body")];
+  if (dialog.open) {
+    const [lastTitle, lastBody] = [heading.textContent, [...content.childNodes]];
+    const opener = /** @type {HTMLElement} */ (document.activeElement);
+    const back = link(`← ${lastTitle}`, () => {
+      heading.textContent = lastTitle;
+      content.replaceChildren(...lastBody);
+      opener.focus();
+    });
+    content.replaceChildren(back, ...body);
+    back.focus();
+  } else content.replaceChildren(...body);
+  heading.textContent = title;
+  if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
 }
 
-/** The drivers that failed a case, gathered by what they did, the largest group first.
- * @param {number} at */
-function camps(at) {
-  /** @type {Map<number, Driver[]>} */
+/** The drivers with equal keys together, the largest group first.
+ * @param {Driver[]} drivers @param {(driver: Driver) => string | number} key */
+function gather(drivers, key) {
+  /** @type {Map<string | number, Driver[]>} */
   const groups = new Map();
-  for (const driver of model.drivers.filter((driver) => driver.results[at] >= 0)) {
-    const { group } = model.failures[driver.results[at]];
-    groups.set(group, [...(groups.get(group) ?? []), driver]);
+  for (const driver of drivers) {
+    const label = key(driver);
+    groups.set(label, [...(groups.get(label) ?? []), driver]);
   }
   return [...groups.values()].sort((a, b) => b.length - a.length);
 }
 
+/** For each case, the drivers that failed it, gathered by what they did. */
+const camps = model.cases.map((_, at) => {
+  const failed = model.drivers.filter(({ results }) => results[at] >= 0);
+  return gather(failed, ({ results }) => model.failures[results[at]].group);
+});
+
 /** @param {Driver} driver @param {number[]} cases */
 function resultList(driver, cases) {
-  const failedFirst = [...cases].sort((a, b) => +(driver.results[b] >= 0) - +(driver.results[a] >= 0));
+  const failedFirst = [...cases].sort(
+    (a, b) => +(driver.results[b] >= 0) - +(driver.results[a] >= 0),
+  );
   return list(failedFirst, (at, index) => {
     const { id, files } = model.cases[at];
     const failure = model.failures[driver.results[at]];
-    const verdict = failure ? `✗ ${failure.verdict}` : driver.results[at] === PASSED ? "✓ pass" : "not run";
-    const heading = [make("span", { class: failure ? "bad" : "good" }, verdict), ` ${id}`];
     const body = () => {
-      if (!failure) return [show(files) || "This report keeps the text of failed cases only."];
-      const others = camps(at).find((camp) => camp.includes(driver))?.filter((d) => d !== driver) ?? [];
-      const same = others.length ? `Failed the same way: ${others.map((d) => d.name).join(", ")}. ` : "";
-      const all = isFest ? link("All drivers on this case", () => openCase(at)) : "";
-      return [show(failure.page), make("p", { class: "hint" }, same, all), show(files)];
+      if (!failure)
+        return [show(files) || hint("This report keeps the text of failed cases only.")];
+      const others = camps[at].find((camp) => camp.includes(driver))?.filter((d) => d !== driver);
+      const same = others?.length ? `Failed the same way: ${names(others)}. ` : "";
+      const all = isFest
+        ? hint(
+            same,
+            link("All drivers on this case", () => openCase(at)),
+          )
+        : "";
+      return [all, show(failure.page), show(files)];
     };
-    return fold(heading, body, Boolean(failure) && index < 3);
+    return fold([verdict(driver, at), " ", path(id)], body, Boolean(failure) && index < 3);
   });
+}
+
+/** Drivers that failed alike may still differ in what else they printed.
+ * @param {Driver[]} camp @param {number} at */
+function campPages(camp, at) {
+  /** @param {Driver} driver */
+  const page = (driver) => model.failures[driver.results[at]].page;
+  const variants = gather(camp, (driver) => JSON.stringify(page(driver)));
+  if (variants.length === 1) return [show(page(camp[0]))];
+  return variants.map((some, index) =>
+    fold([names(some)], () => [show(page(some[0]))], index === 0),
+  );
 }
 
 /** @param {number} at */
 function openCase(at) {
   const { id, standing, files } = model.cases[at];
   const notes = [...model.disputes, ...model.findings].filter((note) => note.case === id);
-  const groups = camps(at).map((camp, index) => {
-    const verdict = make("span", { class: "bad" }, `✗ ${model.failures[camp[0].results[at]].verdict}`);
-    const pages = () => [...new Set(camp.map((d) => d.results[at]))].map((f) => show(model.failures[f].page));
-    return fold([verdict, ` ${camp.length} alike: ${camp.map((d) => d.name).join(", ")}`], pages, index < 3);
+  const groups = camps[at].map((camp, index) => {
+    const who = camp.length > 1 ? ` ${camp.length} alike: ${names(camp)}` : ` ${names(camp)}`;
+    return fold([verdict(camp[0], at), who], () => campPages(camp, at), index < 3);
   });
-  const tally = make("p", { class: "hint" }, `${standing}; caught ${caught[at]} of ${model.drivers.length} drivers`);
+  const ran = model.drivers.filter(({ results }) => results[at] !== NOT_RUN).length;
+  const tally = hint(standing, isFest && ran ? `; caught ${caught[at]} of ${ran} drivers` : "");
   openDialog(id, tally, ...notes.map((note) => show(note.page)), ...groups, show(files));
 }
 
@@ -147,54 +213,73 @@ function openCase(at) {
 function openTeam(team) {
   const driver = model.drivers.find(({ name }) => !isFest || name === team.name);
   const cases = isFest ? [...authors.values()].flat() : (authors.get(team.name) ?? []);
-  const feedback = team.feedback ? make("a", { href: team.feedback }, "The team's feedback page") : "";
+  const feedback = team.feedback
+    ? make("a", { href: team.feedback }, "The team's feedback page")
+    : "";
   const findings = model.findings.filter((note) => note.team === team.name);
-  openDialog(team.name, feedback, show(team.about), noteList(findings), driver ? resultList(driver, cases) : "");
+  openDialog(
+    team.name,
+    feedback,
+    show(team.about),
+    noteList(findings),
+    driver ? resultList(driver, cases) : "",
+  );
 }
 
 /** @param {Note[]} notes */
 function noteList(notes) {
   return list(notes, (note, index) => {
-    const heading = [make("span", { class: "strong" }, note.case || note.team), ` ${note.title}`];
+    const heading = [toned("strong", note.title), " ", path(note.case || note.team)];
     return fold(heading, () => [show(note.page)], index < 10);
   });
 }
 
 /** @param {string[]} texts */
-const matches = (...texts) => texts.some((text) => text.toLowerCase().includes(filter.value.trim().toLowerCase()));
+function matches(...texts) {
+  const wanted = filter.value.trim().toLowerCase();
+  return texts.some((text) => text.toLowerCase().includes(wanted));
+}
+
+/** @param {number} at */
+const caseMatches = (at) => matches(model.cases[at].id, model.cases[at].author);
 
 /**
  * @template T
  * @typedef {{title: string, key: (row: T) => string | number, cell?: (row: T) => Child}} Column
  */
 /** @type {Map<string, {column: number, sign: number}>} Each table's order outlives a new filter. */
-const orders = new Map([["cases", { column: 3, sign: -1 }]]);
+const orders = new Map(model.drivers.length ? [["cases", { column: 3, sign: -1 }]] : []);
 const natural = new Intl.Collator(undefined, { numeric: true });
 
 /** @template T @param {string} id @param {Column<T>[]} columns @param {T[]} rows */
 function table(id, columns, rows) {
+  if (!rows.length) return hint("Nothing to show.");
   const [body, footer] = [make("tbody"), make("div")];
-  const classes = columns.map(({ key }) => (rows.length && typeof key(rows[0]) === "number" ? "number" : ""));
+  const classes = columns.map(({ key }) => (typeof key(rows[0]) === "number" ? "number" : ""));
   const heads = columns.map(({ title }, column) => {
     const button = make("button", { type: "button" }, title);
     button.addEventListener("click", () => {
-      const order = orders.get(id);
-      orders.set(id, { column, sign: order?.column === column ? -order.sign : 1 });
+      const order = orders.get(id) ?? { column: 0, sign: 1 };
+      const first = column > 0 && classes[column] ? -1 : 1;
+      orders.set(id, { column, sign: order.column === column ? -order.sign : first });
       draw();
     });
     return make("th", { scope: "col", class: classes[column] }, button);
   });
   function draw() {
     const { column, sign } = orders.get(id) ?? { column: 0, sign: 1 };
-    const { key } = columns[column] ?? columns[0];
+    const { key } = columns[column];
     const sorted = [...rows].sort((a, b) => {
       const [x, y] = [key(a), key(b)];
       return sign * (typeof x === "number" ? x - Number(y) : natural.compare(x, String(y)));
     });
     heads.forEach((head) => head.removeAttribute("aria-sort"));
-    heads[column]?.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+    heads[column].setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
     /** @param {T} row */
-    const cells = (row) => columns.map((c, at) => make("td", { class: classes[at] }, c.cell?.(row) ?? String(c.key(row))));
+    const cells = (row) =>
+      columns.map((c, at) =>
+        make("td", { class: classes[at] }, c.cell?.(row) ?? String(c.key(row))),
+      );
     footer.replaceChildren(paged(body, sorted, (row) => make("tr", {}, ...cells(row))));
   }
   draw();
@@ -206,30 +291,84 @@ function teamTable() {
   /** @type {(Column<Team> | false)[]} */
   const columns = [
     isFest && { title: "Rank", key: (team) => team.rank },
-    { title: "Team", key: (team) => team.name, cell: (team) => link(team.name, () => openTeam(team)) },
-    isFest && { title: "Score", key: (team) => team.score ?? 0, cell: (team) => team.score?.toFixed(2) ?? "none" },
-    model.drivers.length > 0 && { title: "Passed", key: (team) => team.passed, cell: (team) => `${team.passed}/${team.total}` },
-    { title: "Valid cases", key: (team) => team.valid, cell: (team) => `${team.valid}/${team.cases}` },
-    isFest && { title: "Note", key: (team) => (team.attention.length ? "⚠ needs attention" : "") },
+    {
+      title: "Team",
+      key: (team) => team.name,
+      cell: (team) => link(team.name, () => openTeam(team)),
+    },
+    isFest && {
+      title: "Score",
+      key: (team) => team.score ?? 0,
+      cell: (team) => team.score?.toFixed(2) ?? "none",
+    },
+    model.drivers.length > 0 && {
+      title: "Passed",
+      key: (team) => team.passed,
+      cell: (team) => `${team.passed}/${team.total}`,
+    },
+    {
+      title: "Valid cases",
+      key: (team) => team.valid,
+      cell: (team) => `${team.valid}/${team.cases}`,
+    },
+    isFest && {
+      title: "Note",
+      key: (team) => (team.attention.length ? "⚠\u00a0needs attention" : ""),
+    },
   ];
   /** @param {Team} team */
-  const hasProblem = (team) => team.passed < team.total || team.valid < team.cases || team.attention.length > 0;
-  const rows = model.teams.filter((team) => matches(team.name) && (!onlyProblems.checked || hasProblem(team)));
-  return table("teams", columns.filter((column) => column !== false), rows);
+  const hasProblem = (team) =>
+    team.passed < team.total || team.valid < team.cases || team.attention.length > 0;
+  const rows = model.teams.filter(
+    (team) => matches(team.name) && (!onlyProblems.checked || hasProblem(team)),
+  );
+  return table(
+    "teams",
+    columns.filter((column) => column !== false),
+    rows,
+  );
 }
 
 function caseTable() {
   const { cases } = model;
+  /** @param {number} at */
+  const isSound = (at) => ["counted", "valid"].includes(cases[at].standing);
   /** @type {Column<number>[]} */
   const columns = [
-    { title: "Case", key: (at) => cases[at].id, cell: (at) => link(cases[at].id, () => openCase(at)) },
+    {
+      title: "Case",
+      key: (at) => cases[at].id,
+      cell: (at) => link(path(cases[at].id), () => openCase(at)),
+    },
     { title: "Author", key: (at) => cases[at].author },
-    { title: "Standing", key: (at) => cases[at].standing },
+    {
+      title: "Standing",
+      key: (at) => cases[at].standing,
+      cell: (at) => toned(isSound(at) ? "" : "warn", cases[at].standing),
+    },
   ];
-  if (model.drivers.length) columns.push({ title: isFest ? "Drivers caught" : "Failed", key: (at) => caught[at] });
+  if (isFest) {
+    /** @param {number} at */
+    const alike = (at) => (camps[at][0]?.length > 1 ? camps[at][0] : []);
+    columns.push(
+      { title: "Drivers caught", key: (at) => caught[at] },
+      {
+        title: "Failed alike",
+        key: (at) => alike(at).length,
+        cell: (at) => (alike(at).length > 2 ? `${alike(at).length} drivers` : names(alike(at))),
+      },
+    );
+  } else if (model.drivers.length) {
+    columns.push({
+      title: "Result",
+      key: (at) => caught[at],
+      cell: (at) => verdict(model.drivers[0], at),
+    });
+  }
+  const noted = new Set(model.findings.map((note) => note.case));
   /** @param {number} at */
-  const hasProblem = (at) => caught[at] > 0 || !["counted", "valid"].includes(cases[at].standing);
-  const rows = [...cases.keys()].filter((at) => matches(cases[at].id, cases[at].author));
+  const hasProblem = (at) => caught[at] > 0 || !isSound(at) || noted.has(cases[at].id);
+  const rows = [...cases.keys()].filter(caseMatches);
   return table("cases", columns, onlyProblems.checked ? rows.filter(hasProblem) : rows);
 }
 
@@ -237,34 +376,68 @@ const rowOrder = /** @type {HTMLSelectElement} */ (
   make("select", { id: "order" }, make("option", {}, "name"), make("option", {}, "rank"))
 );
 
-/** A filter that names drivers narrows the rows; one that names only authors, the columns. */
+/** A filter that names drivers narrows the rows; any other, the cases that the cells count. */
 function heatMap() {
   const named = model.drivers.filter(({ name }) => matches(name));
-  const columns = [...authors].filter(([author]) => named.length || matches(author)).slice(0, 500);
-  const rows = (named.length ? named : model.drivers).filter((d) => !onlyProblems.checked || d.results.some((r) => r >= 0));
-  if (rowOrder.value === "rank") rows.sort((a, b) => (teams.get(a.name)?.rank ?? 0) - (teams.get(b.name)?.rank ?? 0));
-  const isDense = columns.length > 16;
+  /** @param {string} name */
+  const rank = (name) =>
+    rowOrder.value === "rank" ? (teams.get(name)?.rank ?? teams.size + 1) : 0;
+  const all = [...authors]
+    .map(([author, cases]) => ({ author, cases: named.length ? cases : cases.filter(caseMatches) }))
+    .filter(({ cases }) => cases.length)
+    .sort((a, b) => rank(a.author) - rank(b.author));
+  const columns = all.slice(0, MAX_COLUMNS);
+  /** @param {Driver} driver */
+  const fails = ({ results }) => all.some(({ cases }) => cases.some((at) => results[at] >= 0));
+  const rows = (named.length ? named : model.drivers)
+    .filter((driver) => !onlyProblems.checked || fails(driver))
+    .sort((a, b) => rank(a.name) - rank(b.name));
+  if (!rows.length || !columns.length) return hint("Nothing to show.");
+  const isDense = columns.length > DENSE;
   const body = rows.map((driver) => {
-    const cells = columns.map(([author, cases]) => {
+    const cells = columns.map(({ author, cases }) => {
       const failed = cases.filter((at) => driver.results[at] >= 0).length;
       const ran = cases.filter((at) => driver.results[at] !== NOT_RUN).length;
       const heat = failed && failed === ran ? 4 : Math.ceil((3 * failed) / (ran || 1));
       const title = `${driver.name} failed ${failed} of ${ran} by ${author}`;
-      const text = failed ? (isDense ? `${failed}` : `${failed}/${ran}`) : ran ? "✓" : "";
-      return make("td", { class: `heat${heat}`, tabindex: "-1", title }, text);
+      const text = isDense ? String(failed || "·") : failed ? `${failed}/${ran}` : "✓";
+      return make("td", { class: `heat${heat}`, title }, ran ? text : "");
     });
-    const flag = isFest && teams.get(driver.name)?.attention.length ? "⚠ " : "";
-    return make("tr", {}, make("th", { scope: "row" }, flag + driver.name), ...cells);
+    const flag = teams.get(driver.name)?.attention.length ? "⚠ " : "";
+    return make(
+      "tr",
+      {},
+      make("th", { scope: "row", title: driver.name }, flag + driver.name),
+      ...cells,
+    );
   });
-  const heads = columns.map(([author]) => make("th", { scope: "col" }, make("span", {}, author)));
-  const head = make("thead", {}, make("tr", {}, make("th"), ...heads));
-  const attributes = { id: "heat", class: isDense ? "heat dense" : "heat", role: "grid", "aria-label": "Failed cases" };
-  const grid = make("table", attributes, head, make("tbody", {}, ...body));
+  const heads = columns.map(({ author }) =>
+    make("th", { scope: "col", title: author }, make("span", {}, author)),
+  );
+  const head = make("thead", {}, make("tr", {}, make("th", { "aria-label": "Driver" }), ...heads));
+  const grid = make(
+    "table",
+    { id: "heat", class: "heat", role: "grid", "aria-label": "Failed cases" },
+    head,
+    make("tbody", {}, ...body),
+  );
+  grid.classList.toggle("dense", isDense);
+  grid.classList.toggle("upright", isDense || columns.some(({ author }) => author.length > 8));
   navigate(grid, body, (row, column) => {
-    const [author, cases] = columns[column];
+    const { author, cases } = columns[column];
     openDialog(`${rows[row].name} on the cases of ${author}`, resultList(rows[row], cases));
   });
-  return make("div", { class: "scroll" }, grid);
+  const key = ["none", "≤ ⅓", "≤ ⅔", "most", "all"].map((text, heat) => toned(`heat${heat}`, text));
+  const cut =
+    all.length > columns.length &&
+    `The first ${columns.length} of ${all.length} authors; filter for others.`;
+  return make(
+    "div",
+    {},
+    cut ? hint(cut) : "",
+    make("div", { class: "scroll" }, grid),
+    make("p", { class: "hint key" }, "Share failed ", ...key),
+  );
 }
 
 /** The grid is one tab stop, and arrow keys move within it.
@@ -277,14 +450,17 @@ function navigate(grid, rows, activate) {
   function moveTo(toRow, toColumn) {
     const target = rows[toRow]?.querySelectorAll("td")[toColumn];
     if (!target) return;
-    current().tabIndex = -1;
+    current().removeAttribute("tabindex");
     [row, column, target.tabIndex] = [toRow, toColumn, 0];
     target.focus();
   }
   current()?.setAttribute("tabindex", "0");
   grid.addEventListener("click", ({ target }) => {
     if (!(target instanceof HTMLTableCellElement) || target.tagName !== "TD") return;
-    moveTo(rows.findIndex((line) => line === target.parentElement), target.cellIndex - 1);
+    moveTo(
+      rows.findIndex((line) => line === target.parentElement),
+      target.cellIndex - 1,
+    );
     activate(row, column);
   });
   grid.addEventListener("keydown", (event) => {
@@ -299,33 +475,78 @@ function navigate(grid, rows, activate) {
       Enter: () => activate(row, column),
       " ": () => activate(row, column),
     };
-    if (actions[event.key]) event.preventDefault();
-    actions[event.key]?.();
+    const action = actions[event.key];
+    if (!action || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    action();
   });
 }
 
 /** @param {string} title @param {string} kind @param {Child[]} body */
-const section = (title, kind, ...body) => make("section", { class: kind }, make("h2", {}, title), ...body);
+const section = (title, kind, ...body) =>
+  make("section", { class: kind }, make("h2", { tabindex: "-1" }, title), ...body);
+
+/** @param {Team} team */
+function attention(team) {
+  const notes = team.attention.map((text) => make("dd", {}, text));
+  return make(
+    "div",
+    {},
+    make(
+      "dt",
+      {},
+      link(team.name, () => openTeam(team)),
+    ),
+    ...notes,
+  );
+}
 
 function render() {
   const troubled = model.teams.filter((team) => team.attention.length && matches(team.name));
-  const findings = model.findings.filter((note) => matches(note.case, note.team));
-  const trouble = troubled.map((team) => make("li", {}, link(team.name, () => openTeam(team)), `: ${team.attention.join("; ")}`));
-  const sorter = isFest ? make("label", {}, " Order by ", rowOrder) : "";
-  const legend = make("p", { class: "hint" }, "A row for each driver, a column for each author. Click a cell, or use the arrow keys and Enter.", sorter);
+  const notes = model.findings.filter((note) => matches(note.case, note.team));
+  const findings = notes.length > 0 && section("Findings in the fixtures", "", noteList(notes));
+  const failed = [...model.cases.keys()].filter((at) => caught[at] > 0 && caseMatches(at));
+  const guide = hint(
+    "A row for each driver, a column for each author of cases. Click a cell, or use the arrow keys and Enter. ",
+    make("label", {}, "Order by ", rowOrder),
+  );
   const sections = [
-    model.disputes.length > 0 && section("Disputed cases, left out of the marks", "alert", noteList(model.disputes)),
-    model.notices.length > 0 && section("Warnings", "alert", make("ul", {}, ...model.notices.map((text) => make("li", {}, text)))),
-    trouble.length > 0 && section("Needs attention", "alert", make("ul", {}, ...trouble)),
-    model.drivers.length > 0 && section("Failed cases", "half", legend, heatMap()),
-    section(isFest ? "Ranking" : "Teams", "half", teamTable()),
-    section("Cases", "", make("p", { class: "hint" }, model.standings), caseTable()),
-    findings.length > 0 && section("Findings in the fixtures", "", noteList(findings)),
-  ];
-  byId("main").replaceChildren(...sections.filter((part) => part !== false));
+    model.disputes.length > 0 &&
+      section("Disputed cases, left out of the marks", "alert", noteList(model.disputes)),
+    model.notices.length > 0 &&
+      section(
+        "Warnings",
+        "alert",
+        make("ul", {}, ...model.notices.map((text) => make("li", {}, text))),
+      ),
+    troubled.length > 0 &&
+      section("Needs attention", "alert", make("dl", {}, ...troubled.map(attention))),
+    isFest
+      ? section("Failed cases", "half", guide, heatMap())
+      : failed.length > 0 && section("Failed cases", "", resultList(model.drivers[0], failed)),
+    !isFest && findings,
+    (isFest || teams.size > 1) && section(isFest ? "Ranking" : "Teams", "half", teamTable()),
+    section("Cases", "", hint(model.standings), caseTable()),
+    isFest && findings,
+  ].filter((part) => part !== false);
+  const jumps = sections.map((part) => {
+    const heading = /** @type {HTMLElement} */ (part.firstChild);
+    return link(heading.textContent ?? "", () => {
+      part.scrollIntoView();
+      heading.focus();
+    });
+  });
+  const nav = jumps.length > 1 ? make("nav", { "aria-label": "Sections" }, ...jumps) : "";
+  byId("main").replaceChildren(nav, ...sections);
 }
 
-filter.addEventListener("input", render);
+// A large heat map is redrawn at a pause in the typing, not at each key.
+let pending = 0;
+filter.addEventListener("input", () => {
+  clearTimeout(pending);
+  if (model.drivers.length > DENSE) pending = setTimeout(render, 150);
+  else render();
+});
 onlyProblems.addEventListener("change", render);
 rowOrder.addEventListener("change", () => {
   render();
@@ -333,7 +554,8 @@ rowOrder.addEventListener("change", () => {
 });
 dialog.addEventListener("click", (event) => {
   const { left, right, top, bottom } = dialog.getBoundingClientRect();
-  const isOutside = event.clientX < left || event.clientX > right || event.clientY < top || event.clientY > bottom;
+  const isOutside =
+    event.clientX < left || event.clientX > right || event.clientY < top || event.clientY > bottom;
   if (event.target === dialog && isOutside) dialog.close();
 });
 render();
