@@ -1,0 +1,60 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { chromium } from "playwright-core";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+
+/** Runs $TESTFEST, or the debug build, from the repository's root. */
+export function testfest(args, expectedStatus = 0) {
+  const binary = path.resolve(ROOT, process.env.TESTFEST ?? "target/debug/testfest");
+  assert(existsSync(binary), `there is no ${binary}; run cargo build, or set TESTFEST`);
+  const env = { ...process.env, GITHUB_ACTIONS: undefined };
+  const options = { cwd: ROOT, env, encoding: "utf8", timeout: 300_000, maxBuffer: Infinity };
+  const { status, stdout, stderr } = spawnSync(binary, args, options);
+  assert.equal(status, expectedStatus, `testfest ${args.join(" ")}\n${stdout}${stderr}`);
+}
+
+export function launchBrowser() {
+  const onPath = (process.env.PATH ?? "")
+    .split(path.delimiter)
+    .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => path.join(folder, name)));
+  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
+  assert(executablePath, "chromium is not on PATH; install it, or set CHROMIUM");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+}
+
+/** Grows the example class's report into one of many teams, which fail at various rates. */
+export function enlarge(report, teamCount, casesEach) {
+  const counted = report.cases.filter(({ standing }) => standing === "counted");
+  const failures = report.results.filter(({ verdict }) => verdict !== "pass");
+  const real = failures.filter(({ verdict }) => verdict !== "spawn-error");
+  const pass = report.results.find(({ verdict }) => verdict === "pass");
+  const names = Array.from({ length: teamCount }, (_, at) => `team${at + 1}`);
+  const cases = Array.from({ length: teamCount * casesEach }, (_, at) => {
+    const team = names[Math.floor(at / casesEach)];
+    const id = `class/${team}/Deliverables/3/3.1/input${(at % casesEach) + 1}.json`;
+    return { ...counted[at % counted.length], id, input: id, team, caught: 0 };
+  });
+  const results = [];
+  const teams = names.map((name, row) => {
+    let passed = 0;
+    cases.forEach((info, column) => {
+      const fails = row % 25 === 24 || ((row + 3) * (column + 7) * 31) % 101 < (row % 7) * 8;
+      results.push({
+        ...(fails ? real[(row + column) % real.length] : pass),
+        case: info.id,
+        driver: name,
+      });
+      if (fails) info.caught += 1;
+      else passed += 1;
+    });
+    const driver = Math.round((5000 * passed) / cases.length) / 100;
+    const marks = { ...report.teams[0].marks, credited_cases: casesEach, driver };
+    const counts = { cases: casesEach, valid_cases: casesEach, passed, total: cases.length };
+    return { ...report.teams[0], ...counts, name, marks, score: marks.tests + driver };
+  });
+  return { ...report, cases, results, teams, findings: [] };
+}
