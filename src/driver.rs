@@ -12,7 +12,7 @@ use crate::json::{self, Layout};
 use crate::process::{self, Ending, Environment, Execution, Limits, Program};
 use crate::text;
 
-const BUILT_IN: &str = "builtin:";
+pub const BUILT_IN: &str = "builtin:";
 
 #[derive(Clone)]
 pub struct Driver {

@@ -137,6 +137,15 @@ impl Config {
         }
     }
 
+    /// The folder that a flag's value is relative to: the file's, if it came from there.
+    pub fn home_of(&self, flag: &str) -> &Path {
+        if self.supplied.iter().any(|key| key == flag) {
+            paths::or_dot(&self.folder)
+        } else {
+            Path::new(".")
+        }
+    }
+
     /// The program that a flag names. One from the file starts in the file's folder.
     pub fn program(
         &self,
@@ -145,11 +154,7 @@ impl Config {
         cwd: Option<&Path>,
         memory: Option<u64>,
     ) -> Result<Option<Driver>> {
-        let home = if self.supplied.iter().any(|key| key == flag) {
-            paths::or_dot(&self.folder)
-        } else {
-            Path::new(".")
-        };
+        let home = self.home_of(flag);
         if let Some(cwd) = cwd.filter(|cwd| !cwd.is_dir()) {
             bail!("--cwd {} is not a folder", text::of_name(cwd));
         }
@@ -181,6 +186,7 @@ fn settings_for(name: &str, table: Table, root: &Command) -> Result<Table> {
             }
             // --cases is a number under fuzz, and paths under fest and pool.
             (_, value) if key == "cases" && value.is_integer() != (name == "fuzz") => {}
+            (_, _) if key == "out" && name != "fest" => {}
             (_, value) => {
                 check_key(&key, all.iter().copied(), "")?;
                 settings.insert(key, value);

@@ -49,6 +49,9 @@ pub struct Args {
     /// Let builds and drivers read this too
     #[arg(long, value_name = "PATH", help_heading = "Sandbox")]
     allow_read: Vec<PathBuf>,
+    /// Let them write here too, such as /dev/shm for Python's multiprocessing; all teams share it
+    #[arg(long, value_name = "PATH", help_heading = "Sandbox")]
+    allow_write: Vec<PathBuf>,
     /// Let builds and drivers see this variable too
     #[arg(long, value_name = "NAME", help_heading = "Sandbox")]
     pass_env: Vec<String>,
@@ -103,6 +106,7 @@ impl Args {
         let confinement = Confinement {
             required: self.require_sandbox,
             allow_read: &self.allow_read,
+            allow_write: &self.allow_write,
             pass_env: &self.pass_env,
         };
         let (mut report, judge) = self.examining.with(&self.conduct, config, |examiner| {

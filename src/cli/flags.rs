@@ -101,6 +101,7 @@ impl Cases {
         if let Some(filter) = &self.filter {
             let found = suite.cases.len();
             suite.retain(|case| case.id.contains(filter));
+            suite.empty_teams.clear();
             ensure!(
                 !suite.cases.is_empty(),
                 "no cases found: --filter {filter} matches none of the {found}; `testfest list` shows their ids"
@@ -257,7 +258,7 @@ pub struct Known {
 }
 
 impl Known {
-    pub fn read(&self, suite: &Suite) -> Result<Option<KnownFailures>> {
+    pub fn read(&self, suite: &Suite, config: &Config) -> Result<Option<KnownFailures>> {
         if self.update_known_failures {
             let path = self
                 .known_failures
@@ -268,7 +269,14 @@ impl Known {
         }
         self.known_failures
             .as_ref()
-            .map(|path| KnownFailures::read(path, suite, self.update_known_failures))
+            .map(|path| {
+                KnownFailures::read(
+                    path,
+                    config.home_of("known-failures"),
+                    suite,
+                    self.update_known_failures,
+                )
+            })
             .transpose()
     }
 
@@ -276,6 +284,7 @@ impl Known {
         &self,
         list: Option<&KnownFailures>,
         suite: &Suite,
+        config: &Config,
         report: &mut Report,
     ) -> Result<()> {
         let Some(list) = list else { return Ok(()) };
@@ -287,6 +296,6 @@ impl Known {
         files::replace(&list.path, |file| file.write_all(text.as_bytes()))
             .with_context(|| format!("cannot write {name}"))?;
         report.notices.push(format!("{name} was rewritten to match this run"));
-        KnownFailures::read(&list.path, suite, false).map(|list| list.apply(report))
+        self.read(suite, config).map(|fresh| fresh.iter().for_each(|list| list.apply(report)))
     }
 }

@@ -96,7 +96,7 @@ impl Args {
             time: self.time,
             progress: &Bar::new(),
         }
-        .search();
+        .search()?;
         ensure!(
             outcome.tried > 0,
             "no case was tried: {} accepted none of the inputs in time",
@@ -171,10 +171,8 @@ fn show(page: &mut Page, found: &Found) {
         .put(Tone::Strong, size)
         .plain("  ")
         .line(Tone::Bad, smallest.result.verdict.to_string());
-    page.verbatim(
-        "  input:",
-        &smallest.input.text.lines().map(|line| format!("    {line}\n")).collect::<String>(),
-    );
+    page.line(Tone::Dim, "  input:");
+    smallest.input.text.lines().for_each(|line| page.line(Tone::Plain, format!("    {line}")));
     failure::body(page, &smallest.result);
     if smallest.result.differences.is_empty() {
         page.quote("expected", &json::lines(&smallest.expected), 12);

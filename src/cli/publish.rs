@@ -73,8 +73,11 @@ impl Reports {
     /// Says whether all is well.
     pub fn publish(&self, report: Report, out: Option<&Path>) -> Result<bool> {
         // One report that cannot be written does not cost the others.
-        let mut written = out
-            .map_or(Ok(()), |out| folder::write(&report, out).with_context(|| cannot_write(out)));
+        let mut aside = None;
+        let mut written = out.map_or(Ok(()), |out| {
+            let kept = folder::set_aside_fuller(&report, out).map(|notice| aside = notice);
+            kept.and_then(|()| folder::write(&report, out)).with_context(|| cannot_write(out))
+        });
         for (path, write) in self.wanted().filter(|(path, _)| !is_stdout(path)) {
             written = written.and(
                 files::replace(path, |file| write(&report, file))
@@ -89,6 +92,7 @@ impl Reports {
             stream = Stream::Err;
         }
         let mut page = terminal::page(&report, self.verbose);
+        aside.iter().for_each(|notice| page.put(Tone::Warn, "warning: ").line(Tone::Plain, notice));
         if let Some(out) = out.filter(|_| written.is_ok()) {
             page.line(Tone::Plain, format!("Open {}", text::of_name(&out.join("index.html"))));
         }

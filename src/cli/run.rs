@@ -67,7 +67,7 @@ impl Args {
         let judge = self.judging.start(&self.conduct, config)?;
         self.reports.prepare(None)?;
         let suite = self.cases.find()?;
-        let known = self.known.read(&suite)?;
+        let known = self.known.read(&suite, config)?;
         let is_unexpected = |id: &str| !known.as_ref().is_some_and(|known| known.lists(id));
         let mut report = Run {
             driver: driver.as_ref(),
@@ -81,7 +81,7 @@ impl Args {
         .all(&suite)?;
         report.min_cases = self.min_cases;
         run::conclude(&mut report);
-        self.known.apply(known.as_ref(), &suite, &mut report)?;
+        self.known.apply(known.as_ref(), &suite, config, &mut report)?;
         self.judging.stamp(
             &judge,
             &mut report,

@@ -76,7 +76,7 @@ impl Args {
         self.reports.prepare(None)?;
         let (mut report, judge) = self.examining.with(&Conduct::default(), config, |examiner| {
             let suite = self.cases.find()?;
-            let known = self.known.read(&suite)?;
+            let known = self.known.read(&suite, config)?;
             let against = if self.against.is_empty() {
                 Vec::new()
             } else {
@@ -87,7 +87,7 @@ impl Args {
                 examiner,
                 &Options { against: &against, min_cases: self.min_cases, strength: self.strength },
             );
-            self.known.apply(known.as_ref(), &suite, &mut report)?;
+            self.known.apply(known.as_ref(), &suite, config, &mut report)?;
             std::mem::forget(suite);
             Ok(report)
         })?;

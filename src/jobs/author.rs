@@ -9,7 +9,7 @@ use super::examine::Examined;
 use super::verify::{self, Examiner};
 use crate::driver::Driver;
 use crate::files;
-use crate::fixture::{Document, Fixture, Unusable};
+use crate::fixture::{self, Document, Fixture, Unusable};
 use crate::games::GAMES;
 use crate::json::{self, Value};
 use crate::outcome::{Finding, FindingKind};
@@ -73,6 +73,9 @@ pub fn add(
             Ok(Added { findings, ..Added::default() })
         };
     };
+    if replies.is_empty() {
+        return Ok(Added { findings: vec![no_reply(&case)], ..Added::default() });
+    }
     findings.extend(
         twin.map(|twin| verify::duplicate(&Case { team: twin.team.clone(), ..case }, twin)),
     );
@@ -82,6 +85,12 @@ pub fn add(
         oracle: oracle.label.to_string(),
         findings,
     })
+}
+
+/// Silence is how an oracle meets an undefined request, and how a broken one meets any.
+fn no_reply(case: &Case) -> Finding {
+    let help = "if no reply is the right one, write the empty output file yourself";
+    fixture::finding(case, FindingKind::Unspecified, "the oracle gave no reply to this input", help)
 }
 
 /// Stores a pair under the folder's next free number.
@@ -132,6 +141,11 @@ pub fn plan_blessing(suite: &Suite, examiner: &Examiner) -> Result<(Vec<Blessing
         match examined.answer {
             _ if oracle.is_none() && input.is_some() => None,
             Some(_) if findings.is_empty() => Some(Blessing::Right),
+            Some(replies) if replies.is_empty() => Some(Blessing::Refused(vec![no_reply(case)])),
+            Some(_) if case.output.as_ref().is_some_and(|output| output.is_symlink()) => {
+                findings.iter_mut().for_each(|finding| finding.help = "the output is a link, and bless does not write through one; put a file in its place".into());
+                Some(Blessing::Refused(findings))
+            }
             Some(replies) if findings.iter().all(is_mendable) => {
                 let path = case.output.clone().unwrap_or_else(|| suite::output_for(case.file()));
                 Some(Blessing::Write { path, replies, reason: findings.remove(0).into() })

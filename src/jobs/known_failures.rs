@@ -1,17 +1,19 @@
 //! The list of cases that are expected to fail: one id or glob a line, and `#` comments.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use globset::{GlobBuilder, GlobMatcher};
 
 use crate::outcome::{Command, Report};
-use crate::suite::Suite;
+use crate::suite::{self, Suite, paths};
 use crate::text;
 
 pub struct KnownFailures {
     pub path: PathBuf,
+    /// The current directory, as seen from where the list's ids start.
+    here: PathBuf,
     lines: Vec<Line>,
     listed: HashSet<String>,
 }
@@ -20,7 +22,7 @@ struct Line {
     text: String,
     /// What is left of the line without its comment.
     entry: String,
-    /// The ids in the whole suite that it matches.
+    /// The cases that it matches, as the list names them.
     cases: Vec<String>,
 }
 
@@ -45,43 +47,62 @@ fn entry_for(id: &str) -> String {
     id.char_indices().map(escape).collect()
 }
 
+fn matching(entry: &str, names: &BTreeSet<String>) -> Vec<String> {
+    match glob(entry) {
+        _ if names.contains(entry) => vec![entry.to_owned()],
+        Some(glob) => names.iter().filter(|name| glob.is_match(name)).cloned().collect(),
+        None => Vec::new(),
+    }
+}
+
 impl KnownFailures {
-    /// A list that is about to be rewritten need not exist.
-    pub fn read(path: &Path, suite: &Suite, may_be_absent: bool) -> Result<Self> {
+    /// The list's ids start at `base`. A list that is about to be rewritten need not exist.
+    pub fn read(path: &Path, base: &Path, suite: &Suite, may_be_absent: bool) -> Result<Self> {
         let text = match may_be_absent && !path.exists() {
             true => String::new(),
             false => text::read_file(path).with_context(|| {
                 format!("cannot read the known failures in {}", text::of_name(path))
             })?,
         };
-        let ids: Vec<&str> =
-            suite.cases.iter().chain(&suite.bystanders).map(|case| &*case.id).collect();
-        let known: HashSet<&str> = ids.iter().copied().collect();
+        let here = paths::relative(&std::env::current_dir()?, &base.canonicalize()?);
+        let mut list =
+            Self { path: path.to_owned(), here, lines: Vec::new(), listed: HashSet::new() };
+        let names = |suite: &Suite| {
+            suite.cases.iter().chain(&suite.bystanders).map(|case| list.name(&case.id)).collect()
+        };
+        let (in_suite, mut elsewhere): (BTreeSet<String>, _) = (names(suite), HashMap::new());
         let line = |text: &str| {
             let comment = text
                 .match_indices('#')
                 .find(|(at, _)| *at == 0 || text[..*at].ends_with(char::is_whitespace));
             let entry =
                 text[..comment.map_or(text.len(), |(at, _)| at)].trim().trim_start_matches("./");
-            let cases = match glob(entry) {
-                _ if known.contains(entry) => vec![entry.to_owned()],
-                Some(glob) => {
-                    ids.iter().filter(|id| glob.is_match(id)).map(|&id| id.to_owned()).collect()
-                }
-                None => Vec::new(),
-            };
+            let mut cases = matching(entry, &in_suite);
+            // One list may serve several suites, so an entry for a folder that was not run stays.
+            let folder =
+                entry.split(['*', '?', '[', '{']).next().and_then(|start| start.rsplit_once('/'));
+            if let Some((folder, _)) = folder.filter(|_| cases.is_empty()) {
+                let found = || {
+                    suite::discover(&[base.join(folder)])
+                        .map(|suite| names(&suite))
+                        .unwrap_or_default()
+                };
+                cases = matching(entry, elsewhere.entry(folder.to_owned()).or_insert_with(found));
+            }
             Line { text: text.to_owned(), entry: entry.to_owned(), cases }
         };
-        let lines: Vec<Line> = text.lines().flat_map(|line| line.split('\r')).map(line).collect();
-        Ok(Self {
-            path: path.to_owned(),
-            listed: lines.iter().flat_map(|line| line.cases.clone()).collect(),
-            lines,
-        })
+        list.lines = text.lines().flat_map(|line| line.split('\r')).map(line).collect();
+        list.listed = list.lines.iter().flat_map(|line| line.cases.clone()).collect();
+        Ok(list)
+    }
+
+    /// What the list calls a case.
+    fn name(&self, id: &str) -> String {
+        text::of_name(&paths::resolve_dots(&self.here.join(id))).into()
     }
 
     pub fn lists(&self, id: &str) -> bool {
-        self.listed.contains(id)
+        self.listed.contains(&self.name(id))
     }
 
     pub fn entries(&self) -> Vec<&str> {
@@ -116,11 +137,12 @@ impl KnownFailures {
     /// The list as it should be after this run. Comments stay, as do entries that still hold and
     /// cases that were not run.
     pub fn updated(&self, report: &Report) -> String {
-        let passing: HashSet<&str> = passing(report).into_iter().collect();
+        let passing: HashSet<String> =
+            passing(report).into_iter().map(|id| self.name(id)).collect();
         let (mut lines, mut covered) = (Vec::new(), HashSet::new());
         for line in &self.lines {
             let still: Vec<&str> =
-                line.cases.iter().map(|id| &**id).filter(|id| !passing.contains(id)).collect();
+                line.cases.iter().map(|id| &**id).filter(|id| !passing.contains(*id)).collect();
             if line.entry.is_empty() || (!still.is_empty() && still.len() == line.cases.len()) {
                 lines.push(line.text.clone());
             } else {
@@ -140,8 +162,10 @@ impl KnownFailures {
             .cases
             .iter()
             .map(|case| &*case.id)
-            .filter(|id| failing.contains(id) && !covered.contains(id));
-        lines.into_iter().chain(new.map(entry_for)).map(|line| line + "\n").collect()
+            .filter(|id| failing.contains(id))
+            .map(|id| self.name(id));
+        let new = new.filter(|name| !covered.contains(&**name));
+        lines.into_iter().chain(new.map(|name| entry_for(&name))).map(|line| line + "\n").collect()
     }
 }
 

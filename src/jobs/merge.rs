@@ -95,6 +95,8 @@ fn join(mut parts: Vec<Report>) -> Report {
         whole.results.extend(part.results);
         whole.findings.extend(part.findings.into_iter().filter(|_| !is_fest));
         whole.disputes.extend(part.disputes);
+        whole.doubts.extend(part.doubts);
+        whole.voters.extend(part.voters);
         whole.notices.extend(part.notices);
         whole.failed_gates.extend(part.failed_gates);
         for (team, other) in whole.teams.iter_mut().zip(part.teams) {
@@ -126,8 +128,7 @@ fn join(mut parts: Vec<Report>) -> Report {
     whole
         .findings
         .sort_by_cached_key(|finding| finding.case.as_ref().and_then(|case| cases.get(case)));
-    whole.disputes.sort_by_cached_key(|dispute| cases.get(&dispute.case));
-    whole.disputes.dedup_by(|a, b| a.case == b.case);
+
     whole.shard = None;
     if is_fest {
         fest::conclude(&mut whole)

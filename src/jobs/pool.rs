@@ -12,7 +12,7 @@ use crate::{files, suite, text};
 pub fn export(selection: &Selection, out: &Path) -> Result<BTreeMap<String, usize>> {
     let (mut taken, mut folders, mut counts) = (HashSet::new(), BTreeMap::new(), BTreeMap::new());
     for task in &selection.tasks {
-        let team = &selection.cases[task.index].team;
+        let team = &task.author;
         let name: &String =
             folders.entry(team).or_insert_with(|| files::safe_name(team, &mut taken));
         let count = counts.entry(name.clone()).or_default();

@@ -12,7 +12,7 @@ use crate::driver::Driver;
 use crate::fixture::{self, Fixture};
 use crate::json::Digest;
 use crate::judge::Judge;
-use crate::outcome::{Command, Finding, FindingKind, Report};
+use crate::outcome::{Command, Finding, FindingKind, Report, Team};
 use crate::suite::{Case, Suite, paths::or_dot};
 use crate::text;
 
@@ -144,7 +144,18 @@ pub fn verify(suite: &Suite, examiner: &Examiner, options: &Options) -> Report {
         report.cases = done().map(|(case, _)| fixture::info(case)).collect();
     };
     rayon::join(list_findings, list_cases);
+    report.teams = suite
+        .empty_teams
+        .iter()
+        .map(|name| Team { name: name.clone(), ..Team::default() })
+        .collect();
     report.tally_authors();
+    if report.cases.len() > 1
+        && examiner.oracle.is_some_and(|oracle| oracle.game().is_none())
+        && report.teams.iter().all(|team| team.valid_cases == 0)
+    {
+        report.notices.push("not one case is valid, so the oracle itself may be broken".into());
+    }
 
     let least = options.min_cases.filter(|_| report.complete).unwrap_or(0);
     for team in report.teams.iter().filter(|team| team.valid_cases < least) {

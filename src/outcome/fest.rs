@@ -25,7 +25,7 @@ impl std::fmt::Display for Standing {
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Dispute {
     pub case: Arc<str>,
     pub reason: String,
@@ -58,6 +58,7 @@ pub struct HandIn {
     pub folder: Option<String>,
     pub commit: Option<String>,
     pub command: Option<String>,
+    pub sandboxed: bool,
     pub build_failed: bool,
     pub build_log: String,
     pub warnings: Vec<String>,

@@ -82,6 +82,12 @@ pub struct Report {
     pub notices: Vec<String>,
     #[serde(default)]
     pub disputes: Vec<Dispute>,
+    /// In a shard: disputes that stand only if their teams are most of all shards' `voters`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<Dispute>,
+    /// In a shard: the teams whose drivers replied to any case.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub voters: std::collections::BTreeSet<Arc<str>>,
     #[serde(default)]
     pub strength: Vec<Strength>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -208,7 +214,10 @@ impl Report {
                 team.passed += usize::from(result.passed());
             }
         }
-        let mut teams: Vec<Team> = teams.into_values().collect();
+        let without_cases =
+            self.teams.iter().filter(|team| !teams.contains_key(&*team.name)).cloned();
+        let mut teams: Vec<Team> =
+            without_cases.collect::<Vec<_>>().into_iter().chain(teams.into_values()).collect();
         teams.sort_by_cached_key(|team| (text::natural_key(&team.name), team.name.clone()));
         self.teams = teams;
     }

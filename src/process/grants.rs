@@ -33,9 +33,14 @@ pub struct Grants {
 }
 
 impl Grants {
-    /// Grants the system, the toolchains that the environment names and `extra`, but nothing of
+    /// Grants the system, the toolchains that the environment names, `extra` and `writable`, but none of
     /// the canonical paths `secrets`, even where they lie within those.
-    pub fn new(environment: &Environment, extra: &[PathBuf], secrets: &[PathBuf]) -> Self {
+    pub fn new(
+        environment: &Environment,
+        extra: &[PathBuf],
+        writable: &[PathBuf],
+        secrets: &[PathBuf],
+    ) -> Self {
         let real = |path: &PathBuf| path.canonicalize().ok();
         let variables = TOOLCHAINS
             .map(|(name, _)| name)
@@ -71,7 +76,12 @@ impl Grants {
         let mut outermost: Vec<PathBuf> = wanted.into_iter().collect();
         outermost.dedup_by(|inner, outer| inner.starts_with(outer));
         let read = outermost.into_iter().flat_map(|path| around(path, secrets)).collect();
-        Self { read, write: DEVICES.map(PathBuf::from).into(), network: false }
+        let writable = writable.iter().filter_map(real).flat_map(|path| around(path, secrets));
+        Self {
+            read,
+            write: DEVICES.map(PathBuf::from).into_iter().chain(writable).collect(),
+            network: false,
+        }
     }
 }
 

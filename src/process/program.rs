@@ -66,6 +66,27 @@ fn can_run(path: &Path) -> bool {
     path.is_file() && rustix::fs::access(path, Access::EXEC_OK).is_ok()
 }
 
+/// The file that an interpreter is told to run, where that is beyond doubt.
+fn script_of(words: &[String]) -> Option<&String> {
+    let tool = words
+        .first()?
+        .rsplit('/')
+        .next()?
+        .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    match (tool, &words[1..]) {
+        ("java", [flag, jar, ..]) if flag == "-jar" => Some(jar),
+        ("python" | "pypy" | "node" | "ruby" | "perl" | "racket" | "sh" | "bash", [script, ..]) => {
+            Some(script).filter(|script| {
+                [".py", ".js", ".mjs", ".rb", ".pl", ".rkt", ".sh"]
+                    .iter()
+                    .any(|end| script.ends_with(end))
+                    && !script.starts_with('-')
+            })
+        }
+        _ => None,
+    }
+}
+
 impl Program {
     /// Finds the program as a shell in `folder` would.
     pub fn new(
@@ -91,6 +112,9 @@ impl Program {
             None if !can_run(&nearby) => return Err(StartError::NoRunBit(name.clone(), nearby)),
             None => nearby,
         };
+        if let Some(script) = script_of(words).filter(|script| !folder.join(script).exists()) {
+            return Err(StartError::Missing(script.clone()));
+        }
         let mut path = std::path::absolute(&found).unwrap_or(found);
         let mut argv = words.iter().map(c_string).collect::<Result<Vec<_>, _>>()?;
         let needs_shell = check_script(name, &path, |tool| search(tool).is_some())?;

@@ -57,6 +57,13 @@ pub fn body(page: &mut Page, result: &CaseResult) {
     page.field("help", &detail.help);
 }
 
+/// For reports with room to spare: the whole of what a mismatch's differences pick from.
+pub fn wrong_replies(page: &mut Page, result: &CaseResult) {
+    if result.verdict == Verdict::Mismatch {
+        page.quote("stdout", &result.stdout, 12);
+    }
+}
+
 pub fn differences(
     page: &mut Page,
     differences: &[Difference],
@@ -103,15 +110,18 @@ fn boards(page: &mut Page, drawing: &Drawing, [left, right]: [&str; 2]) {
     for row in 0..drawing.expected.len().max(drawing.actual.len()) {
         let [expected, actual] = [&drawing.expected, &drawing.actual]
             .map(|lines| lines.get(row).map_or("", String::as_str));
-        marked(page.plain("    "), &fit(expected, column), Tone::Good);
-        marked(page.put(Tone::Dim, " │ "), actual, Tone::Bad);
+        // Where rows have labels, one without is a heading.
+        let has_labels = drawing.expected.iter().any(|line| !line.starts_with(' '));
+        let base = if has_labels && expected.starts_with(' ') { Tone::Dim } else { Tone::Plain };
+        marked(page.plain("    "), &fit(expected, column), base, Tone::Good);
+        marked(page.put(Tone::Dim, " │ "), actual, base, Tone::Bad);
         page.end();
     }
 }
 
-fn marked(page: &mut Page, line: &str, tone: Tone) {
+fn marked(page: &mut Page, line: &str, base: Tone, tone: Tone) {
     for cell in line.split_inclusive([' ', '*']) {
-        page.put(if cell.ends_with('*') { tone } else { Tone::Plain }, cell);
+        page.put(if cell.ends_with('*') { tone } else { base }, cell);
     }
 }
 

@@ -25,6 +25,22 @@ pub fn prepare(out: &Path) -> io::Result<()> {
     FILES.iter().try_for_each(|(name, _)| files::check_writable(&out.join(name)))
 }
 
+/// A regrade of one team, or a fest that was cut short, must not cost the class's marks. Says
+/// where they went, if the folder held more marks than the report does.
+pub fn set_aside_fuller(report: &Report, out: &Path) -> io::Result<Option<String>> {
+    let rows = csv::Reader::from_path(out.join("grades.csv"))
+        .into_iter()
+        .flat_map(csv::Reader::into_records);
+    let marked = rows.flatten().filter(|row| row.get(1).is_some_and(|score| !score.is_empty()));
+    if marked.count() <= report.teams.iter().filter(|team| team.score.is_some()).count() {
+        return Ok(None);
+    }
+    for (name, _) in FILES.iter().filter(|(name, _)| out.join(name).exists()) {
+        std::fs::rename(out.join(name), out.join(format!("previous-{name}")))?;
+    }
+    Ok(Some("the reports that were here had marks for more teams, and are kept as previous-grades.csv and so on".into()))
+}
+
 pub fn write(report: &Report, out: &Path) -> io::Result<()> {
     let (names, cases) =
         (html::team_folders(report), report.cases.iter().map(|case| (&*case.id, case)).collect());

@@ -108,6 +108,7 @@ impl Page {
 
     /// A well-formed fixture, whole and with no bar, so that it can be copied.
     pub fn verbatim(&mut self, label: &str, text: &str) {
+        self.gap();
         self.line(Tone::Dim, label);
         text.trim_end()
             .lines()

@@ -69,7 +69,7 @@ pub fn discover(paths: &[PathBuf]) -> Result<Suite> {
     };
     let owners: Vec<PathBuf> =
         listings.iter().map(|(real, _)| checkout(real).unwrap_or_else(|| real.clone())).collect();
-    let names = team_names(&owners, &here);
+    let names = team_names(owners.iter().chain(&survey.checkouts), &here);
     let paired =
         listings.par_iter().zip(&owners).enumerate().map(|(index, ((_, listing), owner))| {
             let (id, team) = (listing.id.clone(), names[owner.as_path()].as_str().into());
@@ -88,6 +88,11 @@ pub fn discover(paths: &[PathBuf]) -> Result<Suite> {
         suite.cases.append(&mut cases);
         suite.folders.push(listing.typed);
     }
+    let firsts =
+        suite.cases.chunk_by(|a, b| a.folder == b.folder).map(|cases| &owners[cases[0].folder]);
+    let busy: HashSet<&Path> = firsts.flat_map(|owner| owner.ancestors()).collect();
+    let idle = survey.checkouts.iter().filter(|checkout| !busy.contains(checkout.as_path()));
+    suite.empty_teams = idle.map(|checkout| names[checkout.as_path()].as_str().into()).collect();
     Ok(suite)
 }
 
@@ -97,8 +102,11 @@ fn has_file(case: &Case, names: &[OsString]) -> bool {
 }
 
 /// A team is called after its folder, with as much of the path as tells it from the others.
-fn team_names<'a>(owners: &'a [PathBuf], here: &Path) -> HashMap<&'a Path, String> {
-    let distinct: HashSet<&Path> = owners.iter().map(PathBuf::as_path).collect();
+fn team_names<'a>(
+    owners: impl Iterator<Item = &'a PathBuf>,
+    here: &Path,
+) -> HashMap<&'a Path, String> {
+    let distinct: HashSet<&Path> = owners.map(PathBuf::as_path).collect();
     let mut uses = HashMap::new();
     distinct.iter().for_each(|owner| *uses.entry(owner.file_name()).or_insert(0) += 1);
     let name = |owner: &Path| match owner.file_name() {

@@ -50,6 +50,8 @@ pub struct Suite {
     /// Cases in the same folders that were not asked for. They still tell a folder's game.
     pub bystanders: Vec<Case>,
     pub folders: Vec<PathBuf>,
+    /// Checkouts in which no case was found.
+    pub empty_teams: Vec<Arc<str>>,
     /// What discovery passed over.
     pub notices: Vec<String>,
 }

@@ -30,3 +30,15 @@ pub fn real(path: &Path) -> Option<PathBuf> {
         .ok()
         .or_else(|| Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?)))
 }
+
+/// The path with each `..` cancelled against the name before it, without asking the system.
+pub fn resolve_dots(path: &Path) -> PathBuf {
+    path.components().fold(PathBuf::new(), |mut path, part| {
+        if part == Component::ParentDir && path.file_name().is_some() {
+            _ = path.pop()
+        } else {
+            path.push(part)
+        }
+        path
+    })
+}

@@ -56,3 +56,12 @@ fn bless_mends_outputs_and_leaves_the_rest_as_it_was() {
     assert_eq!([mode("output2.json"), mode("output4")], [0o640, 0o644]);
     dir.run("bless").refuses("--oracle");
 }
+
+#[test]
+fn bless_writes_neither_silence_nor_through_a_link() {
+    let dir = Dir::new();
+    dir.pair(".", 1, "1", "1").write("input2.json", "2").link("output2.json", "output1.json");
+    dir.run("bless --oracle true").exits(1).says("gave no reply");
+    dir.run("bless --oracle cat").exits(1).says("is a link");
+    assert_eq!(dir.read("output1.json"), "1");
+}

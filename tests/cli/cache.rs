@@ -48,7 +48,8 @@ fn only_what_changed_is_done_again() {
 
 #[test]
 fn what_may_be_the_machines_fault_is_tried_afresh() {
-    for trouble in ["sleep 900", "exec python0", "echo No module named numpy >&2; exit 1", "kill -9 $$"]
+    for trouble in
+        ["sleep 900", "exec python0", "echo No module named numpy >&2; exit 1", "kill -9 $$"]
     {
         let dir = class();
         add_team(
@@ -127,4 +128,27 @@ fn a_killed_fest_continues_and_two_can_share_the_cache() {
     assert!(!dir.read("log").contains("a1"));
     let (work, report) = fest(&dir, "");
     assert!(work.is_empty() && verdicts(&report) == ["pass"; 2]);
+}
+
+#[test]
+fn a_changed_launcher_is_a_miss_and_a_flood_is_not_stored_whole() {
+    let dir = class();
+    let with = |launcher: &str| {
+        dir.write("launch", launcher).report(
+            &format!(
+                "fest class --cases staff --cache cache --max-output 1M --run 'sh {}'",
+                dir.path("launch").display()
+            ),
+            0,
+        )
+    };
+    let flood = with("yes");
+    assert!(verdicts(&flood) == ["output-limit"; 2] && timeless(with("yes")) == timeless(flood));
+    assert!(
+        dir.path("cache")
+            .read_dir()
+            .unwrap()
+            .all(|file| file.unwrap().metadata().unwrap().len() < 1 << 16)
+    );
+    assert_eq!(verdicts(&with("cat")), ["pass"; 2]);
 }

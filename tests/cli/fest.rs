@@ -75,7 +75,7 @@ fn a_case_that_most_drivers_dispute_stays_out_until_staff_rule() {
     dir.pair(&hand_in("c"), 1, "1", "1").pair(&hand_in("c"), 2, "2", "9");
     let scores =
         |flags: &str| column(&dir.report(&format!("fest class {flags}"), 0), "teams", "score");
-    dir.run("fest class").says("DISPUTED: 1 case").says("2 of the 3 drivers");
+    dir.run("fest class").says("DISPUTED: 1 case").says("2 of the 3 drivers that work");
     assert_eq!(scores("")[..3], ["50.0", "50.0", "52.0"]);
     assert_eq!(scores("--team c"), ["52.0"]);
     dir.write("testfest.toml", "accept = ['c/Deliverables/3/3.1/input2.json']");
@@ -141,4 +141,46 @@ fn pool_exports_the_valid_distinct_cases() {
     dir.run("pool class --out pool").refuses("not empty");
     dir.pair("flat", "1_team2", "1", "1").run("pool flat --out split").exits(0);
     assert_eq!(dir.read("split/team2/input1.json"), "1");
+}
+
+#[test]
+fn drivers_that_crash_on_a_case_but_work_elsewhere_outvote_a_shared_bug() {
+    let dir = Dir::new();
+    dir.team("a", "cat").team("b", "sed s/2/9/").team("c", "sed s/2/9/").team("d", "grep 1");
+    echoes(&dir, "a", &[1, 2]);
+    assert_eq!(
+        column(&dir.report("fest class", 0), "teams", "score"),
+        ["54.0", "25.0", "25.0", "25.0"]
+    );
+    dir.shell("for i in 1 2; do testfest fest class --shard $i/2 --json $i.json; done; testfest merge 1.json 2.json").exits(0).says("54.00").lacks("DISPUTED");
+}
+
+#[test]
+fn of_two_outputs_for_one_input_the_accepted_one_counts() {
+    let dir = Dir::new();
+    dir.team("a", "echo 99")
+        .team("b", "cat")
+        .pair(&hand_in("a"), 1, "1", "99")
+        .pair("staff", 1, "1", "1");
+    dir.run("fest class --cases staff").says("has the same input and another output");
+    dir.write("testfest.toml", "accept = ['staff/input1.json']");
+    assert_eq!(
+        column(&dir.report("fest class --cases staff", 0), "teams", "score"),
+        ["0.0", "50.0"]
+    );
+}
+
+#[test]
+fn an_oracle_that_refuses_the_whole_class_gives_no_marks() {
+    class().run("fest class --oracle false").refuses("check the oracle");
+}
+
+#[test]
+fn a_regrade_does_not_cost_the_class_its_grades() {
+    let dir = class();
+    let whole = dir.run("fest class --out out").exits(0).lacks("previous");
+    let grades = dir.read("out/grades.csv");
+    dir.run("fest class --out out --team b").exits(0).says("previous-grades.csv");
+    dir.run("fest class --out out --team a").exits(0);
+    assert!(dir.read("out/previous-grades.csv") == grades && whole.out.contains("46.86"));
 }

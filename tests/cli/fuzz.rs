@@ -52,3 +52,10 @@ fn time_alone_ends_a_search() {
         .exits(0)
         .says("no disagreement");
 }
+
+#[test]
+fn a_broken_checker_is_neither_a_find_nor_a_pass() {
+    Dir::new()
+        .run("fuzz --driver 'echo 7' --game backgammon --checker \"sh -c 'exit 3'\"")
+        .refuses("the checker exited with code 3");
+}

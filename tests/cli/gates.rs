@@ -57,3 +57,14 @@ fn a_suite_that_shrinks_is_caught() {
     dir.run("run --driver cat --min-cases 2").exits(0);
     assert_eq!(kinds(&dir.report("run --driver cat --min-cases 3", 1)), ["too-few"]);
 }
+
+#[test]
+fn a_list_serves_part_of_a_suite_and_any_folder_below_its_configuration() {
+    let dir = suite();
+    dir.pair("t", 1, "1", "0").write("testfest.toml", "known-failures = 'known'\ndriver = 'cat'");
+    dir.write("known", "s/input2.json\ns/*x.json\n")
+        .shell("cd t; testfest run --update-known-failures")
+        .exits(0);
+    assert_eq!(dir.read("known"), "s/input2.json\ns/*x.json\nt/input1.json\n");
+    dir.shell("testfest run; testfest run t; cd s; testfest run").exits(0);
+}

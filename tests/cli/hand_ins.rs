@@ -150,3 +150,29 @@ fn a_timeout_in_a_fest_is_tried_again() {
     dir.team("b", "[ -e $HOME/warm ] || { touch $HOME/warm; sleep 900; }; cat");
     assert_eq!(verdicts(&dir.report("fest class --timeout 1", 0)), ["pass"; 4]);
 }
+
+#[test]
+fn the_assignments_folder_is_found_in_odd_checkouts_and_never_outside() {
+    let dir = class();
+    dir.team("target", "cat")
+        .team("twice", "cat")
+        .write("class/twice/Deliverables/2/3.1/notes", "");
+    dir.script("class/linked/work/run", "cat")
+        .write("class/linked/Deliverables/3/notes", "")
+        .link(&hand_in("linked"), "../../work");
+    dir.write("class/thief/Deliverables/3/notes", "")
+        .link(&hand_in("thief"), dir.path(hand_in("good")));
+    let report = dir.report("fest class", 0);
+    assert_eq!(column(&report, "teams", "name"), ["good", "linked", "target", "thief", "twice"]);
+    assert_eq!(column(&report, "teams", "score"), ["54.0", "50.0", "50.0", "0.0", "50.0"]);
+    dir.shell(&format!("cd {}; testfest fest . --out . --cases .", hand_in("good")))
+        .exits(0)
+        .says("54.00");
+}
+
+#[test]
+fn a_built_in_driver_can_stand_in_for_a_team() {
+    let dir = Dir::new();
+    dir.pair(&hand_in("a"), 1, &request("query", r#"["white",18]"#), "2");
+    assert_eq!(verdicts(&dir.report("fest class --run builtin:backgammon", 0)), ["pass"]);
+}

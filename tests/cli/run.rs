@@ -99,6 +99,7 @@ fn a_job_that_cannot_be_done_is_one_message() {
         ("--driver ./plain", "chmod +x ./plain"),
         ("--driver fake", "write ./fake"),
         ("--driver ./dos", "CRLF"),
+        ("--driver 'sh absent.sh'", "absent.sh does not exist"),
         ("--driver ./alien", "no-such-python"),
         ("--driver builtin:chess", "builtin:santorini"),
         ("--driver cat --filter zzz", "matches none"),

@@ -113,3 +113,11 @@ fn a_system_without_landlock_says_so_once_or_refuses() {
     dir.shell("TESTFEST_PORTABLE=1 testfest fest class --require-sandbox")
         .refuses("cannot enforce");
 }
+
+#[test]
+fn a_denial_is_pointed_out_and_staff_can_lift_it() {
+    let dir = Dir::new();
+    let write = format!("echo > {}", dir.write("shared/file", "").path("shared/file").display());
+    assert!(succeeds(&dir, &write, "--allow-write shared"));
+    dir.run("fest class --cases staff").says("the sandbox may have stopped it");
+}

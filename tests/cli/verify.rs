@@ -163,3 +163,10 @@ fn strength_names_what_to_write_and_ignores_broken_cases() {
         .says("to catch it, move onto a point with exactly one")
         .lacks("mirrors");
 }
+
+#[test]
+fn a_checkout_with_no_case_has_too_few() {
+    let dir = Dir::new();
+    dir.pair(&hand_in("a"), 1, "1", "1").team("b", "cat");
+    dir.run("verify class --min-cases 1").exits(1).says("b has 0 valid cases");
+}

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::judge::{self, EXCERPT};
 use crate::outcome::HandIn;
 use crate::process::{Ending, Execution};
 
@@ -150,7 +151,14 @@ impl Writer<'_> {
     pub fn ran(&self, input: &str, execution: &Execution) {
         if is_the_drivers_own(execution) {
             let Execution { stdout, stderr, ending, seconds } = execution;
-            let seconds = crate::judge::to_microseconds(*seconds);
+            let seconds = judge::to_microseconds(*seconds);
+            // Only its two ends are ever shown of a flood.
+            let ends = stdout
+                .first_chunk::<EXCERPT>()
+                .zip(stdout.last_chunk::<EXCERPT>())
+                .filter(|_| *ending == Ending::Flooded);
+            let stdout =
+                &ends.map_or_else(|| stdout.clone(), |(start, end)| [*start, *end].concat());
             self.append(&Record::Ran {
                 input: input.into(),
                 stdout: Bytes::of(stdout),

@@ -32,18 +32,14 @@ fn name_of(path: &Path) -> String {
     text::of_name(path.file_name().unwrap_or_default()).into_owned()
 }
 
-/// Only the staff's own links, those directly in the root, are followed.
-fn subfolders(folder: &Path, follow_links: bool) -> Vec<PathBuf> {
+/// Hidden ones aside. Links count, so check where a folder really is before using it.
+fn subfolders(folder: &Path) -> Vec<PathBuf> {
     let entries = paths::or_dot(folder).read_dir().into_iter().flatten().flatten();
-    let visible = entries.filter(|entry| {
-        !entry.file_name().as_encoded_bytes().starts_with(b".")
-            && !suite::is_skipped_folder(&entry.file_name())
-    });
-    let is_folder = |entry: &std::fs::DirEntry| {
-        entry.file_type().is_ok_and(|kind| kind.is_dir() || (follow_links && entry.path().is_dir()))
-    };
+    let visible = entries
+        .map(|entry| entry.file_name())
+        .filter(|name| !name.as_encoded_bytes().starts_with(b"."));
     let mut folders: Vec<PathBuf> =
-        visible.filter(is_folder).map(|entry| folder.join(entry.file_name())).collect();
+        visible.map(|name| folder.join(name)).filter(|path| path.is_dir()).collect();
     folders.sort();
     folders
 }
@@ -53,9 +49,11 @@ fn checkouts(folder: &Path, depth: usize) -> Vec<PathBuf> {
     match holds_deliverables(folder) {
         Some(_) => vec![folder.to_owned()],
         None if depth == 0 => Vec::new(),
-        None => {
-            subfolders(folder, false).iter().flat_map(|inner| checkouts(inner, depth - 1)).collect()
-        }
+        None => subfolders(folder)
+            .iter()
+            .filter(|inner| !inner.is_symlink())
+            .flat_map(|inner| checkouts(inner, depth - 1))
+            .collect(),
     }
 }
 
@@ -65,8 +63,8 @@ fn has_program(folder: &Path) -> bool {
 
 /// The folders one and two levels down, where assignments are.
 fn candidates(base: &Path) -> Vec<PathBuf> {
-    let outer = subfolders(base, false);
-    let inner = outer.iter().flat_map(|folder| subfolders(folder, false));
+    let outer = subfolders(base);
+    let inner = outer.iter().flat_map(|folder| subfolders(folder));
     inner.chain(outer.iter().cloned()).collect()
 }
 
@@ -83,10 +81,7 @@ fn unnumbered(folder: &Path, depth: usize) -> Vec<PathBuf> {
     match workspace::find_driver(folder).is_some() || suite::holds_cases(folder) {
         true => vec![folder.to_owned()],
         false if depth == 0 => Vec::new(),
-        false => subfolders(folder, false)
-            .iter()
-            .flat_map(|inner| unnumbered(inner, depth - 1))
-            .collect(),
+        false => subfolders(folder).iter().flat_map(|inner| unnumbered(inner, depth - 1)).collect(),
     }
 }
 
@@ -118,7 +113,7 @@ impl Class {
         } else {
             let is_other =
                 |folder: &PathBuf| folder.canonicalize().is_ok_and(|real| others.contains(&real));
-            for folder in subfolders(&root, true).into_iter().filter(|folder| !is_other(folder)) {
+            for folder in subfolders(&root).into_iter().filter(|folder| !is_other(folder)) {
                 match &checkouts(&folder, 2)[..] {
                     [] => strays.push(folder),
                     [only] => class.enrol(name_of(&folder), only.clone()),
@@ -138,7 +133,9 @@ impl Class {
         }
         for folder in strays {
             let is_team = folder.join(".git").exists() || roster.contains(&name_of(&folder));
-            if is_team || (class.is_plain && !folder.join("grades.csv").exists()) {
+            let is_clutter = folder.join("grades.csv").exists()
+                || suite::is_skipped_folder(name_of(&folder).as_ref());
+            if is_team || (class.is_plain && !is_clutter) {
                 class.enrol(name_of(&folder), folder);
             } else {
                 class.notices.push(format!(
@@ -200,11 +197,9 @@ impl Class {
             ),
         };
         for (member, base) in self.members.iter_mut().zip(bases) {
-            let mut places =
+            let places =
                 base.iter().flat_map(|base| candidates(base).into_iter().chain([base.clone()]));
-            let found = places
-                .find(|folder| folder.ends_with(&wanted))
-                .map(|folder| paths::relative(&folder, &member.root));
+            let found = member.choose_folder(places.filter(|folder| folder.ends_with(&wanted)));
             member.folder = found
                 .ok_or_else(|| format!("no hand-in: there is no folder for assignment {wanted}"));
         }
@@ -236,6 +231,30 @@ impl Class {
 }
 
 impl Member {
+    /// Of the folders named like the assignment, the fullest that really lies in the checkout.
+    fn choose_folder(&mut self, named: impl Iterator<Item = PathBuf>) -> Option<PathBuf> {
+        let root = paths::or_dot(&self.root).canonicalize().ok()?;
+        let within = |folder: PathBuf| {
+            Some(folder.canonicalize().ok()?.strip_prefix(&root).ok()?.to_owned())
+        };
+        let mut folders: Vec<PathBuf> =
+            named.filter_map(within).collect::<BTreeSet<_>>().into_iter().collect();
+        folders.sort_by_cached_key(|folder| {
+            std::cmp::Reverse((
+                has_program(&root.join(folder)),
+                suite::holds_cases(&root.join(folder)),
+            ))
+        });
+        if let [used, other, ..] = &folders[..] {
+            self.warnings.push(format!(
+                "{} was used, and not {}",
+                text::of_name(used),
+                text::of_name(other)
+            ));
+        }
+        folders.into_iter().next()
+    }
+
     /// The assignment's folder, as typed.
     pub fn hand_in(&self) -> Option<PathBuf> {
         self.folder

@@ -1,21 +1,21 @@
 //! With no oracle, the drivers themselves can cast doubt on an output file.
 
-use super::selection::Task;
+use super::entry::Task;
 use crate::json::{self, Rules};
-use crate::outcome::{CaseResult, Dispute, Verdict};
+use crate::outcome::{CaseResult, Dispute, Report};
 
-/// A case is disputed when two or more drivers, and most of those that replied at all, give one
-/// and the same wrong reply. A driver that crashes or prints nothing has no vote.
-pub fn on(task: &Task, results: &[&CaseResult], rules: &Rules) -> Vec<Dispute> {
-    let wrong: Vec<&CaseResult> = results
-        .iter()
-        .copied()
-        .filter(|result| {
-            result.verdict == Verdict::Mismatch && !result.detail().reply_digest.is_empty()
-        })
-        .collect();
-    let voters = wrong.len() + results.iter().filter(|result| result.passed()).count();
-    if task.is_settled || wrong.len() * 2 <= voters {
+/// Whether the driver gave a well-formed reply. One that never does has no vote.
+pub fn is_reply(result: &CaseResult) -> bool {
+    result.passed() || !result.detail().reply_digest.is_empty()
+}
+
+/// A case, and its copies, if two or more drivers and most that replied gave one wrong reply.
+pub fn doubts(task: &Task, results: &[&CaseResult], rules: &Rules) -> Vec<Dispute> {
+    let replied: Vec<&CaseResult> =
+        results.iter().copied().filter(|result| is_reply(result)).collect();
+    let wrong: Vec<&CaseResult> =
+        replied.iter().copied().filter(|result| !result.passed()).collect();
+    if wrong.len() * 2 <= replied.len() {
         return Vec::new();
     }
     let replies: Vec<_> = wrong.iter().map(|result| json::parse(&result.stdout).ok()).collect();
@@ -23,25 +23,33 @@ pub fn on(task: &Task, results: &[&CaseResult], rules: &Rules) -> Vec<Dispute> {
         wrong[a].detail().reply_digest == wrong[b].detail().reply_digest
             || replies[a].as_ref().zip(replies[b].as_ref()).is_some_and(|(a, b)| rules.equal(a, b))
     };
-    let mut camps = (0..wrong.len())
+    let camps = (0..wrong.len())
+        .rev()
         .map(|a| (0..wrong.len()).filter(|&b| agree(a, b)).map(|b| wrong[b]).collect::<Vec<_>>());
-    let Some(camp) = camps.find(|camp| camp.len() >= 2 && camp.len() * 2 > voters) else {
+    let Some(camp) = camps.max_by_key(Vec::len).filter(|camp| camp.len() >= 2) else {
         return Vec::new();
     };
-    let dispute = Dispute {
-        case: task.id.clone(),
-        reason: format!(
-            "{} of the {voters} drivers that replied agree with one another, and not with its output file",
-            camp.len()
-        ),
-        teams: camp.iter().map(|result| result.driver.clone()).collect(),
+    let teams: Vec<_> = camp.iter().map(|result| result.driver.clone()).collect();
+    let doubt = |case: &std::sync::Arc<str>| Dispute {
+        case: case.clone(),
+        reason: String::new(),
+        teams: teams.clone(),
         result: Some(camp[0].clone()),
     };
-    let copy = |case: &std::sync::Arc<str>| Dispute {
-        case: case.clone(),
-        reason: format!("it repeats the disputed {}", task.id),
-        teams: Vec::new(),
-        result: None,
-    };
-    [dispute].into_iter().chain(task.copies.iter().map(copy)).collect()
+    [&task.id].into_iter().chain(&task.copies).map(doubt).collect()
+}
+
+/// Doubts become disputes where most working drivers share them. Only a whole fest knows which
+/// drivers work.
+pub fn settle(report: &mut Report) {
+    let voters = std::mem::take(&mut report.voters).len();
+    let upheld = report.doubts.drain(..).filter(|doubt| doubt.teams.len() * 2 > voters);
+    report.disputes.extend(upheld.map(|doubt| Dispute {
+        reason: format!("{} of the {voters} drivers that work agree with one another, and not with its output file", doubt.teams.len()),
+        ..doubt
+    }));
+    report
+        .disputes
+        .sort_by_cached_key(|dispute| report.cases.iter().position(|case| case.id == dispute.case));
+    report.disputes.dedup_by(|a, b| a.case == b.case);
 }

@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 
 use super::cache::{Ledger, Writer};
 use super::class::Member;
-use super::selection::Task;
+use super::entry::Task;
 use super::staff::TeamSettings;
 use super::tree::{self, Source};
-use super::workspace::{Site, Workspace};
+use super::workspace::{self, Site, Workspace};
 use crate::jobs::{Progress, parallel};
 use crate::judge::Judge;
 use crate::outcome::{CaseResult, HandIn};
@@ -91,17 +91,31 @@ impl<'a> Entrant<'a> {
 
     fn recall_or_build(&mut self, folder: &'a Path) -> std::io::Result<()> {
         let Self { stage, member, settings, .. } = *self;
+        let given = settings.run.as_deref().or(stage.run);
+        let words = given
+            .filter(|_| stage.cache.is_some())
+            .and_then(|command| workspace::command_words(command, folder).ok());
+        let launchers: Vec<_> = workspace::outside_files(words.as_deref().unwrap_or_default())
+            .map(|file| std::fs::read(file).map(|bytes| blake3::hash(&bytes)).ok())
+            .collect();
         let recipe = format!(
             "{:?}",
-            (&stage.recipe, &member.name, folder, &settings.run, &settings.env, settings.build)
+            (&stage.recipe, &member.name, folder, given, launchers, &settings.env, settings.build)
         );
+        // Reports may be written into a checkout, even into the very folder that is handed in.
+        let real = or_dot(&member.root).join(folder).canonicalize()?;
+        let without: &[PathBuf] = &stage
+            .private
+            .iter()
+            .filter(|path| !real.starts_with(path))
+            .cloned()
+            .collect::<Vec<_>>();
         let ledger = |tree: &[u8; 32], build_failed| {
             stage.cache.map(|cache| Ledger::new(cache, tree, &recipe, build_failed))
         };
         if stage.cache.is_some() {
             self.tree_digest =
-                tree::mirror(&member.root, None, &Source::HandIn { without: stage.private })?
-                    .digest;
+                tree::mirror(&member.root, None, &Source::HandIn { without })?.digest;
             // A failed build may be this machine's fault, so only a good one is taken on trust.
             let built = self.recall(ledger(&self.tree_digest, false));
             if let Some(built) = built.filter(|_| self.reused == self.results.len() && !stage.keep)
@@ -111,14 +125,8 @@ impl<'a> Entrant<'a> {
             }
         }
         let started = Instant::now();
-        let (mut workspace, survey) = Workspace::create(
-            stage.site,
-            settings,
-            &member.name,
-            &member.root,
-            folder,
-            stage.private,
-        )?;
+        let (mut workspace, survey) =
+            Workspace::create(stage.site, settings, &member.name, &member.root, folder, without)?;
         self.copy_time = started.elapsed();
         if std::mem::replace(&mut self.tree_digest, survey.digest) != survey.digest {
             (self.results, self.reused) = (parallel::slots(self.results.len()), 0); // It changed as we read it.
@@ -133,7 +141,7 @@ impl<'a> Entrant<'a> {
             );
         }
         workspace.build(&mut self.hand_in);
-        workspace.choose_driver(settings.run.as_deref().or(stage.run), &mut self.hand_in);
+        workspace.choose_driver(given, &mut self.hand_in);
         if self.hand_in.build_failed {
             self.recall(ledger(&survey.digest, true));
         }

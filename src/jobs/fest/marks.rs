@@ -6,6 +6,9 @@ use crate::outcome::{CaseResult, Report, Standing, Team, Verdict, Weights};
 use crate::text;
 
 pub fn conclude(report: &mut Report) {
+    if report.shard.is_none() {
+        super::disputes::settle(report);
+    }
     let disputed: HashSet<&str> = report.disputes.iter().map(|dispute| &*dispute.case).collect();
     if !disputed.is_empty() {
         report.results.retain(|result| !disputed.contains(&*result.case));
@@ -102,6 +105,19 @@ fn symptoms(team: &Team, results: &[CaseResult]) -> Vec<String> {
             last_words(first)
         ));
     }
+    let is_sandboxed = team.hand_in.as_ref().is_some_and(|hand_in| hand_in.sandboxed);
+    let denied = those(&|result| {
+        is_sandboxed
+            && ["Permission denied", "permission denied"]
+                .iter()
+                .any(|words| result.stderr.contains(words))
+    });
+    symptoms.extend(denied.map(|(result, cases)| {
+        format!(
+            "the sandbox may have stopped it on {cases} (see --allow-read and --allow-write){}",
+            last_words(result)
+        )
+    }));
     symptoms.extend(those(&|result| result.verdict == Verdict::BadFixture).map(
         |(result, cases)| {
             format!("{cases} could not be judged and count as failed: {}", result.message)

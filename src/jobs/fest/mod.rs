@@ -4,6 +4,7 @@ mod cache;
 mod class;
 mod disputes;
 mod entrant;
+mod entry;
 mod marks;
 mod schedule;
 mod selection;
@@ -36,6 +37,7 @@ use crate::{files, text};
 pub struct Confinement<'a> {
     pub required: bool,
     pub allow_read: &'a [PathBuf],
+    pub allow_write: &'a [PathBuf],
     pub pass_env: &'a [String],
 }
 
@@ -90,9 +92,6 @@ impl Fest<'_> {
         }
 
         let Selection { cases, findings, oracle, suite_digest, .. } = selection;
-        let order: std::collections::HashMap<_, usize> =
-            cases.iter().map(|case| case.id.clone()).zip(0..).collect();
-        report.disputes.sort_by_key(|dispute| order[&dispute.case]);
         let mut report = Report {
             cases,
             findings,
@@ -154,9 +153,9 @@ impl Fest<'_> {
             );
             notices.push(format!("the sandbox is weaker here: this system cannot enforce {gaps}"));
         }
-        for path in sandbox.allow_read {
+        for path in sandbox.allow_read.iter().chain(sandbox.allow_write) {
             path.metadata()
-                .with_context(|| format!("cannot use --allow-read {}", text::of_name(path)))?;
+                .with_context(|| format!("cannot allow the sandbox {}", text::of_name(path)))?;
         }
         let checkouts = class
             .members
@@ -169,7 +168,8 @@ impl Fest<'_> {
             .chain(private.iter().cloned())
             .collect();
         site.environment = Environment::scrubbed(sandbox.pass_env);
-        site.grants = Some(Grants::new(&site.environment, sandbox.allow_read, &secrets));
+        site.grants =
+            Some(Grants::new(&site.environment, sandbox.allow_read, sandbox.allow_write, &secrets));
         Ok(site)
     }
 
@@ -197,7 +197,11 @@ impl Fest<'_> {
         let keys: Vec<String> =
             tasks.iter().map(|task| cache::input_key(&task.input.text)).collect();
         let sandbox = self.sandbox.as_ref().map(|sandbox| {
-            (sandbox.allow_read, sandbox.pass_env.iter().map(std::env::var_os).collect::<Vec<_>>())
+            (
+                sandbox.allow_read,
+                sandbox.allow_write,
+                sandbox.pass_env.iter().map(std::env::var_os).collect::<Vec<_>>(),
+            )
         });
         let recipe = format!(
             "{:?}",
@@ -226,7 +230,7 @@ impl Fest<'_> {
         };
 
         // Disputes change the marks, and take every driver's vote.
-        let needs_votes = tasks.iter().any(|task| !task.is_settled);
+        let needs_votes = selection.tasks.iter().any(|task| !task.is_settled);
         if needs_votes && !self.teams.is_empty() {
             report.notices.push(
                 "with no oracle, the other teams' drivers were run too, to find the disputed cases"
@@ -257,8 +261,13 @@ impl Fest<'_> {
         for (index, task) in tasks.iter().enumerate().filter(|(_, task)| !task.is_settled) {
             let results: Vec<_> =
                 entrants.iter().filter_map(|entrant| entrant.results[index].get()).collect();
-            report.disputes.extend(disputes::on(task, &results, &judge.rules));
+            report.doubts.extend(disputes::doubts(task, &results, &judge.rules));
         }
+        let works = |entrant: &&Entrant| {
+            entrant.results.iter().filter_map(OnceLock::get).any(disputes::is_reply)
+        };
+        report.voters =
+            entrants.iter().filter(works).map(|entrant| entrant.member.name.clone()).collect();
         let unwanted =
             entrants.par_iter().filter(|entrant| !self.keep || !self.is_graded(entrant.member));
         unwanted

@@ -1,45 +1,24 @@
 //! Gathers the class's cases, verifies them, and settles which ones count.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
-use super::class::{Class, Member};
-use super::staff::{Staff, names_case};
+use super::class::Class;
+use super::entry::{Entry, Task, hand_in_cases};
+use super::staff::{Staff, is_named, names_case};
 use crate::driver::Driver;
-use crate::fixture::{self, Document, Fixture, Unusable};
 use crate::games::GAMES;
 use crate::jobs::detect::{self, Election};
 use crate::jobs::examine::Examined;
 use crate::jobs::verify::{self, Examiner};
 use crate::json::Digest;
-use crate::judge::Question;
-use crate::outcome::{CaseInfo, Dispute, Excerpts, Finding, Standing};
-use crate::suite::{self, Case, paths};
-use crate::text;
-
-/// A case that counts.
-pub struct Task {
-    /// An index into [`Selection::cases`].
-    pub index: usize,
-    pub id: Arc<str>,
-    pub file: PathBuf,
-    pub input: Document,
-    pub expected: Document,
-    /// An oracle or the staff vouch for the expected replies, so drivers cannot dispute them.
-    pub is_settled: bool,
-    /// Uncounted cases that say the same, and so share a dispute.
-    pub copies: Vec<Arc<str>>,
-}
-
-impl Task {
-    pub fn question(&self) -> Question<'_> {
-        Question { case: &self.id, input: &self.input, expected: &self.expected }
-    }
-}
+use crate::outcome::{CaseInfo, Dispute, Excerpts, Finding, FindingKind, Standing};
+use crate::process::interrupt;
+use crate::suite::{self, Case};
+use crate::{fixture, text};
 
 #[derive(Default)]
 pub struct Selection {
@@ -50,49 +29,6 @@ pub struct Selection {
     pub notices: Vec<String>,
     pub oracle: Option<String>,
     pub suite_digest: String,
-}
-
-struct Entry {
-    case: Case,
-    /// The checkout that its files must lie in. `None` for a case from `--cases`.
-    fence: Option<Arc<Path>>,
-}
-
-fn hand_in_cases(member: &Member, is_plain: bool) -> Result<(Vec<Entry>, Option<String>)> {
-    let Some(folder) = member.hand_in() else { return Ok(Default::default()) };
-    let fence: Arc<Path> = paths::or_dot(&member.root).canonicalize()?.into();
-    let mut suite = suite::discover(std::slice::from_ref(&folder))?;
-    suite.retain(|case| is_plain || paths::folder_of(case.file()) == folder);
-    let notice = suite.bystanders.first().map(|first| {
-        format!(
-            "{} of {}, such as {}, lie below the assignment's folder and are left out",
-            text::count(suite.bystanders.len(), "case"),
-            member.name,
-            first.id
-        )
-    });
-    let own = |case| Entry {
-        case: Case { team: member.name.clone(), ..case },
-        fence: Some(fence.clone()),
-    };
-    Ok((suite.cases.into_iter().map(own).collect(), notice))
-}
-
-impl Entry {
-    fn read(&self, max_fixture: u64) -> Fixture {
-        Fixture::read_with(&self.case, |path| match &self.fence {
-            Some(fence)
-                if path.is_symlink()
-                    && path.canonicalize().is_ok_and(|real| !real.starts_with(fence)) =>
-            {
-                Err(Unusable::Unreadable {
-                    message: "this link leads out of the team's folder".into(),
-                    help: "put the file itself here",
-                })
-            }
-            _ => Document::read(path, max_fixture),
-        })
-    }
 }
 
 impl Selection {
@@ -151,21 +87,53 @@ impl Selection {
         };
         let done =
             entries.iter().zip(examined).filter_map(|(entry, examined)| Some((entry, examined?)));
-        let digests: Vec<_> =
-            done.map(|(entry, examined)| (&*entry.case.id, clerk.admit(entry, examined))).collect();
+        let mut done: Vec<_> = done.collect();
+        // Of equal inputs, one that staff have accepted counts, wherever it stands.
+        done.sort_by_key(|(entry, _)| !is_named(&staff.accept, &entry.case.id));
+        let digests: Vec<_> = done
+            .into_iter()
+            .map(|(entry, examined)| (&*entry.case.id, clerk.admit(entry, examined)))
+            .collect();
         let Clerk { mut selection, shares, .. } = clerk;
         selection.suite_digest =
             fixture::suite_digest(digests.iter().map(|(id, digests)| (*id, digests)));
-        let total = selection.tasks.len();
-        if let Some((author, share)) =
-            shares.iter().find(|(_, share)| **share * 2 > total && class.members.len() > 1)
-        {
-            selection.notices.push(format!("{author} supplies most of the pool: {share} of {total} counted cases; cases-per-author under [marks] sets a cap"));
-        }
-        if total == 0 {
-            selection.notices.push("no case is valid, so no driver was tested".into());
-        }
+        let order: HashMap<&str, usize> =
+            entries.iter().map(|entry| &*entry.case.id).zip(0..).collect();
+        selection.cases.sort_by_key(|case| order[&*case.id]);
+        selection.tasks.sort_by_key(|task| order[&*task.id]);
+        selection.findings.sort_by_key(|finding| finding.case.as_ref().map(|case| order[&**case]));
+        selection.check_pool(&shares, class.members.len() > 1, examiner)?;
         Ok(selection)
+    }
+
+    fn check_pool(
+        &mut self,
+        shares: &HashMap<&str, usize>,
+        is_class: bool,
+        examiner: &Examiner,
+    ) -> Result<()> {
+        let total = self.tasks.len();
+        if let Some((author, share)) =
+            shares.iter().find(|(_, share)| **share * 2 > total && is_class)
+        {
+            self.notices.push(format!("{author} supplies most of the pool: {share} of {total} counted cases; cases-per-author under [marks] sets a cap"));
+        }
+        if total == 0 && !interrupt::happened() {
+            let refusals = self.findings.iter().filter(|finding| {
+                matches!(finding.kind, FindingKind::InvalidInput | FindingKind::WrongOutput)
+            });
+            let has_program = examiner.oracle.is_some_and(|oracle| oracle.game().is_none())
+                || examiner.judge.checker.is_some();
+            // A whole class with no valid case would get no marks for the staff's own mistake.
+            if let Some(first) = refusals.into_iter().next().filter(|_| is_class && has_program) {
+                bail!(
+                    "not one case of the class is valid, so check the oracle and the checker: {}",
+                    first.summary()
+                );
+            }
+            self.notices.push("no case is valid, so no driver was tested".into());
+        }
+        Ok(())
     }
 
     /// The hand-ins' cases team by team, then the added ones.
@@ -211,9 +179,7 @@ impl Selection {
                 "{ruling} in testfest.toml could be any of {}; write the whole id",
                 text::some_of(&named, 2)
             );
-            let is_in = |list: &[String]| {
-                named.iter().any(|id| list.iter().any(|ruling| names_case(ruling, id)))
-            };
+            let is_in = |list: &[String]| named.iter().any(|id| is_named(list, id));
             ensure!(
                 !(is_in(&staff.accept) && is_in(&staff.reject)),
                 "testfest.toml both accepts and rejects {ruling}"
@@ -242,8 +208,8 @@ struct Clerk<'a> {
 impl<'a> Clerk<'a> {
     fn admit(&mut self, entry: &'a Entry, mut examined: Examined) -> [Digest; 2] {
         let (case, digests) = (&entry.case, examined.fixture.digests());
-        let [accepted, rejected] = [&self.staff.accept, &self.staff.reject]
-            .map(|list| list.iter().any(|ruling| names_case(ruling, &case.id)));
+        let [accepted, rejected] =
+            [&self.staff.accept, &self.staff.reject].map(|list| is_named(list, &case.id));
         if accepted && examined.fixture.output.is_some() {
             examined.fixture.findings.retain(|finding| !finding.blames_oracle());
         }
@@ -253,13 +219,12 @@ impl<'a> Clerk<'a> {
             _ if rejected => Standing::Rejected,
             Some((input, expected)) => {
                 info.credited = !info.added && self.own.insert((&case.team, digests[0]));
-                let (index, is_settled) =
-                    (self.selection.cases.len(), accepted || self.selection.oracle.is_some());
+                let is_settled = accepted || self.selection.oracle.is_some();
                 self.count(
                     case,
                     digests[0],
                     Task {
-                        index,
+                        author: case.team.clone(),
                         id: case.id.clone(),
                         file: case.file().into(),
                         input,
@@ -303,7 +268,7 @@ impl<'a> Clerk<'a> {
                 return self
                     .dispute(case, format!("{} has the same input and another output", first.id));
             }
-            original.copies.extend((!task.is_settled).then_some(task.id));
+            original.copies.push(task.id);
             return Standing::Duplicate;
         }
         let share = self.shares.entry(&case.team).or_default();
@@ -321,8 +286,7 @@ impl<'a> Clerk<'a> {
         self.selection.disputes.push(Dispute {
             case: case.id.clone(),
             reason,
-            teams: Vec::new(),
-            result: None,
+            ..Dispute::default()
         });
         Standing::Disputed
     }

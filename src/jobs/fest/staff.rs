@@ -79,3 +79,7 @@ pub fn names_case(entry: &str, id: &str) -> bool {
     };
     ends_with(id, entry.trim_start_matches("./")) || ends_with(entry, id)
 }
+
+pub fn is_named(rulings: &[String], id: &str) -> bool {
+    rulings.iter().any(|ruling| names_case(ruling, id))
+}

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
@@ -116,13 +116,8 @@ fn copy_file(
 fn inner_target(link: &Path, root: &Path) -> Option<PathBuf> {
     let folder = link.parent()?;
     // The link may lead to something that the build has yet to make.
-    let target = link.canonicalize().ok().or_else(|| {
-        let mut target = PathBuf::new();
-        for part in folder.join(link.read_link().ok()?).components() {
-            if part == Component::ParentDir { _ = target.pop() } else { target.push(part) }
-        }
-        Some(target)
-    })?;
+    let unresolved = || Some(paths::resolve_dots(&folder.join(link.read_link().ok()?)));
+    let target = link.canonicalize().ok().or_else(unresolved)?;
     target.starts_with(root).then(|| paths::or_dot(&paths::relative(&target, folder)).to_owned())
 }
 

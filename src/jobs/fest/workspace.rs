@@ -62,6 +62,20 @@ pub fn find_driver(folder: &Path) -> Option<String> {
     ranked.min().map(|(_, _, name)| name)
 }
 
+pub fn command_words(command: &str, folder: &Path) -> Result<Vec<String>, String> {
+    match command.strip_prefix(crate::driver::BUILT_IN) {
+        Some(game) => std::env::current_exe()
+            .map(|testfest| vec![testfest.to_string_lossy().into(), "driver".into(), game.into()])
+            .map_err(|error| error.to_string()),
+        None => process::split(command, folder).map_err(|error| error.to_string()),
+    }
+}
+
+/// The staff's own files that a command names, such as a launcher.
+pub fn outside_files(words: &[String]) -> impl Iterator<Item = &Path> {
+    words.iter().map(Path::new).filter(|path| path.is_absolute() && path.is_file())
+}
+
 impl<'a> Workspace<'a> {
     /// Copies a checkout into lane 0.
     pub fn create(
@@ -131,13 +145,8 @@ impl<'a> Workspace<'a> {
         if let Some(mut grants) = self.site.grants.clone() {
             grants.network = network;
             grants.write.push(self.root.clone());
-            // The staff's own launcher.
             grants.read.extend(
-                self.command
-                    .iter()
-                    .filter_map(|words| words.first())
-                    .map(PathBuf::from)
-                    .filter(|path| path.is_absolute()),
+                self.command.iter().flat_map(|words| outside_files(words)).map(PathBuf::from),
             );
             program.sandbox = Sandbox::new(&grants)
                 .map_err(|error| format!("cannot set up the sandbox: {error}"))?
@@ -181,6 +190,7 @@ impl<'a> Workspace<'a> {
 
     /// Settles the driver's command, mending in the copy what can be mended.
     pub fn choose_driver(&mut self, given: Option<&str>, hand_in: &mut HandIn) {
+        hand_in.sandboxed = self.site.grants.is_some();
         self.command = self.usable_command(given, &mut hand_in.warnings);
         match &self.command {
             Ok(words) => {
@@ -203,7 +213,7 @@ impl<'a> Workspace<'a> {
     ) -> Result<Vec<String>, String> {
         let folder = self.folder(0);
         let mut words = match given {
-            Some(command) => process::split(command, &folder).map_err(|error| error.to_string())?,
+            Some(command) => command_words(command, &folder)?,
             None => vec![format!(
                 "./{}",
                 find_driver(&folder).ok_or(

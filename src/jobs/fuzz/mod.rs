@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use anyhow::{Result, bail};
 use fastrand::Rng;
 
 use super::{Progress, parallel};
@@ -14,7 +15,7 @@ use crate::fixture::Document;
 use crate::games::Game;
 use crate::json::{self, Value};
 use crate::judge::{Judge, Question};
-use crate::outcome::CaseResult;
+use crate::outcome::{CaseResult, Verdict};
 use crate::process::{Ending, interrupt};
 
 /// How many mutants are offered to the oracle for one case.
@@ -46,6 +47,12 @@ pub struct Disagreement {
     pub input: Document,
     pub expected: Vec<Value>,
     pub result: CaseResult,
+}
+
+impl Disagreement {
+    fn blames_checker(&self) -> bool {
+        self.result.verdict == Verdict::BadFixture
+    }
 }
 
 pub struct Found {
@@ -94,7 +101,7 @@ impl Source {
 }
 
 impl Fuzz<'_> {
-    pub fn search(&self) -> Outcome {
+    pub fn search(&self) -> Result<Outcome> {
         let deadline = self.time.map(|time| Instant::now() + time);
         let in_time = || deadline.is_none_or(|deadline| Instant::now() < deadline);
         let tried = AtomicUsize::new(0);
@@ -103,6 +110,9 @@ impl Fuzz<'_> {
             self.progress.step(false);
             self.invent(index).inspect(|_| _ = tried.fetch_add(1, Relaxed))
         });
+        if let Some((_, broken)) = found.as_ref().filter(|(_, first)| first.blames_checker()) {
+            bail!("{}", broken.result.message);
+        }
         let found = found.map(|(index, first)| {
             let (smallest, is_minimal) = self.shrink(first, &in_time);
             let repeats = smallest.result.timed_out()
@@ -114,7 +124,7 @@ impl Fuzz<'_> {
                 repeats: repeats || interrupt::happened(),
             }
         });
-        Outcome { tried: tried.into_inner(), found }
+        Ok(Outcome { tried: tried.into_inner(), found })
     }
 
     /// Case number `index` depends on the seed alone, not on which thread makes it or when.
@@ -152,9 +162,7 @@ impl Fuzz<'_> {
             expected: &Document::of(expected.clone()),
         };
         let result = self.judge.execution(&self.driver.label, question, &execution)?;
-        // A checker that breaks down is no evidence against the driver.
-        (!result.passed() && result.verdict != crate::outcome::Verdict::BadFixture)
-            .then_some(Disagreement { input, expected, result })
+        (!result.passed()).then_some(Disagreement { input, expected, result })
     }
 
     /// The failing candidate with the lowest index. A timeout counts once it has recurred alone.
@@ -207,6 +215,9 @@ impl Fuzz<'_> {
             let Some((_, smaller)) = smaller else {
                 return (best, in_time() && !interrupt::happened());
             };
+            if smaller.blames_checker() {
+                break;
+            }
             slow_steps += usize::from(smaller.result.timed_out());
             best = smaller;
         }

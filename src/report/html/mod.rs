@@ -113,6 +113,7 @@ pub fn feedback(
             &format!("{}: {}", group[0].verdict, group[0].case),
             Page::of(|page| {
                 failure::body(page, group[0]);
+                failure::wrong_replies(page, group[0]);
                 failure::others(page, &group, 20);
                 if let Some(excerpts) =
                     cases.get(&*group[0].case).and_then(|case| case.excerpts.as_ref())

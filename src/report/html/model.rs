@@ -143,6 +143,7 @@ fn case(info: &CaseInfo, is_broken: bool) -> Case<'_> {
         let picture = games::shape_of(&requests)
             .and_then(|game| replies.iter().find_map(|reply| GAMES[game].draw(reply)));
         if let Some(picture) = picture {
+            page.gap();
             page.line(Tone::Dim, format!("expected board ({})", picture.legend));
             Drawing::plain(picture).iter().for_each(|line| page.line(Tone::Plain, line));
         }
@@ -157,7 +158,12 @@ fn results(report: &Report) -> (Vec<Driver<'_>>, Vec<Failure>) {
     let is_fest = report.command == Command::Fest;
     let (mut failures, mut stored, mut groups) = (Vec::new(), HashMap::new(), HashMap::new());
     let mut store = |result: &CaseResult| {
-        let deed = (result.verdict, result.message.clone(), result.detail().reply_digest.clone());
+        let deed = (
+            result.verdict,
+            result.message.clone(),
+            result.detail().reply_digest.clone(),
+            result.likeness().map(|(_, _, stderr)| stderr.to_owned()),
+        );
         let case = (result.likeness().is_none() || !is_fest).then(|| result.case.clone());
         *stored
             .entry((deed.clone(), case, result.stdout.clone(), result.stderr.clone()))
@@ -165,6 +171,7 @@ fn results(report: &Report) -> (Vec<Driver<'_>>, Vec<Failure>) {
                 let fresh = groups.len();
                 let page = Page::of(|page| {
                     failure::body(page, result);
+                    failure::wrong_replies(page, result);
                     page.field("rerun", if is_fest { "" } else { &result.detail().rerun });
                 });
                 failures.push(Failure {

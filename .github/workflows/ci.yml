@@ -1,0 +1,24 @@
+name: CI
+on:
+  push:
+    branches: [main]
+  pull_request:
+permissions:
+  contents: read
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    env:
+      CHROMIUM: google-chrome
+    steps:
+      - uses: actions/checkout@v4
+      - run: ci/install extra
+      - run: make test
+      - run: make test-extra
+      - run: make stress
+      - uses: ./
+        with:
+          command: verify
+          path: Deliverables
+          args: --min-cases 5 --strength

@@ -1,0 +1,71 @@
+//! Teams in each language build and run inside the sandbox, and under a memory limit.
+
+use crate::support::*;
+
+const JAVA: &str = r#"public class Main { public static void main(String[] words) throws Exception {
+    java.io.File.createTempFile("scratch", null);
+    byte[] input = System.in.readAllBytes();
+    byte[] hog = new byte[input[0] == '2' ? 600_000_000 : 1];
+    System.out.print(new String(input)); } }"#;
+const NODE: &str = r#"#!/usr/bin/env node
+const fs = require("fs"), input = fs.readFileSync("/dev/stdin", "utf8");
+fs.writeFileSync(require("os").tmpdir() + "/scratch", String(process.memoryUsage().rss));
+Buffer.alloc(input == 2 ? 6e8 : 1, 1);
+console.log(input);"#;
+const PYTHON: &str = "import sys, tempfile\ntempfile.mkstemp()\nn = int(sys.stdin.read())\nbytearray(600_000_000 if n == 2 else 1)\nprint(n)";
+const RUST: &str = r#"fn main() {
+    let input = std::io::read_to_string(std::io::stdin()).unwrap();
+    std::hint::black_box(vec![1_u8; if input == "2" { 600_000_000 } else { 1 }]);
+    print!("{input}"); }"#;
+
+#[test]
+fn each_language_works_and_only_a_hog_is_stopped() {
+    let dir = Dir::new();
+    let file = |team: &str, name: &str| format!("{}/{name}", hand_in(team));
+    let make = |team: &str, recipe: &str| {
+        _ = dir.write(file(team, "Makefile"), format!("all:\n\t{recipe}\n"))
+    };
+    dir.team("java", "exec java Main").write(file("java", "Main.java"), JAVA);
+    make("java", "javac Main.java");
+    dir.program(&file("node", "run"), NODE).write(file("node", "package.json"), "{}");
+    make("node", "npm install --offline --no-audit");
+    dir.team("python", "exec env/bin/python main.py").write(file("python", "main.py"), PYTHON);
+    make("python", "python3 -m venv --without-pip env");
+    dir.write(file("rust", "src/main.rs"), RUST)
+        .write(file("rust", "Cargo.toml"), "[package]\nname = 'run'\nedition = '2021'");
+    make("rust", "cargo build --offline && cp target/debug/run .");
+    dir.program(&file("shell", "run"), "#!/usr/bin/env bash\ncat <(cat <<< \"$(cat)\") > \"$(mktemp)\"; cat \"$TMPDIR\"/*; rm \"$TMPDIR\"/*");
+    dir.pair("staff", 1, "1", "1").pair("staff", 2, "2", "2");
+
+    let report = dir.report(
+        "fest class --cases staff --require-sandbox --strict-stderr --memory 256M --timeout 60",
+        0,
+    );
+    assert_eq!(
+        verdicts(&report),
+        [["pass", "crash"].repeat(4), vec!["pass"; 2]].concat(),
+        "{report:#}"
+    );
+    assert_eq!(column(&report, "teams", "needs_attention"), ["false"; 5], "{report:#}");
+}
+
+#[test]
+fn a_toolchain_under_the_home_folder_is_readable_and_the_rest_of_it_is_not() {
+    let dir = Dir::new();
+    let home = dir.path("home").display().to_string();
+    dir.script("home/sdk/bin/tool", r#"cat "$(dirname "$(readlink -f "$0")")/../lib/reply""#)
+        .write("home/sdk/lib/reply", "1");
+    dir.write("home/.local/bin/other", "").link("home/.local/bin/tool", "../../sdk/bin/tool");
+    dir.write("home/.cargo/bin/other", "")
+        .write("home/.cargo/credentials.toml", "2")
+        .write("home/.local/share/keys", "3");
+    dir.team(
+        "a",
+        &format!("tool; cat {home}/.cargo/credentials.toml {home}/.local/share/keys; true"),
+    )
+    .pair("staff", 1, "0", "1");
+    let fest = format!(
+        "HOME={home} PATH={home}/.local/bin:{home}/.cargo/bin:$PATH testfest fest class --cases staff --require-sandbox --json -"
+    );
+    assert_eq!(verdicts(&dir.shell(&fest).exits(0).json()), ["pass"]);
+}
