@@ -72,6 +72,7 @@ pub struct Args {
 #[command(next_help_heading = "Class")]
 pub struct Class {
     /// A folder of team checkouts, or one checkout
+    #[arg(help_heading = "Arguments")]
     pub root: PathBuf,
     /// Which assignment, such as 3.1 for Deliverables/3/3.1
     #[arg(long, value_name = "NAME")]

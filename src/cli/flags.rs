@@ -88,7 +88,7 @@ impl ValueEnum for Feed {
 #[command(next_help_heading = "Cases")]
 pub struct Cases {
     /// Folders to search, or files of single cases
-    #[arg(value_name = "PATH", default_value = ".")]
+    #[arg(value_name = "PATH", default_value = ".", help_heading = "Arguments")]
     paths: Vec<PathBuf>,
     /// Only cases whose id holds this text
     #[arg(long, value_name = "TEXT")]

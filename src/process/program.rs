@@ -115,9 +115,14 @@ impl Program {
         if let Some(script) = script_of(words).filter(|script| !folder.join(script).exists()) {
             return Err(StartError::Missing(script.clone()));
         }
-        let mut path = std::path::absolute(&found).unwrap_or(found);
+        // As typed where that is a path, so that $0 is what a shell would make it.
+        let mut path = if name.contains('/') {
+            name.into()
+        } else {
+            std::path::absolute(&found).unwrap_or(found.clone())
+        };
         let mut argv = words.iter().map(c_string).collect::<Result<Vec<_>, _>>()?;
-        let needs_shell = check_script(name, &path, |tool| search(tool).is_some())?;
+        let needs_shell = check_script(name, &found, |tool| search(tool).is_some())?;
         if needs_shell {
             argv[0] = c_string(&path)?;
             path = search("bash").unwrap_or_else(|| "/bin/sh".into());

@@ -68,12 +68,14 @@ fn the_callers_tokens_are_hidden_unless_passed() {
 }
 
 #[test]
-fn other_processes_cannot_be_signalled_or_read() {
+fn other_processes_cannot_be_signalled_read_or_limited() {
     let dir = Dir::new();
     let mut bystander = dir.tool("sleep").arg("120").env("TOKEN", "hunter2").spawn().unwrap();
     assert_guarded(&dir, "kill -0 $PPID", "");
     assert_guarded(&dir, &format!("kill -0 {}", bystander.id()), "");
     assert_guarded(&dir, &format!("grep hunter2 /proc/{}/environ", bystander.id()), "");
+    assert_guarded(&dir, &format!("prlimit --pid {} --nofile=9", bystander.id()), "");
+    assert!(succeeds(&dir, "ulimit -n 64", ""));
     bystander.kill().and_then(|()| bystander.wait()).unwrap();
 }
 

@@ -73,7 +73,7 @@ impl Sandbox {
             None,
             CapabilitySets { effective: none, permitted: none, inheritable: none },
         )?;
-        stay_in_group()?;
+        filter_calls()?;
         // SAFETY: both calls take plain numbers. The first hides what our caller left open.
         unsafe {
             libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC);
@@ -82,18 +82,27 @@ impl Sandbox {
     }
 }
 
-/// Makes `setsid` and `setpgid` do nothing, so that ending the group ends every descendant.
-fn stay_in_group() -> io::Result<()> {
+/// Makes `setsid` and `setpgid` do nothing, so that ending the group ends every descendant,
+/// and refuses `prlimit` on other processes, which Landlock does not cover.
+fn filter_calls() -> io::Result<()> {
     const ARCHITECTURE: u32 = if cfg!(target_arch = "aarch64") { 0xc000_00b7 } else { 0xc000_003e };
+    // Offsets into `seccomp_data`.
+    const NUMBER: u32 = 0;
+    const CALLERS_ARCHITECTURE: u32 = 4;
+    const FIRST_ARGUMENT: u32 = 16;
     let op = |code: u32, k: u32, jt, jf| libc::sock_filter { code: code as u16, jt, jf, k };
     let (load, equals) =
         (libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, libc::BPF_JMP | libc::BPF_JEQ);
     let mut filter = [
-        op(load, 4, 0, 0),
-        op(equals, ARCHITECTURE, 0, 3),
-        op(load, 0, 0, 0),
-        op(equals, libc::SYS_setsid as u32, 2, 0),
-        op(equals, libc::SYS_setpgid as u32, 1, 0),
+        op(load, CALLERS_ARCHITECTURE, 0, 0),
+        op(equals, ARCHITECTURE, 0, 7),
+        op(load, NUMBER, 0, 0),
+        op(equals, libc::SYS_setsid as u32, 6, 0),
+        op(equals, libc::SYS_setpgid as u32, 5, 0),
+        op(equals, libc::SYS_prlimit64 as u32, 0, 3),
+        op(load, FIRST_ARGUMENT, 0, 0),
+        op(equals, 0, 1, 0),
+        op(libc::BPF_RET, libc::SECCOMP_RET_ERRNO | libc::EPERM as u32, 0, 0),
         op(libc::BPF_RET, libc::SECCOMP_RET_ALLOW, 0, 0),
         op(libc::BPF_RET, libc::SECCOMP_RET_ERRNO, 0, 0),
     ];
