@@ -18,8 +18,8 @@ from pathlib import Path
 import suites
 
 HERE = Path(__file__).resolve().parent
-JOBS = int(os.environ.get("JOBS", os.cpu_count() or 1))
-ROUNDS = int(os.environ.get("ROUNDS", 7))
+JOBS = int(os.environ.get("JOBS") or os.cpu_count() or 1)
+ROUNDS = int(os.environ.get("ROUNDS", "7"))
 Times = dict[str, list[float]]
 
 

@@ -65,7 +65,7 @@ impl Page {
     }
 
     pub fn end(&mut self) {
-        if let Some((Tone::Plain, span)) = self.0.last_mut() {
+        if let Some((_, span)) = self.0.last_mut() {
             span.truncate(span.trim_end_matches(' ').len());
         }
         self.push(Tone::Plain, "\n");

@@ -47,7 +47,7 @@ fn the_tutorial_goes_as_it_says() {
 #[test]
 fn the_readmes_failure_is_real() {
     let dir = Dir::new();
-    dir.link("suites", format!("{REPO}/suites"));
+    dir.link("suites", format!("{REPO}/suites")).link("tests", format!("{REPO}/tests"));
     assert_eq!(follow(&dir, "README.md"), 1);
 }
 
