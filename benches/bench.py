@@ -148,7 +148,8 @@ def fest() -> None:
     verdicts = results(command)
     assert (verdicts.count("pass"), verdicts.count("mismatch")) == (19_500, 500)
     commands = {"floor": f"./floor {JOBS} ./right < inputs", "fest": command}
-    times = race(commands) | {"filling the cache": [], "one team changed": []}
+    times = race(commands)
+    times["filling the cache"], times["one team changed"] = [], []
     for _ in range(ROUNDS):
         shutil.rmtree("cache", ignore_errors=True)
         times["filling the cache"].append(shell(f"{command} --cache cache"))

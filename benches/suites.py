@@ -58,4 +58,5 @@ def for_peers(folder: Path, inputs: list[Path], driver: Path) -> None:
         (folder / f"lit/{number}.test").write_text(f"RUN: {driver} < {path} | cmp - {path}\n")
         (folder / f"turnt/{number}.in").write_text(text)
         (folder / f"turnt/{number}.out").write_text(text)
-        (folder / f"shelltest/{number}.test").write_text(f"<\n{text}$ {driver}\n>\n{text}>= 0\n")
+        # With the input inline, shelltestrunner stalls for 0.3 s a case before it ends stdin.
+        (folder / f"shelltest/{number}.test").write_text(f"$ {driver} < {path}\n>\n{text}>= 0\n")
