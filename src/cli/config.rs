@@ -68,7 +68,15 @@ impl Config {
         let source = text::read_file(path)?;
         let mut table: Table = source.parse().map_err(|error: toml::de::Error| {
             let place = crate::json::Place::of(&source, error.span().unwrap_or_default());
-            anyhow!("line {}, column {}: {}", place.line, place.column, error.message())
+            let at = place
+                .excerpt
+                .culprit
+                .chars()
+                .chain(place.excerpt.after.chars())
+                .next()
+                .filter(|c| !c.is_ascii());
+            let odd = at.map(|c| format!(", at U+{:04X}", c as u32)).unwrap_or_default();
+            anyhow!("line {}, column {}{odd}: {}", place.line, place.column, error.message())
         })?;
         let staff: Table = Staff::KEYS.iter().filter_map(|key| table.remove_entry(*key)).collect();
         self.staff = staff.try_into().map_err(|error: toml::de::Error| {

@@ -88,7 +88,7 @@ impl Args {
                 &Options { against: &against, min_cases: self.min_cases, strength: self.strength },
             );
             self.known.apply(known.as_ref(), &suite, config, &mut report)?;
-            std::mem::forget(suite);
+            std::mem::forget(suite); // Freeing 100,000 cases takes longer than exiting.
             Ok(report)
         })?;
         self.examining.judging.stamp(&judge, &mut report, ());

@@ -139,7 +139,7 @@ pub fn plan_blessing(suite: &Suite, examiner: &Examiner) -> Result<(Vec<Blessing
             kind => kind == FindingKind::BadJson && finding.line.is_some(),
         };
         match examined.answer {
-            _ if oracle.is_none() && input.is_some() => None,
+            _ if oracle.is_none() && input.is_some_and(|input| !input.values.is_empty()) => None,
             Some(_) if findings.is_empty() => Some(Blessing::Right),
             Some(replies) if replies.is_empty() => Some(Blessing::Refused(vec![no_reply(case)])),
             Some(_) if case.output.as_ref().is_some_and(|output| output.is_symlink()) => {

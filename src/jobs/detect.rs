@@ -12,15 +12,15 @@ use crate::json::Value;
 use crate::process::interrupt;
 use crate::suite::{Case, Suite};
 
-/// `None` if the input does not parse, else the index of its game, if it has one.
+/// `None` if the input is empty or does not parse, else the index of its game, if it has one.
 pub type Ballot = Option<Option<usize>>;
 
 pub fn ballot(requests: Option<&[Value]>) -> Ballot {
-    requests.map(games::shape_of)
+    requests.filter(|requests| !requests.is_empty()).map(games::shape_of)
 }
 
 pub fn read_ballot(case: &Case, max_fixture: u64) -> Ballot {
-    Some(games::shape_of(&Document::read(case.input.as_ref()?, max_fixture).ok()?.values))
+    ballot(Some(&Document::read(case.input.as_ref()?, max_fixture).ok()?.values))
 }
 
 #[derive(Clone, Default)]

@@ -123,6 +123,10 @@ impl Run<'_> {
                 done.is_suspect = examined.oracle_timed_out;
                 examined.into_valid()
             }
+            // With no game to refuse it, an empty input still needs a finding.
+            None if driver.is_none() && fixture.requests() == Some(&[]) => {
+                Examined::of(case, fixture, None, self.judge).into_valid()
+            }
             None => (
                 fixture.input.zip(fixture.output).filter(|_| fixture.findings.is_empty()),
                 fixture.findings,

@@ -186,6 +186,13 @@ impl Site<'_> {
                     "delete the comment",
                 );
             }
+            '`' if rest.starts_with("```") => {
+                return hint(
+                    self.at..self.text.len(),
+                    "a Markdown fence is not JSON",
+                    "delete the ``` lines around the JSON",
+                );
+            }
             '(' | ')' => {
                 return hint(
                     self.here(),

@@ -109,6 +109,7 @@ fn common_mistakes_are_named_and_located() {
         ("[1] // one", "no comments", 1, 5),
         ("[1,\u{a0}2]", "no-break space", 1, 4),
         ("[1]]", "stray ]", 1, 4),
+        ("```json\n1\n```", "Markdown fence", 1, 1),
         ("{\"a\":[1}", "does not match the [", 1, 8),
         ("[[1]", "never closed", 1, 1),
         ("[\"home],[\"white\"]", "closing quote", 1, 2),

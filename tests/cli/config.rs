@@ -22,6 +22,7 @@ fn a_mistake_in_the_file_is_named() {
         ("timeout = 'soon'", "'soon'"),
         ("timeout = [1]", "timeout cannot be"),
         ("\ntimeout = ", "line 2"),
+        ("timeout =\u{a0}1", "U+00A0"),
         ("[marks]\nper_pair = 1", "per-pair"),
         ("[teams.a]\nadjustment = -5", "needs a reason"),
     ] {

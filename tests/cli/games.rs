@@ -133,5 +133,7 @@ fn a_folder_gets_the_game_of_most_of_its_inputs() {
         ["bad-fixture", "pass", "bad-fixture", "bad-fixture"]
     );
     assert_eq!(verdicts(&dir.report("run input1.json", 1)), ["bad-fixture"]);
+    dir.pair(".", 5, "", "").run("run").exits(1).says("1 passed").says("holds no request");
+    assert_eq!(verdicts(&Dir::new().pair(".", 1, "", "").report("run", 1)), ["bad-fixture"]);
     dir.pair(".", 5, "5", "5").run("run").refuses("--driver");
 }

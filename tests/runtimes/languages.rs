@@ -30,7 +30,9 @@ fn each_language_works_and_only_a_hog_is_stopped() {
     dir.program(&file("node", "run"), NODE).write(file("node", "package.json"), "{}");
     make("node", "npm install --offline --no-audit");
     dir.team("python", "exec env/bin/python main.py").write(file("python", "main.py"), PYTHON);
-    make("python", "python3 -m venv --without-pip env");
+    let pyenv_install =
+        r#"case $$(command -v python3) in */shims/*) python3 -m pip install --no-index pip; esac"#;
+    make("python", &format!("python3 -m venv --without-pip env && {pyenv_install}"));
     dir.write(file("rust", "src/main.rs"), RUST)
         .write(file("rust", "Cargo.toml"), "[package]\nname = 'run'\nedition = '2021'");
     make("rust", "cargo build --offline && cp target/debug/run .");

@@ -141,6 +141,16 @@ impl<'a> Workspace<'a> {
         environment
     }
 
+    fn build_environment(&self) -> Environment {
+        let (mut environment, startup) = (self.environment(0), self.root.join("bash-env"));
+        // After an install, pyenv's pip calls this to rewrite shims that the sandbox protects.
+        let has_pyenv = self.site.grants.is_some() && environment.get("PYENV_ROOT").is_some();
+        if has_pyenv && fs::write(&startup, "pyenv-rehash() { :; }\n").is_ok() {
+            environment.set("BASH_ENV", startup);
+        }
+        environment
+    }
+
     fn confine(&self, mut program: Program, network: bool) -> Result<Program, String> {
         if let Some(mut grants) = self.site.grants.clone() {
             grants.network = network;
@@ -160,7 +170,7 @@ impl<'a> Workspace<'a> {
             return;
         }
         let limits = Limits { timeout: self.site.build_timeout, max_output: u64::MAX };
-        let make = Program::new(&["make".into()], &self.folder(0), self.environment(0))
+        let make = Program::new(&["make".into()], &self.folder(0), self.build_environment())
             .map_err(|error| error.to_string());
         let execution = match make.and_then(|make| self.confine(make, true)) {
             Ok(mut make) => {

@@ -1,6 +1,6 @@
 //! A fest on the terminal: the matrix, the ranking, and what staff must look at.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use crate::outcome::{Report, Standing};
 use crate::report::page::{Page, Tone, fit, width};
@@ -55,13 +55,14 @@ fn reasons(page: &mut Page, report: &Report, team: &crate::outcome::Team, verbos
 fn matrix(page: &mut Page, report: &Report, name_width: usize) {
     let counted = || report.cases.iter().filter(|case| case.standing == Some(Standing::Counted));
     let mut authors: Vec<&str> = report.teams.iter().map(|team| &*team.name).collect();
-    let mut columns = HashMap::new();
-    for case in counted() {
-        let column =
-            authors.iter().position(|&author| author == &*case.team).unwrap_or(authors.len());
-        authors.extend((column == authors.len()).then_some(&*case.team));
-        columns.insert(&*case.id, column);
-    }
+    let others: BTreeSet<_> = counted()
+        .filter(|case| !authors.contains(&&*case.team))
+        .map(|case| (text::natural_key(&case.team), &*case.team))
+        .collect();
+    authors.extend(others.into_iter().map(|(_, author)| author));
+    let by_author: HashMap<&str, usize> = authors.iter().copied().zip(0..).collect();
+    let columns: HashMap<&str, usize> =
+        counted().map(|case| (&*case.id, by_author[&*case.team])).collect();
     let mut cells: HashMap<&str, Vec<(usize, usize)>> = HashMap::new();
     for results in report.results.chunk_by(|a, b| a.driver == b.driver) {
         let row = cells.entry(&results[0].driver).or_insert_with(|| vec![(0, 0); authors.len()]);
