@@ -61,6 +61,13 @@ impl Run<'_> {
                 text::of_name(or_dot(&suite.folders[folder]))
             );
         }
+        let mut tried =
+            report.results.iter().filter(|result| result.verdict != Verdict::BadFixture).peekable();
+        if let Some(&first) = tried.peek()
+            && tried.all(|result| result.verdict == Verdict::SpawnError)
+        {
+            bail!("{}: {}; check that it was built for this machine", first.driver, first.message);
+        }
         Ok(report)
     }
 

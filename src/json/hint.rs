@@ -7,6 +7,7 @@ use crate::text;
 
 /// serde_json refuses anything deeper.
 const MAX_NESTING: usize = 127;
+const KEYWORDS: [&str; 3] = ["true", "false", "null"];
 
 #[derive(Clone, Debug)]
 pub struct SyntaxError {
@@ -46,7 +47,7 @@ impl SyntaxError {
         let known = site.limit_or_key().or_else(|| site.in_string()).or_else(|| site.character());
         let known = known.or_else(|| site.foreign_word()).or_else(|| site.unfinished());
         let known = known.or_else(|| site.punctuation());
-        let is_prose = known.is_none() && site.word_starts_a_line();
+        let is_prose = known.is_none() && site.is_prose();
         let Hint { span, message, help } = known.or_else(|| site.bare_word()).unwrap_or(Hint {
             span: site.here(),
             message: format!("this is not JSON: {complaint}"),
@@ -323,7 +324,7 @@ impl Site<'_> {
         }
         let starts_value = "\"[{-".contains(c)
             || c.is_ascii_digit()
-            || ["true", "false", "null"].contains(&&self.text[self.word()]);
+            || KEYWORDS.contains(&&self.text[self.word()]);
         starts_value.then(|| {
             hint(
                 previous,
@@ -333,11 +334,14 @@ impl Site<'_> {
         })?
     }
 
-    /// Also true of a log line's `[INFO]`.
-    fn word_starts_a_line(&self) -> bool {
-        let before = self.text[..self.word().start].trim_end_matches([' ', '[']);
-        let depth = self.open_before(before.len()).len();
-        depth == 0 && !self.text[self.word().start..].starts_with(|c: char| c.is_ascii_digit())
+    /// Whether words stand outside any value. A log line's `[INFO]` or date counts, `tru` does not.
+    fn is_prose(&self) -> bool {
+        let (before, rest) = self.text.split_at(self.word().start);
+        let line = rest.lines().next().unwrap_or_default().trim();
+        let is_value = text::closest(line, KEYWORDS).is_some()
+            || (line.starts_with(|c: char| c.is_ascii_digit())
+                && !line.contains(char::is_alphabetic));
+        !is_value && self.open_before(before.trim_end_matches([' ', '[']).len()).is_empty()
     }
 
     fn bare_word(&self) -> Option<Hint> {
@@ -349,7 +353,7 @@ impl Site<'_> {
         if !word.starts_with(char::is_alphabetic) {
             return None;
         }
-        let meant = text::closest(&word, ["true", "false", "null"]);
+        let meant = text::closest(&word, KEYWORDS);
         let help = match meant.filter(|_| self.complaint != "key must be a string") {
             Some(meant) => format!("did you mean {meant}?"),
             None => {

@@ -129,6 +129,20 @@ fn common_mistakes_are_named_and_located() {
 }
 
 #[test]
+fn prose_is_told_from_a_broken_value() {
+    for (text, is_prose) in [
+        ("> make run\n1", true),
+        ("[INFO] go", true),
+        ("2026-01-02 up", true),
+        ("tru", false),
+        ("07", false),
+        ("[1, x]", false),
+    ] {
+        assert_eq!(parse(text).unwrap_err().is_prose, is_prose, "{text}");
+    }
+}
+
+#[test]
 fn nesting_stops_where_the_docs_say() {
     let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
     assert!(parse(&nested(127)).is_ok());

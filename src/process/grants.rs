@@ -71,17 +71,21 @@ impl Grants {
         wanted.retain(|path| {
             !home.starts_with(path) || path.starts_with("/usr") || path.starts_with("/opt")
         });
-        wanted.extend(extra.iter().filter_map(real));
 
         let mut outermost: Vec<PathBuf> = wanted.into_iter().collect();
         outermost.dedup_by(|inner, outer| inner.starts_with(outer));
-        let read = outermost.into_iter().flat_map(|path| around(path, secrets)).collect();
-        let writable = writable.iter().filter_map(real).flat_map(|path| around(path, secrets));
-        Self {
-            read,
-            write: DEVICES.map(PathBuf::from).into_iter().chain(writable).collect(),
-            network: false,
-        }
+        let read = outermost.into_iter().flat_map(|path| around(path, secrets));
+        // What staff name on purpose may lie inside a secret folder, such as the class's.
+        let explicit = |paths: &[PathBuf]| {
+            let grant = |path: PathBuf| {
+                let inner: Vec<PathBuf> =
+                    secrets.iter().filter(|secret| secret.starts_with(&path)).cloned().collect();
+                around(path, &inner)
+            };
+            paths.iter().filter_map(real).flat_map(grant).collect::<Vec<_>>()
+        };
+        let write = DEVICES.map(PathBuf::from).into_iter().chain(explicit(writable)).collect();
+        Self { read: read.chain(explicit(extra)).collect(), write, network: false }
     }
 }
 

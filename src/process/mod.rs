@@ -12,6 +12,7 @@ mod pump;
 use std::io;
 use std::os::fd::OwnedFd;
 use std::process::ExitStatus;
+use std::sync::RwLock;
 use std::time::Duration;
 
 pub use environment::Environment;
@@ -92,6 +93,15 @@ impl Ending {
 pub fn most_children() -> usize {
     let files = rustix::process::getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
     (files.saturating_sub(16) / 10).clamp(1, 1024) as usize
+}
+
+/// Held for reading from a child's creation until it has become its program.
+static STARTING: RwLock<()> = RwLock::new(());
+
+/// A child that is being started holds all our open files, and a program that is open for writing
+/// cannot be run. After this call, no child holds a file that we closed before it.
+pub fn wait_for_starting_children() {
+    drop(STARTING.write());
 }
 
 /// A running program that leads a session and a process group of its own.

@@ -9,7 +9,9 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
-use super::{Child, Ending, Execution, Limits, Program, interrupt, native, stop_and_reap};
+use super::{
+    Child, Ending, Execution, Limits, Program, STARTING, interrupt, native, stop_and_reap,
+};
 
 /// After the program exits, how long a helper such as `tee` may still hold its stdout.
 const GRACE: Duration = Duration::from_millis(100);
@@ -65,7 +67,11 @@ fn start(program: &Program) -> io::Result<Child> {
     let passing = [Errno::TXTBSY, Errno::AGAIN, Errno::MFILE, Errno::NFILE, Errno::NOMEM].map(Some);
     let mut pause = Duration::from_millis(1);
     loop {
-        match native::spawn(program) {
+        let spawned = {
+            let _starting = STARTING.read();
+            native::spawn(program)
+        };
+        match spawned {
             Err(error)
                 if passing.contains(&Errno::from_io_error(&error))
                     && pause < PATIENCE / 2

@@ -26,15 +26,14 @@ fn each_verdict_is_reached() {
 }
 
 #[test]
-fn a_program_that_the_system_cannot_start_is_a_spawn_error() {
+fn a_driver_that_vanishes_is_a_spawn_error_and_one_that_never_starts_is_exit_2() {
     let dir = Dir::new();
-    dir.pair(".", 1, "1", "1").program("junk", "\x7fELF\0\0\0");
-    let verdict = verdicts(&dir.report("run --driver ./junk", 1));
-    // The C library hands such a file to a shell, where the portable path is taken.
-    assert!(
-        verdict == ["spawn-error"]
-            || (std::env::var_os("TESTFEST_PORTABLE").is_some() && verdict == ["crash"])
-    );
+    dir.scripted(".", 1, "rm fake; echo 1", "1").scripted(".", 2, "echo 1", "1");
+    assert_eq!(verdicts(&dir.report("run --driver ./fake -j 1", 1)), ["pass", "spawn-error"]);
+    dir.write("data", "")
+        .program("odd", "#!./data\n")
+        .run("run --driver ./odd")
+        .refuses("could not be started");
 }
 
 #[test]

@@ -1,7 +1,21 @@
 //! Each guard is tried on something that the test itself set up, and again with `--no-sandbox` to
 //! show that the attempt works when nothing stops it. These need Linux 6.12 with Landlock.
 
+use std::io::Write;
+
 use crate::support::*;
+
+/// An older kernel is no fault of the code, but CI must not pass without these tests.
+fn is_skipped() -> bool {
+    let ran = Dir::new().team("a", "cat").run("fest class --require-sandbox");
+    let is_old = ran.err.contains("cannot enforce") && std::env::var_os("CI").is_none();
+    if is_old {
+        // Past the test harness's capture, so that it is seen.
+        let test = std::thread::current();
+        write!(std::io::stderr(), "SKIPPED {}: {}", test.name().unwrap(), ran.err).unwrap();
+    }
+    is_old
+}
 
 /// Whether the commands succeed as a driver.
 fn succeeds(dir: &Dir, commands: &str, flags: &str) -> bool {
@@ -24,6 +38,9 @@ fn assert_guarded(dir: &Dir, commands: &str, flags: &str) {
 
 #[test]
 fn hand_ins_suites_reports_and_the_cache_are_out_of_reach() {
+    if is_skipped() {
+        return;
+    }
     let dir = Dir::new();
     dir.team("other", "cat")
         .write("out/old", "")
@@ -51,6 +68,9 @@ fn hand_ins_suites_reports_and_the_cache_are_out_of_reach() {
 
 #[test]
 fn a_build_is_confined_too() {
+    if is_skipped() {
+        return;
+    }
     let dir = Dir::new();
     dir.write(
         format!("{}/Makefile", hand_in("spy")),
@@ -61,6 +81,9 @@ fn a_build_is_confined_too() {
 
 #[test]
 fn the_callers_tokens_are_hidden_unless_passed() {
+    if is_skipped() {
+        return;
+    }
     let dir = Dir::new();
     assert_guarded(&dir, "env | grep hunter2", "");
     assert_guarded(&dir, "grep hunter2 /proc/$PPID/environ", "");
@@ -69,6 +92,9 @@ fn the_callers_tokens_are_hidden_unless_passed() {
 
 #[test]
 fn other_processes_cannot_be_signalled_read_or_limited() {
+    if is_skipped() {
+        return;
+    }
     let dir = Dir::new();
     let mut bystander = dir.tool("sleep").arg("120").env("TOKEN", "hunter2").spawn().unwrap();
     assert_guarded(&dir, "kill -0 $PPID", "");
@@ -81,12 +107,18 @@ fn other_processes_cannot_be_signalled_read_or_limited() {
 
 #[test]
 fn no_privilege_is_held_or_can_be_gained() {
+    if is_skipped() {
+        return;
+    }
     let status = "grep 'NoNewPrivs:.1' /proc/self/status && grep 'CapEff:.0000000000000000' /proc/self/status";
     assert!(succeeds(&Dir::new(), status, "--require-sandbox"));
 }
 
 #[test]
 fn only_a_build_may_use_tcp() {
+    if is_skipped() {
+        return;
+    }
     let (dir, listener) = (Dir::new(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
     let connect =
         format!("bash -c ': > /dev/tcp/127.0.0.1/{}'", listener.local_addr().unwrap().port());
@@ -100,6 +132,9 @@ fn only_a_build_may_use_tcp() {
 
 #[test]
 fn a_daemon_cannot_outlive_its_execution() {
+    if is_skipped() {
+        return;
+    }
     let dir = Dir::new();
     dir.team("a", "setsid sh -c 'echo $$ > pid; exec sleep 100' > /dev/null 2>&1 &\nuntil [ -s pid ]; do sleep 0.01; done; cat pid").pair(&hand_in("a"), 1, "0", "0");
     dir.write("pid", &column(&dir.report("fest class", 0), "results", "stdout")[0])
@@ -118,8 +153,14 @@ fn a_system_without_landlock_says_so_once_or_refuses() {
 
 #[test]
 fn a_denial_is_pointed_out_and_staff_can_lift_it() {
+    if is_skipped() {
+        return;
+    }
     let dir = Dir::new();
     let write = format!("echo > {}", dir.write("shared/file", "").path("shared/file").display());
     assert!(succeeds(&dir, &write, "--allow-write shared"));
+    let read =
+        format!("cat {}", dir.write("class/.tools/data", "").path("class/.tools/data").display());
+    assert!(succeeds(&dir, &read, "--allow-read class/.tools") && !succeeds(&dir, &read, ""));
     dir.run("fest class --cases staff").says("the sandbox may have stopped it");
 }

@@ -1,16 +1,31 @@
 //! With no oracle, the drivers themselves can cast doubt on an output file.
 
+use std::sync::OnceLock;
+
+use super::entrant::Entrant;
 use super::entry::Task;
 use crate::json::{self, Rules};
 use crate::outcome::{CaseResult, Dispute, Report};
 
+/// Notes in the report the doubts on these cases, and which drivers work.
+pub fn collect(tasks: &[&Task], entrants: &[Entrant], rules: &Rules, report: &mut Report) {
+    for (index, task) in tasks.iter().enumerate().filter(|(_, task)| !task.is_settled) {
+        let results: Vec<_> =
+            entrants.iter().filter_map(|entrant| entrant.results[index].get()).collect();
+        report.doubts.extend(doubts(task, &results, rules));
+    }
+    let works = |entrant: &&Entrant| entrant.results.iter().filter_map(OnceLock::get).any(is_reply);
+    report.voters =
+        entrants.iter().filter(works).map(|entrant| entrant.member.name.clone()).collect();
+}
+
 /// Whether the driver gave a well-formed reply. One that never does has no vote.
-pub fn is_reply(result: &CaseResult) -> bool {
+fn is_reply(result: &CaseResult) -> bool {
     result.passed() || !result.detail().reply_digest.is_empty()
 }
 
 /// A case, and its copies, if two or more drivers and most that replied gave one wrong reply.
-pub fn doubts(task: &Task, results: &[&CaseResult], rules: &Rules) -> Vec<Dispute> {
+fn doubts(task: &Task, results: &[&CaseResult], rules: &Rules) -> Vec<Dispute> {
     let replied: Vec<&CaseResult> =
         results.iter().copied().filter(|result| is_reply(result)).collect();
     let wrong: Vec<&CaseResult> =

@@ -177,6 +177,26 @@ impl Fest<'_> {
         self.teams.is_empty() || self.teams.iter().any(|name| **name == *member.name)
     }
 
+    /// The settings that can change what a driver does, for the cache's key.
+    fn recipe(&self, site: &Site) -> String {
+        let judge = self.examiner.judge;
+        let sandbox = self.sandbox.as_ref().map(|sandbox| {
+            let passed: Vec<_> = sandbox.pass_env.iter().map(std::env::var_os).collect();
+            (sandbox.allow_read, sandbox.allow_write, passed)
+        });
+        let path = site.environment.get("PATH");
+        format!("{:?}", (judge.limits, judge.feed, self.memory, sandbox, path))
+    }
+
+    /// What the shards of one fest have in common, beyond their cases and how they judge.
+    fn identity(&self, selection: &Selection, entrants: &[Entrant]) -> String {
+        let standings: Vec<_> = selection.cases.iter().map(|case| case.standing).collect();
+        let trees: Vec<_> =
+            entrants.iter().map(|entrant| (&entrant.member.name, entrant.tree_digest)).collect();
+        let launch = (self.run, self.memory, self.sandbox.is_some());
+        format!("{:?}", (trees, standings, self.staff, self.teams, launch))
+    }
+
     /// Builds and runs the teams, and fills in the report's results, disputes and teams.
     fn play(
         &self,
@@ -196,24 +216,7 @@ impl Fest<'_> {
             .collect();
         let keys: Vec<String> =
             tasks.iter().map(|task| cache::input_key(&task.input.text)).collect();
-        let sandbox = self.sandbox.as_ref().map(|sandbox| {
-            (
-                sandbox.allow_read,
-                sandbox.allow_write,
-                sandbox.pass_env.iter().map(std::env::var_os).collect::<Vec<_>>(),
-            )
-        });
-        let recipe = format!(
-            "{:?}",
-            (
-                judge.limits,
-                judge.feed,
-                self.run,
-                self.memory,
-                sandbox,
-                site.environment.get("PATH")
-            )
-        );
+        let recipe = self.recipe(site);
         let by_key = keys.iter().map(String::as_str).zip(0..).collect();
         let stage = Stage {
             site,
@@ -258,37 +261,14 @@ impl Fest<'_> {
         schedule::run_all(&entrants);
         entrants.iter_mut().for_each(Entrant::confirm_timeouts);
 
-        for (index, task) in tasks.iter().enumerate().filter(|(_, task)| !task.is_settled) {
-            let results: Vec<_> =
-                entrants.iter().filter_map(|entrant| entrant.results[index].get()).collect();
-            report.doubts.extend(disputes::doubts(task, &results, &judge.rules));
-        }
-        let works = |entrant: &&Entrant| {
-            entrant.results.iter().filter_map(OnceLock::get).any(disputes::is_reply)
-        };
-        report.voters =
-            entrants.iter().filter(works).map(|entrant| entrant.member.name.clone()).collect();
+        disputes::collect(&tasks, &entrants, &judge.rules, report);
         let unwanted =
             entrants.par_iter().filter(|entrant| !self.keep || !self.is_graded(entrant.member));
         unwanted
             .filter_map(|entrant| entrant.workspace.as_ref())
             .for_each(|workspace| tree::remove(&workspace.root));
 
-        let standings: Vec<_> = selection.cases.iter().map(|case| case.standing).collect();
-        let trees: Vec<_> =
-            entrants.iter().map(|entrant| (&entrant.member.name, entrant.tree_digest)).collect();
-        report.settings_digest = format!(
-            "{:?}",
-            (
-                trees,
-                standings,
-                self.staff,
-                self.teams,
-                self.run,
-                self.memory,
-                self.sandbox.is_some()
-            )
-        );
+        report.settings_digest = self.identity(selection, &entrants);
         entrants.retain(|entrant| self.is_graded(entrant.member));
         report.reused = self.cache.map(|_| entrants.iter().map(|entrant| entrant.reused).sum());
         report.results.reserve(entrants.len() * tasks.len());

@@ -109,7 +109,9 @@ impl<'a> Workspace<'a> {
 
     fn fill_lane(&self, lane: usize, from: &Path, source: &Source) -> io::Result<Survey> {
         fs::create_dir_all(self.lane(lane).join(".tmp"))?;
-        tree::mirror(from, Some(&self.lane(lane).join(&self.checkout)), source)
+        let survey = tree::mirror(from, Some(&self.lane(lane).join(&self.checkout)), source);
+        process::wait_for_starting_children();
+        survey
     }
 
     /// Nothing may be running in `from`.

@@ -74,11 +74,10 @@ impl Sandbox {
             CapabilitySets { effective: none, permitted: none, inheritable: none },
         )?;
         filter_calls()?;
-        // SAFETY: both calls take plain numbers. The first hides what our caller left open.
-        unsafe {
-            libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC);
-            check(libc::syscall(libc::SYS_landlock_restrict_self, self.ruleset.as_raw_fd(), 0))
-        }
+        // SAFETY: the call takes plain numbers.
+        check(unsafe {
+            libc::syscall(libc::SYS_landlock_restrict_self, self.ruleset.as_raw_fd(), 0)
+        })
     }
 }
 

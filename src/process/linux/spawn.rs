@@ -84,8 +84,11 @@ fn become_program(plan: &Plan) -> io::Result<Infallible> {
     if let Some(sandbox) = &program.sandbox {
         sandbox.enter()?;
     }
-    // SAFETY: the child has its own signal actions, and both lists end with a null pointer.
+    // SAFETY: the child has its own descriptors and signal actions, and both lists end with a null
+    // pointer.
     unsafe {
+        // execve would close ours only after waking the parent, and not those of our caller.
+        libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0);
         for signal in [libc::SIGPIPE, libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
             libc::signal(signal, libc::SIG_DFL);
         }
