@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::finding;
 use super::page::{Page, Tone, fit, width};
-use crate::json::Change;
+use crate::json::{self, Change};
 use crate::outcome::{CaseResult, Difference, Drawing, Verdict};
 use crate::text;
 
@@ -60,7 +60,9 @@ pub fn body(page: &mut Page, result: &CaseResult) {
 /// For reports with room to spare: the whole of what a mismatch's differences pick from.
 pub fn wrong_replies(page: &mut Page, result: &CaseResult) {
     if result.verdict == Verdict::Mismatch {
-        page.quote("stdout", &result.stdout, 12);
+        // In one layout, so that equal replies read the same. An excerpt may not parse.
+        let replies = json::parse(&result.stdout).map(|replies| json::readable(&replies));
+        page.quote("replies", replies.as_deref().unwrap_or(&result.stdout), 24);
     }
 }
 

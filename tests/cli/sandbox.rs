@@ -12,7 +12,8 @@ fn is_skipped() -> bool {
     if is_old {
         // Past the test harness's capture, so that it is seen.
         let test = std::thread::current();
-        write!(std::io::stderr(), "SKIPPED {}: {}", test.name().unwrap(), ran.err).unwrap();
+        let notice = format!("SKIPPED {}: {}", test.name().unwrap(), ran.err);
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
     }
     is_old
 }
