@@ -105,8 +105,10 @@ impl Judge {
         };
         let detail = result.detail_mut();
         detail.help.push_str(help);
-        if let Ending::Exited(code) = execution.ending {
-            detail.exit_code = Some(code);
+        match execution.ending {
+            Ending::Exited(code) => detail.exit_code = Some(code),
+            Ending::Signalled(signal) => detail.signal = Some(signal),
+            _ => {}
         }
     }
 

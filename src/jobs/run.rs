@@ -39,7 +39,7 @@ struct Done {
     result: Option<CaseResult>,
     findings: Box<[Finding]>,
     excerpts: Option<Box<Excerpts>>,
-    /// It timed out, and has not been tried alone yet.
+    /// It deserves a second try, and has not had it yet.
     is_suspect: bool,
 }
 
@@ -106,7 +106,10 @@ impl Run<'_> {
             );
             for index in parallel::redo_timeouts(&mut slots, |done| done.is_suspect, work) {
                 let unconfirmed = slots[index].get_mut().and_then(|done| done.result.as_mut());
-                unconfirmed.into_iter().for_each(|result| result.detail_mut().unconfirmed = true);
+                unconfirmed
+                    .into_iter()
+                    .filter(|result| result.timed_out())
+                    .for_each(|result| result.detail_mut().unconfirmed = true);
             }
             slots.iter_mut().filter_map(OnceLock::get_mut).for_each(|done| done.is_suspect = false);
             // A run that stopped for a timeout goes on if the second try passed.
@@ -179,7 +182,7 @@ impl Run<'_> {
                 driver.rerun(case.file(), self.judge.feed, input.was_recoded);
             result.detail_mut().line.take_if(|_| case.output.is_none());
             done.excerpts = Some(Excerpts::of(&input.text, &expected.text));
-            done.is_suspect = result.timed_out() || result.detail().checker_failed;
+            done.is_suspect = result.deserves_second_try();
         }
     }
 

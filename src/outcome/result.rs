@@ -66,6 +66,8 @@ pub struct Detail {
     pub reply_digest: String,
     #[serde(skip_serializing_if = "is_default")]
     pub exit_code: Option<i32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub signal: Option<i32>,
     /// A timeout that was not tried again alone.
     #[serde(skip_serializing_if = "is_default")]
     pub unconfirmed: bool,
@@ -96,6 +98,16 @@ impl CaseResult {
 
     pub fn timed_out(&self) -> bool {
         self.verdict == Verdict::Timeout
+    }
+
+    /// Whether what else was running may be to blame. A machine that is out of memory kills any
+    /// process, not only the hog.
+    pub fn deserves_second_try(&self) -> bool {
+        let detail = self.detail();
+        let was_killed = self.verdict == Verdict::Crash
+            && (detail.signal == Some(libc::SIGKILL)
+                || detail.exit_code == Some(128 + libc::SIGKILL));
+        self.timed_out() || was_killed || detail.checker_failed
     }
 
     pub fn detail(&self) -> &Detail {

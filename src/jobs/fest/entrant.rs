@@ -241,9 +241,8 @@ impl<'a> Entrant<'a> {
 
     /// Call this with nothing else running.
     pub fn confirm_timeouts(&mut self) {
-        let is_suspect = |slot: &OnceLock<CaseResult>| {
-            slot.get().is_some_and(|result| result.timed_out() || result.detail().checker_failed)
-        };
+        let is_suspect =
+            |slot: &OnceLock<CaseResult>| slot.get().is_some_and(CaseResult::deserves_second_try);
         let suspects: Vec<usize> =
             (0..self.results.len()).filter(|&task| is_suspect(&self.results[task])).collect();
         let Some(program) = self
