@@ -49,6 +49,12 @@ pub fn check_writable(path: &Path) -> io::Result<()> {
     if is_stream(path) { Ok(()) } else { draft(&target(path)).map(drop) }
 }
 
+/// Makes a folder if need be, and fails if no file can be written in it.
+pub fn prepare_folder(folder: &Path) -> io::Result<()> {
+    std::fs::create_dir_all(folder)?;
+    check_writable(&folder.join(".testfest-probe"))
+}
+
 /// Creates or replaces a file, keeping its permissions.
 pub fn replace(
     path: &Path,

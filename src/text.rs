@@ -69,6 +69,11 @@ pub fn clip_start(text: &str, limit: usize) -> String {
     }
 }
 
+/// The last line that is not blank, where a failing program usually gives its reason.
+pub fn last_line(text: &str, limit: usize) -> Option<String> {
+    text.lines().map(str::trim).rfind(|line| !line.is_empty()).map(|line| clip(line, limit))
+}
+
 /// The start and the end of a stream, within about `limit` bytes, for people to read.
 pub fn excerpt(bytes: &[u8], limit: usize) -> String {
     if bytes.len() <= limit {

@@ -99,9 +99,7 @@ impl Args {
         );
         self.reports.prepare(self.out.as_deref())?;
         if let Some(cache) = &self.cache {
-            let usable = std::fs::create_dir_all(cache)
-                .and_then(|()| files::check_writable(&cache.join("probe")));
-            usable
+            files::prepare_folder(cache)
                 .with_context(|| format!("cannot write to the cache {}", text::of_name(cache)))?;
         }
         let confinement = Confinement {

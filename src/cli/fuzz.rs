@@ -76,9 +76,8 @@ impl Args {
         let oracle = oracle
             .context("name a built-in game with --game, or give --oracle CMD and --from PATH")?;
         if let Some(folder) = &self.save {
-            let usable = std::fs::create_dir_all(folder)
-                .and_then(|()| files::check_writable(&folder.join("probe")));
-            usable.with_context(|| format!("cannot write to {}", text::of_name(folder)))?;
+            files::prepare_folder(folder)
+                .with_context(|| format!("cannot write to {}", text::of_name(folder)))?;
         }
         let judge = self.judging.start(&self.conduct, config)?;
         let (source, seed) =

@@ -87,9 +87,10 @@ enum Command {
 /// directly on `--help` or bad usage. Call it once, from `main`.
 pub fn main() -> ExitCode {
     let outcome = dispatch();
-    if let Err(error) = outcome.as_ref().map_err(|error| (!interrupt::happened()).then_some(error))
-    {
-        console::complain(error.map_or("interrupted".into(), |error| format!("{error:#}")));
+    if let Err(error) = &outcome {
+        let message =
+            if interrupt::happened() { "interrupted".into() } else { format!("{error:#}") };
+        console::complain(message);
     }
     match (interrupt::signal(), outcome) {
         (Some(signal), _) => ExitCode::from(128 + signal),
@@ -105,9 +106,8 @@ fn dispatch() -> Result<bool> {
     let takes_config =
         !matches!(cli.command, Command::Driver(_) | Command::Completions(_) | Command::Man(_));
     let mut config = Config::default();
-    if let Some(path) =
-        cli.config.clone().or_else(config::nearest).filter(|_| takes_config && !cli.no_config)
-    {
+    let find = || cli.config.clone().or_else(config::nearest);
+    if let Some(path) = (takes_config && !cli.no_config).then(find).flatten() {
         let with_defaults;
         (config, with_defaults) = Config::load(&path, Cli::command(), &matches)?;
         cli = Cli::from_arg_matches(&with_defaults)?;

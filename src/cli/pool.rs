@@ -52,7 +52,7 @@ impl Args {
         ensure!(!interrupt::happened(), "interrupted");
         let counts = pool::export(&selection, out)?;
         Stream::Out.show(&Page::of(|page| {
-            selection.notices.iter().for_each(|notice| page.put(Tone::Warn, "warning: ").line(Tone::Plain, notice));
+            page.warnings(&selection.notices);
             let (kept, found) = (selection.tasks.len(), text::count(selection.cases.len(), "case"));
             page.line(Tone::Good, format!("wrote {kept} of {found} to {name}, in {}", text::count(counts.len(), "folder")));
             if kept < selection.cases.len() {

@@ -1,6 +1,6 @@
 //! Sends a finished report to every place that was asked for.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -9,11 +9,9 @@ use super::console::{self, Stream};
 use crate::outcome::Report;
 use crate::process::interrupt;
 use crate::report::page::Tone;
-use crate::report::{self, folder, github, html, junit, terminal};
+use crate::report::{self, Writer, folder, github, html, junit, terminal};
 use crate::suite::paths;
 use crate::{files, text};
-
-type Writer = fn(&Report, &mut dyn Write) -> io::Result<()>;
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Reports")]
@@ -92,7 +90,7 @@ impl Reports {
             stream = Stream::Err;
         }
         let mut page = terminal::page(&report, self.verbose);
-        aside.iter().for_each(|notice| page.put(Tone::Warn, "warning: ").line(Tone::Plain, notice));
+        page.warnings(&aside);
         if let Some(out) = out.filter(|_| written.is_ok()) {
             page.line(Tone::Plain, format!("Open {}", text::of_name(&out.join("index.html"))));
         }

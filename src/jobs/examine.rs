@@ -140,10 +140,7 @@ fn ask_program(
         // A shell gives these codes for a program that could not start or died of a signal.
         Ending::Exited(code) if !(126..160).contains(&code) => {
             let said = String::from_utf8_lossy(&execution.stderr);
-            let reason = said
-                .lines()
-                .rfind(|line| !line.trim().is_empty())
-                .map(|line| text::clip(line.trim(), 200));
+            let reason = text::last_line(&said, 200);
             let message = format!(
                 "the oracle refuses this input: {}",
                 reason.unwrap_or(format!("it exited with code {code}"))

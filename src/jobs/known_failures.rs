@@ -27,13 +27,10 @@ struct Line {
 }
 
 fn glob(entry: &str) -> Option<GlobMatcher> {
-    let is_plain = !entry.contains(['*', '?', '[', '{', '\\']);
-    GlobBuilder::new(entry)
-        .backslash_escape(true)
-        .build()
-        .ok()
-        .filter(|_| !is_plain)
-        .map(|glob| glob.compile_matcher())
+    if !entry.contains(['*', '?', '[', '{', '\\']) {
+        return None;
+    }
+    Some(GlobBuilder::new(entry).backslash_escape(true).build().ok()?.compile_matcher())
 }
 
 /// An entry that matches this id alone, whatever characters it holds.
@@ -48,11 +45,11 @@ fn entry_for(id: &str) -> String {
 }
 
 fn matching(entry: &str, names: &BTreeSet<String>) -> Vec<String> {
-    match glob(entry) {
-        _ if names.contains(entry) => vec![entry.to_owned()],
-        Some(glob) => names.iter().filter(|name| glob.is_match(name)).cloned().collect(),
-        None => Vec::new(),
+    if names.contains(entry) {
+        return vec![entry.to_owned()];
     }
+    let Some(glob) = glob(entry) else { return Vec::new() };
+    names.iter().filter(|name| glob.is_match(name)).cloned().collect()
 }
 
 impl KnownFailures {

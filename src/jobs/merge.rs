@@ -100,14 +100,8 @@ fn join(mut parts: Vec<Report>) -> Report {
         whole.notices.extend(part.notices);
         whole.failed_gates.extend(part.failed_gates);
         for (team, other) in whole.teams.iter_mut().zip(part.teams) {
-            match (&mut team.hand_in, other.hand_in) {
-                (Some(ours), Some(theirs))
-                    if ours.command.is_none() && ours.warnings.is_empty() =>
-                {
-                    *ours = theirs
-                }
-                (Some(ours), Some(theirs)) => ours.warnings.extend(theirs.warnings),
-                _ => {}
+            if let (Some(ours), Some(theirs)) = (&mut team.hand_in, other.hand_in) {
+                ours.warnings.extend(theirs.warnings);
             }
         }
     }

@@ -9,7 +9,7 @@ mod finding;
 mod result;
 mod strength;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 pub use comparison::{Difference, Drawing, Explanation, Shown};
@@ -173,7 +173,7 @@ impl Report {
     }
 
     /// The ids of the cases that failed, expectedly or not.
-    pub fn failing_cases(&self) -> std::collections::HashSet<&str> {
+    pub fn failing_cases(&self) -> HashSet<&str> {
         let failed =
             self.results.iter().filter(|result| !result.passed()).map(|result| &*result.case);
         // `run --oracle` skips an invalid case, but one that the oracle could not judge is not known to be invalid.
@@ -187,14 +187,19 @@ impl Report {
             .collect()
     }
 
+    /// The ids of the cases that are expected to fail.
+    pub fn known_failures(&self) -> HashSet<&str> {
+        self.cases.iter().filter(|case| case.known_failure).map(|case| &*case.id).collect()
+    }
+
     /// Whether the exit code is 0.
     pub fn is_success(&self) -> bool {
         if self.command == Command::Fest {
             return true;
         }
-        let known = self.cases.iter().filter(|case| case.known_failure);
+
         self.failed_gates.is_empty()
-            && self.failing_cases().is_subset(&known.map(|case| &*case.id).collect())
+            && self.failing_cases().is_subset(&self.known_failures())
             && self.findings.iter().all(|finding| finding.kind != FindingKind::TooFew)
     }
 

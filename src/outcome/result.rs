@@ -7,9 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Difference, Drawing, Explanation, is_default};
 use crate::json::Excerpt;
 
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     Pass,
@@ -18,7 +16,6 @@ pub enum Verdict {
     Crash,
     Timeout,
     OutputLimit,
-    #[default]
     SpawnError,
     BadFixture,
 }
@@ -29,7 +26,7 @@ impl std::fmt::Display for Verdict {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CaseResult {
     pub case: Arc<str>,
     pub driver: Arc<str>,

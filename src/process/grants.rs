@@ -33,8 +33,8 @@ pub struct Grants {
 }
 
 impl Grants {
-    /// Grants the system, the toolchains that the environment names, `extra` and `writable`, but none of
-    /// the canonical paths `secrets`, even where they lie within those.
+    /// Grants the system, the toolchains that the environment names, `extra` and `writable`, less the
+    /// canonical paths `secrets` that lie within those.
     pub fn new(
         environment: &Environment,
         extra: &[PathBuf],

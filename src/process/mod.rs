@@ -24,7 +24,7 @@ pub use native::{Sandbox, sandbox_gaps};
 use portable::without_linux as native;
 pub use program::{Program, StartError, split};
 pub use pump::execute;
-use rustix::process::{Pid, Resource, Signal, WaitOptions};
+use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug)]
@@ -122,6 +122,16 @@ fn pipes(one_output: bool) -> io::Result<([OwnedFd; 3], [OwnedFd; 3])> {
         [stdin.1.into(), stdout.0.into(), stderr.0.into()],
         [stdin.0.into(), out.into(), stderr.1.into()],
     ))
+}
+
+/// Runs in a new child, so it makes system calls and nothing else.
+fn detach(memory: Option<u64>) -> io::Result<()> {
+    // A session, not just a group: with no terminal, sudo fails at once instead of prompting.
+    rustix::process::setsid()?;
+    if memory.is_some() {
+        rustix::process::setrlimit(Resource::Data, Rlimit { current: memory, maximum: memory })?;
+    }
+    Ok(())
 }
 
 /// Ends the whole group. The leader is reaped last, so that its id cannot have been reused.

@@ -6,7 +6,7 @@ use std::os::unix::{ffi::OsStrExt, process::CommandExt};
 use std::process::Command;
 use std::sync::Mutex;
 
-use rustix::process::{Pid, Resource, Rlimit, WaitId, WaitIdOptions};
+use rustix::process::{Pid, WaitId, WaitIdOptions};
 
 use super::{Child, Program};
 
@@ -27,16 +27,7 @@ pub(super) fn spawn(program: &Program) -> io::Result<Child> {
         command.current_dir(OsStr::from_bytes(folder.as_bytes()));
     }
     let memory = program.memory;
-    let detach = move || {
-        rustix::process::setsid()?;
-        if memory.is_some() {
-            rustix::process::setrlimit(
-                Resource::Data,
-                Rlimit { current: memory, maximum: memory },
-            )?;
-        }
-        Ok(())
-    };
+    let detach = move || super::detach(memory);
     // SAFETY: `detach` only makes system calls, which is allowed between fork and exec.
     let pid = Pid::from_child(&unsafe { command.pre_exec(detach) }.spawn()?);
 

@@ -66,6 +66,18 @@ fn can_run(path: &Path) -> bool {
     path.is_file() && rustix::fs::access(path, Access::EXEC_OK).is_ok()
 }
 
+fn runnable(name: &str, path: PathBuf) -> Result<PathBuf, StartError> {
+    if can_run(&path) {
+        Ok(path)
+    } else if path.is_file() {
+        Err(StartError::NoRunBit(name.into(), path))
+    } else if path.exists() {
+        Err(StartError::NotAFile(name.into()))
+    } else {
+        Err(StartError::Missing(name.into()))
+    }
+}
+
 /// The file that an interpreter is told to run, where that is beyond doubt.
 fn script_of(words: &[String]) -> Option<&String> {
     let tool = words
@@ -101,16 +113,12 @@ impl Program {
             folders.map(|entry| folder.join(entry).join(name)).find(|path| can_run(path))
         };
         let nearby = folder.join(name);
-        let found = match search(name).filter(|_| !name.contains('/')) {
-            Some(path) => path,
-            None if !name.contains('/') && nearby.is_file() => {
-                return Err(StartError::NeedsDot(name.clone()));
-            }
-            None if !name.contains('/') => return Err(StartError::NotInstalled(name.clone())),
-            None if !nearby.exists() => return Err(StartError::Missing(name.clone())),
-            None if !nearby.is_file() => return Err(StartError::NotAFile(name.clone())),
-            None if !can_run(&nearby) => return Err(StartError::NoRunBit(name.clone(), nearby)),
-            None => nearby,
+        let found = if name.contains('/') {
+            runnable(name, nearby)?
+        } else {
+            let missing =
+                if nearby.is_file() { StartError::NeedsDot } else { StartError::NotInstalled };
+            search(name).ok_or_else(|| missing(name.clone()))?
         };
         if let Some(script) = script_of(words).filter(|script| !folder.join(script).exists()) {
             return Err(StartError::Missing(script.clone()));

@@ -11,16 +11,18 @@ use crate::text;
 /// Further differences get one line each.
 const WITH_CONTEXT: usize = 3;
 
-pub fn heading(page: &mut Page, result: &CaseResult) {
+pub fn in_full(page: &mut Page, result: &CaseResult) {
     page.put(Tone::Bad, "FAIL")
         .plain("  ")
         .put(Tone::Strong, &result.case)
         .plain("  ")
         .put(Tone::Bad, result.verdict.to_string());
     page.plain("  ").line(Tone::Dim, duration(result.seconds));
+    body(page, result);
+    page.field("rerun", &result.detail().rerun);
 }
 
-pub fn duration(seconds: f64) -> String {
+fn duration(seconds: f64) -> String {
     if seconds < 1.0 { format!("{:.0} ms", seconds * 1000.0) } else { format!("{seconds:.2} s") }
 }
 

@@ -1,16 +1,14 @@
 //! The folder of reports that `--out` names.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::grades;
 use super::html::{self, TEAMS};
+use super::{Writer, grades};
 use crate::files;
 use crate::outcome::Report;
-
-type Writer = fn(&Report, &mut dyn Write) -> io::Result<()>;
 
 const FILES: [(&str, Writer); 3] = [
     ("index.html", html::index_with_links),
@@ -20,8 +18,7 @@ const FILES: [(&str, Writer); 3] = [
 
 /// Makes the folder, and fails if [`write()`] would.
 pub fn prepare(out: &Path) -> io::Result<()> {
-    std::fs::create_dir_all(out.join(TEAMS))?;
-    files::check_writable(&out.join(TEAMS).join("probe.json"))?;
+    files::prepare_folder(&out.join(TEAMS))?;
     FILES.iter().try_for_each(|(name, _)| files::check_writable(&out.join(name)))
 }
 

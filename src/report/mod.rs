@@ -16,6 +16,8 @@ use std::io::{self, Write};
 
 use crate::outcome::Report;
 
+pub type Writer = fn(&Report, &mut dyn Write) -> io::Result<()>;
+
 pub fn json(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     // serde_json writes a few bytes at a time, which is slow through a `dyn`.
     let mut out = io::BufWriter::with_capacity(1 << 16, out);

@@ -89,6 +89,12 @@ impl Page {
         }
     }
 
+    pub fn warnings<'a>(&mut self, notices: impl IntoIterator<Item = &'a String>) {
+        for notice in notices {
+            self.put(Tone::Warn, "warning: ").line(Tone::Plain, notice);
+        }
+    }
+
     /// Somebody else's lines, set off by a bar: at most `limit` of them, from both ends.
     pub fn quote(&mut self, label: &str, text: &str, limit: usize) {
         let lines: Vec<&str> = text.trim_end().lines().collect();

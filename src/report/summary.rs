@@ -36,13 +36,12 @@ fn also(number: usize, describe: impl Fn(usize) -> String) -> String {
 }
 
 fn run(report: &Report) -> String {
-    let known: std::collections::HashSet<_> =
-        report.cases.iter().filter(|case| case.known_failure).map(|case| &case.id).collect();
+    let known = report.known_failures();
     let (mut passed, mut failed, mut broken, mut excused) = (0, 0, 0, 0);
     for result in &report.results {
         *match result.verdict {
             Verdict::Pass => &mut passed,
-            _ if known.contains(&result.case) => &mut excused,
+            _ if known.contains(&*result.case) => &mut excused,
             Verdict::BadFixture => &mut broken,
             _ => &mut failed,
         } += 1;

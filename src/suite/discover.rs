@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::name::Name;
-use super::paths::{folder_of, or_dot, relative, tidy};
+use super::paths::{entries, folder_of, or_dot, relative, tidy};
 use super::{Case, Suite, pairing};
 use crate::text;
 
@@ -21,8 +21,8 @@ pub fn is_skipped_folder(name: &OsStr) -> bool {
 
 /// A folder's `Deliverables`, in whatever letter case.
 pub fn holds_deliverables(folder: &Path) -> Option<PathBuf> {
-    let entries = or_dot(folder).read_dir().ok()?.flatten();
-    let named = entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(DELIVERABLES));
+    let named =
+        entries(folder).filter(|entry| entry.file_name().eq_ignore_ascii_case(DELIVERABLES));
     named
         .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
         .map(|entry| folder.join(entry.file_name()))
@@ -30,8 +30,7 @@ pub fn holds_deliverables(folder: &Path) -> Option<PathBuf> {
 }
 
 pub fn holds_cases(folder: &Path) -> bool {
-    let mut names =
-        or_dot(folder).read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let mut names = entries(folder).map(|entry| entry.file_name());
     names.any(|name| Name::read(&text::of_name(&name)).is_some_and(|name| !name.needs_partner()))
 }
 

@@ -42,3 +42,8 @@ pub fn resolve_dots(path: &Path) -> PathBuf {
         path
     })
 }
+
+/// What can be read of a folder's entries.
+pub fn entries(folder: &Path) -> impl Iterator<Item = std::fs::DirEntry> + use<> {
+    or_dot(folder).read_dir().into_iter().flatten().flatten()
+}

@@ -52,9 +52,8 @@ enum Bytes {
 }
 
 impl Bytes {
-    fn of(bytes: &[u8]) -> Self {
-        String::from_utf8(bytes.to_vec())
-            .map_or_else(|error| Self::Raw(error.into_bytes()), Self::Text)
+    fn of(bytes: Vec<u8>) -> Self {
+        String::from_utf8(bytes).map_or_else(|error| Self::Raw(error.into_bytes()), Self::Text)
     }
 
     fn into_vec(self) -> Vec<u8> {
@@ -158,11 +157,11 @@ impl Writer<'_> {
                 .zip(stdout.last_chunk::<EXCERPT>())
                 .filter(|_| *ending == Ending::Flooded);
             let stdout =
-                &ends.map_or_else(|| stdout.clone(), |(start, end)| [*start, *end].concat());
+                ends.map_or_else(|| stdout.clone(), |(start, end)| [*start, *end].concat());
             self.append(&Record::Ran {
                 input: input.into(),
                 stdout: Bytes::of(stdout),
-                stderr: Bytes::of(stderr),
+                stderr: Bytes::of(stderr.clone()),
                 ending: ending.clone(),
                 seconds,
             });

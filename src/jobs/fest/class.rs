@@ -34,7 +34,7 @@ fn name_of(path: &Path) -> String {
 
 /// Hidden ones aside. Links count, so check where a folder really is before using it.
 fn subfolders(folder: &Path) -> Vec<PathBuf> {
-    let entries = paths::or_dot(folder).read_dir().into_iter().flatten().flatten();
+    let entries = paths::entries(folder);
     let visible = entries
         .map(|entry| entry.file_name())
         .filter(|name| !name.as_encoded_bytes().starts_with(b"."));

@@ -73,8 +73,7 @@ fn symptoms(team: &Team, results: &[CaseResult]) -> Vec<String> {
     let has_driver = team.hand_in.as_ref().is_some_and(|hand_in| hand_in.command.is_some());
     let Some(first) = results.first().filter(|_| has_driver) else { return Vec::new() };
     let last_words = |result: &CaseResult| {
-        let line = result.stderr.lines().rfind(|line| !line.trim().is_empty());
-        line.map(|line| format!(": {}", text::clip(line.trim(), 160))).unwrap_or_default()
+        text::last_line(&result.stderr, 160).map(|line| format!(": {line}")).unwrap_or_default()
     };
     let those = |test: &dyn Fn(&CaseResult) -> bool| {
         let mut found = results.iter().filter(|result| !result.passed() && test(result));

@@ -125,7 +125,7 @@ fn inner_target(link: &Path, root: &Path) -> Option<PathBuf> {
 pub fn remove(root: &Path) {
     fn unlock(folder: &Path) {
         let _ = fs::set_permissions(folder, fs::Permissions::from_mode(0o700));
-        let entries = folder.read_dir().into_iter().flatten().flatten();
+        let entries = paths::entries(folder);
         let inner: Vec<_> = entries
             .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
             .map(|entry| entry.path())

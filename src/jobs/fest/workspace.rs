@@ -13,7 +13,7 @@ use super::staff::TeamSettings;
 use super::tree::{self, Source, Survey};
 use crate::outcome::HandIn;
 use crate::process::{self, Ending, Environment, Grants, Limits, Program, Sandbox, StartError};
-use crate::suite::paths::or_dot;
+use crate::suite::paths;
 use crate::{files, text};
 
 /// What all teams' workspaces share.
@@ -43,11 +43,7 @@ pub fn has_makefile(folder: &Path) -> bool {
 
 /// The name of the driver in a folder.
 pub fn find_driver(folder: &Path) -> Option<String> {
-    let names = or_dot(folder)
-        .read_dir()
-        .ok()?
-        .flatten()
-        .filter_map(|entry| entry.file_name().into_string().ok());
+    let names = paths::entries(folder).filter_map(|entry| entry.file_name().into_string().ok());
     let ranked = names.filter_map(|name| {
         let bare = name.strip_suffix(".py").or(name.strip_suffix(".sh")).unwrap_or(&name);
         let rank = [
@@ -185,12 +181,12 @@ impl<'a> Workspace<'a> {
             String::from_utf8_lossy(&self.without_scratch_path(0, execution.stderr)).into_owned();
         hand_in.build_failed = execution.ending != Ending::Exited(0);
         if hand_in.build_failed {
-            let mut lines = hand_in.build_log.lines().filter(|line| !line.trim().is_empty());
-            let sudo = lines
-                .clone()
+            let sudo = hand_in
+                .build_log
+                .lines()
                 .find(|line| line.trim_start().starts_with("sudo "))
                 .map(|line| format!(" (its Makefile runs `{}`)", text::clip(line.trim(), 60)));
-            let last = lines.next_back().map(|line| format!(": {}", text::clip(line.trim(), 160)));
+            let last = text::last_line(&hand_in.build_log, 160).map(|line| format!(": {line}"));
             hand_in.warnings.push(format!(
                 "make {}{}{}",
                 execution.ending.describe(&limits),

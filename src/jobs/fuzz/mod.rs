@@ -156,13 +156,10 @@ impl Fuzz<'_> {
 
     fn compare(&self, (input, expected): (Document, Vec<Value>)) -> Option<Disagreement> {
         let execution = self.driver.execute(&input, self.judge.feed, &self.judge.limits);
-        let question = Question {
-            case: &Arc::default(),
-            input: &input,
-            expected: &Document::of(expected.clone()),
-        };
+        let expected = Document::of(expected);
+        let question = Question { case: &Arc::default(), input: &input, expected: &expected };
         let result = self.judge.execution(&self.driver.label, question, &execution)?;
-        (!result.passed()).then_some(Disagreement { input, expected, result })
+        (!result.passed()).then_some(Disagreement { input, expected: expected.values, result })
     }
 
     /// The failing candidate with the lowest index. A timeout counts once it has recurred alone.

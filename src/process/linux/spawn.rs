@@ -11,10 +11,10 @@ use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::ptr;
 
-use rustix::process::{Pid, Resource, Rlimit, Signal};
+use rustix::process::{Pid, Signal};
 
 use super::check;
-use crate::process::{Child, Program, pipes, stop_and_reap};
+use crate::process::{Child, Program, detach, pipes, stop_and_reap};
 
 #[repr(align(16))]
 struct Stack(MaybeUninit<[u8; 64 * 1024]>);
@@ -68,14 +68,10 @@ extern "C" fn child_main(plan: *mut c_void) -> c_int {
 
 fn become_program(plan: &Plan) -> io::Result<Infallible> {
     let program = plan.program;
-    // A session, not just a group: with no terminal, sudo fails at once instead of prompting.
-    rustix::process::setsid()?;
+    detach(program.memory)?;
     rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
     if let Some(folder) = &program.folder {
         rustix::process::chdir(folder.as_c_str())?;
-    }
-    if let memory @ Some(_) = program.memory {
-        rustix::process::setrlimit(Resource::Data, Rlimit { current: memory, maximum: memory })?;
     }
     for (number, pipe) in (0..).zip(&plan.stdio) {
         // SAFETY: the child has its own table of descriptors.

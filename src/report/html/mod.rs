@@ -118,7 +118,6 @@ pub fn feedback(
                 if let Some(excerpts) =
                     cases.get(&*group[0].case).and_then(|case| case.excerpts.as_ref())
                 {
-                    page.gap();
                     page.verbatim("input", &excerpts.input);
                     page.verbatim("expected", &excerpts.expected);
                 }

@@ -37,9 +37,7 @@ fn reasons(page: &mut Page, report: &Report, team: &crate::outcome::Team, verbos
         failure::grouped(report.results.iter().filter(|result| result.driver == team.name));
     let shown = if verbose { groups.len() } else { groups.len().min(super::IN_FULL) };
     for group in &groups[..shown] {
-        failure::heading(page, group[0]);
-        failure::body(page, group[0]);
-        page.field("rerun", &group[0].detail().rerun);
+        failure::in_full(page, group[0]);
         failure::others(page, group, 3);
         page.gap();
     }

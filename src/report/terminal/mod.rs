@@ -21,10 +21,7 @@ pub fn page(report: &Report, verbose: bool) -> Page {
         Command::Fest => fest::show(&mut page, report, verbose),
     }
     page.gap();
-    report
-        .notices
-        .iter()
-        .for_each(|notice| page.put(Tone::Warn, "warning: ").line(Tone::Plain, notice));
+    page.warnings(&report.notices);
     report
         .failed_gates
         .iter()
@@ -55,12 +52,7 @@ fn list(page: &mut Page, report: &Report) {
 }
 
 fn run(page: &mut Page, report: &Report, verbose: bool) {
-    let known: std::collections::HashSet<_> = report
-        .cases
-        .iter()
-        .filter(|case| case.known_failure && !verbose)
-        .map(|case| &*case.id)
-        .collect();
+    let known = if verbose { Default::default() } else { report.known_failures() };
     let errors = report.errors_by_case();
     let groups =
         failure::grouped(report.results.iter().filter(|result| !known.contains(&*result.case)));
@@ -86,9 +78,7 @@ fn run(page: &mut Page, report: &Report, verbose: bool) {
                     .for_each(|error| finding::show(page, error));
             }
             None => {
-                failure::heading(page, first);
-                failure::body(page, first);
-                page.field("rerun", &first.detail().rerun);
+                failure::in_full(page, first);
             }
         }
         failure::others(page, group, if verbose { usize::MAX } else { 3 });
@@ -112,14 +102,13 @@ fn run(page: &mut Page, report: &Report, verbose: bool) {
 }
 
 fn verify(page: &mut Page, report: &Report) {
-    let known: std::collections::HashSet<_> =
-        report.cases.iter().filter(|case| case.known_failure).map(|case| &case.id).collect();
+    let known = report.known_failures();
     let (errors, warnings): (Vec<_>, Vec<_>) =
         report.findings.iter().partition(|finding| finding.is_error());
     for found in warnings
         .into_iter()
         .chain(errors)
-        .filter(|found| !found.case.as_ref().is_some_and(|case| known.contains(case)))
+        .filter(|found| !found.case.as_deref().is_some_and(|case| known.contains(case)))
     {
         finding::show(page, found);
         page.gap();
