@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempDir};
 
-use crate::suite::paths::folder_of;
+use crate::paths::folder_of;
 
 /// A private folder that is removed when dropped.
 pub fn scratch_folder() -> io::Result<TempDir> {

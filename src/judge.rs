@@ -81,7 +81,7 @@ impl Judge {
             result.stderr = text::excerpt(&execution.stderr, EXCERPT).into();
             self.add_advice(&mut result, question, execution);
         }
-        (!process::interrupt::happened()).then_some(result)
+        (!crate::interrupt::happened()).then_some(result)
     }
 
     fn add_advice(&self, result: &mut CaseResult, question: Question, execution: &Execution) {

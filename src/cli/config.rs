@@ -9,7 +9,7 @@ use toml::{Table, Value};
 
 use crate::driver::Driver;
 use crate::jobs::fest::Staff;
-use crate::suite::paths;
+use crate::paths;
 use crate::text;
 
 const FILE_NAME: &str = "testfest.toml";

@@ -10,11 +10,12 @@ use clap::{Args, ValueEnum, ValueHint};
 use super::config::Config;
 use crate::driver::{Feed, Kind};
 use crate::games::{self, GAMES, Game};
+use crate::interrupt;
 use crate::jobs::known_failures::KnownFailures;
 use crate::json::{Number, Pattern, Rules};
 use crate::judge::Judge;
 use crate::outcome::{Report, Shard};
-use crate::process::{self, interrupt};
+use crate::process;
 use crate::suite::{self, Suite};
 use crate::{files, text};
 

@@ -24,7 +24,7 @@ use anyhow::Result;
 use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 use config::Config;
 
-use crate::process::interrupt;
+use crate::interrupt;
 
 /// Run JSON drivers on inputN/outputN fixtures, and say exactly what differs
 #[derive(Parser)]

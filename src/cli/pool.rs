@@ -6,9 +6,9 @@ use super::config::Config;
 use super::console::Stream;
 use super::flags::Conduct;
 use super::verify::Examining;
+use crate::interrupt;
 use crate::jobs::fest::{Class, Selection};
 use crate::jobs::pool;
-use crate::process::interrupt;
 use crate::report::page::{Page, Tone};
 use crate::{suite, text};
 

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::console::{self, Stream};
+use crate::interrupt;
 use crate::outcome::Report;
-use crate::process::interrupt;
+use crate::paths;
 use crate::report::page::Tone;
 use crate::report::{self, Writer, folder, github, html, junit, terminal};
-use crate::suite::paths;
 use crate::{files, text};
 
 #[derive(clap::Args, Default)]

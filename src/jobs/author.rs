@@ -13,7 +13,8 @@ use crate::fixture::{self, Document, Fixture, Unusable};
 use crate::games::GAMES;
 use crate::json::{self, Value};
 use crate::outcome::{Finding, FindingKind};
-use crate::suite::{self, Case, Suite, paths};
+use crate::paths;
+use crate::suite::{self, Case, Suite};
 use crate::text;
 
 const NO_ORACLE: &str = "no built-in game fits, so there is nothing to give the right replies; name an oracle with --oracle CMD";

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use crate::driver::Driver;
 use crate::fixture::Document;
 use crate::games::{self, GAMES};
+use crate::interrupt;
 use crate::json::Value;
-use crate::process::interrupt;
 use crate::suite::{Case, Suite};
 
 /// `None` if the input is empty or does not parse, else the index of its game, if it has one.

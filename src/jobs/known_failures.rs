@@ -7,7 +7,8 @@ use anyhow::{Context, Result};
 use globset::{GlobBuilder, GlobMatcher};
 
 use crate::outcome::{Command, Report};
-use crate::suite::{self, Suite, paths};
+use crate::paths;
+use crate::suite::{self, Suite};
 use crate::text;
 
 pub struct KnownFailures {

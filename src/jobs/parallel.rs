@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use crate::process::interrupt;
+use crate::interrupt;
 
 /// Once this many timeouts in a row have stood their second try, the rest are believed.
 const CONFIRMATIONS: usize = 3;

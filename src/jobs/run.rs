@@ -11,13 +11,14 @@ use super::examine::{self, Examined};
 use super::{Progress, parallel};
 use crate::driver::{Driver, Kind};
 use crate::fixture::{self, Fixture};
+use crate::interrupt;
 use crate::json::{self, Digest};
 use crate::judge::{self, Judge, Question};
 use crate::outcome::{
     CaseInfo, CaseResult, Command, Excerpts, Finding, FindingKind, Report, Shard, Verdict,
 };
-use crate::process::interrupt;
-use crate::suite::{Case, Suite, paths::or_dot};
+use crate::paths::or_dot;
+use crate::suite::{Case, Suite};
 use crate::text;
 
 pub struct Run<'a> {

@@ -13,7 +13,8 @@ use crate::fixture::{self, Fixture};
 use crate::json::Digest;
 use crate::judge::Judge;
 use crate::outcome::{Command, Finding, FindingKind, Report, Team};
-use crate::suite::{Case, Suite, paths::or_dot};
+use crate::paths::or_dot;
+use crate::suite::{Case, Suite};
 use crate::text;
 
 /// How fixtures are examined, for every job that needs valid ones.
@@ -72,7 +73,7 @@ impl Examiner<'_> {
         count: usize,
         examine: impl Fn(usize) -> (bool, T) + Sync,
     ) -> Vec<Option<T>> {
-        let work = |index| Some(examine(index)).filter(|_| !crate::process::interrupt::happened());
+        let work = |index| Some(examine(index)).filter(|_| !crate::interrupt::happened());
         let mut slots = parallel::slots(count);
         self.progress.begin("verifying", count);
         parallel::fill(

@@ -2,7 +2,6 @@
 
 mod environment;
 mod grants;
-pub mod interrupt;
 #[cfg(target_os = "linux")]
 mod linux;
 mod portable;

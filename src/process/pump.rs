@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
-use super::{
-    Child, Ending, Execution, Limits, Program, STARTING, interrupt, native, stop_and_reap,
-};
+use crate::interrupt;
+
+use super::{Child, Ending, Execution, Limits, Program, STARTING, native, stop_and_reap};
 
 /// After the program exits, how long a helper such as `tee` may still hold its stdout.
 const GRACE: Duration = Duration::from_millis(100);

@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::name::Name;
-use super::paths::{entries, folder_of, or_dot, relative, tidy};
 use super::{Case, Suite, pairing};
+use crate::paths::{entries, folder_of, or_dot, relative, tidy};
 use crate::text;
 
 pub const DELIVERABLES: &str = "Deliverables";

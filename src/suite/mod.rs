@@ -3,7 +3,6 @@
 mod discover;
 mod name;
 mod pairing;
-pub mod paths;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

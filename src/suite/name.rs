@@ -117,7 +117,7 @@ pub fn pair_names(number: usize) -> [String; 2] {
 
 /// The next pair in a folder: one past the highest number, in the style most inputs there have.
 pub fn next_pair(folder: &Path) -> [PathBuf; 2] {
-    let entries = super::paths::entries(folder);
+    let entries = crate::paths::entries(folder);
     let names: Vec<String> =
         entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
     let (mut highest, mut styles) = (0_u128, BTreeMap::new());

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 
 use super::workspace;
-use crate::suite::{self, DELIVERABLES, holds_deliverables, paths};
+use crate::paths;
+use crate::suite::{self, DELIVERABLES, holds_deliverables};
 use crate::text;
 
 pub struct Member {

@@ -12,11 +12,12 @@ use super::entry::Task;
 use super::staff::TeamSettings;
 use super::tree::{self, Source};
 use super::workspace::{self, Site, Workspace};
+use crate::interrupt;
 use crate::jobs::{Progress, parallel};
 use crate::judge::Judge;
 use crate::outcome::{CaseResult, HandIn};
-use crate::process::{self, Environment, Execution, Limits, Program, interrupt};
-use crate::suite::paths::or_dot;
+use crate::paths::or_dot;
+use crate::process::{self, Environment, Execution, Limits, Program};
 use crate::text;
 
 /// What all teams are run with.

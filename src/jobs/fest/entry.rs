@@ -8,7 +8,8 @@ use anyhow::Result;
 use super::class::Member;
 use crate::fixture::{Document, Fixture, Unusable};
 use crate::judge::Question;
-use crate::suite::{self, Case, paths};
+use crate::paths;
+use crate::suite::{self, Case};
 use crate::text;
 
 pub struct Entry {

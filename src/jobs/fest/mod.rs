@@ -29,9 +29,10 @@ use workspace::Site;
 
 use super::parallel;
 use super::verify::Examiner;
+use crate::interrupt;
 use crate::outcome::{Command, Marks, Report, Shard, Team};
-use crate::process::{self, Environment, Grants, interrupt};
-use crate::suite::paths::{self, or_dot};
+use crate::paths::{self, or_dot};
+use crate::process::{self, Environment, Grants};
 use crate::{files, text};
 
 pub struct Confinement<'a> {

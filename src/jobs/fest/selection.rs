@@ -11,12 +11,12 @@ use super::entry::{Entry, Task, hand_in_cases};
 use super::staff::{Staff, is_named, names_case};
 use crate::driver::Driver;
 use crate::games::GAMES;
+use crate::interrupt;
 use crate::jobs::detect::{self, Election};
 use crate::jobs::examine::Examined;
 use crate::jobs::verify::{self, Examiner};
 use crate::json::Digest;
 use crate::outcome::{CaseInfo, Dispute, Excerpts, Finding, FindingKind, Standing};
-use crate::process::interrupt;
 use crate::suite::{self, Case};
 use crate::{fixture, text};
 

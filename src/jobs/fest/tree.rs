@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::process::interrupt;
-use crate::suite::paths;
+use crate::interrupt;
+use crate::paths;
 use crate::text;
 
 #[derive(Default)]

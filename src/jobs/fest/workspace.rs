@@ -12,8 +12,8 @@ use std::time::Duration;
 use super::staff::TeamSettings;
 use super::tree::{self, Source, Survey};
 use crate::outcome::HandIn;
+use crate::paths;
 use crate::process::{self, Ending, Environment, Grants, Limits, Program, Sandbox, StartError};
-use crate::suite::paths;
 use crate::{files, text};
 
 /// What all teams' workspaces share.

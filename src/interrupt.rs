@@ -56,6 +56,6 @@ pub fn happened() -> bool {
     signal().is_some()
 }
 
-pub(super) fn waker() -> Option<BorrowedFd<'static>> {
+pub fn waker() -> Option<BorrowedFd<'static>> {
     WATCH.get().map(|watch| watch.wake.as_fd())
 }
