@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
-use crate::fixture::Document;
 use crate::games::{self, GAMES, Game};
 use crate::json::{self, Layout};
 use crate::process::{self, Ending, Environment, Execution, Limits, Program};
+use crate::suite::fixture::Document;
 use crate::text;
 
 pub const BUILT_IN: &str = "builtin:";

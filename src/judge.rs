@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use crate::driver::Feed;
-use crate::fixture::Document;
 use crate::games::{self, GAMES};
 use crate::json::{self, Rules, Value};
 use crate::outcome::{CaseResult, Explanation, Verdict};
 use crate::process::{self, Ending, Execution, Limits, Program};
+use crate::suite::fixture::Document;
 use crate::text;
 
 /// How much of a failed driver's stdout, and of its stderr, a report keeps.

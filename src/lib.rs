@@ -8,7 +8,6 @@
 mod cli;
 mod driver;
 mod files;
-mod fixture;
 mod games;
 mod interrupt;
 mod jobs;

@@ -4,12 +4,12 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::console::Stream;
 use super::flags::{self, Equality};
-use crate::fixture::{Document, Unusable};
 use crate::games::GAMES;
 use crate::outcome::Explanation;
 use crate::report::page::{Page, Tone};
 use crate::report::{failure, finding};
 use crate::suite::Case;
+use crate::suite::fixture::{Document, Unusable};
 use crate::text;
 
 /// Compare two files of JSON values structurally

@@ -9,7 +9,6 @@ use super::config::Config;
 use super::console::{Bar, Stream};
 use super::flags::{self, Conduct, Judging};
 use crate::driver::Driver;
-use crate::fixture::Document;
 use crate::games::Game;
 use crate::interrupt;
 use crate::jobs::author;
@@ -17,6 +16,7 @@ use crate::jobs::fuzz::{Found, Fuzz, Source};
 use crate::judge::Judge;
 use crate::report::failure;
 use crate::report::page::{Page, Tone};
+use crate::suite::fixture::Document;
 use crate::{files, json, text};
 
 /// Look for an input on which a driver and the oracle disagree, and shrink it

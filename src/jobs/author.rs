@@ -9,11 +9,11 @@ use super::examine::Examined;
 use super::verify::{self, Examiner};
 use crate::driver::Driver;
 use crate::files;
-use crate::fixture::{self, Document, Fixture, Unusable};
 use crate::games::GAMES;
 use crate::json::{self, Value};
 use crate::outcome::{Finding, FindingKind};
 use crate::paths;
+use crate::suite::fixture::{self, Document, Fixture, Unusable};
 use crate::suite::{self, Case, Suite};
 use crate::text;
 

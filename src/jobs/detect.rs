@@ -6,10 +6,10 @@ use std::sync::OnceLock;
 use rayon::prelude::*;
 
 use crate::driver::Driver;
-use crate::fixture::Document;
 use crate::games::{self, GAMES};
 use crate::interrupt;
 use crate::json::Value;
+use crate::suite::fixture::Document;
 use crate::suite::{Case, Suite};
 
 /// `None` if the input is empty or does not parse, else the index of its game, if it has one.

@@ -1,13 +1,13 @@
 //! Holds one fixture against an oracle.
 
 use crate::driver::{Driver, Feed, Kind};
-use crate::fixture::{Document, Fixture, finding};
 use crate::games::{self, Game};
 use crate::json::{self, Value};
 use crate::judge::{EXCERPT, Judge, Ruling};
 use crate::outcome::{Finding, FindingKind::*};
 use crate::process::{Ending, Program};
 use crate::suite::Case;
+use crate::suite::fixture::{Document, Fixture, finding};
 use crate::text;
 
 /// How many distinct flaws of one input are reported.

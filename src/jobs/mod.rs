@@ -15,9 +15,9 @@ pub mod verify;
 
 use rayon::prelude::*;
 
-use crate::fixture::{self, Fixture};
 use crate::outcome::{Command, Report};
 use crate::suite::Suite;
+use crate::suite::fixture::{self, Fixture};
 
 /// Hears how a job is getting on.
 pub trait Progress: Sync {

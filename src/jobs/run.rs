@@ -10,7 +10,6 @@ use super::detect::{self, FolderGames};
 use super::examine::{self, Examined};
 use super::{Progress, parallel};
 use crate::driver::{Driver, Kind};
-use crate::fixture::{self, Fixture};
 use crate::interrupt;
 use crate::json::{self, Digest};
 use crate::judge::{self, Judge, Question};
@@ -18,6 +17,7 @@ use crate::outcome::{
     CaseInfo, CaseResult, Command, Excerpts, Finding, FindingKind, Report, Shard, Verdict,
 };
 use crate::paths::or_dot;
+use crate::suite::fixture::{self, Fixture};
 use crate::suite::{Case, Suite};
 use crate::text;
 

@@ -9,11 +9,11 @@ use super::examine::Examined;
 use super::strength::{self, Reach};
 use super::{Progress, detect, parallel};
 use crate::driver::Driver;
-use crate::fixture::{self, Fixture};
 use crate::json::Digest;
 use crate::judge::Judge;
 use crate::outcome::{Command, Finding, FindingKind, Report, Team};
 use crate::paths::or_dot;
+use crate::suite::fixture::{self, Fixture};
 use crate::suite::{Case, Suite};
 use crate::text;
 

@@ -1,6 +1,7 @@
 //! Finding cases: which files pair up, whose they are, and what they are called.
 
 mod discover;
+pub mod fixture;
 mod name;
 mod pairing;
 

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::class::Member;
-use crate::fixture::{Document, Fixture, Unusable};
 use crate::judge::Question;
 use crate::paths;
+use crate::suite::fixture::{Document, Fixture, Unusable};
 use crate::suite::{self, Case};
 use crate::text;
 

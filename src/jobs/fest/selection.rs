@@ -17,8 +17,9 @@ use crate::jobs::examine::Examined;
 use crate::jobs::verify::{self, Examiner};
 use crate::json::Digest;
 use crate::outcome::{CaseInfo, Dispute, Excerpts, Finding, FindingKind, Standing};
+use crate::suite::fixture;
 use crate::suite::{self, Case};
-use crate::{fixture, text};
+use crate::text;
 
 #[derive(Default)]
 pub struct Selection {

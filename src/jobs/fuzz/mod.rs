@@ -11,13 +11,13 @@ use fastrand::Rng;
 
 use super::{Progress, parallel};
 use crate::driver::{Driver, Feed};
-use crate::fixture::Document;
 use crate::games::Game;
 use crate::interrupt;
 use crate::json::{self, Value};
 use crate::judge::{Judge, Question};
 use crate::outcome::{CaseResult, Verdict};
 use crate::process::Ending;
+use crate::suite::fixture::Document;
 
 /// How many mutants are offered to the oracle for one case.
 const OFFERS: usize = 20;
