@@ -5,6 +5,7 @@
 
 #![warn(missing_docs)]
 
+mod check;
 mod cli;
 mod driver;
 mod files;
@@ -12,7 +13,6 @@ mod games;
 mod interrupt;
 mod jobs;
 mod json;
-mod judge;
 mod outcome;
 mod paths;
 mod process;

@@ -4,8 +4,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::console::Stream;
 use super::flags::{self, Equality};
+use crate::check::Explanation;
 use crate::games::GAMES;
-use crate::outcome::Explanation;
 use crate::report::page::{Page, Tone};
 use crate::report::{failure, finding};
 use crate::suite::Case;

@@ -135,7 +135,7 @@ impl Args {
             .hold()
         })?;
         self.examining.judging.stamp(&judge, &mut report, ());
-        report.seconds = crate::judge::to_microseconds(started.elapsed().as_secs_f64());
+        report.seconds = crate::check::to_microseconds(started.elapsed().as_secs_f64());
         self.reports.publish(report, self.out.as_deref())
     }
 }

@@ -8,12 +8,12 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum, ValueHint};
 
 use super::config::Config;
+use crate::check::Judge;
 use crate::driver::{Feed, Kind};
 use crate::games::{self, GAMES, Game};
 use crate::interrupt;
 use crate::jobs::known_failures::KnownFailures;
 use crate::json::{Number, Pattern, Rules};
-use crate::judge::Judge;
 use crate::outcome::{Report, Shard};
 use crate::process;
 use crate::suite::{self, Suite};

@@ -87,7 +87,7 @@ impl Args {
             &mut report,
             (self.conduct.memory, known.as_ref().map(|known| known.entries())),
         );
-        report.seconds = crate::judge::to_microseconds(started.elapsed().as_secs_f64());
+        report.seconds = crate::check::to_microseconds(started.elapsed().as_secs_f64());
         std::mem::forget(suite); // Freeing 100,000 cases takes longer than exiting.
         self.reports.publish(report, None)
     }

@@ -8,9 +8,9 @@ use super::config::Config;
 use super::console::Bar;
 use super::flags::{self, Cases, Conduct, Judging, Known};
 use super::publish::Reports;
+use crate::check::Judge;
 use crate::driver::Driver;
 use crate::jobs::verify::{self, Examiner, Options};
-use crate::judge::Judge;
 
 /// Check the fixtures themselves, and say how to mend them
 #[derive(clap::Args)]
@@ -92,7 +92,7 @@ impl Args {
             Ok(report)
         })?;
         self.examining.judging.stamp(&judge, &mut report, ());
-        report.seconds = crate::judge::to_microseconds(started.elapsed().as_secs_f64());
+        report.seconds = crate::check::to_microseconds(started.elapsed().as_secs_f64());
         self.reports.publish(report, None)
     }
 }

@@ -1,9 +1,9 @@
 //! Holds one fixture against an oracle.
 
+use crate::check::{EXCERPT, Judge, Ruling};
 use crate::driver::{Driver, Feed, Kind};
 use crate::games::{self, Game};
 use crate::json::{self, Value};
-use crate::judge::{EXCERPT, Judge, Ruling};
 use crate::outcome::{Finding, FindingKind::*};
 use crate::process::{Ending, Program};
 use crate::suite::Case;

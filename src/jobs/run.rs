@@ -9,10 +9,10 @@ use anyhow::{Result, bail};
 use super::detect::{self, FolderGames};
 use super::examine::{self, Examined};
 use super::{Progress, parallel};
+use crate::check::{self, Judge, Question};
 use crate::driver::{Driver, Kind};
 use crate::interrupt;
 use crate::json::{self, Digest};
-use crate::judge::{self, Judge, Question};
 use crate::outcome::{
     CaseInfo, CaseResult, Command, Excerpts, Finding, FindingKind, Report, Shard, Verdict,
 };
@@ -160,11 +160,11 @@ impl Run<'_> {
                 let mut result = CaseResult::new(&case.id, &driver.label, Verdict::Pass);
                 match examine::ask_game(case, *game, &input) {
                     Ok(replies) => {
-                        result.seconds = judge::to_microseconds(started.elapsed().as_secs_f64());
+                        result.seconds = check::to_microseconds(started.elapsed().as_secs_f64());
                         self.judge.replies(&mut result, question, &replies);
                         if !result.passed() {
                             result.stdout =
-                                text::excerpt(json::lines(&replies).as_bytes(), judge::EXCERPT)
+                                text::excerpt(json::lines(&replies).as_bytes(), check::EXCERPT)
                                     .into();
                         }
                     }

@@ -12,7 +12,7 @@ mod strength;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-pub use comparison::{Difference, Drawing, Explanation, Shown};
+pub use comparison::{Difference, Drawing, Shown};
 pub use fest::{Dispute, HandIn, Marks, Standing, Weights};
 pub use finding::{Finding, FindingKind};
 pub use result::{CaseResult, Verdict};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Difference, Drawing, Explanation, is_default};
+use super::{Difference, Drawing, is_default};
 use crate::json::Excerpt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -118,14 +118,6 @@ impl CaseResult {
 
     pub fn fail(&mut self, verdict: Verdict, message: impl Into<Box<str>>) {
         (self.verdict, self.message) = (verdict, message.into());
-    }
-
-    pub fn explain(&mut self, explanation: Explanation) {
-        self.fail(Verdict::Mismatch, explanation.summary);
-        self.differences = explanation.differences;
-        let detail = self.detail_mut();
-        (detail.more_differences, detail.drawing, detail.help) =
-            (explanation.more, explanation.drawing, explanation.help);
     }
 
     /// The same for failures that read the same, whatever their case. A mismatch has none.

@@ -1,5 +1,6 @@
 //! Reports: an outcome in, bytes out. They decide nothing.
 
+pub mod boards;
 mod entries;
 pub mod failure;
 pub mod finding;

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::judge::{self, EXCERPT};
+use crate::check::{self, EXCERPT};
 use crate::outcome::HandIn;
 use crate::process::{Ending, Execution};
 
@@ -150,7 +150,7 @@ impl Writer<'_> {
     pub fn ran(&self, input: &str, execution: &Execution) {
         if is_the_drivers_own(execution) {
             let Execution { stdout, stderr, ending, seconds } = execution;
-            let seconds = judge::to_microseconds(*seconds);
+            let seconds = check::to_microseconds(*seconds);
             // Only its two ends are ever shown of a flood.
             let ends = stdout
                 .first_chunk::<EXCERPT>()

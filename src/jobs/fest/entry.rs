@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::class::Member;
-use crate::judge::Question;
+use crate::check::Question;
 use crate::paths;
 use crate::suite::fixture::{Document, Fixture, Unusable};
 use crate::suite::{self, Case};

@@ -10,11 +10,11 @@ use anyhow::{Result, bail};
 use fastrand::Rng;
 
 use super::{Progress, parallel};
+use crate::check::{Judge, Question};
 use crate::driver::{Driver, Feed};
 use crate::games::Game;
 use crate::interrupt;
 use crate::json::{self, Value};
-use crate::judge::{Judge, Question};
 use crate::outcome::{CaseResult, Verdict};
 use crate::process::Ending;
 use crate::suite::fixture::Document;

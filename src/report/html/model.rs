@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use crate::games::{self, GAMES};
 use crate::json;
-use crate::outcome::{CaseInfo, CaseResult, Command, Drawing, Report, Standing, Verdict};
+use crate::outcome::{CaseInfo, CaseResult, Command, Report, Standing, Verdict};
 use crate::report::page::{Page, Tone};
-use crate::report::{failure, finding, summary};
+use crate::report::{boards, failure, finding, summary};
 use crate::text::printable;
 
 const PASSED: isize = -1;
@@ -145,7 +145,7 @@ fn case(info: &CaseInfo, is_broken: bool) -> Case<'_> {
         if let Some(picture) = picture {
             page.gap();
             page.line(Tone::Dim, format!("expected board ({})", picture.legend));
-            Drawing::plain(picture).iter().for_each(|line| page.line(Tone::Plain, line));
+            boards::alone(&picture).iter().for_each(|line| page.line(Tone::Plain, line));
         }
     });
     Case { id: printable(&info.id), author: printable(&info.team), standing, files }

@@ -1,11 +1,15 @@
 //! An execution and the expected replies in, a verdict out.
 
+mod explanation;
+
 use std::sync::Arc;
+
+pub use explanation::Explanation;
 
 use crate::driver::Feed;
 use crate::games::{self, GAMES};
 use crate::json::{self, Rules, Value};
-use crate::outcome::{CaseResult, Explanation, Verdict};
+use crate::outcome::{CaseResult, Verdict};
 use crate::process::{self, Ending, Execution, Limits, Program};
 use crate::suite::fixture::Document;
 use crate::text;
@@ -156,7 +160,12 @@ impl Judge {
                 };
                 result.detail_mut().line =
                     explanation.first.as_ref().map(|first| place(first).line);
-                result.explain(explanation);
+                result.fail(Verdict::Mismatch, explanation.summary);
+                result.differences = explanation.differences;
+                let detail = result.detail_mut();
+                detail.more_differences = explanation.more;
+                detail.drawing = explanation.drawing;
+                detail.help = explanation.help;
                 if self.checker.is_some() {
                     result
                         .fail(Verdict::Mismatch, format!("the checker rejects the replies{said}"));
