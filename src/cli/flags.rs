@@ -241,9 +241,16 @@ impl Judging {
         );
         let all = format!(
             "{:?}",
-            (how, &report.settings_digest, &report.driver, &report.oracle, report.min_cases, more)
+            (
+                how,
+                &report.identity.settings,
+                &report.driver,
+                &report.oracle,
+                report.gates.min_cases,
+                more
+            )
         );
-        report.settings_digest = blake3::hash(all.as_bytes()).to_hex()[..32].into();
+        report.identity.settings = blake3::hash(all.as_bytes()).to_hex()[..32].into();
     }
 }
 

@@ -79,7 +79,7 @@ impl Args {
             progress: &Bar::new(),
         }
         .all(&suite)?;
-        report.min_cases = self.min_cases;
+        report.gates.min_cases = self.min_cases;
         run::conclude(&mut report);
         self.known.apply(known.as_ref(), &suite, config, &mut report)?;
         self.judging.stamp(

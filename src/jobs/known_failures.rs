@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use globset::{GlobBuilder, GlobMatcher};
 
-use crate::outcome::{Command, Report};
+use crate::outcome::Report;
 use crate::paths;
 use crate::suite::{self, Suite};
 use crate::text;
@@ -124,11 +124,11 @@ impl KnownFailures {
                 )
             })
             .collect();
-        let mended = passing(report).into_iter().filter(|id| self.lists(id));
+        let mended = report.passing_cases().into_iter().filter(|id| self.lists(id));
         gates.extend(mended.map(|id| {
             format!("{id} passes, but {file} lists it as a known failure; remove it there")
         }));
-        report.failed_gates.extend(gates);
+        report.gates.failed.extend(gates);
         report.cases.iter_mut().for_each(|case| case.known_failure = self.lists(&case.id));
     }
 
@@ -136,7 +136,7 @@ impl KnownFailures {
     /// cases that were not run.
     pub fn updated(&self, report: &Report) -> String {
         let passing: HashSet<String> =
-            passing(report).into_iter().map(|id| self.name(id)).collect();
+            report.passing_cases().into_iter().map(|id| self.name(id)).collect();
         let (mut lines, mut covered) = (Vec::new(), HashSet::new());
         for line in &self.lines {
             let still: Vec<&str> =
@@ -165,17 +165,4 @@ impl KnownFailures {
         let new = new.filter(|name| !covered.contains(&**name));
         lines.into_iter().chain(new.map(|name| entry_for(&name))).map(|line| line + "\n").collect()
     }
-}
-
-fn passing(report: &Report) -> Vec<&str> {
-    if report.command == Command::Run {
-        return report
-            .results
-            .iter()
-            .filter(|result| result.passed())
-            .map(|result| &*result.case)
-            .collect();
-    }
-    let failing = report.failing_cases();
-    report.cases.iter().map(|case| &*case.id).filter(|id| !failing.contains(id)).collect()
 }

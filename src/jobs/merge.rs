@@ -50,9 +50,9 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
         let foreign = [
             (report.command != first.command, "comes from another command"),
             (shard(report).count != count, "was split into another number of shards"),
-            (report.suite_digest != first.suite_digest, "was run on other cases"),
+            (report.identity.suite != first.identity.suite, "was run on other cases"),
             (
-                report.settings_digest != first.settings_digest,
+                report.identity.settings != first.identity.settings,
                 "was run with another driver, other hand-ins or other settings",
             ),
         ];
@@ -91,14 +91,16 @@ fn join(mut parts: Vec<Report>) -> Report {
     }
     for part in parts {
         whole.seconds = whole.seconds.max(part.seconds);
-        whole.reused = whole.reused.into_iter().chain(part.reused).reduce(|a, b| a + b);
         whole.results.extend(part.results);
         whole.findings.extend(part.findings.into_iter().filter(|_| !is_fest));
-        whole.disputes.extend(part.disputes);
-        whole.doubts.extend(part.doubts);
-        whole.voters.extend(part.voters);
+        if let (Some(ours), Some(theirs)) = (&mut whole.grading, part.grading) {
+            ours.reused = ours.reused.into_iter().chain(theirs.reused).reduce(|a, b| a + b);
+            ours.disputes.extend(theirs.disputes);
+            ours.doubts.extend(theirs.doubts);
+            ours.voters.extend(theirs.voters);
+        }
         whole.notices.extend(part.notices);
-        whole.failed_gates.extend(part.failed_gates);
+        whole.gates.failed.extend(part.gates.failed);
         for (team, other) in whole.teams.iter_mut().zip(part.teams) {
             if let (Some(ours), Some(theirs)) = (&mut team.hand_in, other.hand_in) {
                 ours.warnings.extend(theirs.warnings);
@@ -107,7 +109,7 @@ fn join(mut parts: Vec<Report>) -> Report {
     }
     let warnings =
         whole.teams.iter_mut().filter_map(|team| Some(&mut team.hand_in.as_mut()?.warnings));
-    for lines in warnings.chain([&mut whole.notices, &mut whole.failed_gates]) {
+    for lines in warnings.chain([&mut whole.notices, &mut whole.gates.failed]) {
         let mut seen = HashSet::new();
         lines.retain(|line| seen.insert(line.clone()));
     }

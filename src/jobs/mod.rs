@@ -29,11 +29,12 @@ pub fn list(suite: &Suite, max_fixture: u64) -> Report {
     let digests: Vec<_> =
         suite.cases.par_iter().map(|case| Fixture::read(case, max_fixture).digests()).collect();
     let mut report = Report {
-        suite_digest: fixture::suite_digest(suite.cases.iter().map(|case| &*case.id).zip(&digests)),
         cases: suite.cases.iter().map(fixture::info).collect(),
         notices: suite.notices.clone(),
         ..Report::new(Command::List)
     };
+    report.identity.suite =
+        fixture::suite_digest(suite.cases.iter().map(|case| &*case.id).zip(&digests));
     report.tally_authors();
     report
 }

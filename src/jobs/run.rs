@@ -14,7 +14,7 @@ use crate::driver::{Driver, Kind};
 use crate::interrupt;
 use crate::json::{self, Digest};
 use crate::outcome::{
-    CaseInfo, CaseResult, Command, Excerpts, Finding, FindingKind, Report, Shard, Verdict,
+    CaseInfo, CaseResult, Command, Excerpts, Finding, FindingKind, Identity, Report, Shard, Verdict,
 };
 use crate::paths::or_dot;
 use crate::suite::fixture::{self, Fixture};
@@ -214,7 +214,7 @@ impl Run<'_> {
         Report {
             results: results.collect(),
             complete,
-            suite_digest,
+            identity: Identity { suite: suite_digest, ..Identity::default() },
             cases,
             findings,
             shard: self.shard,
@@ -236,11 +236,11 @@ fn bad_fixture(case: &Case, driver: &Arc<str>, finding: &Finding) -> CaseResult 
 /// Tallies a run, and holds a whole one to its gates. A shard leaves those to `merge`.
 pub fn conclude(report: &mut Report) {
     report.tally_authors();
-    if report.shard.is_some() || !report.complete {
+    if !report.is_whole() {
         return;
     }
     let valid: usize = report.teams.iter().map(|team| team.valid_cases).sum();
-    if let Some(least) = report.min_cases.filter(|&least| valid < least) {
+    if let Some(least) = report.gates.min_cases.filter(|&least| valid < least) {
         let message = format!(
             "the suite has {}, and --min-cases asks for {least}",
             text::count(valid, "valid case")
@@ -254,7 +254,8 @@ pub fn conclude(report: &mut Report) {
     }
     if report.results.is_empty() {
         report
-            .failed_gates
+            .gates
+            .failed
             .push("the driver was not run at all, since the oracle found no valid case".into());
     }
 }

@@ -140,7 +140,7 @@ pub fn verify(suite: &Suite, examiner: &Examiner, options: &Options) -> Report {
         }
     };
     let list_cases = || {
-        report.suite_digest =
+        report.identity.suite =
             fixture::suite_digest(done().map(|(case, checked)| (&*case.id, &checked.digests)));
         report.cases = done().map(|(case, _)| fixture::info(case)).collect();
     };

@@ -1,10 +1,24 @@
 //! The parts of a report that only a fest has.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::CaseResult;
+
+#[derive(Clone, Debug, Default)]
+pub struct Grading {
+    pub assignment: Option<String>,
+    pub weights: Weights,
+    pub disputes: Vec<Dispute>,
+    /// In a shard: disputes that stand only if their teams are most of all shards' `voters`.
+    pub doubts: Vec<Dispute>,
+    /// In a shard: the teams whose drivers replied to any case.
+    pub voters: BTreeSet<Arc<str>>,
+    /// How many executions came from the cache, if there was one.
+    pub reused: Option<usize>,
+}
 
 /// Whether a case counts for the drivers' marks, or why not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,7 +48,7 @@ pub struct Dispute {
     pub result: Option<CaseResult>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Weights {
     pub per_pair: f64,
     pub pairs_max: f64,

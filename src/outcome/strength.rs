@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Strength {
     pub game: String,
     /// `None` for all teams together.
@@ -16,13 +16,13 @@ pub struct Strength {
     pub coverage: Vec<Coverage>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MissedMistake {
     pub fault: String,
     pub test: String,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Coverage {
     pub group: String,
     pub covered: Vec<String>,

@@ -77,7 +77,7 @@ pub fn of(report: &Report) -> Vec<Entry<'_>> {
         )
     }));
     entries
-        .extend(report.failed_gates.iter().map(|gate| Entry::about_run("testfest", "gate", gate)));
+        .extend(report.gates.failed.iter().map(|gate| Entry::about_run("testfest", "gate", gate)));
     entries.extend(
         (!report.complete).then(|| {
             Entry::about_run("testfest", "incomplete", "the run was stopped before its end")
@@ -99,7 +99,7 @@ fn of_fest(report: &Report) -> Vec<Entry<'_>> {
         }),
     );
     let disputed = report
-        .disputes
+        .disputes()
         .iter()
         .map(|dispute| Entry::about_run("disputed", &dispute.case, &dispute.reason));
     entries.extend(disputed.map(|entry| Entry { status: Status::Skipped, ..entry }));

@@ -118,7 +118,8 @@ pub fn gradescope(
             visibility: "visible",
         });
     };
-    if let (Some(_), Some(marks), Some(weights)) = (team.score, &team.marks, &report.weights) {
+    if let (Some(_), Some(marks), Some(grading)) = (team.score, &team.marks, &report.grading) {
+        let weights = &grading.weights;
         let findings = Page::of(|page| {
             own_findings(report, team).for_each(|found| finding::show(page, found))
         });

@@ -91,7 +91,7 @@ fn verify(report: &Report) -> String {
 fn fest(report: &Report) -> String {
     let counted =
         report.cases.iter().filter(|case| case.standing == Some(Standing::Counted)).count();
-    let reused = report.reused.map(|reused| {
+    let reused = report.grading.as_ref().and_then(|grading| grading.reused).map(|reused| {
         format!(
             ", {reused} of {} reused from the cache,",
             count(report.results.len().max(reused), "execution")
@@ -134,10 +134,11 @@ pub fn points(points: Option<f64>) -> String {
 
 /// How a team's score came about, a sentence a line.
 pub fn marks(report: &Report, team: &Team) -> Vec<String> {
-    let (Some(score), Some(marks), Some(weights)) = (team.score, &team.marks, &report.weights)
+    let (Some(score), Some(marks), Some(grading)) = (team.score, &team.marks, &report.grading)
     else {
         return vec!["INCOMPLETE: this is only part of a fest, so it has no marks.".into()];
     };
+    let weights = &grading.weights;
     let mut lines = vec![
         format!("Score: {score:.2} of {}", weights.pairs_max + weights.driver),
         format!(

@@ -5,17 +5,17 @@ use std::sync::OnceLock;
 use super::entrant::Entrant;
 use super::entry::Task;
 use crate::json::{self, Rules};
-use crate::outcome::{CaseResult, Dispute, Report};
+use crate::outcome::{CaseInfo, CaseResult, Dispute, Grading};
 
-/// Notes in the report the doubts on these cases, and which drivers work.
-pub fn collect(tasks: &[&Task], entrants: &[Entrant], rules: &Rules, report: &mut Report) {
+/// Notes the doubts on these cases, and which drivers work.
+pub fn collect(tasks: &[&Task], entrants: &[Entrant], rules: &Rules, grading: &mut Grading) {
     for (index, task) in tasks.iter().enumerate().filter(|(_, task)| !task.is_settled) {
         let results: Vec<_> =
             entrants.iter().filter_map(|entrant| entrant.results[index].get()).collect();
-        report.doubts.extend(doubts(task, &results, rules));
+        grading.doubts.extend(doubts(task, &results, rules));
     }
     let works = |entrant: &&Entrant| entrant.results.iter().filter_map(OnceLock::get).any(is_reply);
-    report.voters =
+    grading.voters =
         entrants.iter().filter(works).map(|entrant| entrant.member.name.clone()).collect();
 }
 
@@ -56,15 +56,15 @@ fn doubts(task: &Task, results: &[&CaseResult], rules: &Rules) -> Vec<Dispute> {
 
 /// Doubts become disputes where most working drivers share them. Only a whole fest knows which
 /// drivers work.
-pub fn settle(report: &mut Report) {
-    let voters = std::mem::take(&mut report.voters).len();
-    let upheld = report.doubts.drain(..).filter(|doubt| doubt.teams.len() * 2 > voters);
-    report.disputes.extend(upheld.map(|doubt| Dispute {
+pub fn settle(grading: &mut Grading, cases: &[CaseInfo]) {
+    let voters = std::mem::take(&mut grading.voters).len();
+    let upheld = grading.doubts.drain(..).filter(|doubt| doubt.teams.len() * 2 > voters);
+    grading.disputes.extend(upheld.map(|doubt| Dispute {
         reason: format!("{} of the {voters} drivers that work agree with one another, and not with its output file", doubt.teams.len()),
         ..doubt
     }));
-    report
+    grading
         .disputes
-        .sort_by_cached_key(|dispute| report.cases.iter().position(|case| case.id == dispute.case));
-    report.disputes.dedup_by(|a, b| a.case == b.case);
+        .sort_by_cached_key(|dispute| cases.iter().position(|case| case.id == dispute.case));
+    grading.disputes.dedup_by(|a, b| a.case == b.case);
 }

@@ -6,10 +6,12 @@ use crate::outcome::{CaseResult, Report, Standing, Team, Verdict, Weights};
 use crate::text;
 
 pub fn conclude(report: &mut Report) {
+    let is_whole = report.is_whole();
+    let Some(grading) = &mut report.grading else { return };
     if report.shard.is_none() {
-        super::disputes::settle(report);
+        super::disputes::settle(grading, &report.cases);
     }
-    let disputed: HashSet<&str> = report.disputes.iter().map(|dispute| &*dispute.case).collect();
+    let disputed: HashSet<&str> = grading.disputes.iter().map(|dispute| &*dispute.case).collect();
     if !disputed.is_empty() {
         report.results.retain(|result| !disputed.contains(&*result.case));
     }
@@ -38,7 +40,6 @@ pub fn conclude(report: &mut Report) {
         .chunk_by(|a, b| a.driver == b.driver)
         .map(|results| (&*results[0].driver, results))
         .collect();
-    let is_whole = report.complete && report.shard.is_none();
     for team in &mut report.teams {
         let results = by_driver.get(&*team.name).copied().unwrap_or_default();
         let own: Vec<_> =
@@ -49,8 +50,7 @@ pub fn conclude(report: &mut Report) {
             (results.len(), results.iter().filter(|result| result.passed()).count());
         team.marks.get_or_insert_default().credited_cases =
             own.iter().filter(|case| case.credited).count();
-        team.score =
-            report.weights.as_ref().map(|weights| score(team, weights)).filter(|_| is_whole);
+        team.score = Some(score(team, &grading.weights)).filter(|_| is_whole);
         team.attention = team.hand_in.iter().flat_map(|hand_in| hand_in.warnings.clone()).collect();
         team.attention.extend(symptoms(team, results));
         team.needs_attention = !team.attention.is_empty();

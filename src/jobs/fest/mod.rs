@@ -30,7 +30,7 @@ use workspace::Site;
 use super::parallel;
 use super::verify::Examiner;
 use crate::interrupt;
-use crate::outcome::{Command, Marks, Report, Shard, Team};
+use crate::outcome::{Command, Grading, Identity, Marks, Report, Shard, Team};
 use crate::paths::{self, or_dot};
 use crate::process::{self, Environment, Grants};
 use crate::{files, text};
@@ -76,8 +76,11 @@ impl Fest<'_> {
         let class = Class::find(self.root, self.assignment, &self.staff.roster, &private)?;
         self.check_names(&class)?;
         let mut report = Report {
-            assignment: class.assignment.clone(),
-            weights: Some(self.staff.weights()),
+            grading: Some(Grading {
+                assignment: class.assignment.clone(),
+                weights: self.staff.weights(),
+                ..Grading::default()
+            }),
             shard: self.shard,
             ..Report::new(Command::Fest)
         };
@@ -86,7 +89,7 @@ impl Fest<'_> {
         let mut selection =
             Selection::make(&class, self.added, self.filter, self.staff, self.examiner)?;
         report.notices.append(&mut selection.notices);
-        report.disputes.append(&mut selection.disputes);
+        report.grading.get_or_insert_default().disputes.append(&mut selection.disputes);
         self.play(&class, &selection, &site, &private, &mut report);
         if self.keep {
             let _ = scratch.keep();
@@ -97,7 +100,7 @@ impl Fest<'_> {
             cases,
             findings,
             oracle,
-            suite_digest,
+            identity: Identity { suite: suite_digest, ..report.identity },
             complete: !interrupt::happened(),
             ..report
         };
@@ -262,16 +265,17 @@ impl Fest<'_> {
         schedule::run_all(&entrants);
         entrants.iter_mut().for_each(Entrant::confirm_timeouts);
 
-        disputes::collect(&tasks, &entrants, &judge.rules, report);
+        disputes::collect(&tasks, &entrants, &judge.rules, report.grading.get_or_insert_default());
         let unwanted =
             entrants.par_iter().filter(|entrant| !self.keep || !self.is_graded(entrant.member));
         unwanted
             .filter_map(|entrant| entrant.workspace.as_ref())
             .for_each(|workspace| tree::remove(&workspace.root));
 
-        report.settings_digest = self.identity(selection, &entrants);
+        report.identity.settings = self.identity(selection, &entrants);
         entrants.retain(|entrant| self.is_graded(entrant.member));
-        report.reused = self.cache.map(|_| entrants.iter().map(|entrant| entrant.reused).sum());
+        report.grading.get_or_insert_default().reused =
+            self.cache.map(|_| entrants.iter().map(|entrant| entrant.reused).sum());
         report.results.reserve(entrants.len() * tasks.len());
         for entrant in entrants {
             let TeamSettings { adjustment, reason, .. } = settings(entrant.member).clone();

@@ -43,10 +43,13 @@ pub fn team_folders(report: &Report) -> Vec<String> {
 
 fn write_index(report: &Report, folders: &[String], out: &mut dyn Write) -> io::Result<()> {
     let data = serde_json::to_string(&model::Model::of(report, folders))?.replace('<', "\\u003c");
-    let assignment = report.assignment.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
-    let title = text::printable(&format!("testfest {:?}", report.command).to_lowercase())
-        .into_owned()
-        + &text::printable(&assignment);
+    let assignment = report
+        .grading
+        .as_ref()
+        .and_then(|grading| grading.assignment.as_ref())
+        .map(|name| format!(" {name}"))
+        .unwrap_or_default();
+    let title = format!("testfest {}{}", report.command, text::printable(&assignment));
     Index { title, summary: text::printable(&summary::line(report)).into(), data }.write_into(out)
 }
 
@@ -94,7 +97,7 @@ pub fn feedback(
     let findings = grades::own_findings(report, team).map(|found| {
         item(found.case.as_deref().unwrap_or_default(), Page::of(|page| finding::show(page, found)))
     });
-    let own_disputes = report.disputes.iter().filter(|dispute| {
+    let own_disputes = report.disputes().iter().filter(|dispute| {
         cases.get(&*dispute.case).is_some_and(|case| case.team == team.name && !case.added)
     });
     let disputes = own_disputes.map(|dispute| {

@@ -83,7 +83,7 @@ impl<'a> Model<'a> {
             title: found.kind.to_string(),
             page: Page::of(|page| finding::show(page, found)),
         });
-        let disputes = report.disputes.iter().map(|dispute| Note {
+        let disputes = report.disputes().iter().map(|dispute| Note {
             case: printable(&dispute.case),
             team: "".into(),
             title: printable(&dispute.reason).into(),
@@ -108,7 +108,8 @@ impl<'a> Model<'a> {
             command: report.command,
             standings: if is_fest { summary::standings(report) } else { String::new() },
             notices: report
-                .failed_gates
+                .gates
+                .failed
                 .iter()
                 .chain(&report.notices)
                 .map(|notice| printable(notice))

@@ -185,15 +185,15 @@ fn attention(page: &mut Page, report: &Report) {
 }
 
 fn disputes(page: &mut Page, report: &Report) {
-    if report.disputes.is_empty() {
+    if report.disputes().is_empty() {
         return;
     }
     page.gap();
     page.line(
         Tone::Bad,
-        format!("DISPUTED: {} left out of the marks", text::count(report.disputes.len(), "case")),
+        format!("DISPUTED: {} left out of the marks", text::count(report.disputes().len(), "case")),
     );
-    for dispute in &report.disputes {
+    for dispute in report.disputes() {
         page.put(Tone::Strong, format!("  {}", dispute.case))
             .line(Tone::Plain, format!(": {}", dispute.reason));
         dispute
@@ -205,7 +205,7 @@ fn disputes(page: &mut Page, report: &Report) {
         Tone::Plain,
         format!(
             "  Settle each in testfest.toml: accept = [{0:?}] or reject = [{0:?}]",
-            report.disputes[0].case
+            report.disputes()[0].case
         ),
     );
 }

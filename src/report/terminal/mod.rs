@@ -23,7 +23,8 @@ pub fn page(report: &Report, verbose: bool) -> Page {
     page.gap();
     page.warnings(&report.notices);
     report
-        .failed_gates
+        .gates
+        .failed
         .iter()
         .for_each(|gate| page.put(Tone::Bad, "error: ").line(Tone::Plain, gate));
     let tone = match report.command {

@@ -1,0 +1,45 @@
+//! What a report says of a case, apart from any driver.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Standing, is_default};
+use crate::text;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct CaseInfo {
+    pub id: Arc<str>,
+    pub team: Arc<str>,
+    pub input: Option<Arc<str>>,
+    pub output: Option<Arc<str>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub known_failure: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub standing: Option<Standing>,
+    /// It earns its author points.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub credited: bool,
+    /// It comes from `--cases`, not from a hand-in.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub added: bool,
+    /// How many drivers failed it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub caught: Option<usize>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub excerpts: Option<Box<Excerpts>>,
+}
+
+/// The bounded text of a case, for reports that are read away from its files.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Excerpts {
+    pub input: String,
+    pub expected: String,
+}
+
+impl Excerpts {
+    pub fn of(input: &str, expected: &str) -> Box<Self> {
+        let [input, expected] = [input, expected].map(|text| text::excerpt(text.as_bytes(), 8192));
+        Box::new(Self { input, expected })
+    }
+}

@@ -1,0 +1,123 @@
+//! The JSON report's file format. `docs/report.schema.json` describes it.
+//!
+//! Stored reports must stay readable: add fields with a default, and never change one.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{
+    CaseInfo, CaseResult, Command, Dispute, Finding, Gates, Grading, Identity, Report, Shard,
+    Strength, Team, Weights, is_default,
+};
+
+pub const FORMAT: u64 = 1;
+
+/// The long lists are borrowed for writing, and owned after reading.
+#[derive(Serialize, Deserialize)]
+struct ReportFile<'a> {
+    format: u64,
+    command: Command,
+    complete: bool,
+    shard: Option<Shard>,
+    suite_digest: String,
+    #[serde(default)]
+    settings_digest: String,
+    driver: Option<String>,
+    oracle: Option<String>,
+    #[serde(default)]
+    seconds: f64,
+    cases: Cow<'a, [CaseInfo]>,
+    results: Cow<'a, [CaseResult]>,
+    findings: Cow<'a, [Finding]>,
+    teams: Cow<'a, [Team]>,
+    #[serde(default)]
+    failed_gates: Vec<String>,
+    #[serde(default)]
+    notices: Vec<String>,
+    #[serde(default)]
+    disputes: Vec<Dispute>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    doubts: Vec<Dispute>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    voters: BTreeSet<Arc<str>>,
+    #[serde(default)]
+    strength: Cow<'a, [Strength]>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    min_cases: Option<usize>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    assignment: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    weights: Option<Weights>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    reused: Option<usize>,
+}
+
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let grading = self.grading.clone().unwrap_or_default();
+        let file = ReportFile {
+            format: FORMAT,
+            command: self.command,
+            complete: self.complete,
+            shard: self.shard,
+            suite_digest: self.identity.suite.clone(),
+            settings_digest: self.identity.settings.clone(),
+            driver: self.driver.clone(),
+            oracle: self.oracle.clone(),
+            seconds: self.seconds,
+            cases: Cow::from(&self.cases),
+            results: Cow::from(&self.results),
+            findings: Cow::from(&self.findings),
+            teams: Cow::from(&self.teams),
+            failed_gates: self.gates.failed.clone(),
+            notices: self.notices.clone(),
+            disputes: grading.disputes,
+            doubts: grading.doubts,
+            voters: grading.voters,
+            strength: Cow::from(&self.strength),
+            min_cases: self.gates.min_cases,
+            assignment: grading.assignment,
+            weights: self.grading.is_some().then_some(grading.weights),
+            reused: grading.reused,
+        };
+        file.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Report {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let file = ReportFile::deserialize(deserializer)?;
+        let grading = match (file.command, file.weights) {
+            (Command::Fest, None) => return Err(serde::de::Error::missing_field("weights")),
+            (Command::Fest, Some(weights)) => Some(Grading {
+                assignment: file.assignment,
+                weights,
+                disputes: file.disputes,
+                doubts: file.doubts,
+                voters: file.voters,
+                reused: file.reused,
+            }),
+            _ => None,
+        };
+        Ok(Self {
+            command: file.command,
+            complete: file.complete,
+            shard: file.shard,
+            identity: Identity { suite: file.suite_digest, settings: file.settings_digest },
+            driver: file.driver,
+            oracle: file.oracle,
+            seconds: file.seconds,
+            cases: file.cases.into_owned(),
+            results: file.results.into_owned(),
+            findings: file.findings.into_owned(),
+            teams: file.teams.into_owned(),
+            notices: file.notices,
+            gates: Gates { failed: file.failed_gates, min_cases: file.min_cases },
+            strength: file.strength.into_owned(),
+            grading,
+        })
+    }
+}

@@ -1,0 +1,151 @@
+//! The whole outcome of a job, and the questions that every reader asks of it.
+
+use std::collections::{HashMap, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    CaseInfo, CaseResult, Dispute, Finding, FindingKind, Grading, Identity, Shard, Strength, Team,
+};
+use crate::text;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Command {
+    #[default]
+    List,
+    Run,
+    Verify,
+    Fest,
+}
+
+impl std::fmt::Display for Command {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Report {
+    pub command: Command,
+    /// False if the job was stopped before its end.
+    pub complete: bool,
+    pub shard: Option<Shard>,
+    pub identity: Identity,
+    pub driver: Option<String>,
+    pub oracle: Option<String>,
+    pub seconds: f64,
+    pub cases: Vec<CaseInfo>,
+    pub results: Vec<CaseResult>,
+    pub findings: Vec<Finding>,
+    pub teams: Vec<Team>,
+    pub notices: Vec<String>,
+    pub gates: Gates,
+    pub strength: Vec<Strength>,
+    /// Only a fest has this. Its results are those of the teams' own drivers.
+    pub grading: Option<Grading>,
+}
+
+/// What can fail a run, beyond its results and findings.
+#[derive(Debug, Default)]
+pub struct Gates {
+    pub failed: Vec<String>,
+    /// A shard carries this for `merge` to enforce.
+    pub min_cases: Option<usize>,
+}
+
+impl Report {
+    pub fn new(command: Command) -> Self {
+        Self { command, complete: true, ..Self::default() }
+    }
+
+    /// Whether it covers all of its job: it is no shard, and was not stopped.
+    pub fn is_whole(&self) -> bool {
+        self.complete && self.shard.is_none()
+    }
+
+    /// Whether the fixtures themselves are under test, so that a valid one passes and an invalid
+    /// one fails.
+    pub fn judges_fixtures(&self) -> bool {
+        self.command == Command::Verify
+    }
+
+    pub fn disputes(&self) -> &[Dispute] {
+        self.grading.as_ref().map_or(&[], |grading| &grading.disputes)
+    }
+
+    /// The error findings of each case that has any.
+    pub fn errors_by_case(&self) -> HashMap<&str, Vec<&Finding>> {
+        let mut errors: HashMap<_, Vec<_>> = HashMap::new();
+        for finding in self.findings.iter().filter(|finding| finding.is_error()) {
+            if let Some(case) = &finding.case {
+                errors.entry(&**case).or_default().push(finding);
+            }
+        }
+        errors
+    }
+
+    /// The ids of the cases that failed, expectedly or not.
+    pub fn failing_cases(&self) -> HashSet<&str> {
+        let failures = self.results.iter().filter(|result| !result.passed());
+        let mut failing: HashSet<&str> = failures.map(|result| &*result.case).collect();
+        for finding in self.findings.iter().filter(|finding| finding.is_error()) {
+            // `run --oracle` skips an invalid case, but an unjudged one is not known to be invalid.
+            if self.judges_fixtures() || finding.blames_oracle() {
+                failing.extend(finding.case.as_deref());
+            }
+        }
+        failing
+    }
+
+    /// The ids of the cases that were judged and passed, in order.
+    pub fn passing_cases(&self) -> Vec<&str> {
+        if self.judges_fixtures() {
+            let failing = self.failing_cases();
+            let ids = self.cases.iter().map(|case| &*case.id);
+            return ids.filter(|id| !failing.contains(id)).collect();
+        }
+        self.results.iter().filter(|result| result.passed()).map(|result| &*result.case).collect()
+    }
+
+    /// The ids of the cases that are expected to fail.
+    pub fn known_failures(&self) -> HashSet<&str> {
+        self.cases.iter().filter(|case| case.known_failure).map(|case| &*case.id).collect()
+    }
+
+    /// Whether the exit code is 0. Low marks do not fail a fest.
+    pub fn is_success(&self) -> bool {
+        if self.grading.is_some() {
+            return true;
+        }
+        self.gates.failed.is_empty()
+            && self.failing_cases().is_subset(&self.known_failures())
+            && self.findings.iter().all(|finding| finding.kind != FindingKind::TooFew)
+    }
+
+    /// Counts each team's cases, and the results on them, which come in the same order. Teams that
+    /// are listed already and have no case stay listed.
+    pub fn tally_authors(&mut self) {
+        let errors = self.errors_by_case();
+        let was_examined = self.command != Command::List;
+        let mut results = self.results.iter().peekable();
+        let mut teams: HashMap<&str, Team> = HashMap::new();
+        for case in &self.cases {
+            let team = teams.entry(&case.team).or_insert_with(|| Team::named(&case.team));
+            team.cases += 1;
+            if was_examined && !errors.contains_key(&*case.id) {
+                team.valid_cases += 1;
+            }
+            if let Some(result) = results.next_if(|result| result.case == case.id) {
+                team.total += 1;
+                team.passed += usize::from(result.passed());
+            }
+        }
+        for team in &self.teams {
+            teams.entry(&team.name).or_insert_with(|| team.clone());
+        }
+        let mut teams: Vec<Team> = teams.into_values().collect();
+        teams.sort_by_cached_key(|team| (text::natural_key(&team.name), team.name.clone()));
+        self.teams = teams;
+    }
+}

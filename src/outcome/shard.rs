@@ -1,0 +1,32 @@
+//! One part of a run that is split up, and what tells it that another part belongs with it.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shard {
+    /// Counts from 1.
+    pub index: usize,
+    pub count: usize,
+}
+
+impl Shard {
+    /// Cases are dealt out like cards, so that each shard gets a share of every team's.
+    pub fn takes(shard: Option<Self>, position: usize) -> bool {
+        shard.is_none_or(|shard| position % shard.count == shard.index - 1)
+    }
+}
+
+impl std::fmt::Display for Shard {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+/// Hashes that all shards of one run share.
+#[derive(Debug, Default)]
+pub struct Identity {
+    /// Of the cases' ids and contents.
+    pub suite: String,
+    /// Of every setting that can change a verdict or a mark.
+    pub settings: String,
+}

@@ -1,0 +1,33 @@
+//! What a report says of a team.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{HandIn, Marks, is_default};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Team {
+    pub name: Arc<str>,
+    #[serde(default)]
+    pub cases: usize,
+    pub valid_cases: usize,
+    /// Under `fest`, by this team's driver; elsewhere, of this team's cases.
+    pub passed: usize,
+    pub total: usize,
+    pub score: Option<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub marks: Option<Marks>,
+    #[serde(default)]
+    pub needs_attention: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub attention: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hand_in: Option<HandIn>,
+}
+
+impl Team {
+    pub fn named(name: &Arc<str>) -> Self {
+        Self { name: name.clone(), ..Self::default() }
+    }
+}
