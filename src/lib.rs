@@ -6,6 +6,7 @@
 #![warn(missing_docs)]
 
 mod check;
+mod class;
 mod cli;
 mod driver;
 mod files;
@@ -17,6 +18,7 @@ mod outcome;
 mod paths;
 mod process;
 mod report;
+mod settings;
 mod suite;
 mod text;
 

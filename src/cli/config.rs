@@ -8,8 +8,8 @@ use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, parser::ValueSource};
 use toml::{Table, Value};
 
 use crate::driver::Driver;
-use crate::jobs::fest::Staff;
 use crate::paths;
+use crate::settings::staff::Staff;
 use crate::text;
 
 const FILE_NAME: &str = "testfest.toml";

@@ -1,13 +1,13 @@
 //! The jobs: cases in, an outcome out. They print nothing.
 
 pub mod author;
-mod detect;
+pub mod detect;
 pub mod examine;
 pub mod fest;
 pub mod fuzz;
 pub mod known_failures;
 pub mod merge;
-mod parallel;
+pub mod parallel;
 pub mod pool;
 pub mod run;
 mod strength;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::fest::Selection;
+use crate::class::selection::Selection;
 use crate::{files, suite, text};
 
 /// Returns how many cases each folder got.

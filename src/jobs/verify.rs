@@ -68,7 +68,7 @@ impl Examiner<'_> {
     }
 
     /// Examines in parallel. `examine` also says whether the oracle timed out, to earn a second try.
-    pub(super) fn each<T: Send + Sync>(
+    pub fn each<T: Send + Sync>(
         &self,
         count: usize,
         examine: impl Fn(usize) -> (bool, T) + Sync,
@@ -185,7 +185,7 @@ pub fn verify(suite: &Suite, examiner: &Examiner, options: &Options) -> Report {
     report
 }
 
-pub(super) fn duplicate(case: &Case, first: &Case) -> Finding {
+pub fn duplicate(case: &Case, first: &Case) -> Finding {
     let help = if case.team == first.team {
         "a repeat adds nothing; change it or delete it"
     } else {

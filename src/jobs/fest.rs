@@ -1,38 +1,25 @@
 //! The fest: every team's driver on every team's valid cases.
 
-mod cache;
-mod class;
-mod disputes;
-mod entrant;
-mod entry;
-mod marks;
-mod schedule;
-mod selection;
-mod staff;
-mod tree;
-mod workspace;
-
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-pub use class::Class;
-use class::Member;
-use entrant::{Entrant, Stage};
-pub use marks::conclude;
 use rayon::prelude::*;
-pub use selection::Selection;
-pub use staff::Staff;
-use staff::TeamSettings;
-use workspace::Site;
 
 use super::parallel;
 use super::verify::Examiner;
+use crate::class::entrant::{Entrant, Stage};
+pub use crate::class::marks::conclude;
+use crate::class::selection::Selection;
+use crate::class::teams::{Class, Member};
+use crate::class::workspace::Site;
+use crate::class::{cache, disputes, schedule, tree};
 use crate::interrupt;
 use crate::outcome::{Command, Grading, Identity, Marks, Report, Shard, Team};
 use crate::paths::{self, or_dot};
 use crate::process::{self, Environment, Grants};
+use crate::settings::staff::{Staff, TeamSettings};
 use crate::{files, text};
 
 pub struct Confinement<'a> {

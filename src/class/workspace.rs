@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::staff::TeamSettings;
 use super::tree::{self, Source, Survey};
 use crate::outcome::HandIn;
 use crate::paths;
 use crate::process::{self, Ending, Environment, Grants, Limits, Program, Sandbox, StartError};
+use crate::settings::staff::TeamSettings;
 use crate::{files, text};
 
 /// What all teams' workspaces share.

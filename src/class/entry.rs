@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::class::Member;
+use super::teams::Member;
 use crate::check::Question;
 use crate::paths;
 use crate::suite::fixture::{Document, Fixture, Unusable};

@@ -7,9 +7,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::cache::{Ledger, Writer};
-use super::class::Member;
 use super::entry::Task;
-use super::staff::TeamSettings;
+use super::teams::Member;
 use super::tree::{self, Source};
 use super::workspace::{self, Site, Workspace};
 use crate::check::Judge;
@@ -18,6 +17,7 @@ use crate::jobs::{Progress, parallel};
 use crate::outcome::{CaseResult, HandIn};
 use crate::paths::or_dot;
 use crate::process::{self, Environment, Execution, Limits, Program};
+use crate::settings::staff::TeamSettings;
 use crate::text;
 
 /// What all teams are run with.

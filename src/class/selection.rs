@@ -6,9 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
-use super::class::Class;
 use super::entry::{Entry, Task, hand_in_cases};
-use super::staff::{Staff, is_named, names_case};
+use super::teams::Class;
 use crate::driver::Driver;
 use crate::games::GAMES;
 use crate::interrupt;
@@ -17,6 +16,7 @@ use crate::jobs::examine::Examined;
 use crate::jobs::verify::{self, Examiner};
 use crate::json::Digest;
 use crate::outcome::{CaseInfo, Dispute, Excerpts, Finding, FindingKind, Standing};
+use crate::settings::staff::{Staff, is_named, names_case};
 use crate::suite::fixture;
 use crate::suite::{self, Case};
 use crate::text;
