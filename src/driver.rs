@@ -4,15 +4,15 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 
 use crate::games::{self, GAMES, Game};
 use crate::json::{self, Layout};
 use crate::process::{self, Ending, Environment, Execution, Limits, Program};
+use crate::settings::CommandLine;
+pub use crate::settings::{BUILT_IN, Feed};
 use crate::suite::fixture::Document;
 use crate::text;
-
-pub const BUILT_IN: &str = "builtin:";
 
 #[derive(Clone)]
 pub struct Driver {
@@ -63,6 +63,17 @@ impl Driver {
         })
     }
 
+    /// `role` is what the user knows it as: the driver, the oracle or the checker.
+    pub fn named(
+        role: &str,
+        command: Option<&CommandLine>,
+        memory: Option<u64>,
+    ) -> Result<Option<Self>> {
+        let Some(command) = command else { return Ok(None) };
+        let driver = Self::resolve(&command.text, &command.folder, memory);
+        Ok(Some(driver.with_context(|| format!("cannot start the {role}"))?))
+    }
+
     pub fn game(&self) -> Option<&'static dyn Game> {
         if let Kind::BuiltIn(game) = self.kind { Some(game) } else { None }
     }
@@ -104,22 +115,7 @@ pub fn shell_command(words: &[String], folder: &Path) -> String {
     format!("(cd {} && {command})", text::shell_word(&text::of_name(folder)))
 }
 
-/// How an input is presented to a driver.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Feed {
-    #[default]
-    Verbatim,
-    Pretty,
-    Compact,
-    Padded,
-    Dribble,
-}
-
 impl Feed {
-    pub fn name(self) -> &'static str {
-        ["verbatim", "pretty", "compact", "padded", "dribble"][self as usize]
-    }
-
     /// `input` is well-formed JSON.
     pub fn execute(self, program: &Program, input: &str, limits: &Limits) -> Execution {
         let input: Cow<str> = match self {

@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 pub use explanation::Explanation;
 
-use crate::driver::Feed;
+use crate::driver::{Driver, Feed, Kind};
 use crate::games::{self, GAMES};
 use crate::json::{self, Rules, Value};
 use crate::outcome::{CaseResult, Verdict};
 use crate::process::{self, Ending, Execution, Limits, Program};
+use crate::settings::Settings;
 use crate::suite::fixture::Document;
 use crate::text;
 
@@ -43,6 +44,27 @@ pub enum Ruling {
 }
 
 impl Judge {
+    pub fn new(settings: &Settings) -> anyhow::Result<Self> {
+        let Settings { execution, comparison, .. } = settings;
+        let checker = match Driver::named("checker", comparison.checker.as_ref(), None)?
+            .map(|checker| checker.kind)
+        {
+            Some(Kind::BuiltIn(_)) => {
+                anyhow::bail!("a built-in driver is no checker; use it with --oracle")
+            }
+            Some(Kind::External(program)) => Some(program),
+            None => None,
+        };
+        Ok(Self {
+            rules: comparison.rules.clone(),
+            checker,
+            limits: execution.limits(),
+            feed: execution.feed,
+            strict_stderr: comparison.strict_stderr,
+            ignore_exit_code: comparison.ignore_exit_code,
+        })
+    }
+
     /// Runs a program on a case. `None` if testfest was interrupted.
     pub fn examine(
         &self,

@@ -2,8 +2,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::config::Config;
 use super::console::Stream;
-use super::flags::{Cases, Conduct};
-use super::verify::Examining;
+use super::flags::CaseFlags;
+use super::flags::VerifyingFlags;
 use crate::interrupt;
 use crate::jobs::author::{self, Blessing};
 use crate::outcome::{Finding, FindingKind};
@@ -19,20 +19,23 @@ Examples:
   testfest bless tests --oracle 'python3 reference.py'")]
 pub struct Args {
     #[command(flatten)]
-    cases: Cases,
+    cases: CaseFlags,
     /// Show what would change and write nothing; exit 1 if anything would
     #[arg(long, help_heading = "Cases")]
     dry_run: bool,
     #[command(flatten)]
-    examining: Examining,
+    verifying: VerifyingFlags,
 }
 
 impl Args {
     pub fn run(&self, config: &Config) -> Result<bool> {
-        let ((plans, oracle), _) =
-            self.examining.with(&Conduct::default(), config, |examiner| {
-                author::plan_blessing(&self.cases.find()?, examiner)
-            })?;
+        let settings = self.verifying.settings(config);
+        self.verifying.engine.start()?;
+        let (plans, oracle) = crate::jobs::verify::with_examiner(
+            &settings,
+            &super::console::Bar::new(),
+            |examiner| author::plan_blessing(&self.cases.find()?, examiner),
+        )?;
         ensure!(!interrupt::happened(), "interrupted");
         let verb = if self.dry_run { "would write" } else { "wrote" };
         let (mut page, mut written, mut refused) = (Page::default(), 0, 0);

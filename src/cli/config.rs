@@ -7,7 +7,6 @@ use anyhow::{Context, Result, anyhow, bail};
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, parser::ValueSource};
 use toml::{Table, Value};
 
-use crate::driver::Driver;
 use crate::paths;
 use crate::settings::staff::Staff;
 use crate::text;
@@ -152,25 +151,6 @@ impl Config {
         } else {
             Path::new(".")
         }
-    }
-
-    /// The program that a flag names. One from the file starts in the file's folder.
-    pub fn program(
-        &self,
-        flag: &str,
-        command: Option<&str>,
-        cwd: Option<&Path>,
-        memory: Option<u64>,
-    ) -> Result<Option<Driver>> {
-        let home = self.home_of(flag);
-        if let Some(cwd) = cwd.filter(|cwd| !cwd.is_dir()) {
-            bail!("--cwd {} is not a folder", text::of_name(cwd));
-        }
-        let resolve = |command| {
-            Driver::resolve(command, cwd.unwrap_or(home), memory)
-                .with_context(|| format!("cannot start the {flag}"))
-        };
-        command.map(resolve).transpose()
     }
 }
 

@@ -3,7 +3,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::console::Stream;
-use super::flags::{self, Equality};
+use super::flags::EqualityFlags;
+use super::values;
 use crate::check::Explanation;
 use crate::games::GAMES;
 use crate::report::page::{Page, Tone};
@@ -25,9 +26,9 @@ pub struct Args {
     /// The replies to check; - is stdin
     actual: PathBuf,
     #[command(flatten)]
-    equality: Equality,
+    equality: EqualityFlags,
     /// Refuse a file that is larger
-    #[arg(long, value_name = "BYTES", default_value = "16M", value_parser = flags::bytes, help_heading = "Limits")]
+    #[arg(long, value_name = "BYTES", default_value = "16M", value_parser = values::bytes, help_heading = "Limits")]
     max_fixture: u64,
 }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::console::{self, Stream};
-use super::flags;
+use super::values;
 use crate::games::Game;
 use crate::json::Value;
 
@@ -16,7 +16,7 @@ Examples:
   testfest run tests --driver 'testfest driver santorini'")]
 pub struct Args {
     /// Which protocol to speak
-    #[arg(value_parser = flags::game())]
+    #[arg(value_parser = values::game())]
     game: &'static dyn Game,
 }
 

@@ -5,11 +5,14 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueHint;
 
 use super::config::Config;
-use super::flags::{self, Conduct};
+use super::flags::VerifyingFlags;
+use super::flags::{ClassFlags, DriverFlags};
 use super::publish::Reports;
-use super::verify::Examining;
-use crate::jobs::fest::{Confinement, Fest};
+use super::values;
+use crate::jobs::fest::Fest;
 use crate::outcome::Shard;
+use crate::process::Environment;
+use crate::settings::{ClassSettings, CommandLine, SandboxSettings, Settings};
 use crate::{files, text};
 
 /// Build every team's driver, run it on every team's valid cases, and give marks
@@ -22,12 +25,12 @@ Examples:
   testfest fest . --assignment 3.1    (your own checkout, as the grader will run it)")]
 pub struct Args {
     #[command(flatten)]
-    class: Class,
+    class: ClassFlags,
     /// Grade only this team, on everyone's cases
     #[arg(long, value_name = "NAME", help_heading = "Class")]
     team: Vec<String>,
     /// Run only every Nth counted case, starting with the Ith; `merge` joins the reports
-    #[arg(long, value_name = "I/N", value_parser = flags::shard, help_heading = "Class")]
+    #[arg(long, value_name = "I/N", value_parser = values::shard, help_heading = "Class")]
     shard: Option<Shard>,
     /// Every team's driver, started in its assignment's folder [default: run, runme or *-test-harness]
     #[arg(long, value_name = "CMD", value_hint = ValueHint::CommandString, help_heading = "Driver")]
@@ -39,7 +42,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR", help_heading = "Driver")]
     cache: Option<PathBuf>,
     #[command(flatten)]
-    conduct: Conduct,
+    driving: DriverFlags,
     /// Run builds and drivers with your own rights and environment
     #[arg(long, conflicts_with = "require_sandbox", help_heading = "Sandbox")]
     no_sandbox: bool,
@@ -56,9 +59,9 @@ pub struct Args {
     #[arg(long, value_name = "NAME", help_heading = "Sandbox")]
     pass_env: Vec<String>,
     #[command(flatten)]
-    examining: Examining,
+    verifying: VerifyingFlags,
     /// Stop a team's make that takes longer
-    #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = flags::seconds, help_heading = "Limits")]
+    #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = values::seconds, help_heading = "Limits")]
     build_timeout: Duration,
     /// Write index.html, report.json, grades.csv and each team's feedback here
     #[arg(long, value_name = "DIR", help_heading = "Reports")]
@@ -67,25 +70,28 @@ pub struct Args {
     reports: Reports,
 }
 
-#[derive(clap::Args)]
-#[group(id = "class-flags")]
-#[command(next_help_heading = "Class")]
-pub struct Class {
-    /// A folder of team checkouts, or one checkout
-    #[arg(help_heading = "Arguments")]
-    pub root: PathBuf,
-    /// Which assignment, such as 3.1 for Deliverables/3/3.1
-    #[arg(long, value_name = "NAME")]
-    pub assignment: Option<String>,
-    /// Add a staff suite or a flat pool, whose authors get no marks
-    #[arg(long, value_name = "PATH")]
-    pub cases: Vec<PathBuf>,
-    /// Only cases whose id holds this text
-    #[arg(long, value_name = "TEXT")]
-    pub filter: Option<String>,
-}
-
 impl Args {
+    fn settings(&self, config: &Config) -> Settings {
+        let mut settings = self.verifying.settings(config);
+        self.driving.apply_to(&mut settings);
+        settings.execution.driver =
+            self.run.clone().map(|text| CommandLine { text, folder: ".".into() });
+        settings.execution.build_timeout = self.build_timeout;
+        if !self.no_sandbox {
+            settings.execution.environment = Environment::scrubbed(&self.pass_env);
+            settings.execution.sandbox = Some(SandboxSettings {
+                allow_read: self.allow_read.clone(),
+                allow_write: self.allow_write.clone(),
+            });
+        }
+        settings.class = ClassSettings {
+            assignment: self.class.assignment.clone(),
+            only_teams: self.team.clone(),
+            staff: config.staff.clone(),
+        };
+        settings
+    }
+
     pub fn run(&self, config: &Config) -> Result<bool> {
         let started = Instant::now();
         ensure!(
@@ -102,39 +108,34 @@ impl Args {
             files::prepare_folder(cache)
                 .with_context(|| format!("cannot write to the cache {}", text::of_name(cache)))?;
         }
-        let confinement = Confinement {
-            required: self.require_sandbox,
-            allow_read: &self.allow_read,
-            allow_write: &self.allow_write,
-            pass_env: &self.pass_env,
-        };
-        let (mut report, judge) = self.examining.with(&self.conduct, config, |examiner| {
-            Fest {
-                root: &self.class.root,
-                assignment: self.class.assignment.as_deref(),
-                added: &self.class.cases,
-                filter: self.class.filter.as_deref(),
-                teams: &self.team,
-                run: self.run.as_deref(),
-                build_timeout: self.build_timeout,
-                memory: self.conduct.memory,
-                keep: self.keep,
-                cache: self.cache.as_deref(),
-                shard: self.shard,
-                sandbox: (!self.no_sandbox).then_some(confinement),
-                private: self
-                    .reports
-                    .files()
-                    .map(PathBuf::from)
-                    .chain(self.out.clone())
-                    .chain(config.path.clone())
-                    .collect(),
-                staff: &config.staff,
-                examiner,
-            }
-            .hold()
-        })?;
-        self.examining.judging.stamp(&judge, &mut report, ());
+        let settings = self.settings(config);
+        self.verifying.engine.start()?;
+        let mut report = crate::jobs::verify::with_examiner(
+            &settings,
+            &super::console::Bar::new(),
+            |examiner| {
+                Fest {
+                    root: &self.class.root,
+                    added: &self.class.cases,
+                    filter: self.class.filter.as_deref(),
+                    keep: self.keep,
+                    cache: self.cache.as_deref(),
+                    shard: self.shard,
+                    require_sandbox: self.require_sandbox,
+                    private: self
+                        .reports
+                        .files()
+                        .map(PathBuf::from)
+                        .chain(self.out.clone())
+                        .chain(config.path.clone())
+                        .collect(),
+                    settings: &settings,
+                    examiner,
+                }
+                .hold()
+            },
+        )?;
+        settings.stamp(&mut report, ());
         report.seconds = crate::check::to_microseconds(started.elapsed().as_secs_f64());
         self.reports.publish(report, self.out.as_deref())
     }

@@ -7,7 +7,8 @@ use clap::ValueHint;
 
 use super::config::Config;
 use super::console::{Bar, Stream};
-use super::flags::{self, Conduct, Judging};
+use super::flags::{DriverFlags, EngineFlags};
+use super::values;
 use crate::check::Judge;
 use crate::driver::Driver;
 use crate::games::Game;
@@ -28,7 +29,7 @@ Examples:
   testfest fuzz --driver ./run --oracle 'python3 reference.py' --from tests")]
 pub struct Args {
     /// Make up requests of this built-in game
-    #[arg(long, value_name = "GAME", value_parser = flags::game(), help_heading = "Cases")]
+    #[arg(long, value_name = "GAME", value_parser = values::game(), help_heading = "Cases")]
     game: Option<&'static dyn Game>,
     /// Mutate the inputs found here instead; works for any protocol
     #[arg(long, value_name = "PATH", help_heading = "Cases")]
@@ -46,32 +47,31 @@ pub struct Args {
     #[arg(long, value_name = "DIR", help_heading = "Driver")]
     cwd: Option<PathBuf>,
     #[command(flatten)]
-    conduct: Conduct,
+    driving: DriverFlags,
     /// A driver that is trusted [default: the game's built-in one]
     #[arg(long, value_name = "CMD", value_hint = ValueHint::CommandString, help_heading = "Comparing")]
     oracle: Option<String>,
     #[command(flatten)]
-    judging: Judging,
+    engine: EngineFlags,
     /// Stop after this many cases [default: 1000, or no limit with --time]
     #[arg(long, value_name = "N", help_heading = "Limits")]
     cases: Option<NonZeroUsize>,
     /// Stop after this long
-    #[arg(long, value_name = "SECONDS", value_parser = flags::seconds, help_heading = "Limits")]
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds, help_heading = "Limits")]
     time: Option<Duration>,
 }
 
 impl Args {
     pub fn run(&self, config: &Config) -> Result<bool> {
         let started = Instant::now();
-        let driver = config.program(
-            "driver",
-            self.driver.as_deref(),
-            self.cwd.as_deref(),
-            self.conduct.memory,
-        )?;
+        let mut settings = self.engine.settings(config, self.oracle.as_deref());
+        self.driving.apply_to(&mut settings);
+        settings.execution.driver =
+            super::settings::driver(config, self.driver.as_deref(), self.cwd.as_deref())?;
+        let driver =
+            Driver::named("driver", settings.execution.driver.as_ref(), settings.execution.memory)?;
         let driver = driver.context("name the program to test with --driver CMD")?;
-        let oracle = config
-            .program("oracle", self.oracle.as_deref(), None, None)?
+        let oracle = Driver::named("oracle", settings.suite.oracle.as_ref(), None)?
             .or(self.game.map(Driver::built_in));
         let oracle = oracle
             .context("name a built-in game with --game, or give --oracle CMD and --from PATH")?;
@@ -79,7 +79,8 @@ impl Args {
             files::prepare_folder(folder)
                 .with_context(|| format!("cannot write to {}", text::of_name(folder)))?;
         }
-        let judge = self.judging.start(&self.conduct, config)?;
+        let judge = Judge::new(&settings)?;
+        self.engine.start()?;
         let (source, seed) =
             (self.source(&oracle, &judge)?, self.seed.unwrap_or_else(|| fastrand::u32(..).into()));
         let cases = self
@@ -130,11 +131,11 @@ impl Args {
                 "name some inputs to start from with --from PATH, or a built-in game with --game",
             );
         }
-        let cases = flags::find(&self.from)?.cases;
+        let cases = crate::suite::find(&self.from, None)?.cases;
         let inputs: Vec<Document> = cases
             .iter()
             .filter_map(|case| {
-                Document::read(case.input.as_ref()?, self.judging.reading.max_fixture).ok()
+                Document::read(case.input.as_ref()?, self.engine.reading.max_fixture).ok()
             })
             .collect();
         Source::seeds(&inputs, oracle, judge).with_context(|| {
@@ -153,7 +154,7 @@ impl Args {
         let [input, output] =
             author::store_pair(folder, &found.smallest.input.text, &found.smallest.expected)?;
         page.field("saved", format!("{} and {}", text::of_name(&input), text::of_name(&output)));
-        page.field("rerun", driver.rerun(&input, self.conduct.feed, false));
+        page.field("rerun", driver.rerun(&input, self.driving.feed, false));
         Ok(())
     }
 }

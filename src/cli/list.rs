@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::flags::{Cases, Reading};
+use super::flags::{CaseFlags, ReadingFlags};
 use super::publish::Reports;
 
 /// Show what discovery finds: each case's team, input and output
@@ -13,9 +13,9 @@ Examples:
   testfest list pool --filter team14 --json -")]
 pub struct Args {
     #[command(flatten)]
-    cases: Cases,
+    cases: CaseFlags,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadingFlags,
     /// Write the JSON report; - is stdout, and then all else goes to stderr
     #[arg(long, value_name = "FILE", help_heading = "Reports")]
     json: Option<PathBuf>,

@@ -15,6 +15,8 @@ mod new;
 mod pool;
 mod publish;
 mod run;
+mod settings;
+mod values;
 mod verify;
 
 use std::path::PathBuf;

@@ -5,8 +5,7 @@ use anyhow::Result;
 
 use super::config::Config;
 use super::console::Stream;
-use super::flags::Conduct;
-use super::verify::Examining;
+use super::flags::VerifyingFlags;
 use crate::jobs::author;
 use crate::report::finding;
 use crate::report::page::{Page, Tone};
@@ -25,7 +24,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", help_heading = "Cases")]
     input: Option<PathBuf>,
     #[command(flatten)]
-    examining: Examining,
+    verifying: VerifyingFlags,
 }
 
 impl Args {
@@ -36,11 +35,15 @@ impl Args {
                 page.line(Tone::Dim, "Type or paste the input, then press Ctrl-D.")
             }))?;
         }
-        let input = super::diff::read_named(source, self.examining.judging.reading.max_fixture)?;
+        let input = super::diff::read_named(source, self.verifying.engine.reading.max_fixture)?;
         let name = if source == Path::new("-") { Path::new("<stdin>") } else { source };
-        let (added, _) = self.examining.with(&Conduct::default(), config, |examiner| {
-            author::add(&self.dir, name, input, examiner)
-        })?;
+        let settings = self.verifying.settings(config);
+        self.verifying.engine.start()?;
+        let added = crate::jobs::verify::with_examiner(
+            &settings,
+            &super::console::Bar::new(),
+            |examiner| author::add(&self.dir, name, input, examiner),
+        )?;
         Stream::Out.show(&Page::of(|page| {
             for found in &added.findings {
                 finding::show(page, found);

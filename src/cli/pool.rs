@@ -4,8 +4,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::config::Config;
 use super::console::Stream;
-use super::flags::Conduct;
-use super::verify::Examining;
+use super::flags::ClassFlags;
+use super::flags::VerifyingFlags;
 use crate::class::selection::Selection;
 use crate::class::teams::Class;
 use crate::interrupt;
@@ -21,12 +21,12 @@ Examples:
   testfest pool submitted-tests --oracle ./reference --out pool")]
 pub struct Args {
     #[command(flatten)]
-    class: super::fest::Class,
+    class: ClassFlags,
     /// The folder to fill, which must be new or empty (required)
     #[arg(long, value_name = "DIR", help_heading = "Class")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    examining: Examining,
+    verifying: VerifyingFlags,
 }
 
 impl Args {
@@ -38,18 +38,24 @@ impl Args {
             "{name} is not empty, and old cases would mix with the new; remove it, or name another"
         );
         std::fs::create_dir_all(out).with_context(|| format!("cannot write to {name}"))?;
-        let super::fest::Class { root, assignment, cases, filter } = &self.class;
-        let (selection, _) = self.examining.with(&Conduct::default(), config, |examiner| {
-            let others: Vec<_> =
-                cases.iter().chain([out]).filter_map(|path| path.canonicalize().ok()).collect();
-            let (mut class, mut added) =
-                (Class::find(root, assignment.as_deref(), &[], &others)?, cases.clone());
-            if class.is_plain && suite::holds_cases(root) {
-                class = Class::default();
-                added.insert(0, root.clone());
-            }
-            Selection::make(&class, &added, filter.as_deref(), &config.staff, examiner)
-        })?;
+        let ClassFlags { root, assignment, cases, filter } = &self.class;
+        let settings = self.verifying.settings(config);
+        self.verifying.engine.start()?;
+        let selection = crate::jobs::verify::with_examiner(
+            &settings,
+            &super::console::Bar::new(),
+            |examiner| {
+                let others: Vec<_> =
+                    cases.iter().chain([out]).filter_map(|path| path.canonicalize().ok()).collect();
+                let (mut class, mut added) =
+                    (Class::find(root, assignment.as_deref(), &[], &others)?, cases.clone());
+                if class.is_plain && suite::holds_cases(root) {
+                    class = Class::default();
+                    added.insert(0, root.clone());
+                }
+                Selection::make(&class, &added, filter.as_deref(), &config.staff, examiner)
+            },
+        )?;
         ensure!(!interrupt::happened(), "interrupted");
         let counts = pool::export(&selection, out)?;
         Stream::Out.show(&Page::of(|page| {

@@ -6,8 +6,9 @@ use clap::ValueHint;
 
 use super::config::Config;
 use super::console::Bar;
-use super::flags::{self, Cases, Conduct, Judging, Known};
+use super::flags::{CaseFlags, DriverFlags, EngineFlags, KnownFailureFlags};
 use super::publish::Reports;
+use super::values;
 use crate::jobs::run::{self, Run};
 use crate::outcome::Shard;
 
@@ -21,9 +22,9 @@ Examples:
   testfest run --driver ./run --shard 2/4 --json shard-2.json")]
 pub struct Args {
     #[command(flatten)]
-    cases: Cases,
+    cases: CaseFlags,
     /// Take only every Nth case, starting with the Ith; `merge` joins the reports
-    #[arg(long, value_name = "I/N", value_parser = flags::shard, help_heading = "Cases")]
+    #[arg(long, value_name = "I/N", value_parser = values::shard, help_heading = "Cases")]
     shard: Option<Shard>,
     /// Skip the cases that this program finds invalid, and ask it where an output file is missing
     #[arg(long, value_name = "CMD", value_hint = ValueHint::CommandString, help_heading = "Cases")]
@@ -35,11 +36,11 @@ pub struct Args {
     #[arg(long, value_name = "DIR", help_heading = "Driver")]
     cwd: Option<PathBuf>,
     #[command(flatten)]
-    conduct: Conduct,
+    driving: DriverFlags,
     #[command(flatten)]
-    judging: Judging,
+    engine: EngineFlags,
     #[command(flatten)]
-    known: Known,
+    known: KnownFailureFlags,
     /// Stop at the first failure
     #[arg(long, help_heading = "Gates")]
     fail_fast: bool,
@@ -57,23 +58,29 @@ impl Args {
             !(self.known.update_known_failures && self.fail_fast),
             "--update-known-failures needs a whole run, so drop --fail-fast"
         );
-        let driver = config.program(
+        let mut settings = self.engine.settings(config, self.oracle.as_deref());
+        self.driving.apply_to(&mut settings);
+        settings.execution.driver =
+            super::settings::driver(config, self.driver.as_deref(), self.cwd.as_deref())?;
+        settings.suite.min_cases = self.min_cases;
+        let driver = crate::driver::Driver::named(
             "driver",
-            self.driver.as_deref(),
-            self.cwd.as_deref(),
-            self.conduct.memory,
+            settings.execution.driver.as_ref(),
+            settings.execution.memory,
         )?;
-        let oracle = config.program("oracle", self.oracle.as_deref(), None, None)?;
-        let judge = self.judging.start(&self.conduct, config)?;
+        let oracle = crate::driver::Driver::named("oracle", settings.suite.oracle.as_ref(), None)?;
+        let judge = crate::check::Judge::new(&settings)?;
+        self.engine.start()?;
         self.reports.prepare(None)?;
         let suite = self.cases.find()?;
-        let known = self.known.read(&suite, config)?;
+        let list = self.known.list(config)?;
+        let known = list.as_ref().map(|list| list.read(&suite)).transpose()?;
         let is_unexpected = |id: &str| !known.as_ref().is_some_and(|known| known.lists(id));
         let mut report = Run {
             driver: driver.as_ref(),
             oracle: oracle.as_ref(),
             judge: &judge,
-            max_fixture: self.judging.reading.max_fixture,
+            max_fixture: self.engine.reading.max_fixture,
             shard: self.shard,
             stops_run: self.fail_fast.then_some(&is_unexpected),
             progress: &Bar::new(),
@@ -81,12 +88,11 @@ impl Args {
         .all(&suite)?;
         report.gates.min_cases = self.min_cases;
         run::conclude(&mut report);
-        self.known.apply(known.as_ref(), &suite, config, &mut report)?;
-        self.judging.stamp(
-            &judge,
-            &mut report,
-            (self.conduct.memory, known.as_ref().map(|known| known.entries())),
-        );
+        if let (Some(list), Some(known)) = (&list, &known) {
+            list.enforce(known, &suite, &mut report)?;
+        }
+        settings
+            .stamp(&mut report, (self.driving.memory, known.as_ref().map(|known| known.entries())));
         report.seconds = crate::check::to_microseconds(started.elapsed().as_secs_f64());
         std::mem::forget(suite); // Freeing 100,000 cases takes longer than exiting.
         self.reports.publish(report, None)

@@ -2,15 +2,11 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::Result;
-use clap::ValueHint;
 
 use super::config::Config;
-use super::console::Bar;
-use super::flags::{self, Cases, Conduct, Judging, Known};
+use super::flags::{CaseFlags, KnownFailureFlags, VerifyingFlags};
 use super::publish::Reports;
-use crate::check::Judge;
-use crate::driver::Driver;
-use crate::jobs::verify::{self, Examiner, Options};
+use crate::jobs::verify::{self, Options};
 
 /// Check the fixtures themselves, and say how to mend them
 #[derive(clap::Args)]
@@ -20,14 +16,14 @@ Examples:
   testfest verify tests --oracle 'python3 reference.py' --against staff-tests")]
 pub struct Args {
     #[command(flatten)]
-    cases: Cases,
+    cases: CaseFlags,
     /// Count the inputs here as taken when looking for duplicates
     #[arg(long, value_name = "PATH", help_heading = "Cases")]
     against: Vec<PathBuf>,
     #[command(flatten)]
-    examining: Examining,
+    verifying: VerifyingFlags,
     #[command(flatten)]
-    known: Known,
+    known: KnownFailureFlags,
     /// Fail if a team has fewer valid cases
     #[arg(long, value_name = "N", help_heading = "Gates")]
     min_cases: Option<usize>,
@@ -38,60 +34,42 @@ pub struct Args {
     reports: Reports,
 }
 
-/// For every command that needs to know which fixtures are valid.
-#[derive(clap::Args)]
-pub struct Examining {
-    /// A driver that is trusted, or builtin:GAME [default: the built-in game that fits]
-    #[arg(long, value_name = "CMD", value_hint = ValueHint::CommandString, help_heading = "Comparing")]
-    oracle: Option<String>,
-    #[command(flatten)]
-    pub judging: Judging,
-}
-
-impl Examining {
-    /// Runs a job. The progress bar is gone by the time it returns.
-    pub fn with<T>(
-        &self,
-        conduct: &Conduct,
-        config: &Config,
-        job: impl FnOnce(&Examiner) -> Result<T>,
-    ) -> Result<(T, Judge)> {
-        let oracle: Option<Driver> =
-            config.program("oracle", self.oracle.as_deref(), None, None)?;
-        let judge = self.judging.start(conduct, config)?;
-        let max_fixture = self.judging.reading.max_fixture;
-        let outcome = job(&Examiner {
-            oracle: oracle.as_ref(),
-            judge: &judge,
-            max_fixture,
-            progress: &Bar::new(),
-        })?;
-        Ok((outcome, judge))
-    }
-}
-
 impl Args {
     pub fn run(&self, config: &Config) -> Result<bool> {
         let started = Instant::now();
         self.reports.prepare(None)?;
-        let (mut report, judge) = self.examining.with(&Conduct::default(), config, |examiner| {
-            let suite = self.cases.find()?;
-            let known = self.known.read(&suite, config)?;
-            let against = if self.against.is_empty() {
-                Vec::new()
-            } else {
-                flags::find(&self.against)?.cases
-            };
-            let mut report = verify::verify(
-                &suite,
-                examiner,
-                &Options { against: &against, min_cases: self.min_cases, strength: self.strength },
-            );
-            self.known.apply(known.as_ref(), &suite, config, &mut report)?;
-            std::mem::forget(suite); // Freeing 100,000 cases takes longer than exiting.
-            Ok(report)
-        })?;
-        self.examining.judging.stamp(&judge, &mut report, ());
+        let mut settings = self.verifying.settings(config);
+        settings.suite.min_cases = self.min_cases;
+        self.verifying.engine.start()?;
+        let list = self.known.list(config)?;
+        let mut report = crate::jobs::verify::with_examiner(
+            &settings,
+            &super::console::Bar::new(),
+            |examiner| {
+                let suite = self.cases.find()?;
+                let known = list.as_ref().map(|list| list.read(&suite)).transpose()?;
+                let against = if self.against.is_empty() {
+                    Vec::new()
+                } else {
+                    crate::suite::find(&self.against, None)?.cases
+                };
+                let mut report = verify::verify(
+                    &suite,
+                    examiner,
+                    &Options {
+                        against: &against,
+                        min_cases: settings.suite.min_cases,
+                        strength: self.strength,
+                    },
+                );
+                if let (Some(list), Some(known)) = (&list, &known) {
+                    list.enforce(known, &suite, &mut report)?;
+                }
+                std::mem::forget(suite); // Freeing 100,000 cases takes longer than exiting.
+                Ok(report)
+            },
+        )?;
+        settings.stamp(&mut report, ());
         report.seconds = crate::check::to_microseconds(started.elapsed().as_secs_f64());
         self.reports.publish(report, None)
     }

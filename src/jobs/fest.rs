@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
@@ -18,34 +17,21 @@ use crate::class::{cache, disputes, schedule, tree};
 use crate::interrupt;
 use crate::outcome::{Command, Grading, Identity, Marks, Report, Shard, Team};
 use crate::paths::{self, or_dot};
-use crate::process::{self, Environment, Grants};
-use crate::settings::staff::{Staff, TeamSettings};
+use crate::process::{self, Grants};
+use crate::settings::staff::TeamSettings;
 use crate::{files, text};
-
-pub struct Confinement<'a> {
-    pub required: bool,
-    pub allow_read: &'a [PathBuf],
-    pub allow_write: &'a [PathBuf],
-    pub pass_env: &'a [String],
-}
 
 pub struct Fest<'a> {
     pub root: &'a Path,
-    pub assignment: Option<&'a str>,
     pub added: &'a [PathBuf],
     pub filter: Option<&'a str>,
-    /// Only these are graded, if there are any.
-    pub teams: &'a [String],
-    pub run: Option<&'a str>,
-    pub build_timeout: Duration,
-    pub memory: Option<u64>,
     pub keep: bool,
     pub cache: Option<&'a Path>,
     pub shard: Option<Shard>,
-    pub sandbox: Option<Confinement<'a>>,
+    pub require_sandbox: bool,
     /// The reports and the configuration, which no team may see.
     pub private: Vec<PathBuf>,
-    pub staff: &'a Staff,
+    pub settings: &'a crate::settings::Settings,
     pub examiner: &'a Examiner<'a>,
 }
 
@@ -60,12 +46,17 @@ impl Fest<'_> {
             .chain(self.cache)
             .chain([scratch.path()]);
         let private: Vec<PathBuf> = private.filter_map(paths::real).collect();
-        let class = Class::find(self.root, self.assignment, &self.staff.roster, &private)?;
+        let class = Class::find(
+            self.root,
+            self.settings.class.assignment.as_deref(),
+            &self.settings.class.staff.roster,
+            &private,
+        )?;
         self.check_names(&class)?;
         let mut report = Report {
             grading: Some(Grading {
                 assignment: class.assignment.clone(),
-                weights: self.staff.weights(),
+                weights: self.settings.class.staff.weights(),
                 ..Grading::default()
             }),
             shard: self.shard,
@@ -73,8 +64,13 @@ impl Fest<'_> {
         };
         let site =
             self.site(&class, scratch.path().canonicalize()?, &private, &mut report.notices)?;
-        let mut selection =
-            Selection::make(&class, self.added, self.filter, self.staff, self.examiner)?;
+        let mut selection = Selection::make(
+            &class,
+            self.added,
+            self.filter,
+            &self.settings.class.staff,
+            self.examiner,
+        )?;
         report.notices.append(&mut selection.notices);
         report.grading.get_or_insert_default().disputes.append(&mut selection.disputes);
         self.play(&class, &selection, &site, &private, &mut report);
@@ -103,10 +99,12 @@ impl Fest<'_> {
         );
         let names = || class.members.iter().map(|member| &*member.name);
         let mut asked = self
-            .teams
+            .settings
+            .class
+            .only_teams
             .iter()
             .map(|name| (name, "--team"))
-            .chain(self.staff.teams.keys().map(|name| (name, "testfest.toml")));
+            .chain(self.settings.class.staff.teams.keys().map(|name| (name, "testfest.toml")));
         if let Some((name, source)) = asked.find(|(name, _)| !names().any(|known| known == *name)) {
             match text::closest(name, names()) {
                 Some(meant) => bail!(
@@ -130,21 +128,21 @@ impl Fest<'_> {
     ) -> Result<Site> {
         let mut site = Site {
             scratch,
-            environment: Environment::inherited(),
+            environment: self.settings.execution.environment.clone(),
             grants: None,
-            memory: self.memory,
-            build_timeout: self.build_timeout,
+            memory: self.settings.execution.memory,
+            build_timeout: self.settings.execution.build_timeout,
         };
-        let Some(sandbox) = &self.sandbox else { return Ok(site) };
+        let Some(sandbox) = &self.settings.execution.sandbox else { return Ok(site) };
         let gaps = process::sandbox_gaps().join(", or ");
         if !gaps.is_empty() {
             ensure!(
-                !sandbox.required,
+                !self.require_sandbox,
                 "--require-sandbox is set, but this system cannot enforce {gaps}"
             );
             notices.push(format!("the sandbox is weaker here: this system cannot enforce {gaps}"));
         }
-        for path in sandbox.allow_read.iter().chain(sandbox.allow_write) {
+        for path in sandbox.allow_read.iter().chain(&sandbox.allow_write) {
             path.metadata()
                 .with_context(|| format!("cannot allow the sandbox {}", text::of_name(path)))?;
         }
@@ -158,25 +156,29 @@ impl Fest<'_> {
             .filter_map(paths::real)
             .chain(private.iter().cloned())
             .collect();
-        site.environment = Environment::scrubbed(sandbox.pass_env);
-        site.grants =
-            Some(Grants::new(&site.environment, sandbox.allow_read, sandbox.allow_write, &secrets));
+        site.grants = Some(Grants::new(
+            &site.environment,
+            &sandbox.allow_read,
+            &sandbox.allow_write,
+            &secrets,
+        ));
         Ok(site)
     }
 
     fn is_graded(&self, member: &Member) -> bool {
-        self.teams.is_empty() || self.teams.iter().any(|name| **name == *member.name)
+        self.settings.class.only_teams.is_empty()
+            || self.settings.class.only_teams.iter().any(|name| **name == *member.name)
     }
 
     /// The settings that can change what a driver does, for the cache's key.
     fn recipe(&self, site: &Site) -> String {
         let judge = self.examiner.judge;
-        let sandbox = self.sandbox.as_ref().map(|sandbox| {
-            let passed: Vec<_> = sandbox.pass_env.iter().map(std::env::var_os).collect();
-            (sandbox.allow_read, sandbox.allow_write, passed)
+        let sandbox = self.settings.execution.sandbox.as_ref().map(|sandbox| {
+            let passed: Vec<_> = site.environment.pairs().collect();
+            (&sandbox.allow_read, &sandbox.allow_write, passed)
         });
         let path = site.environment.get("PATH");
-        format!("{:?}", (judge.limits, judge.feed, self.memory, sandbox, path))
+        format!("{:?}", (judge.limits, judge.feed, self.settings.execution.memory, sandbox, path))
     }
 
     /// What the shards of one fest have in common, beyond their cases and how they judge.
@@ -184,8 +186,15 @@ impl Fest<'_> {
         let standings: Vec<_> = selection.cases.iter().map(|case| case.standing).collect();
         let trees: Vec<_> =
             entrants.iter().map(|entrant| (&entrant.member.name, entrant.tree_digest)).collect();
-        let launch = (self.run, self.memory, self.sandbox.is_some());
-        format!("{:?}", (trees, standings, self.staff, self.teams, launch))
+        let launch = (
+            self.settings.execution.driver.as_ref().map(|run| &*run.text),
+            self.settings.execution.memory,
+            self.settings.execution.sandbox.is_some(),
+        );
+        format!(
+            "{:?}",
+            (trees, standings, &self.settings.class.staff, &self.settings.class.only_teams, launch)
+        )
     }
 
     /// Builds and runs the teams, and fills in the report's results, disputes and teams.
@@ -215,7 +224,7 @@ impl Fest<'_> {
             keys: &keys,
             by_key,
             judge,
-            run: self.run,
+            run: self.settings.execution.driver.as_ref().map(|run| &*run.text),
             cache: self.cache,
             recipe,
             private,
@@ -225,7 +234,7 @@ impl Fest<'_> {
 
         // Disputes change the marks, and take every driver's vote.
         let needs_votes = selection.tasks.iter().any(|task| !task.is_settled);
-        if needs_votes && !self.teams.is_empty() {
+        if needs_votes && !self.settings.class.only_teams.is_empty() {
             report.notices.push(
                 "with no oracle, the other teams' drivers were run too, to find the disputed cases"
                     .into(),
@@ -234,7 +243,9 @@ impl Fest<'_> {
         let members: Vec<&Member> =
             class.members.iter().filter(|member| needs_votes || self.is_graded(member)).collect();
         let defaults = TeamSettings::default();
-        let settings = |member: &Member| self.staff.teams.get(&*member.name).unwrap_or(&defaults);
+        let settings = |member: &Member| {
+            self.settings.class.staff.teams.get(&*member.name).unwrap_or(&defaults)
+        };
         let slots = parallel::slots(members.len());
         progress.begin("building", members.len());
         parallel::fill(

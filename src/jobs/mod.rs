@@ -5,6 +5,7 @@ pub mod detect;
 pub mod examine;
 pub mod fest;
 pub mod fuzz;
+pub mod gates;
 pub mod known_failures;
 pub mod merge;
 pub mod parallel;

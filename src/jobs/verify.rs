@@ -26,6 +26,21 @@ pub struct Examiner<'a> {
     pub progress: &'a dyn Progress,
 }
 
+pub fn with_examiner<T>(
+    settings: &crate::settings::Settings,
+    progress: &dyn Progress,
+    job: impl FnOnce(&Examiner) -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
+    let oracle = Driver::named("oracle", settings.suite.oracle.as_ref(), None)?;
+    let judge = Judge::new(settings)?;
+    job(&Examiner {
+        oracle: oracle.as_ref(),
+        judge: &judge,
+        max_fixture: settings.suite.max_fixture,
+        progress,
+    })
+}
+
 /// One entry a case, and `None` for those that an interrupt cut off.
 pub struct Examination<T> {
     pub cases: Vec<Option<T>>,

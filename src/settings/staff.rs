@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::outcome::Weights;
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Staff {
     pub roster: Vec<String>,
@@ -18,7 +18,7 @@ pub struct Staff {
     pub teams: BTreeMap<String, TeamSettings>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct MarkScheme {
     per_pair: f64,

@@ -8,8 +8,11 @@ mod pairing;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use anyhow::{Result, bail, ensure};
 pub use discover::{DELIVERABLES, discover, holds_cases, holds_deliverables, is_skipped_folder};
 pub use name::{next_pair, output_for, pair_names};
+
+use crate::text;
 
 #[derive(Clone)]
 pub struct Case {
@@ -26,7 +29,7 @@ pub struct Case {
 impl Case {
     /// An input that belongs to no suite.
     pub fn lone(input: &Path) -> Self {
-        let id = crate::text::of_name(input).into();
+        let id = text::of_name(input).into();
         Self {
             id,
             team: Arc::default(),
@@ -60,4 +63,27 @@ impl Suite {
     pub fn retain(&mut self, keep: impl Fn(&Case) -> bool) {
         self.bystanders.extend(self.cases.extract_if(.., |case| !keep(case)));
     }
+}
+
+/// The cases beneath the paths whose ids hold `filter`. To find none is an error.
+pub fn find(paths: &[PathBuf], filter: Option<&str>) -> Result<Suite> {
+    let mut suite = discover(paths)?;
+    if suite.cases.is_empty() {
+        let places = text::some_of(&paths.iter().map(text::of_name).collect::<Vec<_>>(), 3);
+        let passed_over =
+            suite.notices.first().map(|notice| format!(" ({notice})")).unwrap_or_default();
+        bail!(
+            "no cases found in {places}{passed_over}; a case is a pair of files such as input1.json and output1.json"
+        );
+    }
+    if let Some(filter) = filter {
+        let found = suite.cases.len();
+        suite.retain(|case| case.id.contains(filter));
+        suite.empty_teams.clear();
+        ensure!(
+            !suite.cases.is_empty(),
+            "no cases found: --filter {filter} matches none of the {found}; `testfest list` shows their ids"
+        );
+    }
+    Ok(suite)
 }

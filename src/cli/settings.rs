@@ -1,0 +1,107 @@
+//! From flags to typed settings.
+
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::config::Config;
+use super::flags::{
+    CaseFlags, DriverFlags, EngineFlags, EqualityFlags, KnownFailureFlags, ReadingFlags,
+    VerifyingFlags,
+};
+use crate::jobs::gates::KnownFailureList;
+use crate::json::Rules;
+use crate::settings::{CommandLine, Settings};
+use crate::suite::{self, Suite};
+use crate::{interrupt, process, text};
+
+/// The program that a flag names. One from the configuration starts in that file's folder.
+pub fn command_line(config: &Config, flag: &str, text: Option<&str>) -> Option<CommandLine> {
+    Some(CommandLine { text: text?.into(), folder: config.home_of(flag).into() })
+}
+
+/// `--driver`, started in `--cwd` if that is given.
+pub fn driver(
+    config: &Config,
+    text: Option<&str>,
+    cwd: Option<&Path>,
+) -> Result<Option<CommandLine>> {
+    let mut driver = command_line(config, "driver", text);
+    if let Some(cwd) = cwd {
+        ensure!(cwd.is_dir(), "--cwd {} is not a folder", text::of_name(cwd));
+        if let Some(driver) = &mut driver {
+            driver.folder = cwd.into();
+        }
+    }
+    Ok(driver)
+}
+
+impl CaseFlags {
+    pub fn find(&self) -> Result<Suite> {
+        suite::find(&self.paths, self.filter.as_deref())
+    }
+}
+
+impl ReadingFlags {
+    pub fn start_threads(&self) -> Result<()> {
+        let jobs = self.jobs.or_else(|| std::thread::available_parallelism().ok());
+        let threads = jobs.map_or(1, NonZeroUsize::get).min(process::most_children());
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
+        pool.build_global().context("cannot start threads")
+    }
+}
+
+impl EqualityFlags {
+    pub fn rules(&self) -> Rules {
+        Rules { tolerance: self.tolerance.clone(), unordered: self.unordered.clone() }
+    }
+}
+
+impl EngineFlags {
+    pub fn settings(&self, config: &Config, oracle: Option<&str>) -> Settings {
+        let mut settings = Settings::default();
+        settings.execution.timeout = self.timeout;
+        settings.execution.max_output = self.max_output;
+        settings.comparison.rules = self.equality.rules();
+        settings.comparison.checker = command_line(config, "checker", self.checker.as_deref());
+        settings.suite.oracle = command_line(config, "oracle", oracle);
+        settings.suite.max_fixture = self.reading.max_fixture;
+        settings
+    }
+
+    /// Starts the threads, and the watch for signals.
+    pub fn start(&self) -> Result<()> {
+        self.reading.start_threads()?;
+        Ok(interrupt::watch()?)
+    }
+}
+
+impl VerifyingFlags {
+    pub fn settings(&self, config: &Config) -> Settings {
+        self.engine.settings(config, self.oracle.as_deref())
+    }
+}
+
+impl DriverFlags {
+    pub fn apply_to(&self, settings: &mut Settings) {
+        settings.execution.feed = self.feed;
+        settings.execution.memory = self.memory;
+        settings.comparison.strict_stderr = self.strict_stderr;
+        settings.comparison.ignore_exit_code = self.ignore_exit_code;
+    }
+}
+
+impl KnownFailureFlags {
+    pub fn list<'a>(&'a self, config: &'a Config) -> Result<Option<KnownFailureList<'a>>> {
+        let Some(path) = &self.known_failures else {
+            ensure!(
+                !self.update_known_failures,
+                "--update-known-failures needs --known-failures FILE"
+            );
+            return Ok(None);
+        };
+        let base = config.home_of("known-failures");
+        Ok(Some(KnownFailureList { path, base, update: self.update_known_failures }))
+    }
+}
