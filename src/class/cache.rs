@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::check::{self, EXCERPT};
+use crate::check::EXCERPT;
 use crate::outcome::HandIn;
 use crate::process::{Ending, Execution};
 
@@ -150,7 +150,7 @@ impl Writer<'_> {
     pub fn ran(&self, input: &str, execution: &Execution) {
         if is_the_drivers_own(execution) {
             let Execution { stdout, stderr, ending, seconds } = execution;
-            let seconds = check::to_microseconds(*seconds);
+            let seconds = crate::outcome::to_microseconds(*seconds);
             // Only its two ends are ever shown of a flood.
             let ends = stdout
                 .first_chunk::<EXCERPT>()

@@ -51,7 +51,7 @@ fn doubts(task: &Task, results: &[&CaseResult], rules: &Rules) -> Vec<Dispute> {
         teams: teams.clone(),
         result: Some(camp[0].clone()),
     };
-    [&task.id].into_iter().chain(&task.copies).map(doubt).collect()
+    [&task.loaded.case.id].into_iter().chain(&task.copies).map(doubt).collect()
 }
 
 /// Doubts become disputes where most working drivers share them. Only a whole fest knows which

@@ -28,6 +28,7 @@ pub struct Stage<'a> {
     pub keys: &'a [String],
     pub by_key: HashMap<&'a str, usize>,
     pub judge: &'a Judge,
+    pub execution: &'a crate::settings::ExecutionSettings,
     pub run: Option<&'a str>,
     pub cache: Option<&'a Path>,
     /// The settings that can change what a driver does.
@@ -168,11 +169,10 @@ impl<'a> Entrant<'a> {
     }
 
     fn record(&self, task: usize, execution: &Execution) {
-        if let Some(result) = self.stage.judge.execution(
-            &self.member.name,
-            self.stage.tasks[task].question(),
-            execution,
-        ) {
+        let response = crate::driver::Response::Ran(execution.clone());
+        let result =
+            self.stage.judge.verdict(&self.member.name, &self.stage.tasks[task].loaded, &response);
+        if !interrupt::happened() {
             let _ = self.results[task].set(result);
         }
     }
@@ -210,9 +210,9 @@ impl<'a> Entrant<'a> {
         program: &Result<Program, String>,
         writer: Option<&Writer>,
     ) -> f64 {
-        let Stage { judge, tasks, keys, .. } = self.stage;
+        let Stage { execution, tasks, keys, .. } = self.stage;
         let mut execution = match program {
-            Ok(program) => judge.feed.execute(program, &tasks[task].input.text, &judge.limits),
+            Ok(program) => crate::driver::execute(program, &tasks[task].loaded.input, execution),
             Err(reason) => Execution::not_started(reason.clone()),
         };
         if let Some(workspace) = &self.workspace {
@@ -232,8 +232,10 @@ impl<'a> Entrant<'a> {
             self.results.into_iter().zip(self.stage.tasks).filter_map(move |(slot, task)| {
                 let mut result = slot.into_inner()?;
                 if let Some(launch) = launch.as_ref().filter(|_| !result.passed()) {
-                    result.detail_mut().rerun =
-                        format!("{launch} < {}", text::shell_word(&text::of_name(&task.file)));
+                    result.detail_mut().rerun = format!(
+                        "{launch} < {}",
+                        text::shell_word(&text::of_name(task.loaded.case.file()))
+                    );
                 }
                 Some(result)
             });

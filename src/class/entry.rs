@@ -1,14 +1,13 @@
 //! The cases that teams hand in, before and after they are verified.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::teams::Member;
-use crate::check::Question;
 use crate::paths;
-use crate::suite::fixture::{Document, Fixture, Unusable};
+use crate::suite::fixture::{Document, Fixture, LoadedCase, Unusable};
 use crate::suite::{self, Case};
 use crate::text;
 
@@ -58,19 +57,9 @@ impl Entry {
 
 /// A case that counts.
 pub struct Task {
-    pub author: Arc<str>,
-    pub id: Arc<str>,
-    pub file: PathBuf,
-    pub input: Document,
-    pub expected: Document,
+    pub loaded: LoadedCase,
     /// An oracle or the staff vouch for the expected replies, so drivers cannot dispute them.
     pub is_settled: bool,
     /// Uncounted cases that say the same, and so share a dispute.
     pub copies: Vec<Arc<str>>,
-}
-
-impl Task {
-    pub fn question(&self) -> Question<'_> {
-        Question { case: &self.id, input: &self.input, expected: &self.expected }
-    }
 }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::entry::{Entry, Task, hand_in_cases};
 use super::teams::Class;
-use crate::driver::Driver;
+use crate::driver::{BuiltInDriver, Driver};
 use crate::games::GAMES;
 use crate::interrupt;
 use crate::jobs::detect::{self, Election};
@@ -51,9 +51,9 @@ impl Selection {
                 .map(|entry| detect::read_ballot(&entry.case, examiner.max_fixture));
             ballots.collect::<Vec<_>>().into_iter().for_each(|ballot| election.count(ballot));
         }
-        let game = election.winner().map(|game| Driver::built_in(GAMES[game]));
-        let oracle = examiner.oracle.or(game.as_ref());
-        selection.oracle = oracle.map(|oracle| oracle.label.to_string());
+        let game = election.winner().map(|game| BuiltInDriver::of(GAMES[game]));
+        let oracle = examiner.oracle.or(game.as_ref().map(|game| game as &dyn Driver));
+        selection.oracle = oracle.map(|oracle| oracle.name().to_string());
         if oracle.is_none() {
             selection.notices.push(
                 "no built-in game fits and there is no --oracle, so only the files were checked"
@@ -71,8 +71,13 @@ impl Selection {
 
         let examined = examiner.each(entries.len(), |index| {
             let entry = &entries[index];
-            let mut examined =
-                Examined::of(&entry.case, entry.read(examiner.max_fixture), oracle, examiner.judge);
+            let mut examined = Examined::of(
+                &entry.case,
+                entry.read(examiner.max_fixture),
+                oracle,
+                examiner.judge,
+                examiner.settings,
+            );
             if entry.fence.is_none() && oracle.is_some() {
                 examined.excuse_missing_output();
             }
@@ -101,7 +106,7 @@ impl Selection {
         let order: HashMap<&str, usize> =
             entries.iter().map(|entry| &*entry.case.id).zip(0..).collect();
         selection.cases.sort_by_key(|case| order[&*case.id]);
-        selection.tasks.sort_by_key(|task| order[&*task.id]);
+        selection.tasks.sort_by_key(|task| order[&*task.loaded.case.id]);
         selection.findings.sort_by_key(|finding| finding.case.as_ref().map(|case| order[&**case]));
         selection.check_pool(&shares, class.members.len() > 1, examiner)?;
         Ok(selection)
@@ -123,8 +128,9 @@ impl Selection {
             let refusals = self.findings.iter().filter(|finding| {
                 matches!(finding.kind, FindingKind::InvalidInput | FindingKind::WrongOutput)
             });
-            let has_program = examiner.oracle.is_some_and(|oracle| oracle.game().is_none())
-                || examiner.judge.checker.is_some();
+            let has_program =
+                examiner.settings.suite.oracle.as_ref().is_some_and(|oracle| !oracle.is_built_in())
+                    || examiner.settings.comparison.checker.is_some();
             // A whole class with no valid case would get no marks for the staff's own mistake.
             if let Some(first) = refusals.into_iter().next().filter(|_| is_class && has_program) {
                 bail!(
@@ -225,11 +231,7 @@ impl<'a> Clerk<'a> {
                     case,
                     digests[0],
                     Task {
-                        author: case.team.clone(),
-                        id: case.id.clone(),
-                        file: case.file().into(),
-                        input,
-                        expected,
+                        loaded: fixture::LoadedCase { case: case.clone(), input, expected },
                         is_settled,
                         copies: Vec::new(),
                     },
@@ -261,15 +263,18 @@ impl<'a> Clerk<'a> {
     ) -> Standing {
         if let Some(&(first, position)) = self.counted.get(&digest) {
             self.selection.findings.push(verify::duplicate(case, first));
-            let (original, judge) = (&mut self.selection.tasks[position], self.examiner.judge);
+            let (original, judge) =
+                (&mut self.selection.tasks[position], &self.examiner.settings.comparison);
             if !task.is_settled
                 && judge.checker.is_none()
-                && !judge.rules.equal(&original.expected.values, &task.expected.values)
+                && !judge
+                    .rules
+                    .equal(&original.loaded.expected.values, &task.loaded.expected.values)
             {
                 return self
                     .dispute(case, format!("{} has the same input and another output", first.id));
             }
-            original.copies.push(task.id);
+            original.copies.push(task.loaded.case.id);
             return Standing::Duplicate;
         }
         let share = self.shares.entry(&case.team).or_default();
@@ -277,7 +282,7 @@ impl<'a> Clerk<'a> {
             return Standing::Capped;
         }
         *share += 1;
-        info.excerpts = Some(Excerpts::of(&task.input.text, &task.expected.text));
+        info.excerpts = Some(Excerpts::of(&task.loaded.input.text, &task.loaded.expected.text));
         self.counted.insert(digest, (case, self.selection.tasks.len()));
         self.selection.tasks.push(task);
         Standing::Counted

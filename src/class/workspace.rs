@@ -59,7 +59,7 @@ pub fn find_driver(folder: &Path) -> Option<String> {
 }
 
 pub fn command_words(command: &str, folder: &Path) -> Result<Vec<String>, String> {
-    match command.strip_prefix(crate::driver::BUILT_IN) {
+    match command.strip_prefix(crate::settings::BUILT_IN) {
         Some(game) => std::env::current_exe()
             .map(|testfest| vec![testfest.to_string_lossy().into(), "driver".into(), game.into()])
             .map_err(|error| error.to_string()),
@@ -202,7 +202,7 @@ impl<'a> Workspace<'a> {
         self.command = self.usable_command(given, &mut hand_in.warnings);
         match &self.command {
             Ok(words) => {
-                hand_in.command = Some(crate::driver::shell_command(words, Path::new(".")));
+                hand_in.command = Some(text::shell_words(words));
                 if hand_in.build_failed {
                     hand_in.warnings.push(format!(
                         "{} was run although the build failed, so it may be stale",

@@ -68,11 +68,11 @@ impl Args {
         self.driving.apply_to(&mut settings);
         settings.execution.driver =
             super::settings::driver(config, self.driver.as_deref(), self.cwd.as_deref())?;
-        let driver =
-            Driver::named("driver", settings.execution.driver.as_ref(), settings.execution.memory)?;
+        let driver = crate::driver::under_test(&settings)?;
         let driver = driver.context("name the program to test with --driver CMD")?;
-        let oracle = Driver::named("oracle", settings.suite.oracle.as_ref(), None)?
-            .or(self.game.map(Driver::built_in));
+        let oracle = crate::driver::oracle(&settings)?.or(self
+            .game
+            .map(|game| Box::new(crate::driver::BuiltInDriver::of(game)) as Box<dyn Driver>));
         let oracle = oracle
             .context("name a built-in game with --game, or give --oracle CMD and --from PATH")?;
         if let Some(folder) = &self.save {
@@ -82,13 +82,13 @@ impl Args {
         let judge = Judge::new(&settings)?;
         self.engine.start()?;
         let (source, seed) =
-            (self.source(&oracle, &judge)?, self.seed.unwrap_or_else(|| fastrand::u32(..).into()));
+            (self.source(&*oracle)?, self.seed.unwrap_or_else(|| fastrand::u32(..).into()));
         let cases = self
             .cases
             .map_or(if self.time.is_some() { usize::MAX } else { 1000 }, NonZeroUsize::get);
         let outcome = Fuzz {
-            driver: &driver,
-            oracle: &oracle,
+            driver: &*driver,
+            oracle: &*oracle,
             source,
             judge: &judge,
             seed,
@@ -100,19 +100,19 @@ impl Args {
         ensure!(
             outcome.tried > 0,
             "no case was tried: {} accepted none of the inputs in time",
-            oracle.label
+            oracle.name()
         );
 
         let (mut page, mut saved) = (Page::default(), Ok(()));
         let how = format!(
             "in {:.2} s with {} against {}; --seed {seed} repeats this run",
             started.elapsed().as_secs_f64(),
-            driver.label,
-            oracle.label
+            driver.name(),
+            oracle.name()
         );
         if let Some(found) = &outcome.found {
             show(&mut page, found);
-            saved = self.save(&mut page, found, &driver);
+            saved = self.save(&mut page, found, &*driver);
             page.gap();
             page.line(Tone::Bad, format!("case {} disagreed, {how}", found.number));
         } else {
@@ -125,9 +125,9 @@ impl Args {
         Stream::Out.show(&page).and(saved).map(|()| outcome.found.is_none())
     }
 
-    fn source(&self, oracle: &Driver, judge: &Judge) -> Result<Source> {
+    fn source(&self, oracle: &dyn Driver) -> Result<Source> {
         if self.from.is_empty() {
-            return self.game.or(oracle.game()).map(Source::Game).context(
+            return self.game.or(oracle.name().strip_prefix(crate::settings::BUILT_IN).and_then(crate::games::named)).map(Source::Game).context(
                 "name some inputs to start from with --from PATH, or a built-in game with --game",
             );
         }
@@ -138,15 +138,15 @@ impl Args {
                 Document::read(case.input.as_ref()?, self.engine.reading.max_fixture).ok()
             })
             .collect();
-        Source::seeds(&inputs, oracle, judge).with_context(|| {
+        Source::seeds(&inputs, oracle).with_context(|| {
             format!(
                 "{} accepts none of the inputs to start from; `testfest verify` says why",
-                oracle.label
+                oracle.name()
             )
         })
     }
 
-    fn save(&self, page: &mut Page, found: &Found, driver: &Driver) -> Result<()> {
+    fn save(&self, page: &mut Page, found: &Found, driver: &dyn Driver) -> Result<()> {
         let Some(folder) = &self.save else {
             page.field("help", "--save DIR stores this as the next inputN and outputN");
             return Ok(());
@@ -154,7 +154,7 @@ impl Args {
         let [input, output] =
             author::store_pair(folder, &found.smallest.input.text, &found.smallest.expected)?;
         page.field("saved", format!("{} and {}", text::of_name(&input), text::of_name(&output)));
-        page.field("rerun", driver.rerun(&input, self.driving.feed, false));
+        page.field("rerun", crate::jobs::run::rerun(driver, &input, self.driving.feed, false));
         Ok(())
     }
 }

@@ -63,12 +63,8 @@ impl Args {
         settings.execution.driver =
             super::settings::driver(config, self.driver.as_deref(), self.cwd.as_deref())?;
         settings.suite.min_cases = self.min_cases;
-        let driver = crate::driver::Driver::named(
-            "driver",
-            settings.execution.driver.as_ref(),
-            settings.execution.memory,
-        )?;
-        let oracle = crate::driver::Driver::named("oracle", settings.suite.oracle.as_ref(), None)?;
+        let driver = crate::driver::under_test(&settings)?;
+        let oracle = crate::driver::oracle(&settings)?;
         let judge = crate::check::Judge::new(&settings)?;
         self.engine.start()?;
         self.reports.prepare(None)?;
@@ -77,8 +73,9 @@ impl Args {
         let known = list.as_ref().map(|list| list.read(&suite)).transpose()?;
         let is_unexpected = |id: &str| !known.as_ref().is_some_and(|known| known.lists(id));
         let mut report = Run {
-            driver: driver.as_ref(),
-            oracle: oracle.as_ref(),
+            settings: &settings,
+            driver: driver.as_deref(),
+            oracle: oracle.as_deref(),
             judge: &judge,
             max_fixture: self.engine.reading.max_fixture,
             shard: self.shard,
@@ -93,7 +90,7 @@ impl Args {
         }
         settings
             .stamp(&mut report, (self.driving.memory, known.as_ref().map(|known| known.entries())));
-        report.seconds = crate::check::to_microseconds(started.elapsed().as_secs_f64());
+        report.seconds = crate::outcome::to_microseconds(started.elapsed().as_secs_f64());
         std::mem::forget(suite); // Freeing 100,000 cases takes longer than exiting.
         self.reports.publish(report, None)
     }

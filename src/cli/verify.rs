@@ -70,7 +70,7 @@ impl Args {
             },
         )?;
         settings.stamp(&mut report, ());
-        report.seconds = crate::check::to_microseconds(started.elapsed().as_secs_f64());
+        report.seconds = crate::outcome::to_microseconds(started.elapsed().as_secs_f64());
         self.reports.publish(report, None)
     }
 }

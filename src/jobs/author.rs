@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use super::detect::{self, Election};
 use super::examine::Examined;
 use super::verify::{self, Examiner};
-use crate::driver::Driver;
+use crate::driver::{BuiltInDriver, Driver};
 use crate::files;
 use crate::games::GAMES;
 use crate::json::{self, Value};
@@ -58,13 +58,14 @@ pub fn add(
     let game = election
         .winner()
         .or(detect::ballot(Some(&input.values)).flatten())
-        .map(|game| Driver::built_in(GAMES[game]));
-    let oracle = examiner.oracle.or(game.as_ref());
+        .map(|game| BuiltInDriver::of(GAMES[game]));
+    let oracle = examiner.oracle.or(game.as_ref().map(|game| game as &dyn Driver));
     let examined = Examined::of(
         &case,
         Fixture { input: Some(input), ..Fixture::default() },
         oracle,
         examiner.judge,
+        examiner.settings,
     );
     let Fixture { input, mut findings, .. } = examined.fixture;
     let (Some(input), Some(replies), Some(oracle)) = (input, examined.answer, oracle) else {
@@ -83,7 +84,7 @@ pub fn add(
     Ok(Added {
         pair: Some(store_pair(folder, &input.text, &replies)?),
         replies,
-        oracle: oracle.label.to_string(),
+        oracle: oracle.name().to_string(),
         findings,
     })
 }

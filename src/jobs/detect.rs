@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use crate::driver::Driver;
+use crate::driver::{BuiltInDriver, Driver};
 use crate::games::{self, GAMES};
 use crate::interrupt;
 use crate::json::Value;
@@ -42,14 +42,14 @@ impl Election {
 
 /// Each folder's built-in driver, for one attempt at a job.
 pub struct FolderGames {
-    drivers: [Driver; GAMES.len()],
+    drivers: [BuiltInDriver; GAMES.len()],
     winners: Vec<Option<usize>>,
     ballots: Vec<OnceLock<Ballot>>,
 }
 
 impl FolderGames {
-    pub fn of(&self, case: &Case) -> Option<&Driver> {
-        self.winners[case.folder].map(|game| &self.drivers[game])
+    pub fn of(&self, case: &Case) -> Option<&dyn Driver> {
+        self.winners[case.folder].map(|game| &self.drivers[game] as &dyn Driver)
     }
 
     /// Saves reading the input of case number `index` again.
@@ -61,7 +61,7 @@ impl FolderGames {
     pub fn label(&self) -> Option<String> {
         let used =
             self.drivers.iter().enumerate().filter(|(game, _)| self.winners.contains(&Some(*game)));
-        Some(used.map(|(_, driver)| &*driver.label).collect::<Vec<_>>().join(" and "))
+        Some(used.map(|(_, driver)| &**driver.name()).collect::<Vec<_>>().join(" and "))
             .filter(|label| !label.is_empty())
     }
 }
@@ -77,7 +77,7 @@ pub fn with_games<T>(
     job: impl Fn(&FolderGames) -> T,
 ) -> (T, Vec<usize>) {
     let mut games = FolderGames {
-        drivers: GAMES.map(Driver::built_in),
+        drivers: GAMES.map(BuiltInDriver::of),
         winners: vec![None; suite.folders.len()],
         ballots: super::parallel::slots(suite.cases.len()),
     };

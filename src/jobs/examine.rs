@@ -1,17 +1,14 @@
 //! Holds one fixture against an oracle.
 
-use crate::check::{EXCERPT, Judge, Ruling};
-use crate::driver::{Driver, Feed, Kind};
-use crate::games::{self, Game};
+use crate::check::{Decision, EXCERPT, Judge};
+use crate::driver::{Driver, Response};
 use crate::json::{self, Value};
 use crate::outcome::{Finding, FindingKind::*};
-use crate::process::{Ending, Program};
+use crate::process::{Ending, Execution, Limits};
+use crate::settings::Settings;
 use crate::suite::Case;
-use crate::suite::fixture::{Document, Fixture, finding};
+use crate::suite::fixture::{self, Document, Fixture, finding};
 use crate::text;
-
-/// How many distinct flaws of one input are reported.
-const SHOWN_FLAWS: usize = 8;
 
 pub struct Examined {
     pub fixture: Fixture,
@@ -21,30 +18,41 @@ pub struct Examined {
 }
 
 impl Examined {
-    pub fn of(case: &Case, fixture: Fixture, oracle: Option<&Driver>, judge: &Judge) -> Self {
+    pub fn of(
+        case: &Case,
+        fixture: Fixture,
+        oracle: Option<&dyn Driver>,
+        judge: &Judge,
+        settings: &Settings,
+    ) -> Self {
         let mut examined = Self { fixture, answer: None, oracle_timed_out: false };
         let Fixture { input: Some(input), output, findings } = &mut examined.fixture else {
             return examined;
         };
-        examined.answer = match oracle.map(|oracle| &oracle.kind) {
-            Some(Kind::BuiltIn(game)) => {
-                ask_game(case, *game, input).map_err(|flaws| findings.extend(flaws)).ok()
-            }
+        examined.answer = match oracle {
             _ if input.values.is_empty() => {
-                findings.push(no_request(case));
+                findings.push(case.own(fixture::no_request()));
                 None
             }
-            Some(Kind::External(program)) => {
-                let answer =
-                    ask_program(case, program, input, judge, &mut examined.oracle_timed_out);
-                answer.map_err(|refusal| findings.push(*refusal)).ok()
-            }
+            Some(oracle) => match oracle.open().run(input) {
+                Response::Replied { replies, .. } => Some(replies),
+                Response::Objected(objections) => {
+                    findings.extend(objections.into_iter().map(|found| case.own(found)));
+                    None
+                }
+                Response::Ran(execution) => {
+                    examined.oracle_timed_out = execution.ending == Ending::TimedOut;
+                    read_answer(case, input, &execution, &settings.execution.limits())
+                        .map_err(|refusal| findings.push(*refusal))
+                        .ok()
+                }
+            },
             None => None,
         };
         // With no oracle, a checker can still tell whether the output file is a right answer.
-        let own = output
-            .as_ref()
-            .filter(|_| oracle.is_none() && judge.checker.is_some() && findings.is_empty());
+        let own = output.as_ref().filter(|_| {
+            oracle.is_none() && settings.comparison.checker.is_some() && findings.is_empty()
+        });
         if let (Some(output), Some(right)) =
             (&output, examined.answer.as_ref().or(own.map(|output| &output.values)))
         {
@@ -66,64 +74,12 @@ impl Examined {
     }
 }
 
-fn no_request(case: &Case) -> Finding {
-    finding(
-        case,
-        InvalidInput,
-        "this input holds no request",
-        "write a request in it, or delete the pair",
-    )
-}
-
-/// A built-in driver's replies, or each flaw that it finds in the input.
-pub fn ask_game(
+fn read_answer(
     case: &Case,
-    game: &dyn Game,
     input: &Document,
-) -> Result<Vec<Value>, Vec<Finding>> {
-    if input.values.is_empty() {
-        return Err(vec![no_request(case)]);
-    }
-    games::answer_all(game, &input.values).map_err(|flaws| {
-        let mut distinct: Vec<(usize, &games::Flaw, usize)> = Vec::new();
-        for (request, flaw) in &flaws {
-            let same = distinct
-                .iter_mut()
-                .find(|(_, first, _)| !flaw.unspecified && first.message == flaw.message);
-            match same {
-                Some((_, _, repeats)) => *repeats += 1,
-                None => distinct.push((*request, flaw, 0)),
-            }
-        }
-        let report = |&(request, flaw, repeats): &(usize, &games::Flaw, usize)| {
-            let number = if input.values.len() > 1 && game.takes_streams() {
-                format!("request {}: ", request + 1)
-            } else {
-                String::new()
-            };
-            let more = if repeats > 0 {
-                format!("; the same goes for {} in this file", text::count(repeats, "more place"))
-            } else {
-                String::new()
-            };
-            let path = input.values[request].path_to(flaw.culprit).unwrap_or_default();
-            let kind = if flaw.unspecified { Unspecified } else { InvalidInput };
-            finding(case, kind, number + &flaw.message, format!("{}{more}", flaw.help))
-                .at(json::locate(&input.text, request, &path, flaw.at_key))
-        };
-        distinct.iter().take(SHOWN_FLAWS).map(report).collect()
-    })
-}
-
-fn ask_program(
-    case: &Case,
-    oracle: &Program,
-    input: &Document,
-    judge: &Judge,
-    timed_out: &mut bool,
+    execution: &Execution,
+    limits: &Limits,
 ) -> Result<Vec<Value>, Box<Finding>> {
-    let execution = Feed::Verbatim.execute(oracle, &input.text, &judge.limits);
-    *timed_out = execution.ending == Ending::TimedOut;
     let blame = |what: String| {
         finding(
             case,
@@ -153,7 +109,7 @@ fn ask_program(
             }
             refusal
         }
-        ref ending => blame(ending.describe(&judge.limits)),
+        ref ending => blame(ending.describe(limits)),
     };
     Err(Finding { stderr: text::excerpt(&execution.stderr, EXCERPT), ..refusal }.into())
 }
@@ -165,9 +121,13 @@ fn check_output(
     output: &Document,
     judge: &Judge,
 ) -> Option<Finding> {
-    let said = match judge.rule(input, right, &output.values) {
-        Ruling::Right => return None,
-        Ruling::Undecided(reason) => {
+    let decision = judge.decide(input, right, &output.values);
+    if let Decision::Right = decision {
+        return None;
+    }
+    let explanation = judge.explain(input, right, &output.values);
+    let message = match decision {
+        Decision::Undecided { reason } => {
             return Some(finding(
                 case,
                 OracleFailed,
@@ -175,12 +135,8 @@ fn check_output(
                 "this says nothing about the fixture; mend the checker",
             ));
         }
-        Ruling::Wrong(said) => said,
-    };
-    let explanation = judge.explain(input, right, &output.values);
-    let message = match judge.checker {
-        Some(_) => format!("the checker rejects this output{said}"),
-        None => format!("this output is not the oracle's: {}", explanation.summary),
+        Decision::Rejected { said } => format!("the checker rejects this output{said}"),
+        _ => format!("this output is not the oracle's: {}", explanation.summary),
     };
     let help = match explanation.help {
         hint if hint.is_empty() => "correct it; if the input is what you meant, `testfest bless` writes the oracle's replies".into(),

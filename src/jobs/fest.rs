@@ -172,13 +172,21 @@ impl Fest<'_> {
 
     /// The settings that can change what a driver does, for the cache's key.
     fn recipe(&self, site: &Site) -> String {
-        let judge = self.examiner.judge;
         let sandbox = self.settings.execution.sandbox.as_ref().map(|sandbox| {
             let passed: Vec<_> = site.environment.pairs().collect();
             (&sandbox.allow_read, &sandbox.allow_write, passed)
         });
         let path = site.environment.get("PATH");
-        format!("{:?}", (judge.limits, judge.feed, self.settings.execution.memory, sandbox, path))
+        format!(
+            "{:?}",
+            (
+                self.settings.execution.limits(),
+                self.settings.execution.feed,
+                self.settings.execution.memory,
+                sandbox,
+                path
+            )
+        )
     }
 
     /// What the shards of one fest have in common, beyond their cases and how they judge.
@@ -215,7 +223,7 @@ impl Fest<'_> {
             .map(|(_, task)| task)
             .collect();
         let keys: Vec<String> =
-            tasks.iter().map(|task| cache::input_key(&task.input.text)).collect();
+            tasks.iter().map(|task| cache::input_key(&task.loaded.input.text)).collect();
         let recipe = self.recipe(site);
         let by_key = keys.iter().map(String::as_str).zip(0..).collect();
         let stage = Stage {
@@ -224,6 +232,7 @@ impl Fest<'_> {
             keys: &keys,
             by_key,
             judge,
+            execution: &self.settings.execution,
             run: self.settings.execution.driver.as_ref().map(|run| &*run.text),
             cache: self.cache,
             recipe,
@@ -263,7 +272,12 @@ impl Fest<'_> {
         schedule::run_all(&entrants);
         entrants.iter_mut().for_each(Entrant::confirm_timeouts);
 
-        disputes::collect(&tasks, &entrants, &judge.rules, report.grading.get_or_insert_default());
+        disputes::collect(
+            &tasks,
+            &entrants,
+            &self.settings.comparison.rules,
+            report.grading.get_or_insert_default(),
+        );
         let unwanted =
             entrants.par_iter().filter(|entrant| !self.keep || !self.is_graded(entrant.member));
         unwanted

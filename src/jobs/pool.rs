@@ -12,7 +12,7 @@ use crate::{files, suite, text};
 pub fn export(selection: &Selection, out: &Path) -> Result<BTreeMap<String, usize>> {
     let (mut taken, mut folders, mut counts) = (HashSet::new(), BTreeMap::new(), BTreeMap::new());
     for task in &selection.tasks {
-        let team = &task.author;
+        let team = &task.loaded.case.team;
         let name: &String =
             folders.entry(team).or_insert_with(|| files::safe_name(team, &mut taken));
         let count = counts.entry(name.clone()).or_default();
@@ -21,8 +21,8 @@ pub fn export(selection: &Selection, out: &Path) -> Result<BTreeMap<String, usiz
         let folder = out.join(name);
         let [input, output] = suite::pair_names(*count).map(|name| folder.join(name));
         let written = std::fs::create_dir_all(&folder)
-            .and_then(|()| files::create(&input, &task.input.text))
-            .and_then(|()| files::create(&output, &task.expected.text));
+            .and_then(|()| files::create(&input, &task.loaded.input.text))
+            .and_then(|()| files::create(&output, &task.loaded.expected.text));
         written.with_context(|| format!("cannot write to {}", text::of_name(&folder)))?;
     }
     Ok(counts)

@@ -2,31 +2,32 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
-use std::time::Instant;
 
 use anyhow::{Result, bail};
 
 use super::detect::{self, FolderGames};
-use super::examine::{self, Examined};
+use super::examine::Examined;
 use super::{Progress, parallel};
-use crate::check::{self, Judge, Question};
-use crate::driver::{Driver, Kind};
+use crate::check::Judge;
+use crate::driver::{Driver, Response};
 use crate::interrupt;
-use crate::json::{self, Digest};
+use crate::json::Digest;
 use crate::outcome::{
     CaseInfo, CaseResult, Command, Excerpts, Finding, FindingKind, Identity, Report, Shard, Verdict,
 };
 use crate::paths::or_dot;
+use crate::settings::{Feed, Settings};
 use crate::suite::fixture::{self, Fixture};
 use crate::suite::{Case, Suite};
 use crate::text;
 
 pub struct Run<'a> {
     /// With none, each folder's built-in game.
-    pub driver: Option<&'a Driver>,
-    pub oracle: Option<&'a Driver>,
+    pub driver: Option<&'a dyn Driver>,
+    pub oracle: Option<&'a dyn Driver>,
     pub judge: &'a Judge,
     pub max_fixture: u64,
+    pub settings: &'a Settings,
     pub shard: Option<Shard>,
     /// Under `--fail-fast`, says which cases stop the run by failing.
     pub stops_run: Option<&'a (dyn Fn(&str) -> bool + Sync)>,
@@ -126,17 +127,18 @@ impl Run<'_> {
         }
     }
 
-    fn one(&self, case: &Case, fixture: Fixture, driver: Option<&Driver>, done: &mut Done) {
+    fn one(&self, case: &Case, fixture: Fixture, driver: Option<&dyn Driver>, done: &mut Done) {
         let (valid, findings) = match self.oracle {
             Some(_) => {
-                let mut examined = Examined::of(case, fixture, self.oracle, self.judge);
+                let mut examined =
+                    Examined::of(case, fixture, self.oracle, self.judge, self.settings);
                 examined.excuse_missing_output();
                 done.is_suspect = examined.oracle_timed_out;
                 examined.into_valid()
             }
             // With no game to refuse it, an empty input still needs a finding.
             None if driver.is_none() && fixture.requests() == Some(&[]) => {
-                Examined::of(case, fixture, None, self.judge).into_valid()
+                Examined::of(case, fixture, None, self.judge, self.settings).into_valid()
             }
             None => (
                 fixture.input.zip(fixture.output).filter(|_| fixture.findings.is_empty()),
@@ -144,7 +146,7 @@ impl Run<'_> {
             ),
         };
         let (Some((input, expected)), Some(driver)) = (valid, driver) else {
-            let label = driver.map_or_else(|| "none".into(), |driver| driver.label.clone());
+            let label = driver.map_or_else(|| "none".into(), |driver| driver.name().clone());
             done.result = findings
                 .first()
                 .filter(|_| self.oracle.is_none())
@@ -152,36 +154,18 @@ impl Run<'_> {
             done.findings = findings.into();
             return;
         };
-        let question = Question { case: &case.id, input: &input, expected: &expected };
-        done.result = match &driver.kind {
-            Kind::External(program) => self.judge.examine(program, &driver.label, question),
-            Kind::BuiltIn(game) => {
-                let started = Instant::now();
-                let mut result = CaseResult::new(&case.id, &driver.label, Verdict::Pass);
-                match examine::ask_game(case, *game, &input) {
-                    Ok(replies) => {
-                        result.seconds = check::to_microseconds(started.elapsed().as_secs_f64());
-                        self.judge.replies(&mut result, question, &replies);
-                        if !result.passed() {
-                            result.stdout =
-                                text::excerpt(json::lines(&replies).as_bytes(), check::EXCERPT)
-                                    .into();
-                        }
-                    }
-                    Err(flaws) => {
-                        (result, done.findings) =
-                            (bad_fixture(case, &driver.label, &flaws[0]), flaws.into())
-                    }
-                }
-                Some(result)
-            }
-        };
+        let loaded = fixture::LoadedCase { case: case.clone(), input, expected };
+        let response = driver.open().run(&loaded.input);
+        done.result = Some(self.judge.verdict(driver.name(), &loaded, &response));
+        if let Response::Objected(objections) = response {
+            done.findings = objections.into_iter().map(|found| case.own(found)).collect();
+        }
+        let fixture::LoadedCase { input, expected, .. } = loaded;
         if let Some(result) =
             done.result.as_mut().filter(|result| !result.passed() && done.findings.is_empty())
         {
             result.detail_mut().rerun =
-                driver.rerun(case.file(), self.judge.feed, input.was_recoded);
-            result.detail_mut().line.take_if(|_| case.output.is_none());
+                rerun(driver, case.file(), self.settings.execution.feed, input.was_recoded);
             done.excerpts = Some(Excerpts::of(&input.text, &expected.text));
             done.is_suspect = result.deserves_second_try();
         }
@@ -218,8 +202,8 @@ impl Run<'_> {
             cases,
             findings,
             shard: self.shard,
-            driver: self.driver.map(|driver| driver.label.to_string()).or_else(|| games.label()),
-            oracle: self.oracle.map(|oracle| oracle.label.to_string()),
+            driver: self.driver.map(|driver| driver.name().to_string()).or_else(|| games.label()),
+            oracle: self.oracle.map(|oracle| oracle.name().to_string()),
             notices: suite.notices.clone(),
             ..Report::new(Command::Run)
         }
@@ -247,7 +231,6 @@ pub fn conclude(report: &mut Report) {
         );
         report.findings.push(Finding::new(
             FindingKind::TooFew,
-            &Arc::default(),
             message,
             "look for cases that were deleted, renamed or broken",
         ));
@@ -257,5 +240,22 @@ pub fn conclude(report: &mut Report) {
             .gates
             .failed
             .push("the driver was not run at all, since the oracle found no valid case".into());
+    }
+}
+
+/// A command that gives a driver an input again, just as it got it.
+pub fn rerun(
+    driver: &dyn Driver,
+    input: &std::path::Path,
+    feed: Feed,
+    was_recoded: bool,
+) -> String {
+    let Some(invocation) = driver.invocation() else { return String::new() };
+    let file = text::of_name(input);
+    let (file, label) = (text::shell_word(&file), text::shell_word(driver.name()));
+    match feed {
+        Feed::Verbatim if !was_recoded => format!("{} < {file}", invocation.anywhere()),
+        Feed::Verbatim => format!("testfest run {file} --driver {label}"),
+        _ => format!("testfest run {file} --driver {label} --feed {}", feed.name()),
     }
 }

@@ -20,7 +20,7 @@ pub struct Reach {
 
 impl Reach {
     /// A broken case catches nothing, since it is never run.
-    pub fn of(examined: &Examined, oracle: Option<&Driver>) -> Option<Box<Self>> {
+    pub fn of(examined: &Examined, oracle: Option<&dyn Driver>) -> Option<Box<Self>> {
         let requests = examined
             .fixture
             .requests()

@@ -20,9 +20,10 @@ use crate::text;
 /// How fixtures are examined, for every job that needs valid ones.
 pub struct Examiner<'a> {
     /// With none, each folder's built-in game, if it has one.
-    pub oracle: Option<&'a Driver>,
+    pub oracle: Option<&'a dyn Driver>,
     pub judge: &'a Judge,
     pub max_fixture: u64,
+    pub settings: &'a crate::settings::Settings,
     pub progress: &'a dyn Progress,
 }
 
@@ -31,10 +32,11 @@ pub fn with_examiner<T>(
     progress: &dyn Progress,
     job: impl FnOnce(&Examiner) -> anyhow::Result<T>,
 ) -> anyhow::Result<T> {
-    let oracle = Driver::named("oracle", settings.suite.oracle.as_ref(), None)?;
+    let oracle = crate::driver::oracle(settings)?;
     let judge = Judge::new(settings)?;
     job(&Examiner {
-        oracle: oracle.as_ref(),
+        oracle: oracle.as_deref(),
+        settings,
         judge: &judge,
         max_fixture: settings.suite.max_fixture,
         progress,
@@ -53,7 +55,7 @@ impl Examiner<'_> {
     pub fn all<T: Send + Sync>(
         &self,
         suite: &Suite,
-        keep: impl Fn(&Case, Examined, Option<&Driver>) -> T + Sync,
+        keep: impl Fn(&Case, Examined, Option<&dyn Driver>) -> T + Sync,
     ) -> Examination<T> {
         let (mut examination, gameless) =
             detect::with_games(suite, self.max_fixture, self.oracle.is_none(), |games| {
@@ -62,14 +64,14 @@ impl Examiner<'_> {
                     let (fixture, oracle) =
                         (Fixture::read(case, self.max_fixture), self.oracle.or(games.of(case)));
                     games.note(index, fixture.requests());
-                    let examined = Examined::of(case, fixture, oracle, self.judge);
+                    let examined = Examined::of(case, fixture, oracle, self.judge, self.settings);
                     (examined.oracle_timed_out, keep(case, examined, oracle))
                 });
                 let oracle =
-                    self.oracle.map(|oracle| oracle.label.to_string()).or_else(|| games.label());
+                    self.oracle.map(|oracle| oracle.name().to_string()).or_else(|| games.label());
                 Examination { cases, oracle, notices: suite.notices.clone() }
             });
-        if !gameless.is_empty() && self.judge.checker.is_none() {
+        if !gameless.is_empty() && self.settings.comparison.checker.is_none() {
             let folders: Vec<_> = gameless
                 .iter()
                 .map(|&folder| text::of_name(or_dot(&suite.folders[folder])))
@@ -167,7 +169,7 @@ pub fn verify(suite: &Suite, examiner: &Examiner, options: &Options) -> Report {
         .collect();
     report.tally_authors();
     if report.cases.len() > 1
-        && examiner.oracle.is_some_and(|oracle| oracle.game().is_none())
+        && examiner.settings.suite.oracle.as_ref().is_some_and(|oracle| !oracle.is_built_in())
         && report.teams.iter().all(|team| team.valid_cases == 0)
     {
         report.notices.push("not one case is valid, so the oracle itself may be broken".into());
@@ -180,12 +182,14 @@ pub fn verify(suite: &Suite, examiner: &Examiner, options: &Options) -> Report {
             team.name,
             text::count(team.valid_cases, "valid case")
         );
-        report.findings.push(Finding::new(
-            FindingKind::TooFew,
-            &team.name,
-            message,
-            format!("add or mend {}", text::count(least - team.valid_cases, "case")),
-        ));
+        report.findings.push(
+            Finding::new(
+                FindingKind::TooFew,
+                message,
+                format!("add or mend {}", text::count(least - team.valid_cases, "case")),
+            )
+            .of_team(&team.name),
+        );
     }
     if options.strength {
         report.strength = strength::summarise(

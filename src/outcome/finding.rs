@@ -65,15 +65,10 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub fn new(
-        kind: FindingKind,
-        team: &Arc<str>,
-        message: impl Into<String>,
-        help: impl Into<String>,
-    ) -> Self {
+    pub fn new(kind: FindingKind, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self {
             case: None,
-            team: team.clone(),
+            team: Arc::default(),
             kind,
             severity: if kind == FindingKind::Duplicate {
                 Severity::Warning
@@ -91,6 +86,10 @@ impl Finding {
             more_differences: 0,
             drawing: None,
         }
+    }
+
+    pub fn of_team(self, team: &Arc<str>) -> Self {
+        Self { team: team.clone(), ..self }
     }
 
     pub fn in_file(self, file: &Path) -> Self {

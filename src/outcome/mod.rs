@@ -24,6 +24,11 @@ pub use shard::{Identity, Shard};
 pub use strength::{Coverage, MissedMistake, Strength};
 pub use team::Team;
 
+/// Keeps reports short, and exact through a merge.
+pub fn to_microseconds(seconds: f64) -> f64 {
+    (seconds * 1e6).round() / 1e6
+}
+
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

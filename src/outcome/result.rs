@@ -75,16 +75,15 @@ pub struct Detail {
 
 impl CaseResult {
     pub fn new(case: &Arc<str>, driver: &Arc<str>, verdict: Verdict) -> Self {
-        let (message, stdout, stderr, differences) = Default::default();
         Self {
             case: case.clone(),
             driver: driver.clone(),
             verdict,
             seconds: 0.0,
-            message,
-            stdout,
-            stderr,
-            differences,
+            message: Box::default(),
+            stdout: Box::default(),
+            stderr: Box::default(),
+            differences: Box::default(),
             detail: None,
         }
     }
@@ -117,7 +116,8 @@ impl CaseResult {
     }
 
     pub fn fail(&mut self, verdict: Verdict, message: impl Into<Box<str>>) {
-        (self.verdict, self.message) = (verdict, message.into());
+        self.verdict = verdict;
+        self.message = message.into();
     }
 
     /// The same for failures that read the same, whatever their case. A mismatch has none.

@@ -70,6 +70,12 @@ impl ExecutionSettings {
     pub fn limits(&self) -> Limits {
         Limits { timeout: self.timeout, max_output: self.max_output }
     }
+
+    /// The staff's own programs, an oracle or a checker, have the limits on time and output alone.
+    pub fn for_trusted_programs(&self) -> Self {
+        let environment = Environment::inherited();
+        Self { memory: None, feed: Feed::Verbatim, sandbox: None, environment, ..self.clone() }
+    }
 }
 
 impl Default for Settings {
@@ -102,6 +108,12 @@ pub struct CommandLine {
 
 /// What a built-in driver's name starts with.
 pub const BUILT_IN: &str = "builtin:";
+
+impl CommandLine {
+    pub fn is_built_in(&self) -> bool {
+        self.text.starts_with(BUILT_IN)
+    }
+}
 
 /// How an input is presented to a driver.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -112,8 +112,20 @@ pub fn finding(
     message: impl Into<String>,
     help: impl Into<String>,
 ) -> Finding {
-    Finding { case: Some(case.id.clone()), ..Finding::new(kind, &case.team, message, help) }
-        .in_file(case.file())
+    case.own(Finding::new(kind, message, help))
+}
+
+pub fn no_request() -> Finding {
+    let help = "write a request in it, or delete the pair";
+    Finding::new(FindingKind::InvalidInput, "this input holds no request", help)
+}
+
+/// A case that is ready for a driver.
+#[derive(Clone)]
+pub struct LoadedCase {
+    pub case: Case,
+    pub input: Document,
+    pub expected: Document,
 }
 
 pub fn info(case: &Case) -> CaseInfo {

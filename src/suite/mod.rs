@@ -12,6 +12,7 @@ use anyhow::{Result, bail, ensure};
 pub use discover::{DELIVERABLES, discover, holds_cases, holds_deliverables, is_skipped_folder};
 pub use name::{next_pair, output_for, pair_names};
 
+use crate::outcome::Finding;
 use crate::text;
 
 #[derive(Clone)]
@@ -38,6 +39,11 @@ impl Case {
             output: None,
             rivals: Vec::new(),
         }
+    }
+
+    /// Makes a finding one about this case, placed in its input.
+    pub fn own(&self, finding: Finding) -> Finding {
+        Finding { case: Some(self.id.clone()), ..finding }.of_team(&self.team).in_file(self.file())
     }
 
     /// The input, or else the output.

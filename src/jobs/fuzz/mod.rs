@@ -2,7 +2,6 @@
 
 mod edit;
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -10,14 +9,17 @@ use anyhow::{Result, bail};
 use fastrand::Rng;
 
 use super::{Progress, parallel};
-use crate::check::{Judge, Question};
-use crate::driver::{Driver, Feed};
+use crate::check::Judge;
+use crate::driver::{Driver, Response};
 use crate::games::Game;
 use crate::interrupt;
 use crate::json::{self, Value};
 use crate::outcome::{CaseResult, Verdict};
-use crate::process::Ending;
-use crate::suite::fixture::Document;
+use crate::process::{Ending, Execution};
+use crate::suite::{
+    Case,
+    fixture::{Document, LoadedCase},
+};
 
 /// How many mutants are offered to the oracle for one case.
 const OFFERS: usize = 20;
@@ -34,8 +36,8 @@ pub enum Source {
 }
 
 pub struct Fuzz<'a> {
-    pub driver: &'a Driver,
-    pub oracle: &'a Driver,
+    pub driver: &'a dyn Driver,
+    pub oracle: &'a dyn Driver,
     pub source: Source,
     pub judge: &'a Judge,
     pub seed: u64,
@@ -71,21 +73,24 @@ pub struct Outcome {
     pub found: Option<Found>,
 }
 
-fn replies(oracle: &Driver, input: &Document, judge: &Judge) -> Option<Vec<Value>> {
-    let execution = oracle.execute(input, Feed::Verbatim, &judge.limits);
-    let is_accepted = execution.ending == Ending::Exited(0) && !input.values.is_empty();
-    is_accepted.then(|| json::parse_bytes(&execution.stdout).ok())?
+fn replies(oracle: &dyn Driver, input: &Document) -> Option<Vec<Value>> {
+    if input.values.is_empty() {
+        return None;
+    }
+    match oracle.open().run(input) {
+        Response::Replied { replies, .. } => Some(replies),
+        Response::Ran(execution) if execution.ending == Ending::Exited(0) => {
+            json::parse_bytes(&execution.stdout).ok()
+        }
+        _ => None,
+    }
 }
 
 impl Source {
     /// Keeps the inputs that the oracle accepts. `None` if there is none.
-    pub fn seeds(inputs: &[Document], oracle: &Driver, judge: &Judge) -> Option<Self> {
+    pub fn seeds(inputs: &[Document], oracle: &dyn Driver) -> Option<Self> {
         let counts = parallel::slots(inputs.len());
-        parallel::fill(
-            &counts,
-            || false,
-            |index| Some(replies(oracle, &inputs[index], judge)?.len()),
-        );
+        parallel::fill(&counts, || false, |index| Some(replies(oracle, &inputs[index])?.len()));
         let accepted = || {
             inputs
                 .iter()
@@ -150,17 +155,30 @@ impl Fuzz<'_> {
             }
             Source::Seeds { one_reply_each, .. } => one_reply_each,
         };
-        let expected = replies(self.oracle, &input, self.judge)
+        let expected = replies(self.oracle, &input)
             .filter(|replies| !one_reply_each || replies.len() == input.values.len())?;
         Some((input, expected))
     }
 
     fn compare(&self, (input, expected): (Document, Vec<Value>)) -> Option<Disagreement> {
-        let execution = self.driver.execute(&input, self.judge.feed, &self.judge.limits);
-        let expected = Document::of(expected);
-        let question = Question { case: &Arc::default(), input: &input, expected: &expected };
-        let result = self.judge.execution(&self.driver.label, question, &execution)?;
-        (!result.passed()).then_some(Disagreement { input, expected: expected.values, result })
+        let case = Case::lone("input".as_ref());
+        let loaded = LoadedCase { case, input, expected: Document::of(expected) };
+        let response = match self.driver.open().run(&loaded.input) {
+            Response::Objected(objections) => Response::Ran(Execution {
+                stdout: Vec::new(),
+                stderr: objections[0].message.clone().into(),
+                ending: Ending::Exited(1),
+                seconds: 0.0,
+            }),
+            response => response,
+        };
+        let result = self.judge.verdict(self.driver.name(), &loaded, &response);
+        let LoadedCase { input, expected, .. } = loaded;
+        (!result.passed() && !interrupt::happened()).then_some(Disagreement {
+            input,
+            expected: expected.values,
+            result,
+        })
     }
 
     /// The failing candidate with the lowest index. A timeout counts once it has recurred alone.

@@ -1,0 +1,69 @@
+//! The kinds of driver, behind one trait. An oracle is a driver too.
+//!
+//! A new kind is a file that implements [`Driver`], and a line in [`resolve`].
+
+mod built_in;
+mod invocation;
+mod program;
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+pub use built_in::BuiltInDriver;
+pub use invocation::Invocation;
+use program::ProgramDriver;
+pub use program::{execute, locate};
+
+use crate::json::Value;
+use crate::outcome::Finding;
+use crate::process::Execution;
+use crate::settings::{BUILT_IN, CommandLine, ExecutionSettings, Settings};
+use crate::suite::fixture::Document;
+
+pub trait Driver: Send + Sync {
+    /// What results call it: its command, or its team.
+    fn name(&self) -> &Arc<str>;
+
+    /// Each thread that runs the driver opens a session of its own.
+    fn open(&self) -> Box<dyn Session + '_>;
+
+    /// How to start it from a shell. `None` if there is nothing to start.
+    fn invocation(&self) -> Option<&Invocation>;
+}
+
+/// Takes one input at a time.
+pub trait Session {
+    fn run(&mut self, input: &Document) -> Response;
+}
+
+/// What a driver made of an input.
+pub enum Response {
+    Ran(Execution),
+    /// A built-in driver's replies, which need no parsing.
+    Replied {
+        replies: Vec<Value>,
+        seconds: f64,
+    },
+    /// A built-in driver knows its protocol, and says where the input breaks it.
+    Objected(Vec<Finding>),
+}
+
+fn resolve(command: &CommandLine, settings: &ExecutionSettings) -> Result<Box<dyn Driver>> {
+    if let Some(game) = command.text.strip_prefix(BUILT_IN) {
+        return Ok(Box::new(BuiltInDriver::named(game)?));
+    }
+    Ok(Box::new(ProgramDriver::new(command, settings)?))
+}
+
+/// The driver that the settings name, if they name one.
+pub fn under_test(settings: &Settings) -> Result<Option<Box<dyn Driver>>> {
+    let Some(command) = &settings.execution.driver else { return Ok(None) };
+    Ok(Some(resolve(command, &settings.execution).context("cannot start the driver")?))
+}
+
+/// The oracle that the settings name, if they name one.
+pub fn oracle(settings: &Settings) -> Result<Option<Box<dyn Driver>>> {
+    let Some(command) = &settings.suite.oracle else { return Ok(None) };
+    let trusted = settings.execution.for_trusted_programs();
+    Ok(Some(resolve(command, &trusted).context("cannot start the oracle")?))
+}
