@@ -9,6 +9,7 @@ mod check;
 mod class;
 mod cli;
 mod driver;
+mod engine;
 mod files;
 mod games;
 mod interrupt;

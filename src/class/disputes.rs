@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::entrant::Entrant;
-use super::entry::Task;
+use super::standing::CountedCase as Task;
 use crate::json::{self, Rules};
 use crate::outcome::{CaseInfo, CaseResult, Dispute, Grading};
 

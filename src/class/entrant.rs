@@ -7,13 +7,14 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use super::cache::{Ledger, Writer};
-use super::entry::Task;
+use super::standing::CountedCase as Task;
 use super::teams::Member;
 use super::tree::{self, Source};
 use super::workspace::{self, Site, Workspace};
 use crate::check::Judge;
+use crate::engine::Progress;
 use crate::interrupt;
-use crate::jobs::{Progress, parallel};
+use crate::jobs::parallel;
 use crate::outcome::{CaseResult, HandIn};
 use crate::paths::or_dot;
 use crate::process::{self, Environment, Execution, Limits, Program};

@@ -1,28 +1,68 @@
-//! The cases that teams hand in, before and after they are verified.
+//! Gathers the cases of a class: those that teams handed in, and those that staff added.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use rayon::prelude::*;
 
-use super::teams::Member;
-use crate::paths;
-use crate::suite::fixture::{Document, Fixture, LoadedCase, Unusable};
+use super::teams::{Class, Member};
 use crate::suite::{self, Case};
-use crate::text;
+use crate::{paths, text};
 
-pub struct Entry {
+/// A case that may come to count.
+pub struct Candidate {
     pub case: Case,
-    /// The checkout that its files must lie in. `None` for a case from `--cases`.
-    pub fence: Option<Arc<Path>>,
+    /// It comes from `--cases`, not from a hand-in.
+    pub is_added: bool,
+}
+
+/// The hand-ins' cases team by team, then the added ones.
+pub fn gather(
+    class: &Class,
+    added: &[PathBuf],
+    notices: &mut Vec<String>,
+) -> Result<Vec<Candidate>> {
+    let found: Vec<_> =
+        class.members.par_iter().map(|member| handed_in(member, class.is_plain)).collect();
+    let mut candidates = Vec::new();
+    for (member, found) in class.members.iter().zip(found) {
+        match found {
+            Ok((cases, notice)) => {
+                candidates
+                    .extend(cases.into_iter().map(|case| Candidate { case, is_added: false }));
+                notices.extend(notice);
+            }
+            Err(error) => {
+                notices.push(format!("the cases of {} are left out: {error:#}", member.name))
+            }
+        }
+    }
+
+    let extra = suite::discover(added)?;
+    ensure!(
+        added.is_empty() || !extra.cases.is_empty(),
+        "no cases found in {}",
+        text::some_of(&added.iter().map(text::of_name).collect::<Vec<_>>(), 3)
+    );
+    notices.extend(extra.notices);
+    let taken: HashSet<_> = candidates.iter().map(|candidate| candidate.case.id.clone()).collect();
+    let new = extra.cases.into_iter().filter(|case| !taken.contains(&case.id));
+    candidates.extend(new.map(|case| Candidate { case, is_added: true }));
+    Ok(candidates)
 }
 
 /// With a notice of those that were left out.
-pub fn hand_in_cases(member: &Member, is_plain: bool) -> Result<(Vec<Entry>, Option<String>)> {
+fn handed_in(member: &Member, is_plain: bool) -> Result<(Vec<Case>, Option<String>)> {
     let Some(folder) = member.hand_in() else { return Ok(Default::default()) };
-    let fence: Arc<Path> = paths::or_dot(&member.root).canonicalize()?.into();
+    let checkout_root: Arc<Path> = paths::or_dot(&member.root).canonicalize()?.into();
     let mut suite = suite::discover(std::slice::from_ref(&folder))?;
     suite.retain(|case| is_plain || paths::folder_of(case.file()) == folder);
+    for case in &mut suite.cases {
+        case.team = member.name.clone();
+        case.checkout_root = Some(checkout_root.clone());
+    }
     let notice = suite.bystanders.first().map(|first| {
         format!(
             "{} of {}, such as {}, lie below the assignment's folder and are left out",
@@ -31,35 +71,5 @@ pub fn hand_in_cases(member: &Member, is_plain: bool) -> Result<(Vec<Entry>, Opt
             first.id
         )
     });
-    let own = |case| Entry {
-        case: Case { team: member.name.clone(), ..case },
-        fence: Some(fence.clone()),
-    };
-    Ok((suite.cases.into_iter().map(own).collect(), notice))
-}
-
-impl Entry {
-    pub fn read(&self, max_fixture: u64) -> Fixture {
-        Fixture::read_with(&self.case, |path| match &self.fence {
-            Some(fence)
-                if path.is_symlink()
-                    && path.canonicalize().is_ok_and(|real| !real.starts_with(fence)) =>
-            {
-                Err(Unusable::Unreadable {
-                    message: "this link leads out of the team's folder".into(),
-                    help: "put the file itself here",
-                })
-            }
-            _ => Document::read(path, max_fixture),
-        })
-    }
-}
-
-/// A case that counts.
-pub struct Task {
-    pub loaded: LoadedCase,
-    /// An oracle or the staff vouch for the expected replies, so drivers cannot dispute them.
-    pub is_settled: bool,
-    /// Uncounted cases that say the same, and so share a dispute.
-    pub copies: Vec<Arc<str>>,
+    Ok((suite.cases, notice))
 }

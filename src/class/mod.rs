@@ -7,6 +7,7 @@ mod entry;
 pub mod marks;
 pub mod schedule;
 pub mod selection;
+pub mod standing;
 pub mod teams;
 pub mod tree;
 pub mod workspace;

@@ -1,11 +1,10 @@
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::config::Config;
-use super::console::Stream;
-use super::flags::CaseFlags;
-use super::flags::VerifyingFlags;
-use crate::interrupt;
-use crate::jobs::author::{self, Blessing};
+use super::console::{Bar, Stream};
+use super::flags::{CaseFlags, VerifyingFlags};
+use crate::engine::Engine;
+use crate::jobs::author::{self, Blessing, BlessingPlan};
 use crate::outcome::{Finding, FindingKind};
 use crate::report::page::{Page, Tone};
 use crate::report::{failure, finding};
@@ -29,53 +28,61 @@ pub struct Args {
 
 impl Args {
     pub fn run(&self, config: &Config) -> Result<bool> {
+        let plan = self.plan(config)?;
+        // What was written before an error is shown too.
+        let mut page = Page::default();
+        let all_is_well = self.carry_out(&plan, &mut page);
+        Stream::Out.show(&page)?;
+        all_is_well
+    }
+
+    fn plan(&self, config: &Config) -> Result<BlessingPlan> {
         let settings = self.verifying.settings(config);
+        let bar = Bar::new();
+        let engine = Engine::new(&settings, &bar)?;
         self.verifying.engine.start()?;
-        let (plans, oracle) = crate::jobs::verify::with_examiner(
-            &settings,
-            &super::console::Bar::new(),
-            |examiner| author::plan_blessing(&self.cases.find()?, examiner),
-        )?;
-        ensure!(!interrupt::happened(), "interrupted");
+        author::plan_blessing(&engine, &self.cases.find()?)
+    }
+
+    fn carry_out(&self, plan: &BlessingPlan, page: &mut Page) -> Result<bool> {
         let verb = if self.dry_run { "would write" } else { "wrote" };
-        let (mut page, mut written, mut refused) = (Page::default(), 0, 0);
-        let outcome = plans.iter().try_for_each(|plan| {
-            match plan {
-                Blessing::Right => {}
+        let (mut right, mut written, mut refused) = (0, 0, 0);
+        for blessing in &plan.cases {
+            match blessing {
+                Blessing::Right => right += 1,
                 Blessing::Refused(findings) => {
-                    findings.iter().for_each(|found| finding::show(&mut page, found));
+                    for found in findings {
+                        finding::show(page, found);
+                    }
                     refused += 1;
                 }
                 Blessing::Write { path, replies, reason } => {
-                    let (name, text) = (text::of_name(path), json::readable(replies));
+                    let name = text::of_name(path);
+                    let new_text = json::readable(replies);
                     if !self.dry_run {
-                        files::replace(path, |file| file.write_all(text.as_bytes()))
+                        files::replace(path, |file| file.write_all(new_text.as_bytes()))
                             .with_context(|| format!("cannot write {name}"))?;
                     }
                     page.put(Tone::Good, verb).line(Tone::Strong, format!(" {name}"));
-                    change(&mut page, reason, &text);
+                    show_change(page, reason, &new_text);
                     written += 1;
                 }
             }
             page.gap();
-            anyhow::Ok(())
-        });
-        if outcome.is_ok() {
-            let right = plans.len() - written - refused;
-            page.line(
-                Tone::Strong,
-                format!(
-                    "{verb} {} from {oracle}; {right} already right, {refused} left broken",
-                    text::count(written, "output")
-                ),
-            );
         }
-        Stream::Out.show(&page)?;
-        outcome.map(|()| refused == 0 && !(self.dry_run && written > 0))
+        let outputs = text::count(written, "output");
+        page.line(
+            Tone::Strong,
+            format!(
+                "{verb} {outputs} from {}; {right} already right, {refused} left broken",
+                plan.oracle
+            ),
+        );
+        Ok(refused == 0 && !(self.dry_run && written > 0))
     }
 }
 
-fn change(page: &mut Page, reason: &Finding, new_text: &str) {
+fn show_change(page: &mut Page, reason: &Finding, new_text: &str) {
     if reason.kind == FindingKind::WrongOutput {
         page.line(Tone::Dim, "  the old output, held against the oracle's:");
         return failure::differences(

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::jobs::Progress;
+use crate::engine::Progress;
 use crate::report::github;
 use crate::report::page::{Page, Tone};
 

@@ -110,31 +110,29 @@ impl Args {
         }
         let settings = self.settings(config);
         self.verifying.engine.start()?;
-        let mut report = crate::jobs::verify::with_examiner(
-            &settings,
-            &super::console::Bar::new(),
-            |examiner| {
-                Fest {
-                    root: &self.class.root,
-                    added: &self.class.cases,
-                    filter: self.class.filter.as_deref(),
-                    keep: self.keep,
-                    cache: self.cache.as_deref(),
-                    shard: self.shard,
-                    require_sandbox: self.require_sandbox,
-                    private: self
-                        .reports
-                        .files()
-                        .map(PathBuf::from)
-                        .chain(self.out.clone())
-                        .chain(config.path.clone())
-                        .collect(),
-                    settings: &settings,
-                    examiner,
-                }
-                .hold()
-            },
-        )?;
+        let mut report = {
+            let bar = super::console::Bar::new();
+            let engine = &crate::engine::Engine::new(&settings, &bar)?;
+            Fest {
+                root: &self.class.root,
+                added: &self.class.cases,
+                filter: self.class.filter.as_deref(),
+                keep: self.keep,
+                cache: self.cache.as_deref(),
+                shard: self.shard,
+                require_sandbox: self.require_sandbox,
+                private: self
+                    .reports
+                    .files()
+                    .map(PathBuf::from)
+                    .chain(self.out.clone())
+                    .chain(config.path.clone())
+                    .collect(),
+                settings: &settings,
+                engine,
+            }
+            .hold()?
+        };
         settings.stamp(&mut report, ());
         report.seconds = crate::outcome::to_microseconds(started.elapsed().as_secs_f64());
         self.reports.publish(report, self.out.as_deref())

@@ -112,7 +112,7 @@ impl Args {
         );
         if let Some(found) = &outcome.found {
             show(&mut page, found);
-            saved = self.save(&mut page, found, &*driver);
+            saved = self.save(&mut page, found, &*driver, &settings);
             page.gap();
             page.line(Tone::Bad, format!("case {} disagreed, {how}", found.number));
         } else {
@@ -146,7 +146,13 @@ impl Args {
         })
     }
 
-    fn save(&self, page: &mut Page, found: &Found, driver: &dyn Driver) -> Result<()> {
+    fn save(
+        &self,
+        page: &mut Page,
+        found: &Found,
+        driver: &dyn Driver,
+        settings: &crate::settings::Settings,
+    ) -> Result<()> {
         let Some(folder) = &self.save else {
             page.field("help", "--save DIR stores this as the next inputN and outputN");
             return Ok(());
@@ -154,7 +160,18 @@ impl Args {
         let [input, output] =
             author::store_pair(folder, &found.smallest.input.text, &found.smallest.expected)?;
         page.field("saved", format!("{} and {}", text::of_name(&input), text::of_name(&output)));
-        page.field("rerun", crate::jobs::run::rerun(driver, &input, self.driving.feed, false));
+        page.field(
+            "rerun",
+            crate::engine::rerun_line(
+                driver,
+                &crate::suite::fixture::LoadedCase {
+                    case: crate::suite::Case::lone(&input),
+                    input: found.smallest.input.clone(),
+                    expected: Document::of(Vec::new()),
+                },
+                settings,
+            ),
+        );
         Ok(())
     }
 }

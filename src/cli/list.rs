@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::flags::{CaseFlags, ReadingFlags};
 use super::publish::Reports;
+use crate::jobs::list;
 
 /// Show what discovery finds: each case's team, input and output
 #[derive(clap::Args)]
@@ -26,6 +27,6 @@ impl Args {
         let reports = Reports::only_json(self.json);
         reports.prepare(None)?;
         self.reading.start_threads()?;
-        reports.publish(crate::jobs::list(&self.cases.find()?, self.reading.max_fixture), None)
+        reports.publish(list::list(&self.cases.find()?, self.reading.max_fixture), None)
     }
 }

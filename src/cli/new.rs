@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::config::Config;
-use super::console::Stream;
+use super::console::{Bar, Stream};
 use super::flags::VerifyingFlags;
-use crate::jobs::author;
+use crate::engine::Engine;
+use crate::jobs::author::{self, Added};
 use crate::report::finding;
 use crate::report::page::{Page, Tone};
+use crate::suite::Case;
 use crate::{json, text};
 
 /// Verify an input, and add it as a folder's next pair, with the oracle's output
@@ -29,35 +31,48 @@ pub struct Args {
 
 impl Args {
     pub fn run(&self, config: &Config) -> Result<bool> {
+        let added = self.add(config)?;
+        Stream::Out.show(&Page::of(|page| show(page, &added)))?;
+        Ok(matches!(added, Added::Stored { .. }))
+    }
+
+    fn add(&self, config: &Config) -> Result<Added> {
         let source = self.input.as_deref().unwrap_or(Path::new("-"));
         if self.input.is_none() && std::io::stdin().is_terminal() {
             Stream::Err.show(&Page::of(|page| {
                 page.line(Tone::Dim, "Type or paste the input, then press Ctrl-D.")
             }))?;
         }
-        let input = super::diff::read_named(source, self.verifying.engine.reading.max_fixture)?;
-        let name = if source == Path::new("-") { Path::new("<stdin>") } else { source };
         let settings = self.verifying.settings(config);
+        let input = super::diff::read_named(source, settings.suite.max_fixture)?;
+        let bar = Bar::new();
+        let engine = Engine::new(&settings, &bar)?;
         self.verifying.engine.start()?;
-        let added = crate::jobs::verify::with_examiner(
-            &settings,
-            &super::console::Bar::new(),
-            |examiner| author::add(&self.dir, name, input, examiner),
-        )?;
-        Stream::Out.show(&Page::of(|page| {
-            for found in &added.findings {
-                finding::show(page, found);
+        let case = Case::lone(if source == Path::new("-") { Path::new("<stdin>") } else { source });
+        match input {
+            Ok(input) => author::add(&engine, &self.dir, &case, input),
+            Err(problem) => Ok(Added::Refused(vec![problem.finding(&case, case.file())])),
+        }
+    }
+}
+
+fn show(page: &mut Page, added: &Added) {
+    match added {
+        Added::Refused(errors) => {
+            for error in errors {
+                finding::show(page, error);
                 page.gap();
             }
-            let Some([input, output]) = &added.pair else {
-                return page.line(Tone::Bad, "nothing was written");
-            };
-            page.line(
-                Tone::Good,
-                format!("wrote {} and {}", text::of_name(input), text::of_name(output)),
-            );
-            page.quote(&format!("{} replied", added.oracle), &json::lines(&added.replies), 12);
-        }))?;
-        Ok(added.pair.is_some())
+            page.line(Tone::Bad, "nothing was written");
+        }
+        Added::Stored { pair, replies, oracle, warning } => {
+            if let Some(warning) = warning {
+                finding::show(page, warning);
+                page.gap();
+            }
+            let [input, output] = pair.each_ref().map(text::of_name);
+            page.line(Tone::Good, format!("wrote {input} and {output}"));
+            page.quote(&format!("{oracle} replied"), &json::lines(replies), 12);
+        }
     }
 }

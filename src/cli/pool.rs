@@ -39,30 +39,29 @@ impl Args {
         );
         std::fs::create_dir_all(out).with_context(|| format!("cannot write to {name}"))?;
         let ClassFlags { root, assignment, cases, filter } = &self.class;
-        let settings = self.verifying.settings(config);
+        let mut settings = self.verifying.settings(config);
+        settings.class.staff = config.staff.clone();
         self.verifying.engine.start()?;
-        let selection = crate::jobs::verify::with_examiner(
-            &settings,
-            &super::console::Bar::new(),
-            |examiner| {
-                let others: Vec<_> =
-                    cases.iter().chain([out]).filter_map(|path| path.canonicalize().ok()).collect();
-                let (mut class, mut added) =
-                    (Class::find(root, assignment.as_deref(), &[], &others)?, cases.clone());
-                if class.is_plain && suite::holds_cases(root) {
-                    class = Class::default();
-                    added.insert(0, root.clone());
-                }
-                Selection::make(&class, &added, filter.as_deref(), &config.staff, examiner)
-            },
-        )?;
+        let selection = {
+            let bar = super::console::Bar::new();
+            let engine = &crate::engine::Engine::new(&settings, &bar)?;
+            let others: Vec<_> =
+                cases.iter().chain([out]).filter_map(|path| path.canonicalize().ok()).collect();
+            let (mut class, mut added) =
+                (Class::find(root, assignment.as_deref(), &[], &others)?, cases.clone());
+            if class.is_plain && suite::holds_cases(root) {
+                class = Class::default();
+                added.insert(0, root.clone());
+            }
+            Selection::make(engine, &class, &added, filter.as_deref())?
+        };
         ensure!(!interrupt::happened(), "interrupted");
         let counts = pool::export(&selection, out)?;
         Stream::Out.show(&Page::of(|page| {
-            page.warnings(&selection.notices);
-            let (kept, found) = (selection.tasks.len(), text::count(selection.cases.len(), "case"));
+            page.warnings(&selection.standings.notices);
+            let (kept, found) = (selection.standings.counted.len(), text::count(selection.standings.cases.len(), "case"));
             page.line(Tone::Good, format!("wrote {kept} of {found} to {name}, in {}", text::count(counts.len(), "folder")));
-            if kept < selection.cases.len() {
+            if kept < selection.standings.cases.len() {
                 page.line(Tone::Plain, "the rest are invalid, repeated or ruled out; `testfest verify` shows what is wrong with them");
             }
         }))?;

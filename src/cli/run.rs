@@ -9,8 +9,11 @@ use super::console::Bar;
 use super::flags::{CaseFlags, DriverFlags, EngineFlags, KnownFailureFlags};
 use super::publish::Reports;
 use super::values;
-use crate::jobs::run::{self, Run};
-use crate::outcome::Shard;
+use crate::driver;
+use crate::engine::Engine;
+use crate::jobs::run::Run;
+use crate::outcome::{Report, Shard};
+use crate::settings::Settings;
 
 /// Run one driver on the cases found
 #[derive(clap::Args)]
@@ -58,40 +61,47 @@ impl Args {
             !(self.known.update_known_failures && self.fail_fast),
             "--update-known-failures needs a whole run, so drop --fail-fast"
         );
+        let mut report = self.run_suite(config)?;
+        report.took(started.elapsed());
+        self.reports.publish(report, None)
+    }
+
+    fn settings(&self, config: &Config) -> Result<Settings> {
         let mut settings = self.engine.settings(config, self.oracle.as_deref());
         self.driving.apply_to(&mut settings);
         settings.execution.driver =
             super::settings::driver(config, self.driver.as_deref(), self.cwd.as_deref())?;
         settings.suite.min_cases = self.min_cases;
-        let driver = crate::driver::under_test(&settings)?;
-        let oracle = crate::driver::oracle(&settings)?;
-        let judge = crate::check::Judge::new(&settings)?;
+        Ok(settings)
+    }
+
+    fn run_suite(&self, config: &Config) -> Result<Report> {
+        let settings = self.settings(config)?;
+        let driver = driver::under_test(&settings)?;
+        let bar = Bar::new();
+        let engine = Engine::new(&settings, &bar)?;
         self.engine.start()?;
         self.reports.prepare(None)?;
         let suite = self.cases.find()?;
-        let list = self.known.list(config)?;
-        let known = list.as_ref().map(|list| list.read(&suite)).transpose()?;
-        let is_unexpected = |id: &str| !known.as_ref().is_some_and(|known| known.lists(id));
-        let mut report = Run {
-            settings: &settings,
+        let known = self.known.read(config, &suite)?;
+
+        let run = Run {
+            engine: &engine,
+            suite: &suite,
             driver: driver.as_deref(),
-            oracle: oracle.as_deref(),
-            judge: &judge,
-            max_fixture: self.engine.reading.max_fixture,
             shard: self.shard,
-            stops_run: self.fail_fast.then_some(&is_unexpected),
-            progress: &Bar::new(),
+            known_failures: known.as_ref().map(|known| &known.list),
+            fail_fast: self.fail_fast,
+        };
+        let mut report = run.report()?;
+        if let Some(known) = &known {
+            known.enforce(&suite, &mut report)?;
         }
-        .all(&suite)?;
-        report.gates.min_cases = self.min_cases;
-        run::conclude(&mut report);
-        if let (Some(list), Some(known)) = (&list, &known) {
-            list.enforce(known, &suite, &mut report)?;
-        }
-        settings
-            .stamp(&mut report, (self.driving.memory, known.as_ref().map(|known| known.entries())));
-        report.seconds = crate::outcome::to_microseconds(started.elapsed().as_secs_f64());
+        settings.stamp(
+            &mut report,
+            (settings.execution.memory, known.as_ref().map(|known| known.list.entries())),
+        );
         std::mem::forget(suite); // Freeing 100,000 cases takes longer than exiting.
-        self.reports.publish(report, None)
+        Ok(report)
     }
 }

@@ -10,7 +10,7 @@ use super::flags::{
     CaseFlags, DriverFlags, EngineFlags, EqualityFlags, KnownFailureFlags, ReadingFlags,
     VerifyingFlags,
 };
-use crate::jobs::gates::KnownFailureList;
+use crate::jobs::gates::KnownFailureGate;
 use crate::json::Rules;
 use crate::settings::{CommandLine, Settings};
 use crate::suite::{self, Suite};
@@ -93,7 +93,7 @@ impl DriverFlags {
 }
 
 impl KnownFailureFlags {
-    pub fn list<'a>(&'a self, config: &'a Config) -> Result<Option<KnownFailureList<'a>>> {
+    pub fn read(&self, config: &Config, suite: &Suite) -> Result<Option<KnownFailureGate>> {
         let Some(path) = &self.known_failures else {
             ensure!(
                 !self.update_known_failures,
@@ -102,6 +102,6 @@ impl KnownFailureFlags {
             return Ok(None);
         };
         let base = config.home_of("known-failures");
-        Ok(Some(KnownFailureList { path, base, update: self.update_known_failures }))
+        Ok(Some(KnownFailureGate::read(path, base, self.update_known_failures, suite)?))
     }
 }

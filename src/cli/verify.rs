@@ -4,9 +4,13 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::config::Config;
+use super::console::Bar;
 use super::flags::{CaseFlags, KnownFailureFlags, VerifyingFlags};
 use super::publish::Reports;
-use crate::jobs::verify::{self, Options};
+use crate::engine::Engine;
+use crate::jobs::verify::Verify;
+use crate::outcome::Report;
+use crate::suite;
 
 /// Check the fixtures themselves, and say how to mend them
 #[derive(clap::Args)]
@@ -38,39 +42,32 @@ impl Args {
     pub fn run(&self, config: &Config) -> Result<bool> {
         let started = Instant::now();
         self.reports.prepare(None)?;
+        let mut report = self.verify(config)?;
+        report.took(started.elapsed());
+        self.reports.publish(report, None)
+    }
+
+    fn verify(&self, config: &Config) -> Result<Report> {
         let mut settings = self.verifying.settings(config);
         settings.suite.min_cases = self.min_cases;
+        let bar = Bar::new();
+        let engine = Engine::new(&settings, &bar)?;
         self.verifying.engine.start()?;
-        let list = self.known.list(config)?;
-        let mut report = crate::jobs::verify::with_examiner(
-            &settings,
-            &super::console::Bar::new(),
-            |examiner| {
-                let suite = self.cases.find()?;
-                let known = list.as_ref().map(|list| list.read(&suite)).transpose()?;
-                let against = if self.against.is_empty() {
-                    Vec::new()
-                } else {
-                    crate::suite::find(&self.against, None)?.cases
-                };
-                let mut report = verify::verify(
-                    &suite,
-                    examiner,
-                    &Options {
-                        against: &against,
-                        min_cases: settings.suite.min_cases,
-                        strength: self.strength,
-                    },
-                );
-                if let (Some(list), Some(known)) = (&list, &known) {
-                    list.enforce(known, &suite, &mut report)?;
-                }
-                std::mem::forget(suite); // Freeing 100,000 cases takes longer than exiting.
-                Ok(report)
-            },
-        )?;
+        let suite = self.cases.find()?;
+        let known = self.known.read(config, &suite)?;
+        let mut against = Vec::new();
+        if !self.against.is_empty() {
+            against = suite::find(&self.against, None)?.cases;
+        }
+
+        let verify =
+            Verify { engine: &engine, suite: &suite, against: &against, strength: self.strength };
+        let mut report = verify.report()?;
+        if let Some(known) = &known {
+            known.enforce(&suite, &mut report)?;
+        }
         settings.stamp(&mut report, ());
-        report.seconds = crate::outcome::to_microseconds(started.elapsed().as_secs_f64());
-        self.reports.publish(report, None)
+        std::mem::forget(suite); // Freeing 100,000 cases takes longer than exiting.
+        Ok(report)
     }
 }

@@ -6,7 +6,7 @@ mod built_in;
 mod invocation;
 mod program;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result};
 pub use built_in::BuiltInDriver;
@@ -14,6 +14,7 @@ pub use invocation::Invocation;
 use program::ProgramDriver;
 pub use program::{execute, locate};
 
+use crate::games::GAMES;
 use crate::json::Value;
 use crate::outcome::Finding;
 use crate::process::Execution;
@@ -29,6 +30,11 @@ pub trait Driver: Send + Sync {
 
     /// How to start it from a shell. `None` if there is nothing to start.
     fn invocation(&self) -> Option<&Invocation>;
+
+    /// Whether one more session would get these cases done sooner.
+    fn gains_from_help(&self, _cases_left: usize) -> bool {
+        true
+    }
 }
 
 /// Takes one input at a time.
@@ -46,6 +52,13 @@ pub enum Response {
     },
     /// A built-in driver knows its protocol, and says where the input breaks it.
     Objected(Vec<Finding>),
+}
+
+/// The driver of the game at this index in [`GAMES`].
+pub fn built_in(game: usize) -> &'static dyn Driver {
+    static DRIVERS: LazyLock<[BuiltInDriver; GAMES.len()]> =
+        LazyLock::new(|| GAMES.map(BuiltInDriver::of));
+    &DRIVERS[game]
 }
 
 fn resolve(command: &CommandLine, settings: &ExecutionSettings) -> Result<Box<dyn Driver>> {

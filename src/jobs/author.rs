@@ -2,91 +2,69 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::detect::{self, Election};
-use super::examine::Examined;
-use super::verify::{self, Examiner};
-use crate::driver::{BuiltInDriver, Driver};
-use crate::files;
-use crate::games::GAMES;
+use super::verify;
+use crate::engine::election::{Ballot, Election};
+use crate::engine::{Engine, Examined};
 use crate::json::{self, Value};
 use crate::outcome::{Finding, FindingKind};
-use crate::paths;
-use crate::suite::fixture::{self, Document, Fixture, Unusable};
-use crate::suite::{self, Case, Suite};
-use crate::text;
+use crate::suite::fixture::{self, Document, Fixture};
+use crate::suite::{self, Case};
+use crate::{files, interrupt, paths, text};
 
 const NO_ORACLE: &str = "no built-in game fits, so there is nothing to give the right replies; name an oracle with --oracle CMD";
 
-#[derive(Default)]
-pub struct Added {
-    /// The input and the output, unless there is an error among the findings.
-    pub pair: Option<[PathBuf; 2]>,
-    pub replies: Vec<Value>,
-    pub oracle: String,
-    pub findings: Vec<Finding>,
+pub enum Added {
+    Stored {
+        pair: [PathBuf; 2],
+        replies: Vec<Value>,
+        oracle: String,
+        warning: Option<Box<Finding>>,
+    },
+    Refused(Vec<Finding>),
 }
 
-/// Verifies an input that came from `source`, and stores it as the folder's next pair.
-pub fn add(
-    folder: &Path,
-    source: &Path,
-    input: Result<Document, Unusable>,
-    examiner: &Examiner,
-) -> Result<Added> {
-    let case = Case::lone(source);
-    let input = match input {
-        Ok(input) => input,
-        Err(problem) => {
-            return Ok(Added {
-                findings: vec![problem.finding(&case, source)],
-                ..Added::default()
-            });
+/// Verifies the input of a lone case, and stores it as the folder's next pair.
+pub fn add(engine: &Engine, folder: &Path, case: &Case, input: Document) -> Result<Added> {
+    let ballot = Ballot::of(Some(&input.values));
+    let mut ballots = vec![ballot];
+    let mut warning = None;
+    for neighbour in cases_directly_in(folder)? {
+        let other = Fixture::read_input(&neighbour, engine.settings.suite.max_fixture);
+        let requests = other.as_ref().map(|other| &other.values[..]);
+        ballots.push(Ballot::of(requests));
+        if warning.is_none() && requests == Some(&input.values) {
+            let repeat = Case { team: neighbour.team.clone(), ..case.clone() };
+            warning = Some(fixture::duplicate(&repeat, &neighbour).into());
         }
-    };
-    let mut neighbours =
-        if folder.exists() { suite::discover(&[folder.to_owned()])? } else { Suite::default() };
-    neighbours.retain(|case| paths::folder_of(case.file()) == paths::or_dot(&paths::tidy(folder)));
-    let (mut election, mut twin) = (Election::default(), None);
-    election.count(detect::ballot(Some(&input.values)));
-    for neighbour in &neighbours.cases {
-        let fixture = Fixture::read(neighbour, examiner.max_fixture);
-        election.count(detect::ballot(fixture.requests()));
-        twin = twin.or((fixture.requests() == Some(&input.values)).then_some(neighbour));
     }
-    let game = election
-        .winner()
-        .or(detect::ballot(Some(&input.values)).flatten())
-        .map(|game| BuiltInDriver::of(GAMES[game]));
-    let oracle = examiner.oracle.or(game.as_ref().map(|game| game as &dyn Driver));
-    let examined = Examined::of(
-        &case,
-        Fixture { input: Some(input), ..Fixture::default() },
-        oracle,
-        examiner.judge,
-        examiner.settings,
-    );
-    let Fixture { input, mut findings, .. } = examined.fixture;
-    let (Some(input), Some(replies), Some(oracle)) = (input, examined.answer, oracle) else {
-        return if findings.is_empty() {
-            bail!(NO_ORACLE)
-        } else {
-            Ok(Added { findings, ..Added::default() })
-        };
-    };
+    let game = Election::of(ballots).winner().or(Election::of([ballot]).winner());
+    let oracle = engine.oracle().or(game);
+
+    let examined = engine.run_row(1, |worker, _| {
+        worker.examine(case, Fixture { input: Some(input.clone()), ..Fixture::default() }, oracle)
+    })?;
+    let Examined { fixture, answer } =
+        examined.into_iter().flatten().next().context("interrupted")?;
+    if !fixture.findings.is_empty() {
+        return Ok(Added::Refused(fixture.findings));
+    }
+    let (Some(oracle), Some(replies)) = (oracle, answer) else { bail!(NO_ORACLE) };
     if replies.is_empty() {
-        return Ok(Added { findings: vec![no_reply(&case)], ..Added::default() });
+        return Ok(Added::Refused(vec![no_reply(case)]));
     }
-    findings.extend(
-        twin.map(|twin| verify::duplicate(&Case { team: twin.team.clone(), ..case }, twin)),
-    );
-    Ok(Added {
-        pair: Some(store_pair(folder, &input.text, &replies)?),
-        replies,
-        oracle: oracle.name().to_string(),
-        findings,
-    })
+    let pair = store_pair(folder, &input.text, &replies)?;
+    Ok(Added::Stored { pair, replies, oracle: oracle.name().to_string(), warning })
+}
+
+fn cases_directly_in(folder: &Path) -> Result<Vec<Case>> {
+    if !folder.exists() {
+        return Ok(Vec::new());
+    }
+    let mut suite = suite::discover(&[folder.to_owned()])?;
+    suite.retain(|case| paths::folder_of(case.file()) == paths::or_dot(&paths::tidy(folder)));
+    Ok(suite.cases)
 }
 
 /// Silence is how an oracle meets an undefined request, and how a broken one meets any.
@@ -97,27 +75,31 @@ fn no_reply(case: &Case) -> Finding {
 
 /// Stores a pair under the folder's next free number.
 pub fn store_pair(folder: &Path, input: &str, replies: &[Value]) -> Result<[PathBuf; 2]> {
-    let cannot = |path: &Path| format!("cannot write {}", text::of_name(path));
-    std::fs::create_dir_all(folder).with_context(|| cannot(folder))?;
-    let mut taken = None;
-    loop {
-        let [input_path, output_path] = suite::next_pair(&paths::tidy(folder));
-        match files::create(&input_path, input) {
-            // Another `new` took this number a moment ago.
-            Err(error)
-                if error.kind() == std::io::ErrorKind::AlreadyExists
-                    && taken.replace(input_path.clone()).as_ref() != Some(&input_path) =>
-            {
-                continue;
-            }
-            created => created.with_context(|| cannot(&input_path))?,
-        }
-        let written = files::create(&output_path, &json::readable(replies));
-        written
-            .inspect_err(|_| drop(std::fs::remove_file(&input_path)))
-            .with_context(|| cannot(&output_path))?;
-        return Ok([input_path, output_path]);
+    std::fs::create_dir_all(folder).with_context(|| cannot_write(folder))?;
+    let [input_path, output_path] = claim_next_pair(&paths::tidy(folder), input)?;
+    if let Err(error) = files::create(&output_path, &json::readable(replies)) {
+        let _ = std::fs::remove_file(&input_path);
+        return Err(error).context(cannot_write(&output_path));
     }
+    Ok([input_path, output_path])
+}
+
+/// Writes the input, and gives both names.
+fn claim_next_pair(folder: &Path, input: &str) -> Result<[PathBuf; 2]> {
+    let mut pair = suite::next_pair(folder);
+    while let Err(error) = files::create(&pair[0], input) {
+        // Another `new` may have taken this number a moment ago.
+        let next = suite::next_pair(folder);
+        if error.kind() != std::io::ErrorKind::AlreadyExists || next == pair {
+            return Err(error).context(cannot_write(&pair[0]));
+        }
+        pair = next;
+    }
+    Ok(pair)
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", text::of_name(path))
 }
 
 pub enum Blessing {
@@ -131,35 +113,54 @@ pub enum Blessing {
     Refused(Vec<Finding>),
 }
 
+pub struct BlessingPlan {
+    pub cases: Vec<Blessing>,
+    pub oracle: String,
+}
+
 /// Decides on every case, and writes nothing.
-pub fn plan_blessing(suite: &Suite, examiner: &Examiner) -> Result<(Vec<Blessing>, String)> {
-    let examination = examiner.all(suite, |case, examined, oracle| {
-        let Fixture { input, mut findings, .. } = examined.fixture;
-        // A file that cannot even be read, such as a FIFO, is not ours to replace.
-        let is_mendable = |finding: &Finding| match finding.kind {
-            FindingKind::MissingOutput | FindingKind::WrongOutput => true,
-            kind => kind == FindingKind::BadJson && finding.line.is_some(),
-        };
-        match examined.answer {
-            _ if oracle.is_none() && input.is_some_and(|input| !input.values.is_empty()) => None,
-            Some(_) if findings.is_empty() => Some(Blessing::Right),
-            Some(replies) if replies.is_empty() => Some(Blessing::Refused(vec![no_reply(case)])),
-            Some(_) if case.output.as_ref().is_some_and(|output| output.is_symlink()) => {
-                findings.iter_mut().for_each(|finding| finding.help = "the output is a link, and bless does not write through one; put a file in its place".into());
-                Some(Blessing::Refused(findings))
+pub fn plan_blessing(engine: &Engine, suite: &suite::Suite) -> Result<BlessingPlan> {
+    let examination = verify::examine_suite(engine, suite, |case, examined, oracle| {
+        let has_requests = examined.fixture.requests().is_some_and(|requests| !requests.is_empty());
+        ensure!(oracle.is_some() || !has_requests, "{}: {NO_ORACLE}", case.id);
+        Ok(blessing(case, examined))
+    })?;
+    ensure!(!interrupt::happened(), "interrupted");
+    Ok(BlessingPlan {
+        cases: examination.cases.into_iter().flatten().collect::<Result<_>>()?,
+        oracle: examination.oracle.unwrap_or_else(|| "no oracle".into()),
+    })
+}
+
+fn blessing(case: &Case, examined: Examined) -> Blessing {
+    let mut findings = examined.fixture.findings;
+    if findings.is_empty() {
+        return Blessing::Right;
+    }
+    match examined.answer {
+        Some(replies) if replies.is_empty() => Blessing::Refused(vec![no_reply(case)]),
+        Some(_) if case.output.as_ref().is_some_and(|output| output.is_symlink()) => {
+            for finding in &mut findings {
+                finding.help = "the output is a link, and bless does not write through one; put a file in its place".into();
             }
-            Some(replies) if findings.iter().all(is_mendable) => {
-                let path = case.output.clone().unwrap_or_else(|| suite::output_for(case.file()));
-                Some(Blessing::Write { path, replies, reason: findings.remove(0).into() })
-            }
-            _ => {
-                findings.retain(|finding| finding.kind != FindingKind::MissingOutput);
-                Some(Blessing::Refused(findings))
-            }
+            Blessing::Refused(findings)
         }
-    });
-    let plans = examination.cases.into_iter().zip(&suite.cases).filter_map(|(plan, case)| {
-        Some(plan?.with_context(|| format!("{}: {NO_ORACLE}", case.id)))
-    });
-    Ok((plans.collect::<Result<_>>()?, examination.oracle.unwrap_or_else(|| "no oracle".into())))
+        Some(replies) if findings.iter().all(is_mended_by_writing) => {
+            let path = case.output.clone().unwrap_or_else(|| suite::output_for(case.file()));
+            Blessing::Write { path, replies, reason: findings.remove(0).into() }
+        }
+        _ => {
+            findings.retain(|finding| finding.kind != FindingKind::MissingOutput);
+            Blessing::Refused(findings)
+        }
+    }
+}
+
+fn is_mended_by_writing(finding: &Finding) -> bool {
+    match finding.kind {
+        FindingKind::MissingOutput | FindingKind::WrongOutput => true,
+        // A file that cannot even be read, such as a FIFO, is not ours to replace.
+        FindingKind::BadJson => finding.line.is_some(),
+        _ => false,
+    }
 }

@@ -7,13 +7,13 @@ use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 
 use super::parallel;
-use super::verify::Examiner;
 use crate::class::entrant::{Entrant, Stage};
 pub use crate::class::marks::conclude;
 use crate::class::selection::Selection;
 use crate::class::teams::{Class, Member};
 use crate::class::workspace::Site;
 use crate::class::{cache, disputes, schedule, tree};
+use crate::engine::Engine;
 use crate::interrupt;
 use crate::outcome::{Command, Grading, Identity, Marks, Report, Shard, Team};
 use crate::paths::{self, or_dot};
@@ -32,7 +32,7 @@ pub struct Fest<'a> {
     /// The reports and the configuration, which no team may see.
     pub private: Vec<PathBuf>,
     pub settings: &'a crate::settings::Settings,
-    pub examiner: &'a Examiner<'a>,
+    pub engine: &'a Engine<'a>,
 }
 
 impl Fest<'_> {
@@ -64,21 +64,19 @@ impl Fest<'_> {
         };
         let site =
             self.site(&class, scratch.path().canonicalize()?, &private, &mut report.notices)?;
-        let mut selection = Selection::make(
-            &class,
-            self.added,
-            self.filter,
-            &self.settings.class.staff,
-            self.examiner,
-        )?;
-        report.notices.append(&mut selection.notices);
-        report.grading.get_or_insert_default().disputes.append(&mut selection.disputes);
+        let mut selection = Selection::make(self.engine, &class, self.added, self.filter)?;
+        report.notices.append(&mut selection.standings.notices);
+        report.grading.get_or_insert_default().disputes.append(&mut selection.standings.disputes);
         self.play(&class, &selection, &site, &private, &mut report);
         if self.keep {
             let _ = scratch.keep();
         }
 
-        let Selection { cases, findings, oracle, suite_digest, .. } = selection;
+        let Selection {
+            standings: crate::class::standing::Standings { cases, findings, .. },
+            oracle,
+            suite_digest,
+        } = selection;
         let mut report = Report {
             cases,
             findings,
@@ -191,7 +189,8 @@ impl Fest<'_> {
 
     /// What the shards of one fest have in common, beyond their cases and how they judge.
     fn identity(&self, selection: &Selection, entrants: &[Entrant]) -> String {
-        let standings: Vec<_> = selection.cases.iter().map(|case| case.standing).collect();
+        let standings: Vec<_> =
+            selection.standings.cases.iter().map(|case| case.standing).collect();
         let trees: Vec<_> =
             entrants.iter().map(|entrant| (&entrant.member.name, entrant.tree_digest)).collect();
         let launch = (
@@ -214,9 +213,10 @@ impl Fest<'_> {
         private: &[PathBuf],
         report: &mut Report,
     ) {
-        let Examiner { judge, progress, .. } = *self.examiner;
+        let (judge, progress) = (&self.engine.judge, self.engine.progress);
         let tasks: Vec<_> = selection
-            .tasks
+            .standings
+            .counted
             .iter()
             .enumerate()
             .filter(|(index, _)| Shard::takes(self.shard, *index))
@@ -242,7 +242,7 @@ impl Fest<'_> {
         };
 
         // Disputes change the marks, and take every driver's vote.
-        let needs_votes = selection.tasks.iter().any(|task| !task.is_settled);
+        let needs_votes = selection.standings.counted.iter().any(|task| !task.is_settled);
         if needs_votes && !self.settings.class.only_teams.is_empty() {
             report.notices.push(
                 "with no oracle, the other teams' drivers were run too, to find the disputed cases"

@@ -1,6 +1,6 @@
-//! What can fail a run or a verification beyond its cases: known failures, and too few cases.
+//! Holds a run against its list of known failures, and keeps that list up to date.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -9,41 +9,42 @@ use crate::outcome::Report;
 use crate::suite::Suite;
 use crate::{files, text};
 
-/// Where the known failures are listed.
-pub struct KnownFailureList<'a> {
-    pub path: &'a Path,
-    /// The folder that its ids start at.
-    pub base: &'a Path,
-    /// It is to be rewritten to match the run.
-    pub update: bool,
+pub struct KnownFailureGate {
+    pub list: KnownFailures,
+    /// The folder that the list's ids start at.
+    base: PathBuf,
+    /// The list is to be rewritten to match the run.
+    update: bool,
 }
 
-impl KnownFailureList<'_> {
+impl KnownFailureGate {
     /// Fails now, not after the run, if the list cannot be rewritten.
-    pub fn read(&self, suite: &Suite) -> Result<KnownFailures> {
-        if self.update {
-            files::check_writable(self.path).with_context(|| self.cannot_write())?;
+    pub fn read(path: &Path, base: &Path, update: bool, suite: &Suite) -> Result<Self> {
+        if update {
+            files::check_writable(path).with_context(|| cannot_write(path))?;
         }
-        KnownFailures::read(self.path, self.base, suite, self.update)
+        Ok(Self {
+            list: KnownFailures::read(path, base, suite, update)?,
+            base: base.into(),
+            update,
+        })
     }
 
-    /// Holds a finished run against what was read, rewriting the list first if that was asked for.
-    pub fn enforce(&self, known: &KnownFailures, suite: &Suite, report: &mut Report) -> Result<()> {
+    pub fn enforce(&self, suite: &Suite, report: &mut Report) -> Result<()> {
         if !self.update || !report.complete {
-            known.apply(report);
+            self.list.apply(report);
             return Ok(());
         }
-        let updated = known.updated(report);
-        files::replace(self.path, |file| file.write_all(updated.as_bytes()))
-            .with_context(|| self.cannot_write())?;
-        report
-            .notices
-            .push(format!("{} was rewritten to match this run", text::of_name(self.path)));
-        self.read(suite)?.apply(report);
+        let path = &self.list.path;
+        let updated = self.list.updated(report);
+        files::replace(path, |file| file.write_all(updated.as_bytes()))
+            .with_context(|| cannot_write(path))?;
+        report.notices.push(format!("{} was rewritten to match this run", text::of_name(path)));
+        KnownFailures::read(path, &self.base, suite, false)?.apply(report);
         Ok(())
     }
+}
 
-    fn cannot_write(&self) -> String {
-        format!("cannot write {}", text::of_name(self.path))
-    }
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", text::of_name(path))
 }

@@ -46,20 +46,6 @@ pub fn confirm_timeouts(suspects: &[usize], mut retry: impl FnMut(usize) -> bool
     waiting.collect()
 }
 
-/// Does the work of each slot that timed out again, and returns those that were not tried again.
-pub fn redo_timeouts<T>(
-    slots: &mut [OnceLock<T>],
-    timed_out: impl Fn(&T) -> bool,
-    work: impl Fn(usize) -> Option<T>,
-) -> Vec<usize> {
-    let suspects: Vec<usize> =
-        (0..slots.len()).filter(|&index| slots[index].get().is_some_and(&timed_out)).collect();
-    confirm_timeouts(&suspects, |index| {
-        slots[index] = work(index).map(OnceLock::from).unwrap_or_default();
-        slots[index].get().is_some_and(&timed_out)
-    })
-}
-
 /// The find with the lowest index, whatever the number of threads.
 pub fn first<T: Send>(
     range: std::ops::Range<usize>,

@@ -11,7 +11,7 @@ use crate::{files, suite, text};
 /// Returns how many cases each folder got.
 pub fn export(selection: &Selection, out: &Path) -> Result<BTreeMap<String, usize>> {
     let (mut taken, mut folders, mut counts) = (HashSet::new(), BTreeMap::new(), BTreeMap::new());
-    for task in &selection.tasks {
+    for task in &selection.standings.counted {
         let team = &task.loaded.case.team;
         let name: &String =
             folders.entry(team).or_insert_with(|| files::safe_name(team, &mut taken));

@@ -1,220 +1,181 @@
-//! Runs one driver on a suite.
+//! Runs one driver on a suite: a matrix with one row.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use rayon::prelude::*;
 
-use super::detect::{self, FolderGames};
-use super::examine::Examined;
-use super::{Progress, parallel};
-use crate::check::Judge;
-use crate::driver::{Driver, Response};
-use crate::interrupt;
+use super::known_failures::KnownFailures;
+use crate::driver::Driver;
+use crate::engine::election::FolderGames;
+use crate::engine::{Engine, Examined, Tested, Worker};
 use crate::json::Digest;
-use crate::outcome::{
-    CaseInfo, CaseResult, Command, Excerpts, Finding, FindingKind, Identity, Report, Shard, Verdict,
-};
-use crate::paths::or_dot;
-use crate::settings::{Feed, Settings};
+use crate::outcome::{CaseResult, Command, Excerpts, Finding, FindingKind, Report, Shard, Verdict};
 use crate::suite::fixture::{self, Fixture};
 use crate::suite::{Case, Suite};
-use crate::text;
+use crate::{interrupt, text};
 
 pub struct Run<'a> {
+    pub engine: &'a Engine<'a>,
+    pub suite: &'a Suite,
     /// With none, each folder's built-in game.
     pub driver: Option<&'a dyn Driver>,
-    pub oracle: Option<&'a dyn Driver>,
-    pub judge: &'a Judge,
-    pub max_fixture: u64,
-    pub settings: &'a Settings,
     pub shard: Option<Shard>,
-    /// Under `--fail-fast`, says which cases stop the run by failing.
-    pub stops_run: Option<&'a (dyn Fn(&str) -> bool + Sync)>,
-    pub progress: &'a dyn Progress,
+    pub known_failures: Option<&'a KnownFailures>,
+    pub fail_fast: bool,
 }
 
+/// What is kept of a case once its files have been freed.
 #[derive(Default)]
 struct Done {
     digests: [Digest; 2],
-    /// `None` for a case that is skipped, or another shard's.
+    /// `None` for a case that the oracle found invalid.
     result: Option<CaseResult>,
     findings: Box<[Finding]>,
     excerpts: Option<Box<Excerpts>>,
-    /// It deserves a second try, and has not had it yet.
-    is_suspect: bool,
 }
 
-impl Done {
-    fn failed(&self) -> bool {
-        self.result.as_ref().is_some_and(|result| !result.passed())
-    }
-}
-
-impl Run<'_> {
-    pub fn all(&self, suite: &Suite) -> Result<Report> {
-        let (report, gameless) =
-            detect::with_games(suite, self.max_fixture, self.driver.is_none(), |games| {
-                self.report(suite, games, self.attempt(suite, games))
-            });
-        if let Some(&folder) = gameless.first() {
+impl<'a> Run<'a> {
+    pub fn report(&self) -> Result<Report> {
+        let mut games = FolderGames::unused(self.suite, self.engine.settings.suite.max_fixture);
+        let mut report = match self.driver {
+            Some(_) => self.run_with(&games)?,
+            None => games.elect_during(|games| self.run_with(games))?,
+        };
+        if let Some(folder) = games.without_game.first() {
             bail!(
                 "no built-in game fits the inputs in {}; name the program to test with --driver CMD",
-                text::of_name(or_dot(&suite.folders[folder]))
+                text::of_name(folder)
             );
         }
-        let mut tried =
-            report.results.iter().filter(|result| result.verdict != Verdict::BadFixture).peekable();
-        if let Some(&first) = tried.peek()
-            && tried.all(|result| result.verdict == Verdict::SpawnError)
-        {
-            bail!("{}: {}; check that it was built for this machine", first.driver, first.message);
-        }
+        ensure_started(&report.results)?;
+        conclude(&mut report);
         Ok(report)
     }
 
-    fn attempt(&self, suite: &Suite, games: &FolderGames) -> Vec<OnceLock<Done>> {
-        let mut slots = parallel::slots(suite.cases.len());
-        let is_mine = |index| Shard::takes(self.shard, index);
-        let stops = |index: usize, done: &Done| {
-            done.failed() && self.stops_run.is_some_and(|stops| stops(&suite.cases[index].id))
-        };
-        let work = |index: usize| {
-            let (case, mut done) = (&suite.cases[index], Done::default());
-            let fixture = Fixture::read(case, self.max_fixture);
-            games.note(index, fixture.requests());
-            done.digests = fixture.digests();
-            if is_mine(index) {
-                self.one(case, fixture, self.driver.or(games.of(case)), &mut done);
+    fn run_with(&self, games: &FolderGames) -> Result<Report> {
+        let cases = &self.suite.cases;
+        let (ours, others): (Vec<usize>, Vec<usize>) =
+            (0..cases.len()).partition(|&index| Shard::takes(self.shard, index));
+        self.engine.progress.begin("running", ours.len());
+        let done = self.engine.run_row(ours.len(), |worker, column| {
+            let case = &cases[ours[column]];
+            let fixture = worker.load(case);
+            games.note(ours[column], &fixture);
+            let done = self.run_case(worker, case, fixture, self.driver.or(games.driver_for(case)));
+            if self.fail_fast && self.is_unexpected_failure(&done) {
+                worker.stop_run();
             }
-            (!interrupt::happened()).then_some(done)
-        };
-        self.progress.begin("running", (0..slots.len()).filter(|&index| is_mine(index)).count());
-        loop {
-            let stopped = AtomicBool::new(false);
-            parallel::fill(
-                &slots,
-                || stopped.load(Relaxed),
-                |index| {
-                    let done = work(index)?;
-                    if stops(index, &done) {
-                        stopped.store(true, Relaxed);
-                    }
-                    if is_mine(index) {
-                        self.progress.step(done.failed());
-                    }
-                    Some(done)
-                },
-            );
-            for index in parallel::redo_timeouts(&mut slots, |done| done.is_suspect, work) {
-                let unconfirmed = slots[index].get_mut().and_then(|done| done.result.as_mut());
-                unconfirmed
-                    .into_iter()
-                    .filter(|result| result.timed_out())
-                    .for_each(|result| result.detail_mut().unconfirmed = true);
-            }
-            slots.iter_mut().filter_map(OnceLock::get_mut).for_each(|done| done.is_suspect = false);
-            // A run that stopped for a timeout goes on if the second try passed.
-            let failure_stands = || {
-                slots
-                    .iter()
-                    .enumerate()
-                    .any(|(index, slot)| slot.get().is_some_and(|done| stops(index, done)))
-            };
-            if !stopped.into_inner() || failure_stands() || interrupt::happened() {
-                return slots;
-            }
-        }
-    }
+            done
+        })?;
 
-    fn one(&self, case: &Case, fixture: Fixture, driver: Option<&dyn Driver>, done: &mut Done) {
-        let (valid, findings) = match self.oracle {
-            Some(_) => {
-                let mut examined =
-                    Examined::of(case, fixture, self.oracle, self.judge, self.settings);
-                examined.excuse_missing_output();
-                done.is_suspect = examined.oracle_timed_out;
-                examined.into_valid()
-            }
-            // With no game to refuse it, an empty input still needs a finding.
-            None if driver.is_none() && fixture.requests() == Some(&[]) => {
-                Examined::of(case, fixture, None, self.judge, self.settings).into_valid()
-            }
-            None => (
-                fixture.input.zip(fixture.output).filter(|_| fixture.findings.is_empty()),
-                fixture.findings,
-            ),
-        };
-        let (Some((input, expected)), Some(driver)) = (valid, driver) else {
-            let label = driver.map_or_else(|| "none".into(), |driver| driver.name().clone());
-            done.result = findings
-                .first()
-                .filter(|_| self.oracle.is_none())
-                .map(|first| bad_fixture(case, &label, first));
-            done.findings = findings.into();
-            return;
-        };
-        let loaded = fixture::LoadedCase { case: case.clone(), input, expected };
-        let response = driver.open().run(&loaded.input);
-        done.result = Some(self.judge.verdict(driver.name(), &loaded, &response));
-        if let Response::Objected(objections) = response {
-            done.findings = objections.into_iter().map(|found| case.own(found)).collect();
-        }
-        let fixture::LoadedCase { input, expected, .. } = loaded;
-        if let Some(result) =
-            done.result.as_mut().filter(|result| !result.passed() && done.findings.is_empty())
-        {
-            result.detail_mut().rerun =
-                rerun(driver, case.file(), self.settings.execution.feed, input.was_recoded);
-            done.excerpts = Some(Excerpts::of(&input.text, &expected.text));
-            done.is_suspect = result.deserves_second_try();
-        }
-    }
-
-    fn report(&self, suite: &Suite, games: &FolderGames, slots: Vec<OnceLock<Done>>) -> Report {
-        let digests = suite
-            .cases
-            .iter()
-            .zip(&slots)
-            .filter_map(|(case, slot)| Some((&*case.id, &slot.get()?.digests)));
-        let mine =
-            || suite.cases.iter().enumerate().filter(|(index, _)| Shard::takes(self.shard, *index));
-        let (suite_digest, mut cases): (_, Vec<CaseInfo>) = rayon::join(
-            || fixture::suite_digest(digests),
-            || mine().map(|(_, case)| fixture::info(case)).collect(),
+        let mut report = Report::new(Command::Run);
+        let (suite_digest, infos) = rayon::join(
+            || self.suite_digest(games, &done, &others),
+            || ours.iter().map(|&index| fixture::info(&cases[index])).collect(),
         );
-        let (complete, mut findings) = (slots.iter().all(|slot| slot.get().is_some()), Vec::new());
-        let mut infos = cases.iter_mut();
-        let results = slots
-            .into_iter()
-            .enumerate()
-            .filter(|(index, _)| Shard::takes(self.shard, *index))
-            .filter_map(|(_, slot)| {
-                let (info, done) = (infos.next()?, slot.into_inner()?);
-                info.excerpts = done.excerpts;
-                findings.extend(done.findings);
-                done.result
-            });
-        Report {
-            results: results.collect(),
-            complete,
-            identity: Identity { suite: suite_digest, ..Identity::default() },
-            cases,
-            findings,
-            shard: self.shard,
-            driver: self.driver.map(|driver| driver.name().to_string()).or_else(|| games.label()),
-            oracle: self.oracle.map(|oracle| oracle.name().to_string()),
-            notices: suite.notices.clone(),
-            ..Report::new(Command::Run)
+        report.identity.suite = suite_digest;
+        report.cases = infos;
+        report.complete = done.iter().all(Option::is_some) && !interrupt::happened();
+        report.shard = self.shard;
+        report.driver =
+            self.driver.map(|driver| driver.name().to_string()).or_else(|| games.name());
+        report.oracle = self.engine.oracle().map(|oracle| oracle.name().to_string());
+        report.notices = self.suite.notices.clone();
+        report.gates.min_cases = self.engine.settings.suite.min_cases;
+        // Collecting from `done` lets the results take over its memory.
+        let mut infos = report.cases.iter_mut();
+        let results = done.into_iter().filter_map(|done| {
+            let (info, done) = (infos.next()?, done?);
+            info.excerpts = done.excerpts;
+            report.findings.extend(done.findings);
+            done.result
+        });
+        report.results = results.collect();
+        Ok(report)
+    }
+
+    fn run_case(
+        &self,
+        worker: &mut Worker<'a>,
+        case: &Case,
+        fixture: Fixture,
+        driver: Option<&'a dyn Driver>,
+    ) -> Done {
+        let mut done = Done { digests: fixture.digests(), ..Done::default() };
+        let oracle = self.engine.oracle();
+        let mut examined = if oracle.is_some() || driver.is_none() {
+            worker.examine(case, fixture, oracle)
+        } else {
+            Examined::unasked(fixture)
+        };
+        if oracle.is_some() {
+            examined.excuse_missing_output();
         }
+        let loaded = match examined.into_valid(case) {
+            Ok(loaded) => loaded,
+            Err(errors) => {
+                if oracle.is_none() {
+                    done.result = Some(bad_fixture(case, driver, &errors[0]));
+                }
+                done.findings = errors.into();
+                return done;
+            }
+        };
+        // A folder with no game ends the run, once its election is over.
+        let Some(driver) = driver else { return done };
+        let Tested { result, objections, .. } = worker.test(driver, &loaded);
+        if !result.passed() && objections.is_empty() {
+            done.excerpts = Some(Excerpts::of(&loaded.input.text, &loaded.expected.text));
+        }
+        done.result = Some(result);
+        done.findings = objections.into();
+        done
+    }
+
+    fn is_unexpected_failure(&self, done: &Done) -> bool {
+        let Some(result) = &done.result else { return false };
+        !result.passed() && !self.known_failures.is_some_and(|known| known.lists(&result.case))
+    }
+
+    /// A shard reads the other shards' cases too, so that all have the same digest.
+    fn suite_digest(&self, games: &FolderGames, done: &[Option<Done>], others: &[usize]) -> String {
+        let cases = &self.suite.cases;
+        let read = |&index: &usize| {
+            if interrupt::happened() {
+                return None;
+            }
+            let fixture = Fixture::read(&cases[index], self.engine.settings.suite.max_fixture);
+            games.note(index, &fixture);
+            Some(fixture.digests())
+        };
+        let theirs: Vec<_> = others.par_iter().map(read).collect();
+        let mut theirs = theirs.iter().map(Option::as_ref);
+        let mut ours = done.iter().map(|done| done.as_ref().map(|done| &done.digests));
+        fixture::suite_digest(cases.iter().enumerate().filter_map(|(index, case)| {
+            let digests = if Shard::takes(self.shard, index) { ours.next() } else { theirs.next() };
+            Some((&*case.id, digests??))
+        }))
     }
 }
 
-fn bad_fixture(case: &Case, driver: &Arc<str>, finding: &Finding) -> CaseResult {
-    CaseResult {
-        message: finding.summary().into(),
-        ..CaseResult::new(&case.id, driver, Verdict::BadFixture)
+fn bad_fixture(case: &Case, driver: Option<&dyn Driver>, error: &Finding) -> CaseResult {
+    let name: Arc<str> = driver.map_or_else(|| "none".into(), |driver| driver.name().clone());
+    let mut result = CaseResult::new(&case.id, &name, Verdict::BadFixture);
+    result.message = error.summary().into();
+    result
+}
+
+/// A driver that never started gets one message, not a failure for each case.
+fn ensure_started(results: &[CaseResult]) -> Result<()> {
+    let mut tried =
+        results.iter().filter(|result| result.verdict != Verdict::BadFixture).peekable();
+    if let Some(&first) = tried.peek()
+        && tried.all(|result| result.verdict == Verdict::SpawnError)
+    {
+        bail!("{}: {}; check that it was built for this machine", first.driver, first.message);
     }
+    Ok(())
 }
 
 /// Tallies a run, and holds a whole one to its gates. A shard leaves those to `merge`.
@@ -224,38 +185,18 @@ pub fn conclude(report: &mut Report) {
         return;
     }
     let valid: usize = report.teams.iter().map(|team| team.valid_cases).sum();
-    if let Some(least) = report.gates.min_cases.filter(|&least| valid < least) {
-        let message = format!(
-            "the suite has {}, and --min-cases asks for {least}",
-            text::count(valid, "valid case")
-        );
+    if let Some(least) = report.gates.min_cases
+        && valid < least
+    {
+        let valid = text::count(valid, "valid case");
         report.findings.push(Finding::new(
             FindingKind::TooFew,
-            message,
+            format!("the suite has {valid}, and --min-cases asks for {least}"),
             "look for cases that were deleted, renamed or broken",
         ));
     }
     if report.results.is_empty() {
-        report
-            .gates
-            .failed
-            .push("the driver was not run at all, since the oracle found no valid case".into());
-    }
-}
-
-/// A command that gives a driver an input again, just as it got it.
-pub fn rerun(
-    driver: &dyn Driver,
-    input: &std::path::Path,
-    feed: Feed,
-    was_recoded: bool,
-) -> String {
-    let Some(invocation) = driver.invocation() else { return String::new() };
-    let file = text::of_name(input);
-    let (file, label) = (text::shell_word(&file), text::shell_word(driver.name()));
-    match feed {
-        Feed::Verbatim if !was_recoded => format!("{} < {file}", invocation.anywhere()),
-        Feed::Verbatim => format!("testfest run {file} --driver {label}"),
-        _ => format!("testfest run {file} --driver {label} --feed {}", feed.name()),
+        let gate = "the driver was not run at all, since the oracle found no valid case";
+        report.gates.failed.push(gate.into());
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::examine::Examined;
 use crate::driver::Driver;
+use crate::engine::Examined;
 use crate::games::{self, GAMES, Topic};
 use crate::outcome::{Coverage, MissedMistake, Strength};
 use crate::text;

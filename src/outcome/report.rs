@@ -59,6 +59,10 @@ impl Report {
         Self { command, complete: true, ..Self::default() }
     }
 
+    pub fn took(&mut self, time: std::time::Duration) {
+        self.seconds = super::to_microseconds(time.as_secs_f64());
+    }
+
     /// Whether it covers all of its job: it is no shard, and was not stopped.
     pub fn is_whole(&self) -> bool {
         self.complete && self.shard.is_none()

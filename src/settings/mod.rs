@@ -78,6 +78,13 @@ impl ExecutionSettings {
     }
 }
 
+impl SuiteSettings {
+    /// Unlike a built-in game, such an oracle may itself be what is wrong.
+    pub fn has_external_oracle(&self) -> bool {
+        self.oracle.as_ref().is_some_and(|oracle| !oracle.is_built_in())
+    }
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 
 use crate::outcome::Weights;
+use crate::text;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -51,6 +52,37 @@ impl Staff {
         Weights { per_pair, pairs_max, driver }
     }
 
+    pub fn accepts(&self, id: &str) -> bool {
+        self.accept.iter().any(|ruling| names_case(ruling, id))
+    }
+
+    pub fn rejects(&self, id: &str) -> bool {
+        self.reject.iter().any(|ruling| names_case(ruling, id))
+    }
+
+    /// Refuses a ruling that is ambiguous, and gives a notice for each that names no case.
+    pub fn check_rulings(&self, ids: &[&str]) -> Result<Vec<String>> {
+        let mut notices = Vec::new();
+        for ruling in self.accept.iter().chain(&self.reject) {
+            let named: Vec<&str> =
+                ids.iter().copied().filter(|id| names_case(ruling, id)).collect();
+            match named[..] {
+                [] => notices.push(format!(
+                    "testfest.toml accepts or rejects {ruling}, but there is no such case"
+                )),
+                [id] => ensure!(
+                    !(self.accepts(id) && self.rejects(id)),
+                    "testfest.toml both accepts and rejects {ruling}"
+                ),
+                _ => bail!(
+                    "{ruling} in testfest.toml could be any of {}; write the whole id",
+                    text::some_of(&named, 2)
+                ),
+            }
+        }
+        Ok(notices)
+    }
+
     pub fn check(&self) -> Result<()> {
         let MarkScheme { per_pair, pairs_max, driver, cases_per_author } = self.marks;
         ensure!(
@@ -73,13 +105,9 @@ impl Staff {
 }
 
 /// An id depends on where the fest is started, so an entry may have more or fewer leading folders.
-pub fn names_case(entry: &str, id: &str) -> bool {
+fn names_case(entry: &str, id: &str) -> bool {
     let ends_with = |long: &str, short| {
         long.strip_suffix(short).is_some_and(|start| start.is_empty() || start.ends_with('/'))
     };
     ends_with(id, entry.trim_start_matches("./")) || ends_with(entry, id)
-}
-
-pub fn is_named(rulings: &[String], id: &str) -> bool {
-    rulings.iter().any(|ruling| names_case(ruling, id))
 }

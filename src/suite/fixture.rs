@@ -115,6 +115,15 @@ pub fn finding(
     case.own(Finding::new(kind, message, help))
 }
 
+pub fn duplicate(case: &Case, first: &Case) -> Finding {
+    let help = if case.team == first.team {
+        "a repeat adds nothing; change it or delete it"
+    } else {
+        "change it, so that it tests something new"
+    };
+    finding(case, FindingKind::Duplicate, format!("this input equals {} as JSON", first.id), help)
+}
+
 pub fn no_request() -> Finding {
     let help = "write a request in it, or delete the pair";
     Finding::new(FindingKind::InvalidInput, "this input holds no request", help)
@@ -152,16 +161,22 @@ pub struct Fixture {
 
 impl Fixture {
     pub fn read(case: &Case, max_size: u64) -> Self {
-        Self::read_with(case, |path| Document::read(path, max_size))
+        let mut findings = pairing_findings(case);
+        let mut read = |path: &Path| match read_file(case, path, max_size) {
+            Ok(document) => Some(document),
+            Err(problem) => {
+                findings.push(problem.finding(case, path));
+                None
+            }
+        };
+        let input = case.input.as_deref().and_then(&mut read);
+        let output = case.output.as_deref().and_then(&mut read);
+        Self { input, output, findings }
     }
 
-    pub fn read_with(case: &Case, read: impl Fn(&Path) -> Result<Document, Unusable>) -> Self {
-        let mut findings = pairing_findings(case);
-        let [input, output] = [&case.input, &case.output].map(|path| {
-            let path = path.as_deref()?;
-            read(path).map_err(|problem| findings.push(problem.finding(case, path))).ok()
-        });
-        Self { input, output, findings }
+    /// The input alone, if it is usable.
+    pub fn read_input(case: &Case, max_size: u64) -> Option<Document> {
+        read_file(case, case.input.as_ref()?, max_size).ok()
     }
 
     pub fn requests(&self) -> Option<&[Value]> {
@@ -173,6 +188,19 @@ impl Fixture {
         [&self.input, &self.output]
             .map(|file| file.as_ref().map(|file| json::digest(&file.values)).unwrap_or_default())
     }
+}
+
+fn read_file(case: &Case, path: &Path, max_size: u64) -> Result<Document, Unusable> {
+    if let Some(root) = &case.checkout_root
+        && path.is_symlink()
+        && path.canonicalize().is_ok_and(|real| !real.starts_with(root))
+    {
+        return Err(Unusable::Unreadable {
+            message: "this link leads out of the team's folder".into(),
+            help: "put the file itself here",
+        });
+    }
+    Document::read(path, max_size)
 }
 
 fn pairing_findings(case: &Case) -> Vec<Finding> {

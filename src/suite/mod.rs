@@ -25,6 +25,8 @@ pub struct Case {
     pub output: Option<PathBuf>,
     /// Further files that claim to be this case's input or output.
     pub rivals: Vec<PathBuf>,
+    /// For a case that a team handed in: the canonical folder that its files must lie in.
+    pub checkout_root: Option<Arc<Path>>,
 }
 
 impl Case {
@@ -38,6 +40,7 @@ impl Case {
             input: Some(input.into()),
             output: None,
             rivals: Vec::new(),
+            checkout_root: None,
         }
     }
 

@@ -94,6 +94,7 @@ fn case(folder: &Folder, group: &[File], is_pool: bool) -> Option<Case> {
             .filter(|_| is_pool)
             .map_or_else(|| folder.team.clone(), Arc::from),
         folder: folder.index,
+        checkout_root: None,
         input: inputs.first().map(path),
         output: outputs.first().map(path),
         rivals: inputs.iter().skip(1).chain(outputs.iter().skip(1)).map(path).collect(),

@@ -8,9 +8,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use fastrand::Rng;
 
-use super::{Progress, parallel};
+use super::parallel;
 use crate::check::Judge;
 use crate::driver::{Driver, Response};
+use crate::engine::Progress;
 use crate::games::Game;
 use crate::interrupt;
 use crate::json::{self, Value};

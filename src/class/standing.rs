@@ -1,0 +1,132 @@
+//! Gives each verified case its standing: whether it counts, and whether it earns its author points.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use super::entry::Candidate;
+use crate::engine::Examined;
+use crate::json::Digest;
+use crate::outcome::{CaseInfo, Dispute, Excerpts, Finding, Standing};
+use crate::settings::Settings;
+use crate::suite::Case;
+use crate::suite::fixture::{self, LoadedCase};
+
+/// A case that every driver is run on.
+pub struct CountedCase {
+    pub loaded: LoadedCase,
+    /// An oracle or the staff vouch for the expected replies, so drivers cannot dispute them.
+    pub is_settled: bool,
+    /// Uncounted cases that say the same, and so share a dispute.
+    pub copies: Vec<Arc<str>>,
+}
+
+/// What is decided about a class's cases.
+#[derive(Default)]
+pub struct Standings {
+    pub cases: Vec<CaseInfo>,
+    pub counted: Vec<CountedCase>,
+    pub findings: Vec<Finding>,
+    pub disputes: Vec<Dispute>,
+    pub notices: Vec<String>,
+}
+
+/// Admits cases one by one. Of equal inputs, the first to be admitted counts.
+pub struct CaseSelector<'a> {
+    settings: &'a Settings,
+    has_oracle: bool,
+    pub standings: Standings,
+    /// Where in `standings.counted` each input is.
+    counted_inputs: HashMap<Digest, usize>,
+    credited_inputs: HashSet<(Arc<str>, Digest)>,
+    counted_by_author: HashMap<Arc<str>, usize>,
+}
+
+impl<'a> CaseSelector<'a> {
+    pub fn new(settings: &'a Settings, has_oracle: bool) -> Self {
+        Self {
+            settings,
+            has_oracle,
+            standings: Standings::default(),
+            counted_inputs: HashMap::new(),
+            credited_inputs: HashSet::new(),
+            counted_by_author: HashMap::new(),
+        }
+    }
+
+    pub fn admit(&mut self, candidate: &Candidate, mut examined: Examined, input: Digest) {
+        let case = &candidate.case;
+        let staff = &self.settings.class.staff;
+        let is_accepted = staff.accepts(&case.id);
+        if is_accepted && examined.fixture.output.is_some() {
+            examined.fixture.findings.retain(|finding| !finding.blames_oracle());
+        }
+        self.standings.findings.extend(examined.fixture.findings.iter().cloned());
+
+        let mut info = CaseInfo { added: candidate.is_added, ..fixture::info(case) };
+        let standing = match examined.into_valid(case) {
+            _ if staff.rejects(&case.id) => Standing::Rejected,
+            Ok(loaded) => {
+                info.credited =
+                    !candidate.is_added && self.credited_inputs.insert((case.team.clone(), input));
+                let is_settled = is_accepted || self.has_oracle;
+                self.count(CountedCase { loaded, is_settled, copies: Vec::new() }, input, &mut info)
+            }
+            Err(errors) if errors.iter().all(Finding::blames_oracle) => {
+                self.dispute(case, errors[0].message.clone())
+            }
+            Err(_) => Standing::Invalid,
+        };
+        if is_accepted && standing == Standing::Invalid {
+            let notice = format!(
+                "testfest.toml accepts {}, but it has an error, so it does not count",
+                case.id
+            );
+            self.standings.notices.push(notice);
+        }
+        info.standing = Some(standing);
+        self.standings.cases.push(info);
+    }
+
+    fn count(&mut self, valid: CountedCase, input: Digest, info: &mut CaseInfo) -> Standing {
+        if let Some(&original) = self.counted_inputs.get(&input) {
+            return self.admit_copy(&valid, original);
+        }
+        let share = self.counted_by_author.entry(info.team.clone()).or_default();
+        if self.settings.class.staff.marks.cases_per_author.is_some_and(|cap| *share >= cap) {
+            return Standing::Capped;
+        }
+        *share += 1;
+        info.excerpts = Some(Excerpts::of(&valid.loaded.input.text, &valid.loaded.expected.text));
+        self.counted_inputs.insert(input, self.standings.counted.len());
+        self.standings.counted.push(valid);
+        Standing::Counted
+    }
+
+    fn admit_copy(&mut self, copy: &CountedCase, original: usize) -> Standing {
+        let case = &copy.loaded.case;
+        let original = &mut self.standings.counted[original];
+        self.standings.findings.push(fixture::duplicate(case, &original.loaded.case));
+        let comparison = &self.settings.comparison;
+        if !copy.is_settled
+            && comparison.checker.is_none()
+            && !comparison
+                .rules
+                .equal(&original.loaded.expected.values, &copy.loaded.expected.values)
+        {
+            let reason =
+                format!("{} has the same input and another output", original.loaded.case.id);
+            return self.dispute(case, reason);
+        }
+        original.copies.push(case.id.clone());
+        Standing::Duplicate
+    }
+
+    fn dispute(&mut self, case: &Case, reason: String) -> Standing {
+        self.standings.disputes.push(Dispute {
+            case: case.id.clone(),
+            reason,
+            ..Dispute::default()
+        });
+        Standing::Disputed
+    }
+}

@@ -1,0 +1,86 @@
+//! Holds a fixture against what the oracle ruled: is this a valid case?
+
+use super::oracle::OracleRuling;
+use crate::check::{Decision, Judge};
+use crate::json::{self, Value};
+use crate::outcome::{Finding, FindingKind};
+use crate::suite::Case;
+use crate::suite::fixture::{Document, Fixture, LoadedCase};
+
+pub struct Examined {
+    /// Its findings include the oracle's.
+    pub fixture: Fixture,
+    /// The oracle's replies.
+    pub answer: Option<Vec<Value>>,
+}
+
+impl Examined {
+    /// A fixture whose files alone were checked.
+    pub fn unasked(fixture: Fixture) -> Self {
+        Self { fixture, answer: None }
+    }
+
+    pub(super) fn take_ruling(&mut self, case: &Case, ruling: OracleRuling) {
+        let findings = &mut self.fixture.findings;
+        match ruling {
+            OracleRuling::Replies(replies) => self.answer = Some(replies),
+            OracleRuling::Silent => self.answer = Some(Vec::new()),
+            OracleRuling::Refused(reasons) => {
+                findings.extend(reasons.into_iter().map(|reason| case.own(reason)));
+            }
+            OracleRuling::Failed(failure) => findings.push(case.own(*failure)),
+        }
+    }
+
+    /// With an oracle, an input is a whole case.
+    pub fn excuse_missing_output(&mut self) {
+        self.fixture.findings.retain(|finding| finding.kind != FindingKind::MissingOutput);
+    }
+
+    /// The case as a driver gets it, or the errors that keep it from any driver.
+    pub fn into_valid(self, case: &Case) -> Result<LoadedCase, Vec<Finding>> {
+        let Fixture { input, output, findings } = self.fixture;
+        let expected = output.or_else(|| self.answer.map(Document::of));
+        match (input, expected) {
+            (Some(input), Some(expected)) if findings.is_empty() => {
+                Ok(LoadedCase { case: case.clone(), input, expected })
+            }
+            _ => Err(findings),
+        }
+    }
+}
+
+/// What is wrong with a case's output file, given the right replies.
+pub fn check_output(
+    judge: &Judge,
+    case: &Case,
+    fixture: &Fixture,
+    right: &[Value],
+) -> Option<Finding> {
+    let (input, output) = (fixture.input.as_ref()?, fixture.output.as_ref()?);
+    let rejection = match judge.decide(input, right, &output.values) {
+        Decision::Right => return None,
+        Decision::Differs => None,
+        Decision::Rejected { said } => Some(format!("the checker rejects this output{said}")),
+        Decision::Undecided { reason } => {
+            let help = "this says nothing about the fixture; mend the checker";
+            return Some(case.own(Finding::new(FindingKind::OracleFailed, reason, help)));
+        }
+    };
+    let explanation = judge.explain(input, right, &output.values);
+    let message = rejection
+        .unwrap_or_else(|| format!("this output is not the oracle's: {}", explanation.summary));
+    let mut help = explanation.help;
+    if help.is_empty() {
+        help = "correct it; if the input is what you meant, `testfest bless` writes the oracle's replies".into();
+    }
+    let (reply, path) = explanation.first.unwrap_or_default();
+    let mut wrong = case
+        .own(Finding::new(FindingKind::WrongOutput, message, help))
+        .in_file(case.output.as_ref()?)
+        .at(json::locate(&output.text, reply, &path, false));
+    wrong.differences = explanation.differences;
+    wrong.more_differences = explanation.more;
+    wrong.drawing = explanation.drawing;
+    Some(wrong)
+}

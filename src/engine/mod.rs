@@ -1,0 +1,96 @@
+//! Drivers on cases. Every command that runs a driver or an oracle does it here.
+//!
+//! A job describes its work as rows of cells, and says what to do in a cell with a [`Worker`]. The
+//! engine spreads the cells over the threads, gives second tries, and stops on a signal.
+
+pub mod election;
+mod examine;
+mod oracle;
+mod rerun;
+mod scheduler;
+mod second_try;
+mod worker;
+
+use std::sync::OnceLock;
+
+use anyhow::Result;
+pub use examine::Examined;
+pub use rerun::rerun_line;
+use scheduler::Attempt;
+pub use scheduler::{Cell, Row};
+pub use worker::{Tested, Worker};
+
+use crate::check::Judge;
+use crate::driver::{self, Driver};
+use crate::interrupt;
+use crate::settings::Settings;
+
+/// Hears how a job is getting on.
+pub trait Progress: Sync {
+    fn begin(&self, activity: &'static str, steps: usize);
+    fn step(&self, failed: bool);
+}
+
+pub struct Engine<'a> {
+    pub settings: &'a Settings,
+    pub progress: &'a dyn Progress,
+    pub judge: Judge,
+    oracle: Option<Box<dyn Driver>>,
+}
+
+impl<'a> Engine<'a> {
+    pub fn new(settings: &'a Settings, progress: &'a dyn Progress) -> Result<Self> {
+        let oracle = driver::oracle(settings)?;
+        Ok(Self { settings, progress, judge: Judge::new(settings)?, oracle })
+    }
+
+    /// The oracle that the user named, if any.
+    pub fn oracle(&self) -> Option<&dyn Driver> {
+        self.oracle.as_deref()
+    }
+
+    /// Does `work` in every cell, and gives its values row by row. A cell that was not reached,
+    /// because of a signal or [`Worker::stop_run`], is `None`.
+    pub fn run<'d, T: Send + Sync>(
+        &'d self,
+        rows: &[Row],
+        work: impl Fn(&mut Worker<'d>, Cell) -> T + Sync,
+    ) -> Result<Vec<Vec<Option<T>>>> {
+        let mut slots: Vec<Vec<OnceLock<Attempt<T>>>> = rows.iter().map(Row::slots).collect();
+        loop {
+            let was_stopped = scheduler::fill(rows, &slots, |row| {
+                let mut worker = Worker::new(self);
+                let work = &work;
+                move |column| {
+                    let attempt = worker.attempt(|worker| work(worker, Cell { row, column }));
+                    self.progress.step(attempt.signs.failed);
+                    attempt
+                }
+            });
+            for (row, slots) in slots.iter_mut().enumerate() {
+                let mut worker = Worker::for_second_tries(self);
+                second_try::confirm(slots, |column| {
+                    worker.attempt(|worker| work(worker, Cell { row, column }))
+                });
+            }
+            // A run that was stopped by a failure goes on if the second try passed.
+            let mut attempts = slots.iter().flatten().filter_map(OnceLock::get);
+            let stop_stands = attempts.any(|attempt| attempt.signs.stops_run);
+            if !was_stopped || stop_stands || interrupt::happened() {
+                break;
+            }
+        }
+        let value = |slot: OnceLock<Attempt<T>>| Some(slot.into_inner()?.value);
+        Ok(slots.into_iter().map(|row| row.into_iter().map(value).collect()).collect())
+    }
+
+    /// The same for a matrix of one row.
+    pub fn run_row<'d, T: Send + Sync>(
+        &'d self,
+        length: usize,
+        work: impl Fn(&mut Worker<'d>, usize) -> T + Sync,
+    ) -> Result<Vec<Option<T>>> {
+        let rows = [Row { length, driver: None }];
+        Ok(self.run(&rows, |worker, cell| work(worker, cell.column))?.remove(0))
+    }
+}

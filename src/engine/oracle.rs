@@ -1,0 +1,63 @@
+//! The one reading of an oracle's answer.
+
+use crate::check::EXCERPT;
+use crate::driver::Response;
+use crate::json::{self, Value};
+use crate::outcome::{Finding, FindingKind};
+use crate::process::{Ending, Execution, Limits};
+use crate::suite::fixture::Document;
+use crate::text;
+
+/// A shell gives these codes for a program that could not start or died of a signal.
+const SHELL_CODES: std::ops::Range<i32> = 126..160;
+
+pub enum OracleRuling {
+    /// One or more.
+    Replies(Vec<Value>),
+    /// The input is invalid, for these reasons.
+    Refused(Vec<Finding>),
+    /// It exited well and printed nothing.
+    Silent,
+    /// It broke down, which says nothing about the input.
+    Failed(Box<Finding>),
+}
+
+impl OracleRuling {
+    pub fn of(response: Response, input: &Document, limits: &Limits) -> Self {
+        let execution = match response {
+            Response::Replied { replies, .. } => return Self::Replies(replies),
+            Response::Objected(objections) => return Self::Refused(objections),
+            Response::Ran(execution) => execution,
+        };
+        let what_happened = match &execution.ending {
+            Ending::Exited(0) => match json::parse_bytes(&execution.stdout) {
+                Ok(replies) if replies.is_empty() => return Self::Silent,
+                Ok(replies) => return Self::Replies(replies),
+                Err(error) => format!("printed something that is not JSON: {}", error.message),
+            },
+            Ending::Exited(code) if !SHELL_CODES.contains(code) => {
+                return Self::Refused(vec![refusal(*code, &execution, input)]);
+            }
+            ending => ending.describe(limits),
+        };
+        let help = "this says nothing about the fixture; mend the oracle, or give it more time with --timeout";
+        let mut failure =
+            Finding::new(FindingKind::OracleFailed, format!("the oracle {what_happened}"), help);
+        failure.stderr = text::excerpt(&execution.stderr, EXCERPT);
+        Self::Failed(failure.into())
+    }
+}
+
+fn refusal(code: i32, execution: &Execution, input: &Document) -> Finding {
+    let said = String::from_utf8_lossy(&execution.stderr);
+    let reason = text::last_line(&said, 200).unwrap_or(format!("it exited with code {code}"));
+    let message = format!("the oracle refuses this input: {reason}");
+    let mut refusal =
+        Finding::new(FindingKind::InvalidInput, message, "make the input follow the protocol")
+            .at(json::locate(&input.text, 0, &[], false));
+    // The message holds a lone line already.
+    if said.trim().contains('\n') {
+        refusal.stderr = text::excerpt(&execution.stderr, EXCERPT);
+    }
+    refusal
+}

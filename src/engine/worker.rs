@@ -1,0 +1,119 @@
+//! The steps of one case on one thread: load it, examine it, test a driver on it.
+
+use super::examine::{self, Examined};
+use super::oracle::OracleRuling;
+use super::rerun::rerun_line;
+use super::scheduler::{Attempt, Signs};
+use super::{Engine, second_try};
+use crate::driver::{Driver, Response, Session};
+use crate::outcome::{CaseResult, Finding};
+use crate::suite::Case;
+use crate::suite::fixture::{self, Document, Fixture, LoadedCase};
+
+pub struct Worker<'a> {
+    engine: &'a Engine<'a>,
+    /// One for each driver or oracle that this worker has run.
+    sessions: Vec<(&'a dyn Driver, Box<dyn Session + 'a>)>,
+    is_second_try: bool,
+    /// Of the attempt under way.
+    signs: Signs,
+}
+
+/// What came of one driver on one case.
+pub struct Tested {
+    pub result: CaseResult,
+    /// Why a built-in driver would not take the input.
+    pub objections: Vec<Finding>,
+}
+
+impl<'a> Worker<'a> {
+    pub(super) fn new(engine: &'a Engine) -> Self {
+        Self { engine, sessions: Vec::new(), is_second_try: false, signs: Signs::default() }
+    }
+
+    pub(super) fn for_second_tries(engine: &'a Engine) -> Self {
+        Self { is_second_try: true, ..Self::new(engine) }
+    }
+
+    pub(super) fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Attempt<T> {
+        let value = work(self);
+        Attempt { value, signs: std::mem::take(&mut self.signs) }
+    }
+
+    /// No further cell is started, unless a second try of this one goes otherwise.
+    pub fn stop_run(&mut self) {
+        self.signs.stops_run = true;
+    }
+
+    fn session(&mut self, driver: &'a dyn Driver) -> &mut dyn Session {
+        let known = self.sessions.iter().position(|(other, _)| std::ptr::addr_eq(*other, driver));
+        let index = known.unwrap_or_else(|| {
+            self.sessions.push((driver, driver.open()));
+            self.sessions.len() - 1
+        });
+        &mut *self.sessions[index].1
+    }
+
+    pub fn load(&self, case: &Case) -> Fixture {
+        Fixture::read(case, self.engine.settings.suite.max_fixture)
+    }
+
+    pub fn ask(&mut self, oracle: &'a dyn Driver, input: &Document) -> OracleRuling {
+        let response = self.session(oracle).run(input);
+        if matches!(&response, Response::Ran(execution) if execution.ending == crate::process::Ending::TimedOut)
+        {
+            self.signs.deserves_second_try = true;
+        }
+        OracleRuling::of(response, input, &self.engine.settings.execution.limits())
+    }
+
+    /// Finds all that is wrong with a fixture.
+    pub fn examine(
+        &mut self,
+        case: &Case,
+        fixture: Fixture,
+        oracle: Option<&'a dyn Driver>,
+    ) -> Examined {
+        let mut examined = Examined::unasked(fixture);
+        let Some(input) = &examined.fixture.input else { return examined };
+        if input.values.is_empty() {
+            examined.fixture.findings.push(case.own(fixture::no_request()));
+            return examined;
+        }
+        if let Some(oracle) = oracle {
+            let ruling = self.ask(oracle, input);
+            examined.take_ruling(case, ruling);
+        }
+
+        let Examined { fixture, answer } = &examined;
+        let has_checker = self.engine.settings.comparison.checker.is_some();
+        let right = match (answer, &fixture.output) {
+            (Some(replies), _) => replies,
+            // With no oracle, a checker can still tell whether the output is a right answer.
+            (None, Some(output)) if has_checker && fixture.findings.is_empty() => &output.values,
+            _ => return examined,
+        };
+        let flaw = examine::check_output(&self.engine.judge, case, fixture, right);
+        examined.fixture.findings.extend(flaw);
+        examined
+    }
+
+    pub fn test(&mut self, driver: &'a dyn Driver, loaded: &LoadedCase) -> Tested {
+        let response = self.session(driver).run(&loaded.input);
+        let mut result = self.engine.judge.verdict(driver.name(), loaded, &response);
+        if result.passed() {
+            return Tested { result, objections: Vec::new() };
+        }
+        self.signs.failed = true;
+        if let Response::Objected(objections) = response {
+            let objections = objections.into_iter().map(|found| loaded.case.own(found)).collect();
+            return Tested { result, objections };
+        }
+        if second_try::may_be_load(&response) || result.detail().checker_failed {
+            self.signs.deserves_second_try = true;
+        }
+        result.detail_mut().unconfirmed = result.timed_out() && !self.is_second_try;
+        result.detail_mut().rerun = rerun_line(driver, loaded, self.engine.settings);
+        Tested { result, objections: Vec::new() }
+    }
+}
