@@ -9,16 +9,16 @@ use super::config::Config;
 use super::console::{Bar, Stream};
 use super::flags::{DriverFlags, EngineFlags};
 use super::values;
-use crate::check::Judge;
-use crate::driver::Driver;
+use crate::driver::{self, Driver};
+use crate::engine::{Engine, rerun_line};
 use crate::games::Game;
-use crate::interrupt;
 use crate::jobs::author;
-use crate::jobs::fuzz::{Found, Fuzz, Source};
+use crate::jobs::fuzz::{Disagreement, Found, Fuzz, InputSource, SearchOutcome};
 use crate::report::failure;
 use crate::report::page::{Page, Tone};
-use crate::suite::fixture::Document;
-use crate::{files, json, text};
+use crate::settings::{BUILT_IN, CommandLine, Settings};
+use crate::suite::{self, Case};
+use crate::{files, interrupt, json, text};
 
 /// Look for an input on which a driver and the oracle disagree, and shrink it
 #[derive(clap::Args)]
@@ -64,120 +64,102 @@ pub struct Args {
 impl Args {
     pub fn run(&self, config: &Config) -> Result<bool> {
         let started = Instant::now();
-        let mut settings = self.engine.settings(config, self.oracle.as_deref());
-        self.driving.apply_to(&mut settings);
-        settings.execution.driver =
-            super::settings::driver(config, self.driver.as_deref(), self.cwd.as_deref())?;
-        let driver = crate::driver::under_test(&settings)?;
-        let driver = driver.context("name the program to test with --driver CMD")?;
-        let oracle = crate::driver::oracle(&settings)?.or(self
-            .game
-            .map(|game| Box::new(crate::driver::BuiltInDriver::of(game)) as Box<dyn Driver>));
-        let oracle = oracle
-            .context("name a built-in game with --game, or give --oracle CMD and --from PATH")?;
-        if let Some(folder) = &self.save {
-            files::prepare_folder(folder)
-                .with_context(|| format!("cannot write to {}", text::of_name(folder)))?;
-        }
-        let judge = Judge::new(&settings)?;
-        self.engine.start()?;
-        let (source, seed) =
-            (self.source(&*oracle)?, self.seed.unwrap_or_else(|| fastrand::u32(..).into()));
-        let cases = self
-            .cases
-            .map_or(if self.time.is_some() { usize::MAX } else { 1000 }, NonZeroUsize::get);
-        let outcome = Fuzz {
-            driver: &*driver,
-            oracle: &*oracle,
-            source,
-            judge: &judge,
-            seed,
-            cases,
-            time: self.time,
-            progress: &Bar::new(),
-        }
-        .search()?;
+        let settings = self.settings(config)?;
+        let driver =
+            driver::under_test(&settings)?.context("name the program to test with --driver CMD")?;
+        let oracle = settings.suite.oracle.as_ref().context(NO_ORACLE)?;
+        let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
+        let outcome = self.search(&settings, &*driver, seed)?;
         ensure!(
             outcome.tried > 0,
             "no case was tried: {} accepted none of the inputs in time",
-            oracle.name()
+            oracle.text
         );
 
-        let (mut page, mut saved) = (Page::default(), Ok(()));
         let how = format!(
             "in {:.2} s with {} against {}; --seed {seed} repeats this run",
             started.elapsed().as_secs_f64(),
             driver.name(),
-            oracle.name()
+            oracle.text
         );
-        if let Some(found) = &outcome.found {
-            show(&mut page, found);
-            saved = self.save(&mut page, found, &*driver, &settings);
-            page.gap();
-            page.line(Tone::Bad, format!("case {} disagreed, {how}", found.number));
-        } else {
+        let mut page = Page::default();
+        let Some(found) = outcome.found else {
             let stopped = if interrupt::happened() { "INCOMPLETE, stopped early: " } else { "" };
-            page.line(
-                Tone::Good,
-                format!("{stopped}no disagreement on {} {how}", text::count(outcome.tried, "case")),
-            );
-        }
-        Stream::Out.show(&page).and(saved).map(|()| outcome.found.is_none())
+            let cases = text::count(outcome.tried, "case");
+            page.line(Tone::Good, format!("{stopped}no disagreement on {cases} {how}"));
+            Stream::Out.show(&page)?;
+            return Ok(true);
+        };
+        show(&mut page, &found);
+        let saved = self.save(&mut page, found.smallest, &*driver, &settings);
+        page.gap();
+        page.line(Tone::Bad, format!("case {} disagreed, {how}", found.number));
+        Stream::Out.show(&page)?;
+        saved?;
+        Ok(false)
     }
 
-    fn source(&self, oracle: &dyn Driver) -> Result<Source> {
-        if self.from.is_empty() {
-            return self.game.or(oracle.name().strip_prefix(crate::settings::BUILT_IN).and_then(crate::games::named)).map(Source::Game).context(
-                "name some inputs to start from with --from PATH, or a built-in game with --game",
-            );
+    fn settings(&self, config: &Config) -> Result<Settings> {
+        let mut settings = self.engine.settings(config, self.oracle.as_deref());
+        self.driving.apply_to(&mut settings);
+        settings.execution.driver =
+            super::settings::driver(config, self.driver.as_deref(), self.cwd.as_deref())?;
+        if let (None, Some(game)) = (&self.oracle, self.game) {
+            settings.suite.oracle = Some(CommandLine::here(format!("{BUILT_IN}{}", game.name())));
         }
-        let cases = crate::suite::find(&self.from, None)?.cases;
-        let inputs: Vec<Document> = cases
-            .iter()
-            .filter_map(|case| {
-                Document::read(case.input.as_ref()?, self.engine.reading.max_fixture).ok()
-            })
-            .collect();
-        Source::seeds(&inputs, oracle).with_context(|| {
-            format!(
-                "{} accepts none of the inputs to start from; `testfest verify` says why",
-                oracle.name()
-            )
-        })
+        Ok(settings)
+    }
+
+    fn search(&self, settings: &Settings, driver: &dyn Driver, seed: u64) -> Result<SearchOutcome> {
+        let bar = Bar::new();
+        let engine = Engine::new(settings, &bar)?;
+        let oracle = engine.oracle().context(NO_ORACLE)?;
+        if let Some(folder) = &self.save {
+            files::prepare_folder(folder)
+                .with_context(|| format!("cannot write to {}", text::of_name(folder)))?;
+        }
+        self.engine.start()?;
+        let source = if self.from.is_empty() {
+            let oracles_game = settings.suite.oracle.as_ref().and_then(CommandLine::game);
+            InputSource::Game(self.game.or(oracles_game).context(
+                "name some inputs to start from with --from PATH, or a built-in game with --game",
+            )?)
+        } else {
+            InputSource::seeds(&engine, oracle, &suite::find(&self.from, None)?.cases)?
+        };
+        let cases = match (self.cases, self.time) {
+            (Some(cases), _) => cases.get(),
+            (None, Some(_)) => usize::MAX,
+            (None, None) => 1000,
+        };
+        let deadline = self.time.map(|time| Instant::now() + time);
+        Fuzz { engine: &engine, driver, oracle, source, seed, cases, deadline }.search()
     }
 
     fn save(
         &self,
         page: &mut Page,
-        found: &Found,
+        Disagreement { mut loaded, .. }: Disagreement,
         driver: &dyn Driver,
-        settings: &crate::settings::Settings,
+        settings: &Settings,
     ) -> Result<()> {
         let Some(folder) = &self.save else {
             page.field("help", "--save DIR stores this as the next inputN and outputN");
             return Ok(());
         };
         let [input, output] =
-            author::store_pair(folder, &found.smallest.input.text, &found.smallest.expected)?;
+            author::store_pair(folder, &loaded.input.text, &loaded.expected.values)?;
         page.field("saved", format!("{} and {}", text::of_name(&input), text::of_name(&output)));
-        page.field(
-            "rerun",
-            crate::engine::rerun_line(
-                driver,
-                &crate::suite::fixture::LoadedCase {
-                    case: crate::suite::Case::lone(&input),
-                    input: found.smallest.input.clone(),
-                    expected: Document::of(Vec::new()),
-                },
-                settings,
-            ),
-        );
+        loaded.case = Case { output: Some(output), ..Case::lone(&input) };
+        page.field("rerun", rerun_line(driver, &loaded, settings));
         Ok(())
     }
 }
 
+const NO_ORACLE: &str = "name a built-in game with --game, or give --oracle CMD and --from PATH";
+
 fn show(page: &mut Page, found: &Found) {
-    let smallest = &found.smallest;
+    let Disagreement { loaded, result } = &found.smallest;
     let size = if found.is_minimal {
         "the smallest failing input found"
     } else {
@@ -187,17 +169,17 @@ fn show(page: &mut Page, found: &Found) {
         .plain("  ")
         .put(Tone::Strong, size)
         .plain("  ")
-        .line(Tone::Bad, smallest.result.verdict.to_string());
+        .line(Tone::Bad, result.verdict.to_string());
     page.line(Tone::Dim, "  input:");
-    smallest.input.text.lines().for_each(|line| page.line(Tone::Plain, format!("    {line}")));
-    failure::body(page, &smallest.result);
-    if smallest.result.differences.is_empty() {
-        page.quote("expected", &json::lines(&smallest.expected), 12);
+    for line in loaded.input.text.lines() {
+        page.line(Tone::Plain, format!("    {line}"));
+    }
+    failure::body(page, result);
+    if result.differences.is_empty() {
+        page.quote("expected", &json::lines(&loaded.expected.values), 12);
     }
     if !found.repeats {
-        page.field(
-            "note",
-            "the driver passed this input when it was run again, so it is not deterministic",
-        );
+        let note = "the driver passed this input when it was run again, so it is not deterministic";
+        page.field("note", note);
     }
 }

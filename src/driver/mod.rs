@@ -9,7 +9,7 @@ mod program;
 use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result};
-pub use built_in::BuiltInDriver;
+use built_in::BuiltInDriver;
 pub use invocation::Invocation;
 use program::ProgramDriver;
 pub use program::{execute, locate};

@@ -15,6 +15,7 @@ use std::sync::OnceLock;
 
 use anyhow::Result;
 pub use examine::Examined;
+pub use oracle::OracleRuling;
 pub use rerun::rerun_line;
 use scheduler::Attempt;
 pub use scheduler::{Cell, Row};

@@ -45,21 +45,3 @@ pub fn confirm_timeouts(suspects: &[usize], mut retry: impl FnMut(usize) -> bool
     }
     waiting.collect()
 }
-
-/// The find with the lowest index, whatever the number of threads.
-pub fn first<T: Send>(
-    range: std::ops::Range<usize>,
-    go_on: impl Fn() -> bool + Sync,
-    look: impl Fn(usize) -> Option<T> + Sync,
-) -> Option<(usize, T)> {
-    let (next, end) = (AtomicUsize::new(range.start), AtomicUsize::new(range.end));
-    let finds = rayon::broadcast(|_| {
-        let indexes = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-        let mut wanted = indexes
-            .take_while(|&index| index < end.load(Relaxed) && go_on() && !interrupt::happened());
-        wanted
-            .find_map(|index| Some((index, look(index)?)))
-            .inspect(|(index, _)| _ = end.fetch_min(*index, Relaxed))
-    });
-    finds.into_iter().flatten().min_by_key(|(index, _)| *index)
-}

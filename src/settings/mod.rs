@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use staff::Staff;
 
+use crate::games::{self, Game};
 use crate::json::Rules;
 use crate::process::{Environment, Limits};
 
@@ -117,6 +118,16 @@ pub struct CommandLine {
 pub const BUILT_IN: &str = "builtin:";
 
 impl CommandLine {
+    /// One that starts in the current directory.
+    pub fn here(text: String) -> Self {
+        Self { text, folder: ".".into() }
+    }
+
+    /// The built-in game that it names, if it does.
+    pub fn game(&self) -> Option<&'static dyn Game> {
+        games::named(self.text.strip_prefix(BUILT_IN)?)
+    }
+
     pub fn is_built_in(&self) -> bool {
         self.text.starts_with(BUILT_IN)
     }

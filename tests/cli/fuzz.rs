@@ -59,3 +59,12 @@ fn a_broken_checker_is_neither_a_find_nor_a_pass() {
         .run("fuzz --driver 'echo 7' --game backgammon --checker \"sh -c 'exit 3'\"")
         .refuses("the checker exited with code 3");
 }
+
+#[test]
+fn a_driver_that_was_killed_once_is_not_accused() {
+    let dir = Dir::new();
+    dir.script("once", "[ -e seen ] || { touch seen; kill -9 $$; }; cat").pair("s", 1, "1", "1");
+    dir.run("fuzz --driver ./once --oracle cat --from s --cases 3 -j 1")
+        .exits(0)
+        .says("no disagreement on 3 cases");
+}

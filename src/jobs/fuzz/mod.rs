@@ -1,62 +1,43 @@
 //! Looks for an input on which a driver and the oracle disagree, and makes it as small as it can.
 
 mod edit;
+mod source;
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::time::Instant;
 
 use anyhow::{Result, bail};
 use fastrand::Rng;
+pub use source::InputSource;
 
-use super::parallel;
-use crate::check::Judge;
-use crate::driver::{Driver, Response};
-use crate::engine::Progress;
-use crate::games::Game;
+use crate::driver::Driver;
+use crate::engine::{Engine, OracleRuling, Tested, Worker};
 use crate::interrupt;
-use crate::json::{self, Value};
+use crate::json::Value;
 use crate::outcome::{CaseResult, Verdict};
-use crate::process::{Ending, Execution};
-use crate::suite::{
-    Case,
-    fixture::{Document, LoadedCase},
-};
+use crate::suite::Case;
+use crate::suite::fixture::{Document, LoadedCase};
 
 /// How many mutants are offered to the oracle for one case.
 const OFFERS: usize = 20;
 /// Shrinking a hang costs a timeout a step, so it stops after this many.
 const SLOW_STEPS: usize = 12;
-
-pub enum Source {
-    Game(&'static dyn Game),
-    Seeds {
-        inputs: Vec<Vec<Value>>,
-        /// Every seed gets a reply to each request, so silence on one means it is unspecified.
-        one_reply_each: bool,
-    },
-}
+/// A search may have no end, so the engine gets this many cases at a time.
+const BATCH: usize = 4096;
 
 pub struct Fuzz<'a> {
+    pub engine: &'a Engine<'a>,
     pub driver: &'a dyn Driver,
     pub oracle: &'a dyn Driver,
-    pub source: Source,
-    pub judge: &'a Judge,
+    pub source: InputSource,
     pub seed: u64,
     pub cases: usize,
-    pub time: Option<Duration>,
-    pub progress: &'a dyn Progress,
+    pub deadline: Option<Instant>,
 }
 
 pub struct Disagreement {
-    pub input: Document,
-    pub expected: Vec<Value>,
+    pub loaded: LoadedCase,
     pub result: CaseResult,
-}
-
-impl Disagreement {
-    fn blames_checker(&self) -> bool {
-        self.result.verdict == Verdict::BadFixture
-    }
 }
 
 pub struct Found {
@@ -69,198 +50,153 @@ pub struct Found {
     pub repeats: bool,
 }
 
-pub struct Outcome {
+pub struct SearchOutcome {
     pub tried: usize,
     pub found: Option<Found>,
 }
 
-fn replies(oracle: &dyn Driver, input: &Document) -> Option<Vec<Value>> {
-    if input.values.is_empty() {
-        return None;
-    }
-    match oracle.open().run(input) {
-        Response::Replied { replies, .. } => Some(replies),
-        Response::Ran(execution) if execution.ending == Ending::Exited(0) => {
-            json::parse_bytes(&execution.stdout).ok()
-        }
-        _ => None,
-    }
+/// What came of one input.
+enum Trial {
+    /// The oracle did not accept it.
+    Skipped,
+    Agreed,
+    Disagreed(Box<Disagreement>),
 }
 
-impl Source {
-    /// Keeps the inputs that the oracle accepts. `None` if there is none.
-    pub fn seeds(inputs: &[Document], oracle: &dyn Driver) -> Option<Self> {
-        let counts = parallel::slots(inputs.len());
-        parallel::fill(&counts, || false, |index| Some(replies(oracle, &inputs[index])?.len()));
-        let accepted = || {
-            inputs
-                .iter()
-                .zip(&counts)
-                .filter_map(|(input, count)| Some((&input.values, *count.get()?)))
+/// Trials in order, up to the first disagreement.
+#[derive(Default)]
+struct Series {
+    tried: usize,
+    first_disagreement: Option<(usize, Disagreement)>,
+}
+
+impl<'a> Fuzz<'a> {
+    pub fn search(&self) -> Result<SearchOutcome> {
+        self.engine.progress.begin("fuzzing", self.cases);
+        let series = self.series(self.cases, |worker, index| self.try_new_input(worker, index))?;
+        let Some((index, first)) = series.first_disagreement else {
+            return Ok(SearchOutcome { tried: series.tried, found: None });
         };
-        accepted().next()?;
-        let one_reply_each = accepted().all(|(requests, count)| requests.len() == count);
-        Some(Self::Seeds {
-            inputs: accepted().map(|(requests, _)| requests.clone()).collect(),
-            one_reply_each,
-        })
-    }
-}
-
-impl Fuzz<'_> {
-    pub fn search(&self) -> Result<Outcome> {
-        let deadline = self.time.map(|time| Instant::now() + time);
-        let in_time = || deadline.is_none_or(|deadline| Instant::now() < deadline);
-        let tried = AtomicUsize::new(0);
-        self.progress.begin("fuzzing", self.cases);
-        let found = self.first_failure(self.cases, &in_time, |index| {
-            self.progress.step(false);
-            self.invent(index).inspect(|_| _ = tried.fetch_add(1, Relaxed))
-        });
-        if let Some((_, broken)) = found.as_ref().filter(|(_, first)| first.blames_checker()) {
-            bail!("{}", broken.result.message);
+        if !first.is_the_drivers() {
+            bail!("{}", first.result.message);
         }
-        let found = found.map(|(index, first)| {
-            let (smallest, is_minimal) = self.shrink(first, &in_time);
-            let repeats = smallest.result.timed_out()
-                || self.compare((smallest.input.clone(), smallest.expected.clone())).is_some();
-            Found {
-                number: index + 1,
-                smallest,
-                is_minimal,
-                repeats: repeats || interrupt::happened(),
+        let (smallest, is_minimal) = self.shrink(first)?;
+        let repeats = self.repeats(&smallest)?;
+        let found = Found { number: index + 1, smallest, is_minimal, repeats };
+        Ok(SearchOutcome { tried: series.tried, found: Some(found) })
+    }
+
+    fn goes_on(&self) -> bool {
+        self.deadline.is_none_or(|deadline| Instant::now() < deadline) && !interrupt::happened()
+    }
+
+    /// The disagreement is the one with the lowest index, whatever the number of threads.
+    fn series(
+        &self,
+        count: usize,
+        trial: impl Fn(&mut Worker<'a>, usize) -> Trial + Sync,
+    ) -> Result<Series> {
+        let mut series = Series::default();
+        for start in (0..count).step_by(BATCH).take_while(|_| self.goes_on()) {
+            let trials = self.engine.run_row(BATCH.min(count - start), |worker, offset| {
+                let trial = trial(worker, start + offset);
+                if matches!(trial, Trial::Disagreed(_)) || !self.goes_on() {
+                    worker.stop_run();
+                }
+                trial
+            })?;
+            for (index, trial) in (start..).zip(trials) {
+                match trial {
+                    None | Some(Trial::Skipped) => {}
+                    Some(Trial::Agreed) => series.tried += 1,
+                    Some(Trial::Disagreed(disagreement)) => {
+                        series.tried += 1;
+                        series.first_disagreement = Some((index, *disagreement));
+                        return Ok(series);
+                    }
+                }
             }
-        });
-        Ok(Outcome { tried: tried.into_inner(), found })
+        }
+        Ok(series)
     }
 
     /// Case number `index` depends on the seed alone, not on which thread makes it or when.
-    fn invent(&self, index: usize) -> Option<(Document, Vec<Value>)> {
+    fn try_new_input(&self, worker: &mut Worker<'a>, index: usize) -> Trial {
         let hash = blake3::hash(&[self.seed.to_le_bytes(), (index as u64).to_le_bytes()].concat());
-        let mut rng = Rng::with_seed(u64::from_le_bytes(*hash.as_bytes().first_chunk()?));
-        let offer = |_| match &self.source {
-            Source::Game(game) => self.accepted(generate(*game, &mut rng)),
-            Source::Seeds { inputs, .. } => self.accepted(
-                inputs.get(index).cloned().unwrap_or_else(|| edit::mutate(inputs, &mut rng)),
-            ),
-        };
-        (0..OFFERS).find_map(offer)
-    }
-
-    /// The input and its right replies, if it is valid and fully specified.
-    fn accepted(&self, requests: Vec<Value>) -> Option<(Document, Vec<Value>)> {
-        let input = Document::of(requests);
-        let one_reply_each = match self.source {
-            Source::Game(game) => {
-                crate::games::answer_all(game, &input.values).ok().map(|_| false)?
-            }
-            Source::Seeds { one_reply_each, .. } => one_reply_each,
-        };
-        let expected = replies(self.oracle, &input)
-            .filter(|replies| !one_reply_each || replies.len() == input.values.len())?;
-        Some((input, expected))
-    }
-
-    fn compare(&self, (input, expected): (Document, Vec<Value>)) -> Option<Disagreement> {
-        let case = Case::lone("input".as_ref());
-        let loaded = LoadedCase { case, input, expected: Document::of(expected) };
-        let response = match self.driver.open().run(&loaded.input) {
-            Response::Objected(objections) => Response::Ran(Execution {
-                stdout: Vec::new(),
-                stderr: objections[0].message.clone().into(),
-                ending: Ending::Exited(1),
-                seconds: 0.0,
-            }),
-            response => response,
-        };
-        let result = self.judge.verdict(self.driver.name(), &loaded, &response);
-        let LoadedCase { input, expected, .. } = loaded;
-        (!result.passed() && !interrupt::happened()).then_some(Disagreement {
-            input,
-            expected: expected.values,
-            result,
-        })
-    }
-
-    /// The failing candidate with the lowest index. A timeout counts once it has recurred alone.
-    fn first_failure(
-        &self,
-        count: usize,
-        in_time: &(impl Fn() -> bool + Sync),
-        candidate: impl Fn(usize) -> Option<(Document, Vec<Value>)> + Sync,
-    ) -> Option<(usize, Disagreement)> {
-        let mut start = 0;
-        loop {
-            let (index, failure) =
-                parallel::first(start..count, in_time, |index| self.compare(candidate(index)?))?;
-            let confirmed = if failure.result.timed_out() {
-                self.compare((failure.input, failure.expected))
-            } else {
-                Some(failure)
-            };
-            match confirmed {
-                Some(failure) => return Some((index, failure)),
-                None => start = index + 1,
+        let first_bytes = hash.as_bytes().first_chunk().expect("a hash has 32 bytes");
+        let mut rng = Rng::with_seed(u64::from_le_bytes(*first_bytes));
+        for _ in 0..OFFERS {
+            match self.try_input(worker, self.source.invent(index, &mut rng)) {
+                Trial::Skipped => {}
+                trial => return trial,
             }
         }
+        Trial::Skipped
     }
 
-    fn shrink(
-        &self,
-        mut best: Disagreement,
-        in_time: &(impl Fn() -> bool + Sync),
-    ) -> (Disagreement, bool) {
-        self.progress.begin("shrinking", usize::MAX);
+    fn try_input(&self, worker: &mut Worker<'a>, requests: Vec<Value>) -> Trial {
+        if !self.source.admits(&requests) {
+            return Trial::Skipped;
+        }
+        let input = Document::of(requests);
+        let replies = match worker.ask(self.oracle, &input) {
+            OracleRuling::Replies(replies) => replies,
+            OracleRuling::Silent => Vec::new(),
+            OracleRuling::Refused(_) | OracleRuling::Failed(_) => return Trial::Skipped,
+        };
+        if !self.source.is_fully_answered(&input.values, &replies) {
+            return Trial::Skipped;
+        }
+        let case = Case::lone(Path::new("the input"));
+        let loaded = LoadedCase { case, input, expected: Document::of(replies) };
+        let Tested { mut result, objections, .. } = worker.test(self.driver, &loaded);
+        if let Some(objection) = objections.first() {
+            // The oracle accepts the input, so this is the driver's failure.
+            let message = format!("the driver refuses this input: {}", objection.message);
+            result.fail(Verdict::Crash, message);
+        }
+        if result.passed() {
+            return Trial::Agreed;
+        }
+        Trial::Disagreed(Disagreement { loaded, result }.into())
+    }
+
+    /// Also says whether it ran to its end.
+    fn shrink(&self, mut best: Disagreement) -> Result<(Disagreement, bool)> {
+        self.engine.progress.begin("shrinking", usize::MAX);
         let mut slow_steps = 0;
         while slow_steps < SLOW_STEPS {
-            let attempt = |requests| {
-                self.progress.step(false);
-                self.accepted(requests)
+            let reductions = self.source.reductions(&best.loaded.input.values);
+            let series = self.series(reductions.count(), |worker, index| {
+                self.try_input(worker, reductions.get(index))
+            })?;
+            let Some((_, smaller)) = series.first_disagreement else {
+                return Ok((best, self.goes_on()));
             };
-            let smaller = match self.source {
-                Source::Game(game) => {
-                    let candidates = simplify(game, &best.input.values);
-                    self.first_failure(candidates.len(), in_time, |index| {
-                        attempt(candidates[index].clone())
-                    })
-                }
-                Source::Seeds { .. } => {
-                    let cuts = edit::Cuts::of(&best.input.values);
-                    self.first_failure(cuts.cuts.len(), in_time, |index| attempt(cuts.apply(index)))
-                }
-            };
-            let Some((_, smaller)) = smaller else {
-                return (best, in_time() && !interrupt::happened());
-            };
-            if smaller.blames_checker() {
+            if !smaller.is_the_drivers() {
                 break;
             }
             slow_steps += usize::from(smaller.result.timed_out());
             best = smaller;
         }
-        (best, false)
+        Ok((best, false))
+    }
+
+    fn repeats(&self, disagreement: &Disagreement) -> Result<bool> {
+        // A timeout has had its second try already.
+        if disagreement.result.timed_out() {
+            return Ok(true);
+        }
+        let passes = |worker: &mut Worker<'a>, _| {
+            worker.test(self.driver, &disagreement.loaded).result.passed()
+        };
+        Ok(self.engine.run_row(1, passes)? != [Some(true)])
     }
 }
 
-fn generate(game: &dyn Game, rng: &mut Rng) -> Vec<Value> {
-    let count = if game.takes_streams() { rng.u8(1..=8) } else { 1 };
-    let mut requests: Vec<Value> = Vec::new();
-    for _ in 0..count {
-        // A request that comes twice shows state that leaks from one to the next.
-        let again = requests.last().filter(|_| rng.u8(..10) == 0).cloned();
-        requests.push(again.unwrap_or_else(|| game.generate(rng)));
+impl Disagreement {
+    /// False if nothing was learnt about the driver.
+    fn is_the_drivers(&self) -> bool {
+        self.result.verdict != Verdict::BadFixture
     }
-    requests
-}
-
-/// Fewer requests first, then simpler ones.
-fn simplify(game: &dyn Game, requests: &[Value]) -> Vec<Vec<Value>> {
-    let replaced =
-        |index: usize, with: &[Value]| [&requests[..index], with, &requests[index + 1..]].concat();
-    let several = 0..if requests.len() > 1 { requests.len() } else { 0 };
-    let alone = several.clone().map(|index| vec![requests[index].clone()]);
-    let simpler = (0..requests.len()).flat_map(|index| {
-        game.simplify(&requests[index]).into_iter().map(move |simpler| replaced(index, &[simpler]))
-    });
-    alone.chain(several.map(|index| replaced(index, &[]))).chain(simpler).collect()
 }
