@@ -9,35 +9,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::check::EXCERPT;
 use crate::outcome::HandIn;
 use crate::process::{Ending, Execution};
 
 const CHECKSUM_LENGTH: usize = 16;
-
-/// What interpreters and loaders print when the machine, not the driver, may be at fault.
-const MACHINE_TROUBLE: [&str; 20] = [
-    "not found",
-    "no such file",
-    "permission denied",
-    "no space left",
-    "cannot allocate memory",
-    "temporarily unavailable",
-    "too many open files",
-    "no module named",
-    "importerror",
-    "cannot find module",
-    "cannot find package",
-    "noclassdeffounderror",
-    "classnotfoundexception",
-    "unsupportedclassversionerror",
-    "shared libraries",
-    "loaderror",
-    "can't locate",
-    "not installed",
-    "outofmemory",
-    "memoryerror",
-];
 
 #[derive(Serialize, Deserialize)]
 enum Record {
@@ -79,7 +54,7 @@ impl Ledger {
     pub fn new(cache: &Path, tree: &[u8; 32], recipe: &str, build_failed: bool) -> Self {
         let key = blake3::keyed_hash(
             tree,
-            format!("{} {build_failed} {recipe}", env!("CARGO_PKG_VERSION")).as_bytes(),
+            format!("2 {} {build_failed} {recipe}", env!("CARGO_PKG_VERSION")).as_bytes(),
         );
         Self { path: cache.join(format!("{}.log", &key.to_hex()[..32])), key: key.into() }
     }
@@ -100,7 +75,7 @@ impl Ledger {
             (self.checksum(json).as_ref().as_bytes() == checksum)
                 .then(|| serde_json::from_slice(json).ok())?
         });
-        let (mut hand_in, mut has_replied, mut doubtful) = (None, false, Vec::new());
+        let mut hand_in = None;
         for record in records {
             match record {
                 Record::Built(built) => hand_in = Some(built),
@@ -111,20 +86,10 @@ impl Ledger {
                         ending,
                         seconds,
                     };
-                    has_replied |= !execution.stdout.is_empty();
-                    if has_replied {
-                        reuse(&input, &execution)
-                    } else {
-                        doubtful.push((input, execution))
-                    }
+                    reuse(&input, &execution);
                 }
             }
         }
-        // A driver that has never printed a thing may lack something that we cannot recognise.
-        doubtful
-            .iter()
-            .filter(|_| has_replied)
-            .for_each(|(input, execution)| reuse(input, execution));
         hand_in
     }
 
@@ -148,24 +113,13 @@ impl Writer<'_> {
     }
 
     pub fn ran(&self, input: &str, execution: &Execution) {
-        if is_the_drivers_own(execution) {
-            let Execution { stdout, stderr, ending, seconds } = execution;
-            let seconds = crate::outcome::to_microseconds(*seconds);
-            // Only its two ends are ever shown of a flood.
-            let ends = stdout
-                .first_chunk::<EXCERPT>()
-                .zip(stdout.last_chunk::<EXCERPT>())
-                .filter(|_| *ending == Ending::Flooded);
-            let stdout =
-                ends.map_or_else(|| stdout.clone(), |(start, end)| [*start, *end].concat());
-            self.append(&Record::Ran {
-                input: input.into(),
-                stdout: Bytes::of(stdout),
-                stderr: Bytes::of(stderr.clone()),
-                ending: ending.clone(),
-                seconds,
-            });
-        }
+        self.append(&Record::Ran {
+            input: input.into(),
+            stdout: Bytes::of(execution.stdout.clone()),
+            stderr: Bytes::of(execution.stderr.clone()),
+            ending: execution.ending.clone(),
+            seconds: crate::outcome::to_microseconds(execution.seconds),
+        });
     }
 
     fn append(&self, record: &Record) {
@@ -175,26 +129,4 @@ impl Writer<'_> {
             );
         }
     }
-}
-
-/// Whether the execution would be the same on a healthy machine.
-fn is_the_drivers_own(execution: &Execution) -> bool {
-    let is_fault = |signal| {
-        [libc::SIGSEGV, libc::SIGABRT, libc::SIGFPE, libc::SIGILL, libc::SIGTRAP].contains(&signal)
-    };
-    let by_ending = match execution.ending {
-        Ending::Exited(code @ 126..160) => is_fault(code - 128),
-        Ending::Exited(_) | Ending::Flooded => true,
-        Ending::Signalled(signal) => is_fault(signal),
-        Ending::TimedOut | Ending::NotStarted(_) | Ending::Interrupted => false,
-    };
-    // A wrapper may join stderr to stdout. Replies that are JSON are the driver's own words.
-    let stdout = &execution.stdout[..execution.stdout.len().min(4096)];
-    let blames_machine = |bytes: &[u8]| {
-        let text = String::from_utf8_lossy(bytes).to_lowercase();
-        MACHINE_TROUBLE.iter().any(|phrase| text.contains(phrase))
-    };
-    by_ending
-        && !blames_machine(&execution.stderr)
-        && !(blames_machine(stdout) && crate::json::parse_bytes(&execution.stdout).is_err())
 }

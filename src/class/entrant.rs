@@ -219,8 +219,13 @@ impl<'a> Entrant<'a> {
         if let Some(workspace) = &self.workspace {
             execution.stderr = workspace.without_scratch_path(lane, execution.stderr);
         }
-        writer.inspect(|writer| writer.ran(&keys[task], &execution));
         self.record(task, &execution);
+        let response = crate::driver::Response::Ran(execution.clone());
+        if let (Some(writer), Some(result)) = (writer, self.results[task].get())
+            && crate::engine::trust::is_the_drivers_own(&response, &tasks[task].loaded, result)
+        {
+            writer.ran(&keys[task], &execution);
+        }
         execution.seconds
     }
 

@@ -9,6 +9,7 @@ mod oracle;
 mod rerun;
 mod scheduler;
 mod second_try;
+pub mod trust;
 mod worker;
 
 use std::sync::OnceLock;

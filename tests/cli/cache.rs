@@ -30,7 +30,7 @@ fn fest(dir: &Dir, flags: &str) -> (String, serde_json::Value) {
 #[test]
 fn only_what_changed_is_done_again() {
     let dir = class();
-    add_team(&dir, "b", "", "[ $n = 2 ] || exit 1; echo 7");
+    add_team(&dir, "b", "", "echo 7");
     let (work, first) = fest(&dir, "");
     assert_eq!(work, "make-a make-b a1 a2 b1 b2");
     assert_eq!(fest(&dir, ""), (String::new(), first));
@@ -38,7 +38,7 @@ fn only_what_changed_is_done_again() {
 
     dir.write("staff/output2.json", "7");
     let (work, report) = fest(&dir, "");
-    assert!(work.is_empty() && verdicts(&report) == ["pass", "mismatch", "crash", "pass"]);
+    assert!(work.is_empty() && verdicts(&report) == ["pass", "mismatch", "mismatch", "pass"]);
     dir.write("class/b/src/helper", "");
     assert_eq!(fest(&dir, "").0, "make-b b1 b2");
     dir.write("staff/input2.json", "3");
@@ -48,9 +48,17 @@ fn only_what_changed_is_done_again() {
 
 #[test]
 fn what_may_be_the_machines_fault_is_tried_afresh() {
-    for trouble in
-        ["sleep 900", "exec python0", "echo No module named numpy >&2; exit 1", "kill -9 $$"]
-    {
+    for trouble in [
+        "sleep 900",
+        "exec python0",
+        "kill -9 $$",
+        "kill -SEGV $$",
+        "echo Disk quota exceeded >&2; exit 1",
+        "exit 1",
+        "exit 0",
+        "echo Disk quota exceeded; exit 0",
+        "echo Disk quota exceeded >&2; n=0",
+    ] {
         let dir = class();
         add_team(
             &dir,
@@ -65,6 +73,14 @@ fn what_may_be_the_machines_fault_is_tried_afresh() {
         let (work, report) = fest(dir.write("mended", ""), "--timeout 1");
         assert!(work == "make-a a2" && verdicts(&report) == ["pass"; 2], "{trouble}: {work}");
     }
+}
+
+#[test]
+fn a_pass_is_reused_whatever_it_logged() {
+    let dir = class();
+    add_team(&dir, "a", "", "echo 'config: No such file, permission denied' >&2; echo $n");
+    assert_eq!(fest(&dir, "").0, "make-a a1 a2");
+    assert_eq!(fest(&dir, "").0, "");
 }
 
 #[test]
@@ -131,7 +147,7 @@ fn a_killed_fest_continues_and_two_can_share_the_cache() {
 }
 
 #[test]
-fn a_changed_launcher_is_a_miss_and_a_flood_is_not_stored_whole() {
+fn a_changed_launcher_is_a_miss_and_a_flood_is_not_stored() {
     let dir = class();
     let with = |launcher: &str| {
         dir.write("launch", launcher).report(
