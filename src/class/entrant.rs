@@ -32,8 +32,6 @@ pub struct Stage<'a> {
     pub execution: &'a crate::settings::ExecutionSettings,
     pub run: Option<&'a str>,
     pub cache: Option<&'a Path>,
-    /// The settings that can change what a driver does.
-    pub recipe: String,
     /// Paths that are never part of a team's tree.
     pub private: &'a [PathBuf],
     pub keep: bool,
@@ -99,12 +97,16 @@ impl<'a> Entrant<'a> {
             .filter(|_| stage.cache.is_some())
             .and_then(|command| workspace::command_words(command, folder).ok());
         let launchers: Vec<_> = workspace::outside_files(words.as_deref().unwrap_or_default())
-            .map(|file| std::fs::read(file).map(|bytes| blake3::hash(&bytes)).ok())
+            .map(|file| std::fs::read(file).map(|bytes| blake3::hash(&bytes).to_string()).ok())
             .collect();
-        let recipe = format!(
-            "{:?}",
-            (&stage.recipe, &member.name, folder, given, launchers, &settings.env, settings.build)
-        );
+        let recipe = crate::settings::digest(&(
+            stage.execution,
+            &member.name,
+            text::of_name(folder),
+            launchers,
+            settings.without_marks(),
+        ))
+        .to_string();
         // Reports may be written into a checkout, even into the very folder that is handed in.
         let real = or_dot(&member.root).join(folder).canonicalize()?;
         let without: &[PathBuf] = &stage

@@ -133,7 +133,6 @@ impl Args {
             }
             .hold()?
         };
-        settings.stamp(&mut report, ());
         report.seconds = crate::outcome::to_microseconds(started.elapsed().as_secs_f64());
         self.reports.publish(report, self.out.as_deref())
     }

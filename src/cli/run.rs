@@ -13,7 +13,7 @@ use crate::driver;
 use crate::engine::Engine;
 use crate::jobs::run::Run;
 use crate::outcome::{Report, Shard};
-use crate::settings::Settings;
+use crate::settings::{Settings, digest};
 
 /// Run one driver on the cases found
 #[derive(clap::Args)]
@@ -97,10 +97,8 @@ impl Args {
         if let Some(known) = &known {
             known.enforce(&suite, &mut report)?;
         }
-        settings.stamp(
-            &mut report,
-            (settings.execution.memory, known.as_ref().map(|known| known.list.entries())),
-        );
+        let listed = known.as_ref().map(|known| known.list.entries());
+        settings.stamp(&mut report, &[("the known failures", digest(&listed))]);
         std::mem::forget(suite); // Freeing 100,000 cases takes longer than exiting.
         Ok(report)
     }

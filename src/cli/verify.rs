@@ -66,7 +66,7 @@ impl Args {
         if let Some(known) = &known {
             known.enforce(&suite, &mut report)?;
         }
-        settings.stamp(&mut report, ());
+        settings.stamp(&mut report, &[]);
         std::mem::forget(suite); // Freeing 100,000 cases takes longer than exiting.
         Ok(report)
     }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::parallel;
 use crate::class::entrant::{Entrant, Stage};
-pub use crate::class::marks::conclude;
+use crate::class::marks::conclude;
 use crate::class::selection::Selection;
 use crate::class::teams::{Class, Member};
 use crate::class::workspace::Site;
@@ -18,6 +18,7 @@ use crate::interrupt;
 use crate::outcome::{Command, Grading, Identity, Marks, Report, Shard, Team};
 use crate::paths::{self, or_dot};
 use crate::process::{self, Grants};
+use crate::settings::digest;
 use crate::settings::staff::TeamSettings;
 use crate::{files, text};
 
@@ -168,40 +169,16 @@ impl Fest<'_> {
             || self.settings.class.only_teams.iter().any(|name| **name == *member.name)
     }
 
-    /// The settings that can change what a driver does, for the cache's key.
-    fn recipe(&self, site: &Site) -> String {
-        let sandbox = self.settings.execution.sandbox.as_ref().map(|sandbox| {
-            let passed: Vec<_> = site.environment.pairs().collect();
-            (&sandbox.allow_read, &sandbox.allow_write, passed)
-        });
-        let path = site.environment.get("PATH");
-        format!(
-            "{:?}",
-            (
-                self.settings.execution.limits(),
-                self.settings.execution.feed,
-                self.settings.execution.memory,
-                sandbox,
-                path
-            )
-        )
-    }
-
-    /// What the shards of one fest have in common, beyond their cases and how they judge.
-    fn identity(&self, selection: &Selection, entrants: &[Entrant]) -> String {
+    /// The shards of one fest have these in common too.
+    fn stamp(&self, selection: &Selection, entrants: &[Entrant], report: &mut Report) {
         let standings: Vec<_> =
             selection.standings.cases.iter().map(|case| case.standing).collect();
         let trees: Vec<_> =
             entrants.iter().map(|entrant| (&entrant.member.name, entrant.tree_digest)).collect();
-        let launch = (
-            self.settings.execution.driver.as_ref().map(|run| &*run.text),
-            self.settings.execution.memory,
-            self.settings.execution.sandbox.is_some(),
+        self.settings.stamp(
+            report,
+            &[("the hand-ins", digest(&trees)), ("which cases count", digest(&standings))],
         );
-        format!(
-            "{:?}",
-            (trees, standings, &self.settings.class.staff, &self.settings.class.only_teams, launch)
-        )
     }
 
     /// Builds and runs the teams, and fills in the report's results, disputes and teams.
@@ -224,7 +201,6 @@ impl Fest<'_> {
             .collect();
         let keys: Vec<String> =
             tasks.iter().map(|task| cache::input_key(&task.loaded.input.text)).collect();
-        let recipe = self.recipe(site);
         let by_key = keys.iter().map(String::as_str).zip(0..).collect();
         let stage = Stage {
             site,
@@ -235,7 +211,6 @@ impl Fest<'_> {
             execution: &self.settings.execution,
             run: self.settings.execution.driver.as_ref().map(|run| &*run.text),
             cache: self.cache,
-            recipe,
             private,
             keep: self.keep,
             progress,
@@ -284,7 +259,7 @@ impl Fest<'_> {
             .filter_map(|entrant| entrant.workspace.as_ref())
             .for_each(|workspace| tree::remove(&workspace.root));
 
-        report.identity.settings = self.identity(selection, &entrants);
+        self.stamp(selection, &entrants, report);
         entrants.retain(|entrant| self.is_graded(entrant.member));
         report.grading.get_or_insert_default().reused =
             self.cache.map(|_| entrants.iter().map(|entrant| entrant.reused).sum());

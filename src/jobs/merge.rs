@@ -1,14 +1,54 @@
 //! Joins the reports of shards into the report of one whole run.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 
-use super::{fest, run};
-use crate::outcome::{Command, FORMAT, Report, Shard};
+use super::run;
+use crate::class::marks;
+use crate::outcome::{CaseInfo, FORMAT, Report, Shard};
 use crate::text;
+
+/// CI systems and job runners name each job in variables that start like this.
+const JOB_VARIABLES: [&str; 10] = [
+    "ACTIONS_",
+    "CI_",
+    "GITHUB_",
+    "HOSTNAME",
+    "INVOCATION_ID",
+    "JOURNAL_STREAM",
+    "PARALLEL_",
+    "RUNNER_",
+    "SLURM",
+    "SSH_",
+];
+
+/// A report, and the file that it came from.
+struct Part {
+    report: Report,
+    name: String,
+}
+
+impl Part {
+    fn shard(&self) -> Shard {
+        self.report.shard.unwrap_or(Shard { index: 1, count: 1 })
+    }
+}
+
+pub fn merge(paths: &[PathBuf]) -> Result<Report> {
+    let mut parts = Vec::new();
+    for path in paths {
+        let name = text::of_name(path).into_owned();
+        let report = read(path).with_context(|| format!("cannot merge {name}"))?;
+        parts.push(Part { report, name });
+    }
+    check_shards(&parts)?;
+    parts.sort_by_key(|part| part.shard().index);
+    let mut reports: Vec<Report> = parts.into_iter().map(|part| part.report).collect();
+    Ok(if reports[0].shard.is_some() { join(reports) } else { reports.remove(0) })
+}
 
 fn read(path: &Path) -> Result<Report> {
     #[derive(Deserialize)]
@@ -16,9 +56,12 @@ fn read(path: &Path) -> Result<Report> {
         format: u64,
     }
     let text = text::read_file(path)?;
-    let explain = |error: serde_json::Error| match error.is_eof() {
-        true => anyhow::anyhow!("it is truncated; run that shard again"),
-        false => anyhow::anyhow!("it is not a testfest report: {error}"),
+    let explain = |error: serde_json::Error| {
+        if error.is_eof() {
+            anyhow!("it is truncated; run that shard again")
+        } else {
+            anyhow!("it is not a testfest report: {error}")
+        }
     };
     let Header { format } = serde_json::from_str(&text).map_err(explain)?;
     ensure!(
@@ -37,32 +80,19 @@ fn read(path: &Path) -> Result<Report> {
     Ok(report)
 }
 
-pub fn merge(paths: &[PathBuf]) -> Result<Report> {
-    let mut parts = Vec::new();
-    for path in paths {
-        let name = text::of_name(path);
-        parts.push((read(path).with_context(|| format!("cannot merge {name}"))?, name));
-    }
-    let shard = |report: &Report| report.shard.unwrap_or(Shard { index: 1, count: 1 });
-    let ((first, first_name), mut seen) = (&parts[0], HashMap::new());
-    let count = shard(first).count;
-    for (report, name) in &parts {
-        let foreign = [
-            (report.command != first.command, "comes from another command"),
-            (shard(report).count != count, "was split into another number of shards"),
-            (report.identity.suite != first.identity.suite, "was run on other cases"),
-            (
-                report.identity.settings != first.identity.settings,
-                "was run with another driver, other hand-ins or other settings",
-            ),
-        ];
-        if let Some((_, reason)) = foreign.into_iter().find(|(applies, _)| *applies) {
-            bail!("{name} does not belong with {first_name}: it {reason}");
+/// Each shard of one run must be there once.
+fn check_shards(parts: &[Part]) -> Result<()> {
+    let first = &parts[0];
+    let mut seen = HashMap::new();
+    for part in parts {
+        if let Some(reason) = why_foreign(part, first) {
+            bail!("{} does not belong with {}: it {reason}", part.name, first.name);
         }
-        if let Some(earlier) = seen.insert(shard(report).index, name) {
-            bail!("{name} repeats shard {}, which {earlier} holds", shard(report));
+        if let Some(earlier) = seen.insert(part.shard().index, &part.name) {
+            bail!("{} repeats shard {}, which {earlier} holds", part.name, part.shard());
         }
     }
+    let count = first.shard().count;
     let missing = (1..=count).filter(|index| !seen.contains_key(index));
     let missing: Vec<String> =
         missing.take(10).map(|index| Shard { index, count }.to_string()).collect();
@@ -71,65 +101,130 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
         "missing shard {}; name the reports of all {count}",
         missing.join(", ")
     );
-
-    let mut parts: Vec<Report> = parts.into_iter().map(|(report, _)| report).collect();
-    parts.sort_by_key(|report| shard(report).index);
-    Ok(if parts[0].shard.is_some() { join(parts) } else { parts.remove(0) })
+    Ok(())
 }
 
-fn join(mut parts: Vec<Report>) -> Report {
-    let is_fest = parts[0].command == Command::Fest;
+fn why_foreign(part: &Part, first: &Part) -> Option<String> {
+    let (ours, theirs) = (&first.report.identity, &part.report.identity);
+    if part.report.command != first.report.command {
+        return Some("comes from another command".into());
+    }
+    if part.shard().count != first.shard().count {
+        return Some("was split into another number of shards".into());
+    }
+    if ours.suite != theirs.suite {
+        return Some("was run on other cases".into());
+    }
+    if ours.settings == theirs.settings {
+        return None;
+    }
+    let names = differing(&[&ours.setting_parts, &theirs.setting_parts]);
+    if names.is_empty() || ours.setting_parts.is_empty() || theirs.setting_parts.is_empty() {
+        return Some(
+            "was run with another driver, other hand-ins, other settings or another release".into(),
+        );
+    }
+    Some(format!("was run with other settings; they differ in {}", text::some_of(&names, 5)))
+}
+
+/// The names that do not have one value in all the maps.
+fn differing<'a>(maps: &[&'a BTreeMap<String, String>]) -> Vec<&'a str> {
+    let names: BTreeSet<&str> =
+        maps.iter().flat_map(|map| map.keys()).map(String::as_str).collect();
+    let differs = |name: &&str| maps.iter().any(|map| map.get(*name) != maps[0].get(*name));
+    names.into_iter().filter(differs).collect()
+}
+
+/// testfest cannot know whether a driver reads these variables, so it only points them out.
+fn variables_notice(shards: &[Report]) -> Option<String> {
+    let variables: Vec<_> = shards.iter().map(|shard| &shard.identity.variables).collect();
+    let mut names = differing(&variables);
+    names.retain(|name| !JOB_VARIABLES.iter().any(|start| name.starts_with(start)));
+    if names.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "the shards were run with different values of {}, which matters if a driver reads that",
+        text::some_of(&names, 5)
+    ))
+}
+
+fn join(mut shards: Vec<Report>) -> Report {
+    let notice = variables_notice(&shards);
     // A fest's shards each list all cases and findings; a run's list those dealt to them.
-    let mut hands: Vec<_> = parts
-        .iter_mut()
-        .take(if is_fest { 1 } else { usize::MAX })
-        .map(|part| std::mem::take(&mut part.cases).into_iter())
-        .collect();
-    let mut whole = parts.remove(0);
+    let is_fest = shards[0].grading.is_some();
+    if !is_fest {
+        shards[0].cases = undeal(shards.iter_mut().map(|shard| std::mem::take(&mut shard.cases)));
+    }
+    let mut whole = shards.remove(0);
+    for mut shard in shards {
+        if !is_fest {
+            whole.findings.append(&mut shard.findings);
+        }
+        absorb(&mut whole, shard);
+    }
+    whole.notices.extend(notice);
+    drop_repeated_lines(&mut whole);
+    restore_order(&mut whole);
+    whole.shard = None;
+    whole.identity.setting_parts.clear();
+    whole.identity.variables.clear();
+    if is_fest {
+        marks::conclude(&mut whole);
+    } else {
+        run::conclude(&mut whole);
+    }
+    whole
+}
+
+/// Takes one case from each hand in turn.
+fn undeal(hands: impl Iterator<Item = Vec<CaseInfo>>) -> Vec<CaseInfo> {
+    let mut hands: Vec<_> = hands.map(Vec::into_iter).collect();
+    let mut cases = Vec::new();
     while hands.iter().any(|hand| hand.len() > 0) {
-        whole.cases.extend(hands.iter_mut().filter_map(Iterator::next));
+        cases.extend(hands.iter_mut().filter_map(Iterator::next));
     }
-    for part in parts {
-        whole.seconds = whole.seconds.max(part.seconds);
-        whole.results.extend(part.results);
-        whole.findings.extend(part.findings.into_iter().filter(|_| !is_fest));
-        if let (Some(ours), Some(theirs)) = (&mut whole.grading, part.grading) {
-            ours.reused = ours.reused.into_iter().chain(theirs.reused).reduce(|a, b| a + b);
-            ours.disputes.extend(theirs.disputes);
-            ours.doubts.extend(theirs.doubts);
-            ours.voters.extend(theirs.voters);
+    cases
+}
+
+fn absorb(whole: &mut Report, shard: Report) {
+    whole.seconds = whole.seconds.max(shard.seconds);
+    whole.results.extend(shard.results);
+    whole.notices.extend(shard.notices);
+    whole.gates.failed.extend(shard.gates.failed);
+    if let (Some(ours), Some(theirs)) = (&mut whole.grading, shard.grading) {
+        if let Some(reused) = theirs.reused {
+            *ours.reused.get_or_insert(0) += reused;
         }
-        whole.notices.extend(part.notices);
-        whole.gates.failed.extend(part.gates.failed);
-        for (team, other) in whole.teams.iter_mut().zip(part.teams) {
-            if let (Some(ours), Some(theirs)) = (&mut team.hand_in, other.hand_in) {
-                ours.warnings.extend(theirs.warnings);
-            }
+        ours.disputes.extend(theirs.disputes);
+        ours.doubts.extend(theirs.doubts);
+        ours.voters.extend(theirs.voters);
+    }
+    for (team, other) in whole.teams.iter_mut().zip(shard.teams) {
+        if let (Some(ours), Some(theirs)) = (&mut team.hand_in, other.hand_in) {
+            ours.warnings.extend(theirs.warnings);
         }
     }
-    let warnings =
-        whole.teams.iter_mut().filter_map(|team| Some(&mut team.hand_in.as_mut()?.warnings));
-    for lines in warnings.chain([&mut whole.notices, &mut whole.gates.failed]) {
+}
+
+fn drop_repeated_lines(report: &mut Report) {
+    let hand_ins = report.teams.iter_mut().filter_map(|team| team.hand_in.as_mut());
+    let warnings = hand_ins.map(|hand_in| &mut hand_in.warnings);
+    for lines in warnings.chain([&mut report.notices, &mut report.gates.failed]) {
         let mut seen = HashSet::new();
         lines.retain(|line| seen.insert(line.clone()));
     }
+}
 
-    let cases: HashMap<_, usize> =
-        whole.cases.iter().map(|case| case.id.clone()).zip(0..).collect();
-    let teams: HashMap<_, usize> =
-        whole.teams.iter().map(|team| team.name.clone()).zip(0..).collect();
-    whole.results.sort_by_cached_key(|result| {
-        (teams.get(&result.driver).filter(|_| is_fest), cases.get(&result.case))
-    });
-    whole
+/// Results go driver by driver, and like findings follow the order of the cases.
+fn restore_order(report: &mut Report) {
+    let cases: HashMap<&str, usize> = report.cases.iter().map(|case| &*case.id).zip(0..).collect();
+    let with_drivers = report.teams.iter().filter(|team| team.hand_in.is_some());
+    let drivers: HashMap<&str, usize> = with_drivers.map(|team| &*team.name).zip(0..).collect();
+    report
+        .results
+        .sort_by_cached_key(|result| (drivers.get(&*result.driver), cases.get(&*result.case)));
+    report
         .findings
-        .sort_by_cached_key(|finding| finding.case.as_ref().and_then(|case| cases.get(case)));
-
-    whole.shard = None;
-    if is_fest {
-        fest::conclude(&mut whole)
-    } else {
-        run::conclude(&mut whole)
-    }
-    whole
+        .sort_by_cached_key(|finding| finding.case.as_deref().and_then(|case| cases.get(case)));
 }

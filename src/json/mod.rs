@@ -8,6 +8,7 @@ mod number;
 mod path;
 mod read;
 mod rules;
+mod serialize;
 mod unordered;
 mod value;
 

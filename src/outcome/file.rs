@@ -3,7 +3,7 @@
 //! Stored reports must stay readable: add fields with a default, and never change one.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -25,6 +25,10 @@ struct ReportFile<'a> {
     suite_digest: String,
     #[serde(default)]
     settings_digest: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    setting_parts: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    variables: BTreeMap<String, String>,
     driver: Option<String>,
     oracle: Option<String>,
     #[serde(default)]
@@ -65,6 +69,8 @@ impl Serialize for Report {
             shard: self.shard,
             suite_digest: self.identity.suite.clone(),
             settings_digest: self.identity.settings.clone(),
+            setting_parts: self.identity.setting_parts.clone(),
+            variables: self.identity.variables.clone(),
             driver: self.driver.clone(),
             oracle: self.oracle.clone(),
             seconds: self.seconds,
@@ -106,7 +112,12 @@ impl<'de> Deserialize<'de> for Report {
             command: file.command,
             complete: file.complete,
             shard: file.shard,
-            identity: Identity { suite: file.suite_digest, settings: file.settings_digest },
+            identity: Identity {
+                suite: file.suite_digest,
+                settings: file.settings_digest,
+                setting_parts: file.setting_parts,
+                variables: file.variables,
+            },
             driver: file.driver,
             oracle: file.oracle,
             seconds: file.seconds,

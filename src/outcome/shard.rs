@@ -1,5 +1,7 @@
 //! One part of a run that is split up, and what tells it that another part belongs with it.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,4 +31,8 @@ pub struct Identity {
     pub suite: String,
     /// Of every setting that can change a verdict or a mark.
     pub settings: String,
+    /// In a shard: a short hash of each of those settings, by name, to say which one differs.
+    pub setting_parts: BTreeMap<String, String>,
+    /// In a shard: the same for every variable that reached the drivers. Shards may differ in these.
+    pub variables: BTreeMap<String, String>,
 }

@@ -1,17 +1,24 @@
 //! Every setting that can change a result. Jobs get these, and never a flag.
+//!
+//! The cache's key and a shard's identity are hashes of these structs as they serialise, so a new
+//! field is part of both without further ado.
 
+mod identity;
 pub mod staff;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub use identity::digest;
+use serde::Serialize;
 use staff::Staff;
 
 use crate::games::{self, Game};
 use crate::json::Rules;
 use crate::process::{Environment, Limits};
 
-#[derive(Clone)]
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub struct Settings {
     pub execution: ExecutionSettings,
     pub comparison: ComparisonSettings,
@@ -20,7 +27,8 @@ pub struct Settings {
 }
 
 /// All that can change what a driver does with an input.
-#[derive(Clone)]
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub struct ExecutionSettings {
     /// Under `fest`, every team's command. With none, a built-in game or each team's own program.
     pub driver: Option<CommandLine>,
@@ -31,18 +39,24 @@ pub struct ExecutionSettings {
     pub build_timeout: Duration,
     pub sandbox: Option<SandboxSettings>,
     /// The variables that reach a driver.
+    #[serde(serialize_with = "identity::variables")]
     pub environment: Environment,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub struct SandboxSettings {
+    #[serde(serialize_with = "identity::paths")]
     pub allow_read: Vec<PathBuf>,
+    #[serde(serialize_with = "identity::paths")]
     pub allow_write: Vec<PathBuf>,
 }
 
 /// All that can change the verdict on what a driver did.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub struct ComparisonSettings {
+    #[serde(flatten)]
     pub rules: Rules,
     pub checker: Option<CommandLine>,
     pub strict_stderr: bool,
@@ -50,7 +64,8 @@ pub struct ComparisonSettings {
 }
 
 /// All that can change which cases are valid, and whether they are enough.
-#[derive(Clone)]
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub struct SuiteSettings {
     /// With none, the built-in game that fits.
     pub oracle: Option<CommandLine>,
@@ -59,11 +74,13 @@ pub struct SuiteSettings {
 }
 
 /// All else that can change a mark.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub struct ClassSettings {
     pub assignment: Option<String>,
     /// Only these teams are graded, if there are any.
     pub only_teams: Vec<String>,
+    #[serde(flatten)]
     pub staff: Staff,
 }
 
@@ -107,10 +124,12 @@ impl Default for Settings {
 }
 
 /// A program as the user named it.
-#[derive(Clone)]
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub struct CommandLine {
     pub text: String,
     /// Where it starts.
+    #[serde(serialize_with = "identity::path")]
     pub folder: PathBuf,
 }
 
@@ -134,7 +153,8 @@ impl CommandLine {
 }
 
 /// How an input is presented to a driver.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Feed {
     #[default]
     Verbatim,
@@ -153,34 +173,5 @@ impl Feed {
             Self::Padded => "padded",
             Self::Dribble => "dribble",
         }
-    }
-}
-
-impl Settings {
-    /// Stamps a report with all that can change its verdicts, so that `merge` can tell a stranger.
-    pub fn stamp(&self, report: &mut crate::outcome::Report, more: impl std::fmt::Debug) {
-        let Self { execution, comparison, suite, .. } = self;
-        let checker = comparison.checker.as_ref().map(|checker| &checker.text);
-        let how = (
-            &comparison.rules,
-            checker,
-            execution.limits(),
-            execution.feed,
-            comparison.strict_stderr,
-            comparison.ignore_exit_code,
-            suite.max_fixture,
-        );
-        let all = format!(
-            "{:?}",
-            (
-                how,
-                &report.identity.settings,
-                &report.driver,
-                &report.oracle,
-                report.gates.min_cases,
-                more
-            )
-        );
-        report.identity.settings = blake3::hash(all.as_bytes()).to_hex()[..32].into();
     }
 }

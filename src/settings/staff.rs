@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail, ensure};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::outcome::Weights;
 use crate::text;
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Staff {
     pub roster: Vec<String>,
@@ -19,7 +19,7 @@ pub struct Staff {
     pub teams: BTreeMap<String, TeamSettings>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct MarkScheme {
     per_pair: f64,
@@ -34,7 +34,7 @@ impl Default for MarkScheme {
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct TeamSettings {
     pub run: Option<String>,
@@ -42,6 +42,13 @@ pub struct TeamSettings {
     pub build: Option<bool>,
     pub adjustment: f64,
     pub reason: String,
+}
+
+impl TeamSettings {
+    /// Without what changes only the team's marks, and not what its driver does.
+    pub fn without_marks(&self) -> Self {
+        Self { adjustment: 0.0, reason: String::new(), ..self.clone() }
+    }
 }
 
 impl Staff {

@@ -168,3 +168,27 @@ fn a_changed_launcher_is_a_miss_and_a_flood_is_not_stored() {
     );
     assert_eq!(verdicts(&with("cat")), ["pass"; 2]);
 }
+
+#[test]
+fn a_variable_that_reaches_the_driver_is_part_of_the_key() {
+    for (name, flags) in [("TZ", ""), ("MODE", "--pass-env MODE"), ("MODE", "--no-sandbox")] {
+        let dir = Dir::new();
+        dir.team("a", &format!("echo ${name}")).pair(&hand_in("a"), 1, "0", "2");
+        let with = |value: &str| {
+            let fest = format!("{name}={value} testfest fest class --cache cache --json - {flags}");
+            let report = dir.shell(&fest).exits(0).json();
+            format!("{} {}", verdicts(&report)[0], report["reused"])
+        };
+        assert_eq!(["1", "2", "2"].map(with), ["mismatch 0", "pass 0", "pass 1"], "{flags}");
+    }
+}
+
+#[test]
+fn what_changes_only_verdicts_or_marks_keeps_the_executions() {
+    let dir = class();
+    fest(&dir, "");
+    dir.write("testfest.toml", "[marks]\ndriver = 9\n[teams.a]\nadjustment = 1\nreason = 'r'");
+    assert_eq!(fest(&dir, "--tolerance 1 --unordered /a").0, "");
+    dir.write("testfest.toml", "[teams.a]\nenv = { A = 'b' }");
+    assert_eq!(fest(&dir, "").0, "make-a a1 a2");
+}

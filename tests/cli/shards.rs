@@ -114,3 +114,40 @@ fn reports_of_format_1_are_read_whole() {
         );
     }
 }
+
+#[test]
+fn merge_names_the_setting_in_which_shards_differ() {
+    let dir = Dir::new();
+    dir.team("a", "cat").pair(&hand_in("a"), 1, "1", "1").pair(&hand_in("a"), 2, "2", "2");
+    let merged = |command: &str, variables: &str, flags: &str| {
+        dir.shell(&format!(
+            "testfest {command} --shard 1/2 --json 1.json > /dev/null
+             {variables} testfest {command} --shard 2/2 --json 2.json {flags} > /dev/null
+             testfest merge 1.json 2.json"
+        ))
+    };
+    let run = "run class --driver cat";
+    for (command, variables, flags, setting) in [
+        (run, "", "--cwd class", "driver"),
+        (run, "", "--memory 1G", "memory"),
+        (run, "TZ=Asia/Tokyo", "", "$TZ"),
+        ("fest class", "", "--allow-read fake", "sandbox"),
+        ("fest class", "", "--build-timeout 7", "build-timeout"),
+        ("fest class", "MODE=b", "--pass-env MODE", "$MODE"),
+    ] {
+        merged(command, variables, flags).refuses(&format!("they differ in {setting}\n"));
+    }
+    merged(run, "MODE=b", "").exits(0).says("different values of MODE,");
+    merged(run, "SLURM_ARRAY_TASK_ID=2 GITHUB_JOB=b", "-j 1").exits(0).lacks("warning");
+    merged("fest class", "MODE=b", "--cache cache").exits(0).lacks("MODE");
+}
+
+/// These stand for stored shards. Never regenerate them.
+#[test]
+fn shards_of_format_1_still_merge() {
+    let shards = |name| format!("'{REPO}'/tests/data/format-1-{name}-shard-?.json");
+    let merged = |name| Dir::new().shell(&format!("testfest merge {} --json -", shards(name)));
+    assert_eq!(verdicts(&merged("run").exits(1).json()), ["pass", "pass", "mismatch"]);
+    // Case 3 is disputed. a: 2 × 2 + 50. c: 50 × 1/2.
+    assert_eq!(column(&merged("fest").exits(0).json(), "teams", "score"), ["54.0", "50.0", "25.0"]);
+}
