@@ -1,68 +1,90 @@
 //! With no oracle, the drivers themselves can cast doubt on an output file.
 
-use std::sync::OnceLock;
-
-use super::entrant::Entrant;
-use super::standing::CountedCase as Task;
+use super::standing::CountedCase;
 use crate::json::{self, Rules};
 use crate::outcome::{CaseInfo, CaseResult, Dispute, Grading};
 
-/// Notes the doubts on these cases, and which drivers work.
-pub fn collect(tasks: &[&Task], entrants: &[Entrant], rules: &Rules, grading: &mut Grading) {
-    for (index, task) in tasks.iter().enumerate().filter(|(_, task)| !task.is_settled) {
-        let results: Vec<_> =
-            entrants.iter().filter_map(|entrant| entrant.results[index].get()).collect();
-        grading.doubts.extend(doubts(task, &results, rules));
+/// One driver's say on one case.
+pub struct Vote {
+    pub result: CaseResult,
+}
+
+impl Vote {
+    /// Whether the driver gave a well-formed reply. One that never does has no vote.
+    fn is_reply(&self) -> bool {
+        self.result.passed() || !self.result.detail().reply_digest.is_empty()
     }
-    let works = |entrant: &&Entrant| entrant.results.iter().filter_map(OnceLock::get).any(is_reply);
-    grading.voters =
-        entrants.iter().filter(works).map(|entrant| entrant.member.name.clone()).collect();
+
+    fn agrees_with(&self, other: &Self, rules: &Rules) -> bool {
+        if self.result.detail().reply_digest == other.result.detail().reply_digest {
+            return true;
+        }
+        match (json::parse(&self.result.stdout), json::parse(&other.result.stdout)) {
+            (Ok(ours), Ok(theirs)) => rules.equal(&ours, &theirs),
+            _ => false,
+        }
+    }
 }
 
-/// Whether the driver gave a well-formed reply. One that never does has no vote.
-fn is_reply(result: &CaseResult) -> bool {
-    result.passed() || !result.detail().reply_digest.is_empty()
+/// Notes the doubts on these cases, and which drivers work. `votes` has a row for each driver and a
+/// column for each case.
+pub fn collect(
+    cases: &[&CountedCase],
+    votes: &[Vec<Option<Vote>>],
+    rules: &Rules,
+    grading: &mut Grading,
+) {
+    for (column, case) in cases.iter().enumerate().filter(|(_, case)| !case.is_settled) {
+        let cast = votes.iter().filter_map(|row| row[column].as_ref());
+        let Some(camp) = dissenters(cast.filter(|vote| vote.is_reply()).collect(), rules) else {
+            continue;
+        };
+        for id in [&case.loaded.case.id].into_iter().chain(&case.copies) {
+            grading.doubts.push(Dispute {
+                case: id.clone(),
+                reason: String::new(),
+                teams: camp.iter().map(|vote| vote.result.driver.clone()).collect(),
+                result: Some(camp[0].result.clone()),
+            });
+        }
+    }
+    for row in votes {
+        if let Some(vote) = row.iter().flatten().find(|vote| vote.is_reply()) {
+            grading.voters.insert(vote.result.driver.clone());
+        }
+    }
 }
 
-/// A case, and its copies, if two or more drivers and most that replied gave one wrong reply.
-fn doubts(task: &Task, results: &[&CaseResult], rules: &Rules) -> Vec<Dispute> {
-    let replied: Vec<&CaseResult> =
-        results.iter().copied().filter(|result| is_reply(result)).collect();
-    let wrong: Vec<&CaseResult> =
-        replied.iter().copied().filter(|result| !result.passed()).collect();
+/// The largest group, of two or more, that gave one wrong reply, if most replies were wrong.
+fn dissenters<'a>(replied: Vec<&'a Vote>, rules: &Rules) -> Option<Vec<&'a Vote>> {
+    let wrong: Vec<&Vote> = replied.iter().copied().filter(|vote| !vote.result.passed()).collect();
     if wrong.len() * 2 <= replied.len() {
-        return Vec::new();
+        return None;
     }
-    let replies: Vec<_> = wrong.iter().map(|result| json::parse(&result.stdout).ok()).collect();
-    let agree = |a: usize, b: usize| {
-        wrong[a].detail().reply_digest == wrong[b].detail().reply_digest
-            || replies[a].as_ref().zip(replies[b].as_ref()).is_some_and(|(a, b)| rules.equal(a, b))
-    };
-    let camps = (0..wrong.len())
-        .rev()
-        .map(|a| (0..wrong.len()).filter(|&b| agree(a, b)).map(|b| wrong[b]).collect::<Vec<_>>());
-    let Some(camp) = camps.max_by_key(Vec::len).filter(|camp| camp.len() >= 2) else {
-        return Vec::new();
-    };
-    let teams: Vec<_> = camp.iter().map(|result| result.driver.clone()).collect();
-    let doubt = |case: &std::sync::Arc<str>| Dispute {
-        case: case.clone(),
-        reason: String::new(),
-        teams: teams.clone(),
-        result: Some(camp[0].clone()),
-    };
-    [&task.loaded.case.id].into_iter().chain(&task.copies).map(doubt).collect()
+    let mut largest = Vec::new();
+    for leader in &wrong {
+        let camp: Vec<&Vote> =
+            wrong.iter().copied().filter(|vote| leader.agrees_with(vote, rules)).collect();
+        if camp.len() > largest.len() {
+            largest = camp;
+        }
+    }
+    (largest.len() >= 2).then_some(largest)
 }
 
 /// Doubts become disputes where most working drivers share them. Only a whole fest knows which
 /// drivers work.
 pub fn settle(grading: &mut Grading, cases: &[CaseInfo]) {
     let voters = std::mem::take(&mut grading.voters).len();
-    let upheld = grading.doubts.drain(..).filter(|doubt| doubt.teams.len() * 2 > voters);
-    grading.disputes.extend(upheld.map(|doubt| Dispute {
-        reason: format!("{} of the {voters} drivers that work agree with one another, and not with its output file", doubt.teams.len()),
-        ..doubt
-    }));
+    for mut doubt in grading.doubts.drain(..) {
+        let agreeing = doubt.teams.len();
+        if agreeing * 2 > voters {
+            doubt.reason = format!(
+                "{agreeing} of the {voters} drivers that work agree with one another, and not with its output file"
+            );
+            grading.disputes.push(doubt);
+        }
+    }
     grading
         .disputes
         .sort_by_cached_key(|dispute| cases.iter().position(|case| case.id == dispute.case));

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
-use super::teams::{Class, Member};
+use super::member::Member;
+use super::teams::Class;
 use crate::suite::{self, Case};
 use crate::{paths, text};
 

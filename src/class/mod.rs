@@ -1,13 +1,21 @@
 //! A class: its teams, their hand-ins and builds, which cases count, disputes and marks.
 
-pub mod cache;
+mod assignment;
+mod build;
 pub mod disputes;
 pub mod entrant;
 mod entry;
+mod git;
+mod lanes;
+mod launcher;
 pub mod marks;
-pub mod schedule;
+mod member;
+pub mod scratch;
 pub mod selection;
 pub mod standing;
+mod team_driver;
 pub mod teams;
-pub mod tree;
-pub mod workspace;
+mod tree;
+mod workspace;
+
+pub use member::Member;

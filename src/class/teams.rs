@@ -1,24 +1,14 @@
-//! Finds the teams under a root, and each one's folder for the assignment.
+//! Finds the teams under a root.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::workspace;
-use crate::paths;
+use super::assignment::{self, has_program, is_numbered, name_of, subfolders};
+use super::member::Member;
+use crate::settings::ClassSettings;
 use crate::suite::{self, DELIVERABLES, holds_deliverables};
-use crate::text;
-
-pub struct Member {
-    pub name: Arc<str>,
-    /// The checkout, as typed.
-    pub root: PathBuf,
-    /// The assignment's folder within the checkout, or why there is none.
-    pub folder: Result<PathBuf, String>,
-    pub warnings: Vec<String>,
-}
+use crate::{paths, text};
 
 #[derive(Default)]
 pub struct Class {
@@ -29,123 +19,47 @@ pub struct Class {
     pub is_plain: bool,
 }
 
-fn name_of(path: &Path) -> String {
-    text::of_name(path.file_name().unwrap_or_default()).into_owned()
-}
-
-/// Hidden ones aside. Links count, so check where a folder really is before using it.
-fn subfolders(folder: &Path) -> Vec<PathBuf> {
-    let entries = paths::entries(folder);
-    let visible = entries
-        .map(|entry| entry.file_name())
-        .filter(|name| !name.as_encoded_bytes().starts_with(b"."));
-    let mut folders: Vec<PathBuf> =
-        visible.map(|name| folder.join(name)).filter(|path| path.is_dir()).collect();
-    folders.sort();
-    folders
-}
-
 /// The outermost folders that hold `Deliverables`. An unpacked archive adds a level or two.
 fn checkouts(folder: &Path, depth: usize) -> Vec<PathBuf> {
-    match holds_deliverables(folder) {
-        Some(_) => vec![folder.to_owned()],
-        None if depth == 0 => Vec::new(),
-        None => subfolders(folder)
-            .iter()
-            .filter(|inner| !inner.is_symlink())
-            .flat_map(|inner| checkouts(inner, depth - 1))
-            .collect(),
+    if holds_deliverables(folder).is_some() {
+        return vec![folder.to_owned()];
     }
-}
-
-fn has_program(folder: &Path) -> bool {
-    workspace::has_makefile(folder) || workspace::find_driver(folder).is_some()
-}
-
-/// The folders one and two levels down, where assignments are.
-fn candidates(base: &Path) -> Vec<PathBuf> {
-    let outer = subfolders(base);
-    let inner = outer.iter().flat_map(|folder| subfolders(folder));
-    inner.chain(outer.iter().cloned()).collect()
-}
-
-/// `3.1`, as in `Deliverables/3/3.1`.
-fn is_numbered(folder: &Path) -> bool {
-    let is_number = |part: &str| part.parse::<u32>().is_ok();
-    name_of(folder)
-        .split_once('.')
-        .is_some_and(|(major, minor)| is_number(major) && is_number(minor))
-}
-
-/// For classes that do not number their assignments: the outermost folders with a program or cases.
-fn unnumbered(folder: &Path, depth: usize) -> Vec<PathBuf> {
-    match workspace::find_driver(folder).is_some() || suite::holds_cases(folder) {
-        true => vec![folder.to_owned()],
-        false if depth == 0 => Vec::new(),
-        false => subfolders(folder).iter().flat_map(|inner| unnumbered(inner, depth - 1)).collect(),
+    if depth == 0 {
+        return Vec::new();
     }
+    let inner = subfolders(folder).into_iter().filter(|inner| !inner.is_symlink());
+    inner.flat_map(|inner| checkouts(&inner, depth - 1)).collect()
 }
 
 impl Class {
     /// `others` are folders that may lie under the root without being teams, such as the reports'.
-    pub fn find(
-        root: &Path,
-        assignment: Option<&str>,
-        roster: &[String],
-        others: &[PathBuf],
-    ) -> Result<Self> {
-        let real = root.canonicalize().and_then(|real| real.read_dir().and(Ok(real)));
-        let real =
-            real.with_context(|| format!("cannot look for teams in {}", text::of_name(root)))?;
-        let mut class = Self {
-            assignment: assignment.map(|name| name.trim_end_matches('/').to_owned()),
-            ..Self::default()
-        };
+    pub fn find(root: &Path, settings: &ClassSettings, others: &[PathBuf]) -> Result<Self> {
+        let cannot_look = || format!("cannot look for teams in {}", text::of_name(root));
+        let real = root.canonicalize().with_context(cannot_look)?;
+        real.read_dir().with_context(cannot_look)?;
         let root = paths::tidy(root);
-        let levels_up =
-            real.ancestors().position(|folder| name_of(folder).eq_ignore_ascii_case(DELIVERABLES));
-        let mut strays = Vec::new();
+        let roster = &settings.staff.roster;
+
+        let asked = settings.assignment.as_ref().map(|name| name.trim_end_matches('/').to_owned());
+        let mut class = Self { assignment: asked, ..Self::default() };
+        let deliverables =
+            real.ancestors().find(|folder| name_of(folder).eq_ignore_ascii_case(DELIVERABLES));
         if holds_deliverables(&root).is_some() {
-            class.enrol(name_of(&real), root);
-        } else if let Some(checkout) = levels_up.and_then(|levels| real.ancestors().nth(levels + 1))
-        {
-            class.assignment = class.assignment.or(is_numbered(&real).then(|| name_of(&real)));
-            class.enrol(name_of(checkout), paths::relative(checkout, &std::env::current_dir()?));
+            class.members.push(Member::new(&name_of(&real), root));
+        } else if let Some(checkout) = deliverables.and_then(Path::parent) {
+            if class.assignment.is_none() && is_numbered(&real) {
+                class.assignment = Some(name_of(&real));
+            }
+            let from_here = paths::relative(checkout, &std::env::current_dir()?);
+            class.members.push(Member::new(&name_of(checkout), from_here));
         } else {
-            let is_other =
-                |folder: &PathBuf| folder.canonicalize().is_ok_and(|real| others.contains(&real));
-            for folder in subfolders(&root).into_iter().filter(|folder| !is_other(folder)) {
-                match &checkouts(&folder, 2)[..] {
-                    [] => strays.push(folder),
-                    [only] => class.enrol(name_of(&folder), only.clone()),
-                    several => several.iter().for_each(|one| {
-                        class.enrol(text::of_name(&paths::relative(one, &root)).into(), one.clone())
-                    }),
-                }
-            }
-            class.is_plain = class.members.is_empty();
-            if class.is_plain
-                && has_program(&root)
-                && !strays.iter().any(|folder| has_program(folder))
-            {
-                strays.clear();
-                class.enrol(name_of(&real), root);
-            }
+            class.enrol_beneath(&root, &name_of(&real), roster, others);
         }
-        for folder in strays {
-            let is_team = folder.join(".git").exists() || roster.contains(&name_of(&folder));
-            let is_clutter = folder.join("grades.csv").exists()
-                || suite::is_skipped_folder(name_of(&folder).as_ref());
-            if is_team || (class.is_plain && !is_clutter) {
-                class.enrol(name_of(&folder), folder);
-            } else {
-                class.notices.push(format!(
-                    "{} holds no {DELIVERABLES} folder, so it is not taken for a team",
-                    text::of_name(&folder)
-                ));
-            }
+
+        if !class.is_plain || class.assignment.is_some() {
+            let asked = class.assignment.as_deref();
+            class.assignment = Some(assignment::locate(&mut class.members, asked, class.is_plain)?);
         }
-        class.locate_assignment()?;
         class.hold_against(roster);
         class
             .members
@@ -153,114 +67,98 @@ impl Class {
         Ok(class)
     }
 
-    fn enrol(&mut self, name: String, root: PathBuf) {
-        self.members.push(Member {
-            name: name.into(),
-            root,
-            folder: Ok(PathBuf::new()),
-            warnings: Vec::new(),
-        });
+    fn enrol_beneath(
+        &mut self,
+        root: &Path,
+        root_name: &str,
+        roster: &[String],
+        others: &[PathBuf],
+    ) {
+        let mut strays = Vec::new();
+        for folder in subfolders(root) {
+            if folder.canonicalize().is_ok_and(|real| others.contains(&real)) {
+                continue;
+            }
+            match &checkouts(&folder, 2)[..] {
+                [] => strays.push(folder),
+                [only] => self.members.push(Member::new(&name_of(&folder), only.clone())),
+                several => {
+                    for checkout in several {
+                        let within = paths::relative(checkout, root);
+                        self.members.push(Member::new(&text::of_name(&within), checkout.clone()));
+                    }
+                }
+            }
+        }
+        self.is_plain = self.members.is_empty();
+        if self.is_plain && has_program(root) && !strays.iter().any(|folder| has_program(folder)) {
+            self.members.push(Member::new(root_name, root.to_owned()));
+            return;
+        }
+        for folder in strays {
+            self.enrol_stray(folder, roster);
+        }
     }
 
-    fn locate_assignment(&mut self) -> Result<()> {
-        if self.is_plain && self.assignment.is_none() {
-            return Ok(());
+    /// A folder with no `Deliverables` may still be a team.
+    fn enrol_stray(&mut self, folder: PathBuf, roster: &[String]) {
+        let name = name_of(&folder);
+        let is_team = folder.join(".git").exists() || roster.contains(&name);
+        let is_clutter =
+            folder.join("grades.csv").exists() || suite::is_skipped_folder(name.as_ref());
+        if is_team || (self.is_plain && !is_clutter) {
+            self.members.push(Member::new(&name, folder));
+        } else {
+            self.notices.push(format!(
+                "{} holds no {DELIVERABLES} folder, so it is not taken for a team",
+                text::of_name(&folder)
+            ));
         }
-        let base = |member: &Member| {
-            if self.is_plain { Some(member.root.clone()) } else { holds_deliverables(&member.root) }
-        };
-        let bases: Vec<Option<PathBuf>> = self.members.iter().map(base).collect();
-        let numbered = bases
-            .iter()
-            .flatten()
-            .flat_map(|base| candidates(base))
-            .filter(|folder| is_numbered(folder));
-        let mut present: BTreeSet<String> = numbered.map(|folder| name_of(&folder)).collect();
-        if present.is_empty() {
-            present.extend(
-                bases
-                    .iter()
-                    .flatten()
-                    .flat_map(|base| unnumbered(base, 2))
-                    .map(|folder| name_of(&folder)),
-            );
-        }
-        let mut present: Vec<String> = present.into_iter().collect();
-        present.sort_by_key(|name| text::natural_key(name));
-        let wanted = match (&self.assignment, &present[..]) {
-            (Some(wanted), _) | (None, [wanted]) => wanted.clone(),
-            (None, []) => {
-                bail!("no team's {DELIVERABLES} holds an assignment, such as {DELIVERABLES}/3/3.1")
-            }
-            (None, _) => bail!(
-                "there are several assignments: {}; choose one with --assignment",
-                present.join(", ")
-            ),
-        };
-        for (member, base) in self.members.iter_mut().zip(bases) {
-            let places =
-                base.iter().flat_map(|base| candidates(base).into_iter().chain([base.clone()]));
-            let found = member.choose_folder(places.filter(|folder| folder.ends_with(&wanted)));
-            member.folder = found
-                .ok_or_else(|| format!("no hand-in: there is no folder for assignment {wanted}"));
-        }
-        if self.members.iter().all(|member| member.folder.is_err()) {
-            bail!("no team has assignment {wanted}; those present are: {}", present.join(", "));
-        }
-        self.assignment = Some(wanted);
-        Ok(())
     }
 
     fn hold_against(&mut self, roster: &[String]) {
-        for member in self.members.iter_mut().filter(|member| {
-            !roster.is_empty() && !roster.iter().any(|name| **name == *member.name)
-        }) {
-            member.warnings.push("it is not on the roster".into());
+        if roster.is_empty() {
+            return;
+        }
+        for member in &mut self.members {
+            if !roster.iter().any(|name| **name == *member.name) {
+                member.warnings.push("it is not on the roster".into());
+            }
         }
         for name in roster {
-            if !self.members.iter().any(|member| *member.name == **name) {
+            if !self.has_team(name) {
                 let folder = Err("no hand-in: it is on the roster, but has no checkout".into());
-                self.members.push(Member {
-                    name: name.as_str().into(),
-                    root: PathBuf::new(),
-                    folder,
-                    warnings: Vec::new(),
-                });
+                self.members.push(Member { folder, ..Member::new(name, PathBuf::new()) });
             }
         }
     }
-}
 
-impl Member {
-    /// Of the folders named like the assignment, the fullest that really lies in the checkout.
-    fn choose_folder(&mut self, named: impl Iterator<Item = PathBuf>) -> Option<PathBuf> {
-        let root = paths::or_dot(&self.root).canonicalize().ok()?;
-        let within = |folder: PathBuf| {
-            Some(folder.canonicalize().ok()?.strip_prefix(&root).ok()?.to_owned())
-        };
-        let mut folders: Vec<PathBuf> =
-            named.filter_map(within).collect::<BTreeSet<_>>().into_iter().collect();
-        folders.sort_by_cached_key(|folder| {
-            std::cmp::Reverse((
-                has_program(&root.join(folder)),
-                suite::holds_cases(&root.join(folder)),
-            ))
-        });
-        if let [used, other, ..] = &folders[..] {
-            self.warnings.push(format!(
-                "{} was used, and not {}",
-                text::of_name(used),
-                text::of_name(other)
-            ));
-        }
-        folders.into_iter().next()
+    fn has_team(&self, name: &str) -> bool {
+        self.members.iter().any(|member| *member.name == *name)
     }
 
-    /// The assignment's folder, as typed.
-    pub fn hand_in(&self) -> Option<PathBuf> {
-        self.folder
-            .as_ref()
-            .ok()
-            .map(|folder| paths::or_dot(&paths::tidy(&self.root.join(folder))).to_owned())
+    /// Fails if there is no team, or if the settings name one that is not here.
+    pub fn check_names(&self, root: &Path, settings: &ClassSettings) -> Result<()> {
+        ensure!(
+            !self.members.is_empty(),
+            "no teams found in {}; it should hold a folder for each team, with Deliverables in it",
+            text::of_name(root)
+        );
+        let by_flag = settings.only_teams.iter().map(|name| (name, "--team"));
+        let by_file = settings.staff.teams.keys().map(|name| (name, "testfest.toml"));
+        let Some((name, source)) = by_flag.chain(by_file).find(|(name, _)| !self.has_team(name))
+        else {
+            return Ok(());
+        };
+        let names: Vec<&str> = self.members.iter().map(|member| &*member.name).collect();
+        match text::closest(name, names.iter().copied()) {
+            Some(meant) => {
+                bail!("{source} names the team {name}, which is not here; did you mean {meant}?")
+            }
+            None => bail!(
+                "{source} names the team {name}, which is not among {}",
+                text::some_of(&names, 8)
+            ),
+        }
     }
 }

@@ -12,14 +12,14 @@ use crate::paths;
 use crate::text;
 
 #[derive(Default)]
-pub struct Survey {
+pub struct TreeSurvey {
     /// Covers names, run bits, contents and links, and not times or owners.
     pub digest: [u8; 32],
     pub links_out: Vec<String>,
     pub unreadable: Vec<String>,
 }
 
-pub enum Source<'a> {
+pub enum TreeKind<'a> {
     /// `.git`, these canonical paths and links that lead out are left behind.
     HandIn { without: &'a [PathBuf] },
     /// Its links, such as a virtual environment's, stay as the build made them.
@@ -27,15 +27,15 @@ pub enum Source<'a> {
 }
 
 /// Reads a tree and, given `to`, writes a copy that its owner may change.
-pub fn mirror(from: &Path, to: Option<&Path>, source: &Source) -> io::Result<Survey> {
+pub fn mirror(from: &Path, to: Option<&Path>, source: &TreeKind) -> io::Result<TreeSurvey> {
     let root = paths::or_dot(from).canonicalize()?;
     let (mut survey, mut hasher, mut buffer) =
-        (Survey::default(), blake3::Hasher::new(), vec![0; 1 << 16]);
+        (TreeSurvey::default(), blake3::Hasher::new(), vec![0; 1 << 16]);
     let is_wanted = |path: &Path| match source {
-        Source::HandIn { without } => {
+        TreeKind::HandIn { without } => {
             !path.ends_with(".git") && !without.iter().any(|other| other == path)
         }
-        Source::Built => true,
+        TreeKind::Built => true,
     };
     to.map(fs::create_dir_all).transpose()?;
     for entry in WalkDir::new(&root)
@@ -63,7 +63,7 @@ pub fn mirror(from: &Path, to: Option<&Path>, source: &Source) -> io::Result<Sur
         if entry.file_type().is_dir() {
             copy.map(fs::create_dir).transpose()?;
         } else if entry.file_type().is_symlink() {
-            let target = if matches!(source, Source::Built) {
+            let target = if matches!(source, TreeKind::Built) {
                 Some(entry.path().read_link()?)
             } else {
                 inner_target(entry.path(), &root)
@@ -89,7 +89,7 @@ pub fn mirror(from: &Path, to: Option<&Path>, source: &Source) -> io::Result<Sur
             .update(b"\0")
             .update(content.finalize().as_bytes());
     }
-    Ok(Survey { digest: hasher.finalize().into(), ..survey })
+    Ok(TreeSurvey { digest: hasher.finalize().into(), ..survey })
 }
 
 fn copy_file(

@@ -5,14 +5,16 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueHint;
 
 use super::config::Config;
+use super::console::Bar;
 use super::flags::VerifyingFlags;
 use super::flags::{ClassFlags, DriverFlags};
 use super::publish::Reports;
 use super::values;
-use crate::jobs::fest::Fest;
-use crate::outcome::Shard;
+use crate::engine::Engine;
+use crate::jobs::fest::{Fest, Venue};
+use crate::outcome::{Report, Shard};
 use crate::process::Environment;
-use crate::settings::{ClassSettings, CommandLine, SandboxSettings, Settings};
+use crate::settings::{CommandLine, SandboxSettings, Settings};
 use crate::{files, text};
 
 /// Build every team's driver, run it on every team's valid cases, and give marks
@@ -74,8 +76,7 @@ impl Args {
     fn settings(&self, config: &Config) -> Settings {
         let mut settings = self.verifying.settings(config);
         self.driving.apply_to(&mut settings);
-        settings.execution.driver =
-            self.run.clone().map(|text| CommandLine { text, folder: ".".into() });
+        settings.execution.driver = self.run.clone().map(CommandLine::here);
         settings.execution.build_timeout = self.build_timeout;
         if !self.no_sandbox {
             settings.execution.environment = Environment::scrubbed(&self.pass_env);
@@ -84,11 +85,8 @@ impl Args {
                 allow_write: self.allow_write.clone(),
             });
         }
-        settings.class = ClassSettings {
-            assignment: self.class.assignment.clone(),
-            only_teams: self.team.clone(),
-            staff: config.staff.clone(),
-        };
+        settings.class = self.class.settings(config);
+        settings.class.only_teams = self.team.clone();
         settings
     }
 
@@ -108,32 +106,25 @@ impl Args {
             files::prepare_folder(cache)
                 .with_context(|| format!("cannot write to the cache {}", text::of_name(cache)))?;
         }
-        let settings = self.settings(config);
-        self.verifying.engine.start()?;
-        let mut report = {
-            let bar = super::console::Bar::new();
-            let engine = &crate::engine::Engine::new(&settings, &bar)?;
-            Fest {
-                root: &self.class.root,
-                added: &self.class.cases,
-                filter: self.class.filter.as_deref(),
-                keep: self.keep,
-                cache: self.cache.as_deref(),
-                shard: self.shard,
-                require_sandbox: self.require_sandbox,
-                private: self
-                    .reports
-                    .files()
-                    .map(PathBuf::from)
-                    .chain(self.out.clone())
-                    .chain(config.path.clone())
-                    .collect(),
-                settings: &settings,
-                engine,
-            }
-            .hold()?
-        };
-        report.seconds = crate::outcome::to_microseconds(started.elapsed().as_secs_f64());
+        let mut report = self.hold(config)?;
+        report.took(started.elapsed());
         self.reports.publish(report, self.out.as_deref())
+    }
+
+    fn hold(&self, config: &Config) -> Result<Report> {
+        let settings = self.settings(config);
+        let bar = Bar::new();
+        let engine = Engine::new(&settings, &bar)?;
+        self.verifying.engine.start()?;
+        let mut private: Vec<PathBuf> = self.reports.files().map(PathBuf::from).collect();
+        private.extend(self.out.clone());
+        private.extend(config.path.clone());
+        let venue = Venue {
+            cache: self.cache.as_deref(),
+            keep_copies: self.keep,
+            require_sandbox: self.require_sandbox,
+            private,
+        };
+        Fest { engine: &engine, source: self.class.source(), venue, shard: self.shard }.hold()
     }
 }

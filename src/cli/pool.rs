@@ -1,17 +1,14 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use super::config::Config;
-use super::console::Stream;
-use super::flags::ClassFlags;
-use super::flags::VerifyingFlags;
-use crate::class::selection::Selection;
-use crate::class::teams::Class;
-use crate::interrupt;
-use crate::jobs::pool;
+use super::console::{Bar, Stream};
+use super::flags::{ClassFlags, VerifyingFlags};
+use crate::engine::Engine;
+use crate::jobs::pool::{self, Exported};
 use crate::report::page::{Page, Tone};
-use crate::{suite, text};
+use crate::text;
 
 /// Export a class's valid, distinct cases, a folder for each team
 #[derive(clap::Args)]
@@ -38,33 +35,25 @@ impl Args {
             "{name} is not empty, and old cases would mix with the new; remove it, or name another"
         );
         std::fs::create_dir_all(out).with_context(|| format!("cannot write to {name}"))?;
-        let ClassFlags { root, assignment, cases, filter } = &self.class;
-        let mut settings = self.verifying.settings(config);
-        settings.class.staff = config.staff.clone();
-        self.verifying.engine.start()?;
-        let selection = {
-            let bar = super::console::Bar::new();
-            let engine = &crate::engine::Engine::new(&settings, &bar)?;
-            let others: Vec<_> =
-                cases.iter().chain([out]).filter_map(|path| path.canonicalize().ok()).collect();
-            let (mut class, mut added) =
-                (Class::find(root, assignment.as_deref(), &[], &others)?, cases.clone());
-            if class.is_plain && suite::holds_cases(root) {
-                class = Class::default();
-                added.insert(0, root.clone());
-            }
-            Selection::make(engine, &class, &added, filter.as_deref())?
-        };
-        ensure!(!interrupt::happened(), "interrupted");
-        let counts = pool::export(&selection, out)?;
-        Stream::Out.show(&Page::of(|page| {
-            page.warnings(&selection.standings.notices);
-            let (kept, found) = (selection.standings.counted.len(), text::count(selection.standings.cases.len(), "case"));
-            page.line(Tone::Good, format!("wrote {kept} of {found} to {name}, in {}", text::count(counts.len(), "folder")));
-            if kept < selection.standings.cases.len() {
-                page.line(Tone::Plain, "the rest are invalid, repeated or ruled out; `testfest verify` shows what is wrong with them");
-            }
-        }))?;
+        let Exported { found, written, folders, notices } = self.export(config, out)?;
+
+        let mut page = Page::default();
+        page.warnings(&notices);
+        let (cases, folders) = (text::count(found, "case"), text::count(folders, "folder"));
+        page.line(Tone::Good, format!("wrote {written} of {cases} to {name}, in {folders}"));
+        if written < found {
+            page.line(Tone::Plain, "the rest are invalid, repeated or ruled out; `testfest verify` shows what is wrong with them");
+        }
+        Stream::Out.show(&page)?;
         Ok(true)
+    }
+
+    fn export(&self, config: &Config, out: &Path) -> Result<Exported> {
+        let mut settings = self.verifying.settings(config);
+        settings.class = self.class.settings(config);
+        let bar = Bar::new();
+        let engine = Engine::new(&settings, &bar)?;
+        self.verifying.engine.start()?;
+        pool::export(&engine, &self.class.source(), out)
     }
 }

@@ -7,12 +7,13 @@ use anyhow::{Context, Result, ensure};
 
 use super::config::Config;
 use super::flags::{
-    CaseFlags, DriverFlags, EngineFlags, EqualityFlags, KnownFailureFlags, ReadingFlags,
-    VerifyingFlags,
+    CaseFlags, ClassFlags, DriverFlags, EngineFlags, EqualityFlags, KnownFailureFlags,
+    ReadingFlags, VerifyingFlags,
 };
+use crate::jobs::fest::ClassSource;
 use crate::jobs::gates::KnownFailureGate;
 use crate::json::Rules;
-use crate::settings::{CommandLine, Settings};
+use crate::settings::{ClassSettings, CommandLine, Settings};
 use crate::suite::{self, Suite};
 use crate::{interrupt, process, text};
 
@@ -40,6 +41,17 @@ pub fn driver(
 impl CaseFlags {
     pub fn find(&self) -> Result<Suite> {
         suite::find(&self.paths, self.filter.as_deref())
+    }
+}
+
+impl ClassFlags {
+    pub fn settings(&self, config: &Config) -> ClassSettings {
+        let (assignment, staff) = (self.assignment.clone(), config.staff.clone());
+        ClassSettings { assignment, staff, ..ClassSettings::default() }
+    }
+
+    pub fn source(&self) -> ClassSource<'_> {
+        ClassSource { root: &self.root, added: &self.cases, filter: self.filter.as_deref() }
     }
 }
 

@@ -3,6 +3,8 @@
 //! A new kind is a file that implements [`Driver`], and a line in [`resolve`].
 
 mod built_in;
+mod cache_file;
+mod cached;
 mod invocation;
 mod program;
 
@@ -10,6 +12,8 @@ use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result};
 use built_in::BuiltInDriver;
+pub use cache_file::{CacheFile, RecordName};
+pub use cached::CachedDriver;
 pub use invocation::Invocation;
 use program::ProgramDriver;
 pub use program::{execute, locate};
@@ -40,6 +44,9 @@ pub trait Driver: Send + Sync {
 /// Takes one input at a time.
 pub trait Session {
     fn run(&mut self, input: &Document) -> Response;
+
+    /// Hears that the response just given was the driver's own doing, and so may be replayed.
+    fn remember(&mut self, _input: &Document, _response: &Response) {}
 }
 
 /// What a driver made of an input.

@@ -9,7 +9,7 @@ mod oracle;
 mod rerun;
 mod scheduler;
 mod second_try;
-pub mod trust;
+mod trust;
 mod worker;
 
 use std::sync::OnceLock;
@@ -36,7 +36,7 @@ pub trait Progress: Sync {
 pub struct Engine<'a> {
     pub settings: &'a Settings,
     pub progress: &'a dyn Progress,
-    pub judge: Judge,
+    judge: Judge,
     oracle: Option<Box<dyn Driver>>,
 }
 

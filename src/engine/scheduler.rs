@@ -28,7 +28,6 @@ impl Row<'_> {
 
 #[derive(Clone, Copy)]
 pub struct Cell {
-    #[expect(dead_code, reason = "no job has several rows yet")]
     pub row: usize,
     pub column: usize,
 }

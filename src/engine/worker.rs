@@ -4,8 +4,9 @@ use super::examine::{self, Examined};
 use super::oracle::OracleRuling;
 use super::rerun::rerun_line;
 use super::scheduler::{Attempt, Signs};
-use super::{Engine, second_try};
+use super::{Engine, second_try, trust};
 use crate::driver::{Driver, Response, Session};
+use crate::interrupt;
 use crate::outcome::{CaseResult, Finding};
 use crate::suite::Case;
 use crate::suite::fixture::{self, Document, Fixture, LoadedCase};
@@ -101,6 +102,9 @@ impl<'a> Worker<'a> {
     pub fn test(&mut self, driver: &'a dyn Driver, loaded: &LoadedCase) -> Tested {
         let response = self.session(driver).run(&loaded.input);
         let mut result = self.engine.judge.verdict(driver.name(), loaded, &response);
+        if trust::is_the_drivers_own(&response, loaded, &result) && !interrupt::happened() {
+            self.session(driver).remember(&loaded.input, &response);
+        }
         if result.passed() {
             return Tested { result, objections: Vec::new() };
         }

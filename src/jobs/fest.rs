@@ -1,275 +1,201 @@
-//! The fest: every team's driver on every team's valid cases.
+//! The fest: a matrix whose rows are the teams' drivers, and whose columns are the cases that count.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::Result;
 use rayon::prelude::*;
 
-use super::parallel;
-use crate::class::entrant::{Entrant, Stage};
-use crate::class::marks::conclude;
+use crate::class::disputes::{self, Vote};
+use crate::class::entrant::{CacheRequest, Entrant};
+use crate::class::scratch::{self, Scratch};
 use crate::class::selection::Selection;
-use crate::class::teams::{Class, Member};
-use crate::class::workspace::Site;
-use crate::class::{cache, disputes, schedule, tree};
-use crate::engine::Engine;
+use crate::class::standing::CountedCase;
+use crate::class::teams::Class;
+use crate::class::{Member, marks};
+use crate::driver::RecordName;
+use crate::engine::{Cell, Engine, Row};
 use crate::interrupt;
-use crate::outcome::{Command, Grading, Identity, Marks, Report, Shard, Team};
-use crate::paths::{self, or_dot};
-use crate::process::{self, Grants};
+use crate::outcome::{Command, Grading, Marks, Report, Shard, Team};
 use crate::settings::digest;
-use crate::settings::staff::TeamSettings;
-use crate::{files, text};
 
-pub struct Fest<'a> {
+/// Where a class's cases are.
+pub struct ClassSource<'a> {
     pub root: &'a Path,
+    /// Suites whose authors get no marks.
     pub added: &'a [PathBuf],
     pub filter: Option<&'a str>,
-    pub keep: bool,
+}
+
+/// How a fest uses this machine. None of it can change a result.
+pub struct Venue<'a> {
     pub cache: Option<&'a Path>,
-    pub shard: Option<Shard>,
+    pub keep_copies: bool,
     pub require_sandbox: bool,
     /// The reports and the configuration, which no team may see.
     pub private: Vec<PathBuf>,
-    pub settings: &'a crate::settings::Settings,
+}
+
+pub struct Fest<'a> {
     pub engine: &'a Engine<'a>,
+    pub source: ClassSource<'a>,
+    pub venue: Venue<'a>,
+    pub shard: Option<Shard>,
 }
 
 impl Fest<'_> {
     pub fn hold(&self) -> Result<Report> {
-        let scratch = files::scratch_folder().context("cannot make scratch space; check TMPDIR")?;
-        let private = self
-            .private
-            .iter()
-            .chain(self.added)
-            .map(PathBuf::as_path)
-            .chain(self.cache)
-            .chain([scratch.path()]);
-        let private: Vec<PathBuf> = private.filter_map(paths::real).collect();
-        let class = Class::find(
-            self.root,
-            self.settings.class.assignment.as_deref(),
-            &self.settings.class.staff.roster,
-            &private,
-        )?;
-        self.check_names(&class)?;
-        let mut report = Report {
-            grading: Some(Grading {
-                assignment: class.assignment.clone(),
-                weights: self.settings.class.staff.weights(),
-                ..Grading::default()
-            }),
-            shard: self.shard,
-            ..Report::new(Command::Fest)
-        };
-        let site =
-            self.site(&class, scratch.path().canonicalize()?, &private, &mut report.notices)?;
-        let mut selection = Selection::make(self.engine, &class, self.added, self.filter)?;
-        report.notices.append(&mut selection.standings.notices);
-        report.grading.get_or_insert_default().disputes.append(&mut selection.standings.disputes);
-        self.play(&class, &selection, &site, &private, &mut report);
-        if self.keep {
-            let _ = scratch.keep();
+        let settings = self.engine.settings;
+        let mut report = Report { shard: self.shard, ..Report::new(Command::Fest) };
+        let mut scratch = Scratch::new(&self.private_paths())?;
+        let class = Class::find(self.source.root, &settings.class, &scratch.private)?;
+        class.check_names(self.source.root, &settings.class)?;
+        if settings.execution.sandbox.is_some() {
+            report.notices.extend(scratch::sandbox_notice(self.venue.require_sandbox)?);
         }
+        scratch.confine(&class, self.source.root, &settings.execution)?;
 
-        let Selection {
-            standings: crate::class::standing::Standings { cases, findings, .. },
-            oracle,
-            suite_digest,
-        } = selection;
-        let mut report = Report {
-            cases,
-            findings,
-            oracle,
-            identity: Identity { suite: suite_digest, ..report.identity },
-            complete: !interrupt::happened(),
-            ..report
-        };
-        conclude(&mut report);
+        let Selection { standings, oracle, suite_digest } =
+            Selection::make(self.engine, &class, self.source.added, self.source.filter)?;
+        report.oracle = oracle;
+        report.identity.suite = suite_digest;
+        report.cases = standings.cases;
+        report.findings = standings.findings;
+        report.notices.extend(standings.notices);
+        report.grading = Some(Grading {
+            assignment: class.assignment.clone(),
+            weights: settings.class.staff.weights(),
+            disputes: standings.disputes,
+            ..Grading::default()
+        });
+
+        let members = self.members_to_run(&class, &standings.counted, &mut report.notices);
+        let dealt = standings.counted.iter().enumerate();
+        let cases: Vec<&CountedCase> = dealt
+            .filter(|(index, _)| Shard::takes(self.shard, *index))
+            .map(|(_, case)| case)
+            .collect();
+        let entrants = self.prepare(&members, &cases, &scratch);
+        let votes = self.play(&entrants, &cases);
+        self.record(entrants, &cases, votes?, &mut report);
+        if self.venue.keep_copies {
+            scratch.keep();
+        }
+        report.complete = !interrupt::happened();
+        marks::conclude(&mut report);
         Ok(report)
     }
 
-    fn check_names(&self, class: &Class) -> Result<()> {
-        ensure!(
-            !class.members.is_empty(),
-            "no teams found in {}; it should hold a folder for each team, with Deliverables in it",
-            text::of_name(self.root)
-        );
-        let names = || class.members.iter().map(|member| &*member.name);
-        let mut asked = self
-            .settings
-            .class
-            .only_teams
-            .iter()
-            .map(|name| (name, "--team"))
-            .chain(self.settings.class.staff.teams.keys().map(|name| (name, "testfest.toml")));
-        if let Some((name, source)) = asked.find(|(name, _)| !names().any(|known| known == *name)) {
-            match text::closest(name, names()) {
-                Some(meant) => bail!(
-                    "{source} names the team {name}, which is not here; did you mean {meant}?"
-                ),
-                None => bail!(
-                    "{source} names the team {name}, which is not among {}",
-                    text::some_of(&names().collect::<Vec<_>>(), 8)
-                ),
-            }
-        }
-        Ok(())
+    fn private_paths(&self) -> Vec<PathBuf> {
+        let mut private = [&self.venue.private, self.source.added].concat();
+        private.extend(self.venue.cache.map(PathBuf::from));
+        private
     }
 
-    fn site(
+    fn members_to_run<'c>(
         &self,
-        class: &Class,
-        scratch: PathBuf,
-        private: &[PathBuf],
+        class: &'c Class,
+        cases: &[CountedCase],
         notices: &mut Vec<String>,
-    ) -> Result<Site> {
-        let mut site = Site {
-            scratch,
-            environment: self.settings.execution.environment.clone(),
-            grants: None,
-            memory: self.settings.execution.memory,
-            build_timeout: self.settings.execution.build_timeout,
+    ) -> Vec<&'c Member> {
+        let settings = &self.engine.settings.class;
+        // Disputes change the marks, and take every driver's vote.
+        let needs_votes = cases.iter().any(|case| !case.is_settled);
+        if needs_votes && !settings.only_teams.is_empty() {
+            let notice =
+                "with no oracle, the other teams' drivers were run too, to find the disputed cases";
+            notices.push(notice.into());
+        }
+        class.members.iter().filter(|member| needs_votes || settings.grades(&member.name)).collect()
+    }
+
+    /// All builds are over before any driver is timed.
+    fn prepare<'s>(
+        &'s self,
+        members: &[&'s Member],
+        cases: &[&CountedCase],
+        scratch: &'s Scratch,
+    ) -> Vec<Entrant<'s>> {
+        let cache = self.venue.cache.map(|folder| CacheRequest {
+            folder,
+            inputs: cases
+                .iter()
+                .map(|case| RecordName::of_input(&case.loaded.input.text))
+                .collect(),
+            wants_copies: self.venue.keep_copies,
+        });
+        self.engine.progress.begin("building", members.len());
+        let prepare = |member: &&'s Member| {
+            if interrupt::happened() {
+                return None;
+            }
+            let entrant = Entrant::prepare(member, self.engine.settings, scratch, cache.as_ref());
+            self.engine.progress.step(entrant.build_failed());
+            // A build that a signal cut short says nothing about the team.
+            if interrupt::happened() {
+                entrant.finish(false, false);
+                return None;
+            }
+            Some(entrant)
         };
-        let Some(sandbox) = &self.settings.execution.sandbox else { return Ok(site) };
-        let gaps = process::sandbox_gaps().join(", or ");
-        if !gaps.is_empty() {
-            ensure!(
-                !self.require_sandbox,
-                "--require-sandbox is set, but this system cannot enforce {gaps}"
-            );
-            notices.push(format!("the sandbox is weaker here: this system cannot enforce {gaps}"));
-        }
-        for path in sandbox.allow_read.iter().chain(&sandbox.allow_write) {
-            path.metadata()
-                .with_context(|| format!("cannot allow the sandbox {}", text::of_name(path)))?;
-        }
-        let checkouts = class
-            .members
+        members.par_iter().with_max_len(1).filter_map(prepare).collect()
+    }
+
+    fn play(&self, entrants: &[Entrant], cases: &[&CountedCase]) -> Result<Vec<Vec<Option<Vote>>>> {
+        let rows: Vec<Row> = entrants
             .iter()
-            .filter(|member| member.folder.is_ok())
-            .map(|member| or_dot(&member.root));
-        let secrets: Vec<PathBuf> = checkouts
-            .chain([self.root])
-            .filter_map(paths::real)
-            .chain(private.iter().cloned())
+            .map(|entrant| Row { length: cases.len(), driver: Some(&entrant.driver) })
             .collect();
-        site.grants = Some(Grants::new(
-            &site.environment,
-            &sandbox.allow_read,
-            &sandbox.allow_write,
-            &secrets,
-        ));
-        Ok(site)
+        self.engine.progress.begin("running", rows.len() * cases.len());
+        self.engine.run(&rows, |worker, Cell { row, column }| {
+            let tested = worker.test(&entrants[row].driver, &cases[column].loaded);
+            Vote { result: tested.result }
+        })
     }
 
-    fn is_graded(&self, member: &Member) -> bool {
-        self.settings.class.only_teams.is_empty()
-            || self.settings.class.only_teams.iter().any(|name| **name == *member.name)
-    }
-
-    /// The shards of one fest have these in common too.
-    fn stamp(&self, selection: &Selection, entrants: &[Entrant], report: &mut Report) {
-        let standings: Vec<_> =
-            selection.standings.cases.iter().map(|case| case.standing).collect();
+    fn record(
+        &self,
+        entrants: Vec<Entrant>,
+        cases: &[&CountedCase],
+        votes: Vec<Vec<Option<Vote>>>,
+        report: &mut Report,
+    ) {
+        let settings = self.engine.settings;
         let trees: Vec<_> =
-            entrants.iter().map(|entrant| (&entrant.member.name, entrant.tree_digest)).collect();
-        self.settings.stamp(
+            entrants.iter().map(|entrant| (&entrant.member().name, entrant.tree_digest)).collect();
+        let standings: Vec<_> = report.cases.iter().map(|case| case.standing).collect();
+        settings.stamp(
             report,
             &[("the hand-ins", digest(&trees)), ("which cases count", digest(&standings))],
         );
-    }
 
-    /// Builds and runs the teams, and fills in the report's results, disputes and teams.
-    fn play(
-        &self,
-        class: &Class,
-        selection: &Selection,
-        site: &Site,
-        private: &[PathBuf],
-        report: &mut Report,
-    ) {
-        let (judge, progress) = (&self.engine.judge, self.engine.progress);
-        let tasks: Vec<_> = selection
-            .standings
-            .counted
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| Shard::takes(self.shard, *index))
-            .map(|(_, task)| task)
-            .collect();
-        let keys: Vec<String> =
-            tasks.iter().map(|task| cache::input_key(&task.loaded.input.text)).collect();
-        let by_key = keys.iter().map(String::as_str).zip(0..).collect();
-        let stage = Stage {
-            site,
-            tasks: &tasks,
-            keys: &keys,
-            by_key,
-            judge,
-            execution: &self.settings.execution,
-            run: self.settings.execution.driver.as_ref().map(|run| &*run.text),
-            cache: self.cache,
-            private,
-            keep: self.keep,
-            progress,
+        let grading = report.grading.get_or_insert_default();
+        disputes::collect(cases, &votes, &settings.comparison.rules, grading);
+        let is_graded = |entrant: &Entrant| settings.class.grades(&entrant.member().name);
+        let finish = |entrant: &Entrant| {
+            let keep = self.venue.keep_copies && is_graded(entrant);
+            entrant.finish(settings.execution.sandbox.is_some(), keep)
         };
-
-        // Disputes change the marks, and take every driver's vote.
-        let needs_votes = selection.standings.counted.iter().any(|task| !task.is_settled);
-        if needs_votes && !self.settings.class.only_teams.is_empty() {
-            report.notices.push(
-                "with no oracle, the other teams' drivers were run too, to find the disputed cases"
-                    .into(),
-            );
+        let hand_ins: Vec<_> = entrants.par_iter().map(finish).collect();
+        let mut reused = 0;
+        for ((entrant, hand_in), row) in entrants.iter().zip(hand_ins).zip(votes) {
+            if !is_graded(entrant) {
+                continue;
+            }
+            let name = &entrant.member().name;
+            let decided = settings.class.staff.team(name);
+            let marks = Marks {
+                adjustment: decided.adjustment,
+                reason: decided.reason.clone(),
+                ..Marks::default()
+            };
+            report.teams.push(Team {
+                marks: Some(marks),
+                hand_in: Some(hand_in),
+                ..Team::named(name)
+            });
+            report.results.extend(row.into_iter().flatten().map(|vote| vote.result));
+            reused += entrant.driver.replayed();
         }
-        let members: Vec<&Member> =
-            class.members.iter().filter(|member| needs_votes || self.is_graded(member)).collect();
-        let defaults = TeamSettings::default();
-        let settings = |member: &Member| {
-            self.settings.class.staff.teams.get(&*member.name).unwrap_or(&defaults)
-        };
-        let slots = parallel::slots(members.len());
-        progress.begin("building", members.len());
-        parallel::fill(
-            &slots,
-            || false,
-            |index| {
-                let entrant = Entrant::prepare(&stage, members[index], settings(members[index]));
-                progress.step(entrant.hand_in.build_failed);
-                Some(entrant).filter(|_| !interrupt::happened())
-            },
-        );
-        let mut entrants: Vec<Entrant> =
-            slots.into_iter().filter_map(OnceLock::into_inner).collect();
-        progress.begin("running", entrants.iter().map(Entrant::waiting).sum());
-        schedule::run_all(&entrants);
-        entrants.iter_mut().for_each(Entrant::confirm_timeouts);
-
-        disputes::collect(
-            &tasks,
-            &entrants,
-            &self.settings.comparison.rules,
-            report.grading.get_or_insert_default(),
-        );
-        let unwanted =
-            entrants.par_iter().filter(|entrant| !self.keep || !self.is_graded(entrant.member));
-        unwanted
-            .filter_map(|entrant| entrant.workspace.as_ref())
-            .for_each(|workspace| tree::remove(&workspace.root));
-
-        self.stamp(selection, &entrants, report);
-        entrants.retain(|entrant| self.is_graded(entrant.member));
-        report.grading.get_or_insert_default().reused =
-            self.cache.map(|_| entrants.iter().map(|entrant| entrant.reused).sum());
-        report.results.reserve(entrants.len() * tasks.len());
-        for entrant in entrants {
-            let TeamSettings { adjustment, reason, .. } = settings(entrant.member).clone();
-            let marks = Some(Marks { adjustment, reason, ..Marks::default() });
-            let (name, (hand_in, results)) = (entrant.member.name.clone(), entrant.finish());
-            report.teams.push(Team { name, marks, hand_in: Some(hand_in), ..Team::default() });
-            report.results.extend(results);
-        }
+        grading.reused = self.venue.cache.map(|_| reused);
     }
 }

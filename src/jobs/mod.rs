@@ -7,7 +7,6 @@ pub mod gates;
 pub mod known_failures;
 pub mod list;
 pub mod merge;
-pub mod parallel;
 pub mod pool;
 pub mod run;
 mod strength;

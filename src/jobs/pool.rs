@@ -1,29 +1,69 @@
 //! Exports a class's valid, distinct cases, a folder for each team.
 
-use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
+use std::collections::{HashMap, HashSet};
+use std::io;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
+use super::fest::ClassSource;
 use crate::class::selection::Selection;
-use crate::{files, suite, text};
+use crate::class::standing::Standings;
+use crate::class::teams::Class;
+use crate::engine::Engine;
+use crate::settings::ClassSettings;
+use crate::suite::fixture::LoadedCase;
+use crate::{files, interrupt, suite, text};
 
-/// Returns how many cases each folder got.
-pub fn export(selection: &Selection, out: &Path) -> Result<BTreeMap<String, usize>> {
-    let (mut taken, mut folders, mut counts) = (HashSet::new(), BTreeMap::new(), BTreeMap::new());
-    for task in &selection.standings.counted {
-        let team = &task.loaded.case.team;
-        let name: &String =
-            folders.entry(team).or_insert_with(|| files::safe_name(team, &mut taken));
-        let count = counts.entry(name.clone()).or_default();
-        *count += 1;
+pub struct Exported {
+    pub found: usize,
+    pub written: usize,
+    pub folders: usize,
+    pub notices: Vec<String>,
+}
+
+pub fn export(engine: &Engine, source: &ClassSource, out: &Path) -> Result<Exported> {
+    let standings = select(engine, source, out)?;
+    ensure!(!interrupt::happened(), "interrupted");
+    let mut taken_names = HashSet::new();
+    let mut folders: HashMap<&str, (PathBuf, usize)> = HashMap::new();
+    for counted in &standings.counted {
+        let team = &counted.loaded.case.team;
+        let (folder, count) = folders
+            .entry(team)
+            .or_insert_with(|| (out.join(files::safe_name(team, &mut taken_names)), 0));
         // Renumbered, since one author's cases may come from several folders.
-        let folder = out.join(name);
-        let [input, output] = suite::pair_names(*count).map(|name| folder.join(name));
-        let written = std::fs::create_dir_all(&folder)
-            .and_then(|()| files::create(&input, &task.loaded.input.text))
-            .and_then(|()| files::create(&output, &task.loaded.expected.text));
-        written.with_context(|| format!("cannot write to {}", text::of_name(&folder)))?;
+        *count += 1;
+        write_pair(folder, *count, &counted.loaded)
+            .with_context(|| format!("cannot write to {}", text::of_name(folder)))?;
     }
-    Ok(counts)
+    Ok(Exported {
+        found: standings.cases.len(),
+        written: standings.counted.len(),
+        folders: folders.len(),
+        notices: standings.notices.clone(),
+    })
+}
+
+fn select(engine: &Engine, source: &ClassSource, out: &Path) -> Result<Standings> {
+    let not_teams = source.added.iter().map(PathBuf::as_path).chain([out]);
+    let not_teams: Vec<PathBuf> = not_teams.filter_map(|path| path.canonicalize().ok()).collect();
+    // The roster matters only to marks.
+    let assignment = engine.settings.class.assignment.clone();
+    let settings = ClassSettings { assignment, ..ClassSettings::default() };
+    let mut class = Class::find(source.root, &settings, &not_teams)?;
+    let mut added = source.added.to_vec();
+    // A root that holds cases itself is a flat pool, not a class.
+    if class.is_plain && suite::holds_cases(source.root) {
+        class = Class::default();
+        added.insert(0, source.root.to_owned());
+    }
+    Ok(Selection::make(engine, &class, &added, source.filter)?.standings)
+}
+
+fn write_pair(folder: &Path, number: usize, loaded: &LoadedCase) -> io::Result<()> {
+    let [input, output] = suite::pair_names(number);
+    std::fs::create_dir_all(folder)?;
+    files::create(&folder.join(input), &loaded.input.text)?;
+    files::create(&folder.join(output), &loaded.expected.text)
 }

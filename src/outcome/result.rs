@@ -96,16 +96,6 @@ impl CaseResult {
         self.verdict == Verdict::Timeout
     }
 
-    /// Whether what else was running may be to blame. A machine that is out of memory kills any
-    /// process, not only the hog.
-    pub fn deserves_second_try(&self) -> bool {
-        let detail = self.detail();
-        let was_killed = self.verdict == Verdict::Crash
-            && (detail.signal == Some(libc::SIGKILL)
-                || detail.exit_code == Some(128 + libc::SIGKILL));
-        self.timed_out() || was_killed || detail.checker_failed
-    }
-
     pub fn detail(&self) -> &Detail {
         static NONE: std::sync::LazyLock<Detail> = std::sync::LazyLock::new(Detail::default);
         self.detail.as_deref().unwrap_or(&NONE)

@@ -103,6 +103,12 @@ impl SuiteSettings {
     }
 }
 
+impl ClassSettings {
+    pub fn grades(&self, team: &str) -> bool {
+        self.only_teams.is_empty() || self.only_teams.iter().any(|name| name == team)
+    }
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {

@@ -1,6 +1,7 @@
 //! What course staff decide in `testfest.toml`, beyond the flags.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
@@ -57,6 +58,11 @@ impl Staff {
     pub fn weights(&self) -> Weights {
         let MarkScheme { per_pair, pairs_max, driver, .. } = self.marks;
         Weights { per_pair, pairs_max, driver }
+    }
+
+    pub fn team(&self, name: &str) -> &TeamSettings {
+        static USUAL: LazyLock<TeamSettings> = LazyLock::new(TeamSettings::default);
+        self.teams.get(name).unwrap_or(&USUAL)
     }
 
     pub fn accepts(&self, id: &str) -> bool {

@@ -1,0 +1,107 @@
+//! Builds a team's copy, and settles the command that starts its driver.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use serde::{Deserialize, Serialize};
+
+use super::launcher;
+use super::tree::TreeSurvey;
+use super::workspace::Workspace;
+use crate::process::{self, Ending, Execution, Limits, Program, StartError};
+use crate::text;
+
+/// All that a build leaves but its files, so the cache can stand in for one.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct BuildRecord {
+    pub failed: bool,
+    pub log: String,
+    pub warnings: Vec<String>,
+    /// The driver's command, or why there is none.
+    pub command: Result<Vec<String>, String>,
+}
+
+impl BuildRecord {
+    /// For a team that could not even be copied.
+    pub fn absent(reason: String) -> Self {
+        Self { failed: false, log: String::new(), warnings: Vec::new(), command: Err(reason) }
+    }
+}
+
+pub fn build(workspace: &Workspace, survey: &TreeSurvey) -> BuildRecord {
+    let mut record = BuildRecord::absent(String::new());
+    for (files, what) in [
+        (&survey.links_out, "links that lead out of its folder"),
+        (&survey.unreadable, "files that cannot be read"),
+    ] {
+        if !files.is_empty() {
+            record.warnings.push(format!("{what} were left out: {}", text::some_of(files, 3)));
+        }
+    }
+    let may_build = workspace.submission.team_settings.build != Some(false);
+    if may_build && launcher::has_makefile(&workspace.folder(0)) {
+        run_make(workspace, &mut record);
+    }
+    record.command = usable_command(workspace, &mut record);
+    if let Ok(words) = &record.command
+        && record.failed
+    {
+        let command = words.join(" ");
+        record
+            .warnings
+            .push(format!("{command} was run although the build failed, so it may be stale"));
+    }
+    record
+}
+
+fn run_make(workspace: &Workspace, record: &mut BuildRecord) {
+    let timeout = workspace.submission.settings.build_timeout;
+    let limits = Limits { timeout, max_output: u64::MAX };
+    let execution = match workspace.make() {
+        Ok(make) => process::execute(&make, b"", false, &limits),
+        Err(reason) => Execution::not_started(reason),
+    };
+    record.log =
+        String::from_utf8_lossy(&workspace.without_scratch_path(0, execution.stderr)).into();
+    record.failed = execution.ending != Ending::Exited(0);
+    if !record.failed {
+        return;
+    }
+    let mut warning = format!("make {}", execution.ending.describe(&limits));
+    if let Some(line) = record.log.lines().map(str::trim).find(|line| line.starts_with("sudo ")) {
+        warning += &format!(" (its Makefile runs `{}`)", text::clip(line, 60));
+    }
+    if let Some(line) = text::last_line(&record.log, 160) {
+        warning += &format!(": {line}");
+    }
+    record.warnings.push(warning);
+}
+
+/// Mends in the copy what can be mended.
+fn usable_command(workspace: &Workspace, record: &mut BuildRecord) -> Result<Vec<String>, String> {
+    const NO_DRIVER: &str =
+        "there is no driver: no run, runme or *-test-harness in the assignment's folder";
+    let folder = workspace.folder(0);
+    let mut words = match workspace.submission.given_command() {
+        Some(command) => launcher::command_words(command, &folder)?,
+        None => vec![format!("./{}", launcher::find_driver(&folder).ok_or(NO_DRIVER)?)],
+    };
+    let resolve = || Program::new(&words, &folder, workspace.environment(0));
+    if let Err(StartError::NoRunBit(name, path)) = resolve()
+        && path.canonicalize().is_ok_and(|real| real.starts_with(&workspace.root))
+        && fs::set_permissions(path, fs::Permissions::from_mode(0o755)).is_ok()
+    {
+        record.warnings.push(format!("{name} lacks its run bit, which was supplied in the copy"));
+    }
+    if resolve().map_err(|error| error.to_string())?.needs_shell {
+        let is_python = words[0].ends_with(".py");
+        let interpreter = if is_python { "python3" } else { "a shell" };
+        record
+            .warnings
+            .push(format!("{} has no #! line, so it was run with {interpreter}", words[0]));
+        if is_python {
+            words.insert(0, "python3".into());
+        }
+    }
+    Ok(words)
+}

@@ -1,0 +1,44 @@
+//! Which program in a hand-in is its driver.
+
+use std::path::Path;
+
+use crate::settings::BUILT_IN;
+use crate::{paths, process};
+
+pub fn has_makefile(folder: &Path) -> bool {
+    ["Makefile", "makefile", "GNUmakefile"].iter().any(|name| folder.join(name).is_file())
+}
+
+/// The name of the driver in a folder.
+pub fn find_driver(folder: &Path) -> Option<String> {
+    let names = paths::entries(folder).filter_map(|entry| entry.file_name().into_string().ok());
+    let ranked = names.filter_map(|name| Some((rank(&name)?, name)));
+    let (_, best) = ranked.filter(|(_, name)| folder.join(name).is_file()).min()?;
+    Some(best)
+}
+
+/// Lower is better: any name without an extension comes before any with one.
+fn rank(name: &str) -> Option<(bool, u8)> {
+    let bare = name.strip_suffix(".py").or(name.strip_suffix(".sh")).unwrap_or(name);
+    let rank = match bare {
+        "run" => 0,
+        "runme" => 1,
+        _ if bare.ends_with("-test-harness") && !bare.starts_with('.') => 2,
+        _ => return None,
+    };
+    Some((bare != name, rank))
+}
+
+/// The words of a command that staff gave.
+pub fn command_words(command: &str, folder: &Path) -> Result<Vec<String>, String> {
+    let Some(game) = command.strip_prefix(BUILT_IN) else {
+        return process::split(command, folder).map_err(|error| error.to_string());
+    };
+    let testfest = std::env::current_exe().map_err(|error| error.to_string())?;
+    Ok(vec![testfest.to_string_lossy().into(), "driver".into(), game.into()])
+}
+
+/// The staff's own files that a command names, such as a launcher.
+pub fn outside_files(words: &[String]) -> impl Iterator<Item = &Path> {
+    words.iter().map(Path::new).filter(|path| path.is_absolute() && path.is_file())
+}

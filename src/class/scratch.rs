@@ -1,0 +1,66 @@
+//! The scratch space that all teams' workspaces lie in, and what their programs may touch.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+
+use super::teams::Class;
+use crate::process::{self, Grants};
+use crate::settings::ExecutionSettings;
+use crate::{files, paths, text};
+
+pub struct Scratch {
+    folder: TempDir,
+    /// The folder's canonical path.
+    pub root: PathBuf,
+    /// Canonical paths that no team may see, and that are never part of a team's tree.
+    pub private: Vec<PathBuf>,
+    /// `None` with no sandbox.
+    pub grants: Option<Grants>,
+}
+
+impl Scratch {
+    pub fn new(private: &[PathBuf]) -> Result<Self> {
+        let folder = files::scratch_folder().context("cannot make scratch space; check TMPDIR")?;
+        let root = folder.path().canonicalize()?;
+        let private = private.iter().chain([&root]).filter_map(|path| paths::real(path)).collect();
+        Ok(Self { folder, root, private, grants: None })
+    }
+
+    /// Works out what the sandbox grants, if there is one. No part of the class is among that.
+    pub fn confine(
+        &mut self,
+        class: &Class,
+        root: &Path,
+        settings: &ExecutionSettings,
+    ) -> Result<()> {
+        let Some(sandbox) = &settings.sandbox else { return Ok(()) };
+        for path in sandbox.allow_read.iter().chain(&sandbox.allow_write) {
+            path.metadata()
+                .with_context(|| format!("cannot allow the sandbox {}", text::of_name(path)))?;
+        }
+        let with_hand_in = class.members.iter().filter(|member| member.folder.is_ok());
+        let checkouts = with_hand_in.map(|member| paths::or_dot(&member.root)).chain([root]);
+        let mut secrets: Vec<PathBuf> = checkouts.filter_map(paths::real).collect();
+        secrets.extend_from_slice(&self.private);
+        let (read, write) = (&sandbox.allow_read, &sandbox.allow_write);
+        self.grants = Some(Grants::new(&settings.environment, read, write, &secrets));
+        Ok(())
+    }
+
+    /// Leaves the folder in place, for the user to look at.
+    pub fn keep(self) {
+        let _ = self.folder.keep();
+    }
+}
+
+/// Says what this system cannot enforce of the sandbox, or fails if all of it is required.
+pub fn sandbox_notice(is_required: bool) -> Result<Option<String>> {
+    let gaps = process::sandbox_gaps().join(", or ");
+    if gaps.is_empty() {
+        return Ok(None);
+    }
+    ensure!(!is_required, "--require-sandbox is set, but this system cannot enforce {gaps}");
+    Ok(Some(format!("the sandbox is weaker here: this system cannot enforce {gaps}")))
+}

@@ -1,0 +1,110 @@
+//! A team's hand-in as a driver. It is copied and built when it is first needed.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+use super::build::{self, BuildRecord};
+use super::lanes::Lanes;
+use super::member::Member;
+use super::workspace::{Submission, Workspace};
+use crate::driver::{Driver, Invocation, Response, Session};
+use crate::process::Execution;
+use crate::suite::fixture::Document;
+
+pub struct TeamDriver<'a> {
+    pub member: &'a Member,
+    /// Or why the team has none.
+    submission: Result<Submission<'a>, String>,
+    /// What the cache says of a build that need not be repeated.
+    recalled: Option<BuildRecord>,
+    built: OnceLock<Built<'a>>,
+    invocation: OnceLock<Option<Invocation>>,
+}
+
+pub struct Built<'a> {
+    pub record: BuildRecord,
+    /// Of the files that were copied.
+    pub tree_digest: [u8; 32],
+    /// `None` if there was nothing to copy, or the copy failed.
+    pub lanes: Option<Lanes<'a>>,
+}
+
+impl<'a> TeamDriver<'a> {
+    pub fn new(
+        member: &'a Member,
+        submission: Result<Submission<'a>, String>,
+        recalled: Option<BuildRecord>,
+    ) -> Self {
+        Self { member, submission, recalled, built: OnceLock::new(), invocation: OnceLock::new() }
+    }
+
+    pub fn build(&self) -> &Built<'a> {
+        self.built.get_or_init(|| {
+            let built = self.submission.clone().and_then(copy_and_build);
+            built.unwrap_or_else(|reason| Built {
+                record: BuildRecord::absent(reason),
+                tree_digest: [0; 32],
+                lanes: None,
+            })
+        })
+    }
+
+    pub fn record(&self) -> &BuildRecord {
+        match (self.built.get(), &self.recalled) {
+            (None, Some(recalled)) => recalled,
+            _ => &self.build().record,
+        }
+    }
+
+    pub fn workspace(&self) -> Option<&Workspace<'a>> {
+        Some(&self.built.get()?.lanes.as_ref()?.workspace)
+    }
+}
+
+fn copy_and_build(submission: Submission) -> Result<Built, String> {
+    let started = Instant::now();
+    let (workspace, survey) = Workspace::create(submission)
+        .map_err(|error| format!("this machine could not copy its files: {error}"))?;
+    let copy_seconds = started.elapsed().as_secs_f64();
+    let record = build::build(&workspace, &survey);
+    let lanes = Lanes::new(workspace, record.command.as_deref().unwrap_or_default(), copy_seconds);
+    Ok(Built { record, tree_digest: survey.digest, lanes: Some(lanes) })
+}
+
+impl Driver for TeamDriver<'_> {
+    fn name(&self) -> &Arc<str> {
+        &self.member.name
+    }
+
+    fn open(&self) -> Box<dyn Session + '_> {
+        let Built { record, lanes, .. } = self.build();
+        match (&record.command, lanes) {
+            (Ok(words), Some(lanes)) => Box::new(lanes.open(words)),
+            (command, _) => Box::new(Unstartable(command.clone().err().unwrap_or_default())),
+        }
+    }
+
+    fn invocation(&self) -> Option<&Invocation> {
+        let in_hand_in = || {
+            let words = self.record().command.clone().ok()?;
+            Some(Invocation { folder: self.member.hand_in()?, words })
+        };
+        self.invocation.get_or_init(in_hand_in).as_ref()
+    }
+
+    fn gains_from_help(&self, cases_left: usize) -> bool {
+        match self.built.get() {
+            Some(Built { lanes: Some(lanes), .. }) => lanes.is_copy_worthwhile(cases_left),
+            _ => true,
+        }
+    }
+}
+
+/// Fails every case, for this reason.
+struct Unstartable(String);
+
+impl Session for Unstartable {
+    fn run(&mut self, _: &Document) -> Response {
+        Response::Ran(Execution::not_started(self.0.clone()))
+    }
+}

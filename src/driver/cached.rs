@@ -1,0 +1,135 @@
+//! Wraps a driver, and replays what it did in earlier runs.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use serde::{Deserialize, Serialize};
+
+use super::cache_file::{CacheFile, OpenCacheFile, RecordName};
+use super::{Driver, Invocation, Response, Session};
+use crate::outcome::to_microseconds;
+use crate::process::{Ending, Execution};
+use crate::suite::fixture::Document;
+
+pub struct CachedDriver<D> {
+    pub inner: D,
+    /// With none, nothing is replayed or stored.
+    file: Option<CacheFile>,
+    /// Whether the file's key is known to fit what `inner` will run.
+    may_store: bool,
+    replayed: AtomicUsize,
+}
+
+impl<D: Driver> CachedDriver<D> {
+    pub fn new(inner: D, file: Option<CacheFile>) -> Self {
+        Self { inner, file, may_store: true, replayed: AtomicUsize::new(0) }
+    }
+
+    pub fn replaying_only(inner: D, file: CacheFile) -> Self {
+        Self { may_store: false, ..Self::new(inner, Some(file)) }
+    }
+
+    /// How many inputs were answered from the file.
+    pub fn replayed(&self) -> usize {
+        self.replayed.load(Relaxed)
+    }
+}
+
+impl<D: Driver> Driver for CachedDriver<D> {
+    fn name(&self) -> &Arc<str> {
+        self.inner.name()
+    }
+
+    fn open(&self) -> Box<dyn Session + '_> {
+        let Some(file) = &self.file else { return self.inner.open() };
+        Box::new(CachedSession { driver: self, file: file.open(), inner: None })
+    }
+
+    fn invocation(&self) -> Option<&Invocation> {
+        self.inner.invocation()
+    }
+
+    fn gains_from_help(&self, cases_left: usize) -> bool {
+        self.inner.gains_from_help(cases_left)
+    }
+}
+
+struct CachedSession<'a, D> {
+    driver: &'a CachedDriver<D>,
+    file: OpenCacheFile<'a>,
+    /// Opened at the first miss.
+    inner: Option<Box<dyn Session + 'a>>,
+}
+
+impl<D: Driver> Session for CachedSession<'_, D> {
+    fn run(&mut self, input: &Document) -> Response {
+        if let Some(stored) = self.file.read::<StoredExecution>(RecordName::of_input(&input.text)) {
+            self.driver.replayed.fetch_add(1, Relaxed);
+            return Response::Ran(stored.into());
+        }
+        self.inner.get_or_insert_with(|| self.driver.inner.open()).run(input)
+    }
+
+    fn remember(&mut self, input: &Document, response: &Response) {
+        let name = RecordName::of_input(&input.text);
+        if let Response::Ran(execution) = response
+            && self.driver.may_store
+            && !self.driver.file.as_ref().is_some_and(|file| file.holds(&name))
+        {
+            self.file.append(name, &StoredExecution::from(execution));
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredExecution {
+    stdout: StoredBytes,
+    stderr: StoredBytes,
+    ending: Ending,
+    seconds: f64,
+}
+
+impl From<&Execution> for StoredExecution {
+    fn from(execution: &Execution) -> Self {
+        Self {
+            stdout: StoredBytes::of(&execution.stdout),
+            stderr: StoredBytes::of(&execution.stderr),
+            ending: execution.ending.clone(),
+            seconds: to_microseconds(execution.seconds),
+        }
+    }
+}
+
+impl From<StoredExecution> for Execution {
+    fn from(stored: StoredExecution) -> Self {
+        Self {
+            stdout: stored.stdout.into_vec(),
+            stderr: stored.stderr.into_vec(),
+            ending: stored.ending,
+            seconds: stored.seconds,
+        }
+    }
+}
+
+/// As a list of numbers, text would take four times the room.
+#[derive(Serialize, Deserialize)]
+enum StoredBytes {
+    Text(String),
+    Raw(Vec<u8>),
+}
+
+impl StoredBytes {
+    fn of(bytes: &[u8]) -> Self {
+        match str::from_utf8(bytes) {
+            Ok(text) => Self::Text(text.into()),
+            Err(_) => Self::Raw(bytes.into()),
+        }
+    }
+
+    fn into_vec(self) -> Vec<u8> {
+        match self {
+            Self::Text(text) => text.into_bytes(),
+            Self::Raw(bytes) => bytes,
+        }
+    }
+}
