@@ -11,6 +11,7 @@ mod rules;
 mod serialize;
 mod unordered;
 mod value;
+mod verbatim;
 
 pub use diff::{Change, Difference, diff};
 pub use hint::SyntaxError;
@@ -21,6 +22,7 @@ pub use path::{Pattern, Step, pointer};
 pub use read::{parse, parse_bytes};
 pub use rules::Rules;
 pub use value::{Digest, Value, digest, lines};
+pub use verbatim::Verbatim;
 
 #[cfg(test)]
 mod tests;

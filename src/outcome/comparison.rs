@@ -1,10 +1,9 @@
 //! How two streams of replies differ, in a bounded form that can be stored.
 
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 
 use super::is_default;
-use crate::json::{self, Change, Value};
+use crate::json::{self, Change, Value, Verbatim};
 
 /// A longer value is stored as a string that holds its start.
 const LONGEST_VALUE: usize = 1024;
@@ -14,8 +13,8 @@ pub struct Difference {
     pub reply: usize,
     pub path: String,
     pub kind: Change,
-    pub expected: Box<RawValue>,
-    pub actual: Box<RawValue>,
+    pub expected: Verbatim,
+    pub actual: Verbatim,
     #[serde(default, skip_serializing_if = "is_default")]
     pub shortened: bool,
     #[serde(default)]
@@ -32,26 +31,37 @@ pub struct Shown {
     pub after: String,
 }
 
+impl Shown {
+    fn of(found: &json::Difference) -> Self {
+        let [expected, actual] = found.shown();
+        let [before, after] = found.context.clone();
+        Self { place: found.place(), expected, actual, before, after }
+    }
+}
+
+/// The value to store, and whether it had to be cut.
+fn bounded(value: Option<&Value>) -> (Verbatim, bool) {
+    let value = value.unwrap_or(&Value::Null);
+    let brief = value.brief(LONGEST_VALUE);
+    if brief.ends_with('…') {
+        (Verbatim::from(&Value::from(&*brief)), true)
+    } else {
+        (Verbatim::from(value), false)
+    }
+}
+
 impl Difference {
     pub fn of(found: &json::Difference) -> Self {
-        let mut shortened = false;
-        let [expected, actual] = [found.expected, found.actual].map(|value| {
-            let brief = value.unwrap_or(&Value::Null).brief(LONGEST_VALUE);
-            let is_cut = brief.ends_with('…');
-            shortened |= is_cut;
-            let json = if is_cut { Value::from(&*brief).to_string() } else { brief };
-            RawValue::from_string(json).expect("a value prints as JSON")
-        });
-        let ([was, is], [before, after]) = (found.shown(), found.context.clone());
-        let shown = Shown { place: found.place(), expected: was, actual: is, before, after };
+        let (expected, expected_is_cut) = bounded(found.expected);
+        let (actual, actual_is_cut) = bounded(found.actual);
         Self {
             reply: found.reply,
             path: json::pointer(&found.path),
             kind: found.change(),
             expected,
             actual,
-            shortened,
-            shown,
+            shortened: expected_is_cut || actual_is_cut,
+            shown: Shown::of(found),
         }
     }
 

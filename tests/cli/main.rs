@@ -10,6 +10,7 @@ mod games;
 mod gates;
 mod hand_ins;
 mod hostile;
+mod odd_json;
 mod reports;
 mod run;
 #[cfg(target_os = "linux")]
