@@ -1,6 +1,6 @@
 //! The same JSON values with other white space.
 
-use super::{Value, value::quoted};
+use super::{Value, tokens::Tokens, value::quoted};
 
 #[derive(Clone, Copy)]
 pub enum Layout {
@@ -12,35 +12,10 @@ pub enum Layout {
     Padded,
 }
 
-/// The tokens of well-formed JSON, spelt as they were written.
-fn tokens(mut rest: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        rest = rest.trim_start();
-        let length = match rest.bytes().next()? {
-            b'[' | b']' | b'{' | b'}' | b',' | b':' => 1,
-            b'"' => {
-                let mut escaped = true;
-                let closes = |byte| {
-                    let closes = !escaped && byte == b'"';
-                    escaped = !escaped && byte == b'\\';
-                    closes
-                };
-                rest.bytes().position(closes)? + 1
-            }
-            _ => rest
-                .find(|c: char| "[]{},:\"".contains(c) || c.is_whitespace())
-                .unwrap_or(rest.len()),
-        };
-        let token;
-        (token, rest) = rest.split_at(length);
-        Some(token)
-    })
-}
-
 /// Lays out well-formed JSON afresh. Only white space changes: not escapes, numbers or key order.
 pub fn lay_out(text: &str, layout: Layout) -> String {
     let (mut out, mut depth, mut previous) = (String::new(), 0, "");
-    for token in tokens(text) {
+    for token in Tokens::new(text) {
         let (opened, closes) = (matches!(previous, "[" | "{"), matches!(token, "]" | "}"));
         let between_values = depth == 0 && !previous.is_empty();
         depth = depth + usize::from(matches!(token, "[" | "{")) - usize::from(closes);

@@ -9,6 +9,7 @@ mod path;
 mod read;
 mod rules;
 mod serialize;
+mod tokens;
 mod unordered;
 mod value;
 mod verbatim;

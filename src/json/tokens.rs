@@ -1,0 +1,41 @@
+//! The tokens of well-formed JSON, spelt as they were written.
+
+#[derive(Clone)]
+pub(super) struct Tokens<'a> {
+    /// Never starts with white space.
+    rest: &'a str,
+}
+
+impl<'a> Tokens<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { rest: text.trim_start() }
+    }
+}
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = &'a str;
+
+    fn next(&mut self) -> Option<&'a str> {
+        let ends_word = |c: char| "[]{},:\"".contains(c) || c.is_whitespace();
+        let length = match self.rest.bytes().next()? {
+            b'[' | b']' | b'{' | b'}' | b',' | b':' => 1,
+            b'"' => string_length(self.rest)?,
+            _ => self.rest.find(ends_word).unwrap_or(self.rest.len()),
+        };
+        let (token, rest) = self.rest.split_at(length);
+        self.rest = rest.trim_start();
+        Some(token)
+    }
+}
+
+/// The length of the string that `text` starts with, counting both quotes.
+fn string_length(text: &str) -> Option<usize> {
+    let mut is_escaped = false;
+    for (at, byte) in text.bytes().enumerate().skip(1) {
+        if byte == b'"' && !is_escaped {
+            return Some(at + 1);
+        }
+        is_escaped = byte == b'\\' && !is_escaped;
+    }
+    None
+}
