@@ -1,12 +1,10 @@
 //! Where in a text a value or a mistake is, and the line to show for it.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 
-use super::Step;
+use super::{Step, tokens::Tokens};
 use crate::text;
 
 /// A line of a file, cut in three around the culprit and bounded in length.
@@ -45,31 +43,56 @@ impl Place {
 /// Finds a value of a well-formed stream, or its key. A path that leads nowhere gives the last
 /// value on the way, and a stream that is too short gives its end.
 pub fn locate(text: &str, value: usize, path: &[Step], at_key: bool) -> Place {
-    let mut values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
-    let Some(Ok(mut raw)) = values.nth(value) else {
+    let Some(mut tokens) = at_stream_value(text, value) else {
         let end = text.trim_end().len();
         return Place::of(text, end..end);
     };
     for step in path {
-        let Some(inner) = child(raw, step) else { break };
-        raw = inner;
+        let child = match step {
+            Step::Index(index) => at_element(tokens.clone(), *index),
+            Step::Key(key) => at_member(tokens.clone(), key),
+        };
+        let Some(child) = child else { break };
+        tokens = child;
     }
-    let start = raw.get().as_ptr() as usize - text.as_ptr() as usize;
+    let start = text.len() - tokens.rest().len();
     if at_key {
         let end = text[..start].trim_end().trim_end_matches(':').trim_end().len();
         return Place::of(text, string_start(text, end)..end);
     }
-    Place::of(text, start..start + raw.get().len())
+    Place::of(text, start..start + tokens.next_value().map_or(0, str::len))
 }
 
-fn child<'a>(parent: &'a RawValue, step: &Step) -> Option<&'a RawValue> {
-    match step {
-        Step::Index(index) => {
-            serde_json::from_str::<Vec<_>>(parent.get()).ok()?.get(*index).copied()
+/// The tokens from one value of a stream on.
+fn at_stream_value(text: &str, index: usize) -> Option<Tokens<'_>> {
+    let mut tokens = Tokens::new(text);
+    for _ in 0..index {
+        tokens.next_value()?;
+    }
+    if tokens.rest().is_empty() { None } else { Some(tokens) }
+}
+
+/// Moves from the start of an array to one of its elements.
+fn at_element(mut tokens: Tokens<'_>, index: usize) -> Option<Tokens<'_>> {
+    tokens.expect('[')?;
+    for _ in 0..index {
+        tokens.next_value()?;
+        tokens.expect(',')?;
+    }
+    if tokens.rest().starts_with(']') { None } else { Some(tokens) }
+}
+
+/// Moves from the start of an object to the value of one of its keys.
+fn at_member<'a>(mut tokens: Tokens<'a>, wanted: &str) -> Option<Tokens<'a>> {
+    tokens.expect('{')?;
+    loop {
+        let key: String = serde_json::from_str(tokens.next()?).ok()?;
+        tokens.expect(':')?;
+        if key == wanted {
+            return Some(tokens);
         }
-        Step::Key(key) => {
-            serde_json::from_str::<BTreeMap<Box<str>, _>>(parent.get()).ok()?.remove(key)
-        }
+        tokens.next_value()?;
+        tokens.expect(',')?;
     }
 }
 

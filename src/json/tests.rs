@@ -149,6 +149,26 @@ fn nesting_stops_where_the_docs_say() {
     assert!(parse(&nested(128)).unwrap_err().message.contains("more than 127 deep"));
 }
 
+#[test]
+fn values_are_located_among_any_keys() {
+    let raw = "$serde_json::private::RawValue";
+    let text = format!("{{\"{raw}\":0}}\n[{{\"{raw}\":\n [\"]\", {{}}],\n \"\\u0061\" : 7}}]");
+    let [first, second] = [Step::Index(0), Step::Index(1)];
+    let key = |key: &str| Step::Key(key.into());
+    for (value, path, at_key, expected) in [
+        (0, vec![key(raw)], false, (1, 35, "0")),
+        (1, vec![first.clone(), key(raw), second], false, (3, 8, "{}")),
+        (1, vec![first.clone(), key("a")], false, (4, 13, "7")),
+        (1, vec![first.clone(), key("a")], true, (4, 2, "\"\\u0061\"")),
+        (1, vec![first.clone(), key(raw), Step::Index(2)], false, (3, 2, "[\"]\", {}]")),
+        (1, vec![first.clone(), key("a"), first], false, (4, 13, "7")),
+        (2, vec![], false, (4, 16, "")),
+    ] {
+        let place = locate(&text, value, &path, at_key);
+        assert_eq!((place.line, place.column, &*place.excerpt.culprit), expected, "{path:?}");
+    }
+}
+
 /// Few distinct leaves, so that equal and nearly equal values are common.
 fn stock_value() -> impl Strategy<Value = serde_json::Value> {
     let leaf = prop_oneof![

@@ -10,6 +10,33 @@ impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Self {
         Self { rest: text.trim_start() }
     }
+
+    /// The text from the next token on.
+    pub fn rest(&self) -> &'a str {
+        self.rest
+    }
+
+    /// Takes a whole value. `None` at the end of the text, or of the enclosing array or object.
+    pub fn next_value(&mut self) -> Option<&'a str> {
+        let start = self.rest;
+        let mut depth = 0_usize;
+        loop {
+            match self.next()? {
+                "[" | "{" => depth += 1,
+                "]" | "}" => depth = depth.checked_sub(1)?,
+                _ => {}
+            }
+            if depth == 0 {
+                return Some(start[..start.len() - self.rest.len()].trim_end());
+            }
+        }
+    }
+
+    /// Takes the next token if it is this one.
+    pub fn expect(&mut self, punctuation: char) -> Option<()> {
+        *self = Self::new(self.rest.strip_prefix(punctuation)?);
+        Some(())
+    }
 }
 
 impl<'a> Iterator for Tokens<'a> {
