@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Place, locate::string_start};
+use super::Place;
+use super::locate::{char_start, string_start};
 use crate::text;
 
 /// serde_json refuses anything deeper.
@@ -61,7 +62,7 @@ impl SyntaxError {
 fn offset(text: &str, error: &serde_json::Error) -> usize {
     let earlier = text.split_inclusive('\n').take(error.line().saturating_sub(1));
     let at = (earlier.map(str::len).sum::<usize>() + error.column()).saturating_sub(1);
-    (0..=at.min(text.len())).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0)
+    char_start(text, at)
 }
 
 /// The place where parsing stopped.

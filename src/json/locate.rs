@@ -24,13 +24,15 @@ pub struct Place {
 }
 
 impl Place {
+    /// A span that splits a character, or passes the end, is moved back until it fits.
     pub fn of(text: &str, span: Range<usize>) -> Self {
-        let (before, rest) = text.split_at(span.start);
+        let start = char_start(text, span.start);
+        let (before, rest) = text.split_at(start);
         // Lone carriage returns end lines too, as editors show them.
         let line = 1 + before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
         let before = before.rsplit(['\n', '\r']).next().unwrap_or_default();
         let rest = rest.split(['\n', '\r']).next().unwrap_or_default();
-        let (culprit, after) = rest.split_at(span.len().min(rest.len()));
+        let (culprit, after) = rest.split_at(char_start(rest, span.end.saturating_sub(start)));
         let excerpt = Excerpt {
             before: text::clip_start(before, 50),
             culprit: text::clip(culprit, 70),
@@ -38,6 +40,11 @@ impl Place {
         };
         Self { line, column: before.chars().count() + 1, excerpt }
     }
+}
+
+/// Where the character that holds this byte starts, or the end of a text that is shorter.
+pub(super) fn char_start(text: &str, byte: usize) -> usize {
+    (0..=byte.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
 }
 
 /// Finds a value of a well-formed stream, or its key. A path that leads nowhere gives the last

@@ -169,6 +169,13 @@ fn values_are_located_among_any_keys() {
     }
 }
 
+#[test]
+fn a_span_may_split_a_character_or_pass_the_end() {
+    assert_eq!(Place::of("aéb", 2..4).excerpt.culprit, "éb");
+    assert_eq!(Place::of("aéb", 0..2).excerpt.culprit, "a");
+    assert_eq!(Place::of("aéb", 9..12).column, 4);
+}
+
 /// Few distinct leaves, so that equal and nearly equal values are common.
 fn stock_value() -> impl Strategy<Value = serde_json::Value> {
     let leaf = prop_oneof![
