@@ -14,29 +14,46 @@ pub enum Layout {
 
 /// Lays out well-formed JSON afresh. Only white space changes: not escapes, numbers or key order.
 pub fn lay_out(text: &str, layout: Layout) -> String {
-    let (mut out, mut depth, mut previous) = (String::new(), 0, "");
+    let mut out = String::new();
+    let mut depth = 0_usize;
+    let mut previous = "";
     for token in Tokens::new(text) {
-        let (opened, closes) = (matches!(previous, "[" | "{"), matches!(token, "]" | "}"));
         let between_values = depth == 0 && !previous.is_empty();
-        depth = depth + usize::from(matches!(token, "[" | "{")) - usize::from(closes);
+        if is_closer(token) {
+            depth = depth.saturating_sub(1);
+        }
+        // An empty array or object stays on one line.
+        let at_bracket = is_opener(previous) != is_closer(token);
         match layout {
             Layout::Padded => out.push_str(" \t\r\n\n "),
             Layout::Compact if between_values => out.push(' '),
             Layout::Pretty if previous == ":" => out.push(' '),
-            Layout::Pretty if between_values || previous == "," || opened != closes => {
+            Layout::Pretty if between_values || previous == "," || at_bracket => {
                 out.push('\n');
-                out.push_str(&"  ".repeat(depth - usize::from(matches!(token, "[" | "{"))));
+                out.push_str(&"  ".repeat(depth));
             }
             _ => {}
         }
         out.push_str(token);
+        if is_opener(token) {
+            depth += 1;
+        }
         previous = token;
     }
-    out + match layout {
+    out.push_str(match layout {
         Layout::Pretty => "\n",
         Layout::Compact => "",
         Layout::Padded => " \r\n\n",
-    }
+    });
+    out
+}
+
+fn is_opener(token: &str) -> bool {
+    matches!(token, "[" | "{")
+}
+
+fn is_closer(token: &str) -> bool {
+    matches!(token, "]" | "}")
 }
 
 /// Values as a person would write a fixture: on one line where that fits, else an element a line.

@@ -176,6 +176,11 @@ fn a_span_may_split_a_character_or_pass_the_end() {
     assert_eq!(Place::of("aéb", 9..12).column, 4);
 }
 
+#[test]
+fn a_stray_bracket_is_laid_out_like_any_token() {
+    assert_eq!(lay_out("1 ] 2", Layout::Compact), "1 ] 2");
+}
+
 /// Few distinct leaves, so that equal and nearly equal values are common.
 fn stock_value() -> impl Strategy<Value = serde_json::Value> {
     let leaf = prop_oneof![
@@ -243,6 +248,21 @@ proptest! {
         }
         prop_assert_eq!(lay_out(&text, Layout::Pretty), format!("{a:#}\n{b:#}\n"));
         prop_assert_eq!(read(&readable(&read(&text))), read(&text));
+    }
+
+    #[test]
+    fn damaged_json_never_panics(
+        value in stock_value(),
+        at: prop::sample::Index,
+        cut in 0..3_usize,
+        damage in "[\\[\\]{}\",:\\\\'u0ed#`/\\- \n\r\té”😀\u{0}\u{85}\u{feff}]{0,4}",
+    ) {
+        let mut text = format!("{value} {value:#}");
+        let at = at.index(text.len());
+        text.replace_range(at..text.len().min(at + cut), &damage);
+        let _ = parse(&text);
+        lay_out(&text, Layout::Pretty);
+        locate(&text, 1, &[Step::Index(1), Step::Key("a".into())], cut == 0);
     }
 
     #[test]
