@@ -7,6 +7,8 @@ use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
 const MAX_EXPONENT_DIGITS: usize = 30;
+/// Rust may round a float wrongly if very many digits offset a very large exponent.
+const LONGEST_ESTIMATED: usize = 1000;
 
 #[derive(Clone, Debug)]
 pub enum Number {
@@ -19,6 +21,8 @@ pub enum Number {
 pub struct Written {
     text: Box<str>,
     value: Decimal,
+    /// The nearest float, or NaN if that is not known. It settles the comparisons that are not close.
+    estimate: f64,
 }
 
 /// `sign × digits × 10^exponent`, with no zero at either end of the digits.
@@ -91,7 +95,12 @@ impl Number {
         let value = Decimal::read(&text).ok_or_else(|| {
             format!("a number's exponent may have at most {MAX_EXPONENT_DIGITS} digits")
         })?;
-        Ok(Self::Other(Box::new(Written { text: text.into(), value })))
+        let estimate = if text.len() <= LONGEST_ESTIMATED {
+            text.parse().unwrap_or(f64::NAN)
+        } else {
+            f64::NAN
+        };
+        Ok(Self::Other(Box::new(Written { text: text.into(), value, estimate })))
     }
 
     /// The value if it is whole and fits, however it was written.
@@ -111,9 +120,30 @@ impl Number {
         }
     }
 
+    fn estimate(&self) -> f64 {
+        match self {
+            Self::Plain(integer) => *integer as f64,
+            Self::Other(written) => written.estimate,
+        }
+    }
+
     pub fn is_within(&self, tolerance: &Self, other: &Self) -> bool {
-        let (a, b, slack) = (self.decimal(), other.decimal(), tolerance.decimal());
-        [1, -1].iter().all(|&sign| sign_of_sum(&[(sign, &a), (-sign, &b), (-1, &slack)]).is_le())
+        if let (Self::Plain(a), Self::Plain(b)) = (self, other)
+            && let Some(slack) = tolerance.as_integer()
+        {
+            return i128::from(a.abs_diff(*b)) <= i128::from(slack);
+        }
+        let [a, b, slack] = [self, other, tolerance].map(Self::estimate);
+        let excess = (a - b).abs() - slack;
+        // Well above what three estimates and two subtractions can lose. An infinity or a NaN
+        // among them makes the test false.
+        let doubt = (a.abs() + b.abs() + slack.abs()) * 4.0 * f64::EPSILON + f64::MIN_POSITIVE;
+        if excess.abs() > doubt {
+            return excess < 0.0;
+        }
+        let [a, b, slack] = [self, other, tolerance].map(Self::decimal);
+        sign_of_sum(&[(1, &a), (-1, &b), (-1, &slack)]).is_le()
+            && sign_of_sum(&[(1, &b), (-1, &a), (-1, &slack)]).is_le()
     }
 
     /// Appends bytes that are the same exactly for equal numbers, on every machine.
@@ -136,10 +166,17 @@ impl Number {
 
 impl Ord for Number {
     fn cmp(&self, other: &Self) -> Ordering {
-        match (self, other) {
-            (Self::Plain(a), Self::Plain(b)) => a.cmp(b),
-            _ => sign_of_sum(&[(1, &self.decimal()), (-1, &other.decimal())]),
+        if let (Self::Plain(a), Self::Plain(b)) = (self, other) {
+            return a.cmp(b);
         }
+        // Rounding can make two numbers equal, but never swaps them.
+        if let Some(order) = self.estimate().partial_cmp(&other.estimate())
+            && order.is_ne()
+        {
+            return order;
+        }
+        let [a, b] = [self, other].map(Self::decimal);
+        if a == b { Ordering::Equal } else { sign_of_sum(&[(1, &a), (-1, &b)]) }
     }
 }
 

@@ -234,6 +234,22 @@ proptest! {
     }
 
     #[test]
+    fn numbers_too_close_for_floats_are_compared_exactly(
+        a in -(1_i128 << 70)..1 << 70,
+        slack in 0..1_i128 << 70,
+        [a_shift, slack_shift] in [0..70, 0..70],
+        miss in -2..=2_i128,
+        scale in prop::sample::select(&["", "e-9", "e-330", "e-345", "e288", "e400"][..]),
+    ) {
+        let (a, slack) = (a >> a_shift, slack >> slack_shift);
+        let b = a + slack + miss;
+        let [x, y] = [a, b].map(|digits| read(&format!("{digits}{scale}")));
+        let loose = rules(Some(&format!("{slack}{scale}")), &[]);
+        prop_assert_eq!(loose.equal(&x, &y), (a - b).abs() <= slack);
+        prop_assert_eq!(x.cmp(&y), a.cmp(&b));
+    }
+
+    #[test]
     fn sets_under_a_tolerance_agree_with_brute_force(pairs in prop::collection::vec(((0..3, 0..4), (0..3, 0..4)), 0..6)) {
         let (left, right): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
         let [a, b] = [&left, &right].map(|side| read(&serde_json::to_string(side).unwrap()));
