@@ -243,7 +243,7 @@ proptest! {
     ) {
         let (a, slack) = (a >> a_shift, slack >> slack_shift);
         let b = a + slack + miss;
-        let [x, y] = [a, b].map(|digits| read(&format!("{digits}{scale}")));
+        let [x, y] = [a, b].map(|digits: i128| read(&format!("{digits}{scale}")));
         let loose = rules(Some(&format!("{slack}{scale}")), &[]);
         prop_assert_eq!(loose.equal(&x, &y), (a - b).abs() <= slack);
         prop_assert_eq!(x.cmp(&y), a.cmp(&b));
