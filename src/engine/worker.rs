@@ -61,8 +61,7 @@ impl<'a> Worker<'a> {
 
     pub fn ask(&mut self, oracle: &'a dyn Driver, input: &Document) -> OracleRuling {
         let response = self.session(oracle).run(input);
-        if matches!(&response, Response::Ran(execution) if execution.ending == crate::process::Ending::TimedOut)
-        {
+        if second_try::may_be_load(&response) {
             self.signs.deserves_second_try = true;
         }
         OracleRuling::of(response, input, &self.engine.settings.execution.limits())
@@ -95,6 +94,9 @@ impl<'a> Worker<'a> {
             _ => return examined,
         };
         let flaw = examine::check_output(&self.engine.judge, case, fixture, right);
+        if flaw.as_ref().is_some_and(Finding::blames_oracle) {
+            self.signs.deserves_second_try = true;
+        }
         examined.fixture.findings.extend(flaw);
         examined
     }

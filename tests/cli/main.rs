@@ -11,6 +11,7 @@ mod gates;
 mod hand_ins;
 mod hostile;
 mod odd_json;
+mod oracles;
 mod reports;
 mod run;
 #[cfg(target_os = "linux")]
