@@ -10,7 +10,7 @@ use crate::suite::fixture::{Document, Fixture, LoadedCase};
 pub struct Examined {
     /// Its findings include the oracle's.
     pub fixture: Fixture,
-    /// The oracle's replies.
+    /// The oracle's replies, of which there is at least one.
     pub answer: Option<Vec<Value>>,
 }
 
@@ -21,10 +21,13 @@ impl Examined {
     }
 
     pub(super) fn take_ruling(&mut self, case: &Case, ruling: OracleRuling) {
-        let findings = &mut self.fixture.findings;
+        let Fixture { output, findings, .. } = &mut self.fixture;
         match ruling {
             OracleRuling::Replies(replies) => self.answer = Some(replies),
-            OracleRuling::Silent => self.answer = Some(Vec::new()),
+            // Silence is how an oracle meets an undefined request, and how a broken one meets any.
+            // So it supplies no output, and can only confirm an author's empty one.
+            OracleRuling::Silent if output.as_ref().is_some_and(|file| file.values.is_empty()) => {}
+            OracleRuling::Silent => findings.push(case.own(no_reply())),
             OracleRuling::Refused(reasons) => {
                 findings.extend(reasons.into_iter().map(|reason| case.own(reason)));
             }
@@ -48,6 +51,11 @@ impl Examined {
             _ => Err(findings),
         }
     }
+}
+
+fn no_reply() -> Finding {
+    let help = "if no reply is the right one, write the empty output file yourself";
+    Finding::new(FindingKind::Unspecified, "the oracle gave no reply to this input", help)
 }
 
 /// What is wrong with a case's output file, given the right replies.

@@ -51,9 +51,6 @@ pub fn add(engine: &Engine, folder: &Path, case: &Case, input: Document) -> Resu
         return Ok(Added::Refused(fixture.findings));
     }
     let (Some(oracle), Some(replies)) = (oracle, answer) else { bail!(NO_ORACLE) };
-    if replies.is_empty() {
-        return Ok(Added::Refused(vec![no_reply(case)]));
-    }
     let pair = store_pair(folder, &input.text, &replies)?;
     Ok(Added::Stored { pair, replies, oracle: oracle.name().to_string(), warning })
 }
@@ -65,12 +62,6 @@ fn cases_directly_in(folder: &Path) -> Result<Vec<Case>> {
     let mut suite = suite::discover(&[folder.to_owned()])?;
     suite.retain(|case| paths::folder_of(case.file()) == paths::or_dot(&paths::tidy(folder)));
     Ok(suite.cases)
-}
-
-/// Silence is how an oracle meets an undefined request, and how a broken one meets any.
-fn no_reply(case: &Case) -> Finding {
-    let help = "if no reply is the right one, write the empty output file yourself";
-    fixture::finding(case, FindingKind::Unspecified, "the oracle gave no reply to this input", help)
 }
 
 /// Stores a pair under the folder's next free number.
@@ -138,7 +129,6 @@ fn blessing(case: &Case, examined: Examined) -> Blessing {
         return Blessing::Right;
     }
     match examined.answer {
-        Some(replies) if replies.is_empty() => Blessing::Refused(vec![no_reply(case)]),
         Some(_) if case.output.as_ref().is_some_and(|output| output.is_symlink()) => {
             for finding in &mut findings {
                 finding.help = "the output is a link, and bless does not write through one; put a file in its place".into();

@@ -30,3 +30,28 @@ fn an_oracle_or_a_checker_that_was_killed_once_gets_a_second_try() {
         }
     }
 }
+
+#[test]
+fn a_silent_oracle_supplies_no_output() {
+    let dir = Dir::new();
+    dir.team("a", "cat").team("mute", "true");
+    dir.write("staff/input1.json", "1").write("staff/input2.json", "2");
+    let oracle = "--oracle 'sed /2/d'";
+
+    let fest = dir.report(&format!("fest class --cases staff {oracle}"), 0);
+    assert_eq!(column(&fest, "teams", "score"), ["50.0", "0.0"]);
+    let run = dir.report(&format!("run staff --driver true {oracle}"), 1);
+    assert_eq!([verdicts(&run), kinds(&run)], [["mismatch"], ["unspecified"]]);
+    dir.run(&format!("bless staff {oracle}")).exits(1).says("gave no reply");
+    assert!(!dir.has("staff/output2.json"));
+    dir.run("fuzz --driver true --oracle true --from staff").refuses("accepts none");
+}
+
+#[test]
+fn a_silent_oracle_confirms_only_an_empty_output() {
+    let dir = Dir::new();
+    dir.pair("s", 1, "1", "").pair("s", 2, "2", "2");
+    let report = dir.report("verify s --oracle true", 1);
+    assert_eq!(kinds(&report), ["unspecified"]);
+    assert_eq!(column(&report, "findings", "case"), ["s/input2.json"]);
+}

@@ -141,8 +141,9 @@ impl<'a> Fuzz<'a> {
         let input = Document::of(requests);
         let replies = match worker.ask(self.oracle, &input) {
             OracleRuling::Replies(replies) => replies,
-            OracleRuling::Silent => Vec::new(),
-            OracleRuling::Refused(_) | OracleRuling::Failed(_) => return Trial::Skipped,
+            OracleRuling::Silent | OracleRuling::Refused(_) | OracleRuling::Failed(_) => {
+                return Trial::Skipped;
+            }
         };
         if !self.source.is_fully_answered(&input.values, &replies) {
             return Trial::Skipped;

@@ -37,8 +37,7 @@ impl InputSource {
             }
             match worker.ask(oracle, &input) {
                 OracleRuling::Replies(replies) => Some((input.values, replies.len())),
-                OracleRuling::Silent => Some((input.values, 0)),
-                OracleRuling::Refused(_) | OracleRuling::Failed(_) => None,
+                OracleRuling::Silent | OracleRuling::Refused(_) | OracleRuling::Failed(_) => None,
             }
         })?;
         let answered: Vec<_> = answered.into_iter().flatten().flatten().collect();
