@@ -125,6 +125,9 @@ fn check_pool(standings: &mut Standings, is_class: bool, settings: &Settings) ->
         return Ok(());
     }
 
+    if let Some(failure) = standings.findings.iter().find(|finding| finding.blames_oracle()) {
+        bail!("not one case could be judged: {}", failure.summary());
+    }
     // A whole class with no valid case would get no marks for the staff's own mistake.
     let has_program = settings.suite.has_external_oracle() || settings.comparison.checker.is_some();
     let refusal = standings.findings.iter().find(|finding| {

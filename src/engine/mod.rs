@@ -6,6 +6,7 @@
 pub mod election;
 mod examine;
 mod oracle;
+mod oracle_watch;
 mod rerun;
 mod scheduler;
 mod second_try;
@@ -17,6 +18,7 @@ use std::sync::OnceLock;
 use anyhow::Result;
 pub use examine::Examined;
 pub use oracle::OracleRuling;
+use oracle_watch::OracleWatch;
 pub use rerun::rerun_line;
 use scheduler::Attempt;
 pub use scheduler::{Cell, Row};
@@ -38,12 +40,14 @@ pub struct Engine<'a> {
     pub progress: &'a dyn Progress,
     judge: Judge,
     oracle: Option<Box<dyn Driver>>,
+    oracle_watch: OracleWatch,
 }
 
 impl<'a> Engine<'a> {
     pub fn new(settings: &'a Settings, progress: &'a dyn Progress) -> Result<Self> {
         let oracle = driver::oracle(settings)?;
-        Ok(Self { settings, progress, judge: Judge::new(settings)?, oracle })
+        let judge = Judge::new(settings)?;
+        Ok(Self { settings, progress, judge, oracle, oracle_watch: OracleWatch::default() })
     }
 
     /// The oracle that the user named, if any.
@@ -82,6 +86,7 @@ impl<'a> Engine<'a> {
                 break;
             }
         }
+        self.oracle_watch.ensure_started()?;
         let value = |slot: OnceLock<Attempt<T>>| Some(slot.into_inner()?.value);
         Ok(slots.into_iter().map(|row| row.into_iter().map(value).collect()).collect())
     }

@@ -61,6 +61,7 @@ impl<'a> Worker<'a> {
 
     pub fn ask(&mut self, oracle: &'a dyn Driver, input: &Document) -> OracleRuling {
         let response = self.session(oracle).run(input);
+        self.engine.oracle_watch.note(&response);
         if second_try::may_be_load(&response) {
             self.signs.deserves_second_try = true;
         }

@@ -55,3 +55,22 @@ fn a_silent_oracle_confirms_only_an_empty_output() {
     assert_eq!(kinds(&report), ["unspecified"]);
     assert_eq!(column(&report, "findings", "case"), ["s/input2.json"]);
 }
+
+#[test]
+fn an_oracle_that_cannot_start_ends_every_command() {
+    for command in COMMANDS {
+        let dir = class();
+        dir.write("data", "").program("odd", "#!./data\n");
+        dir.run(&format!("{command} --oracle ./odd")).refuses("cannot start the oracle");
+    }
+}
+
+#[test]
+fn an_oracle_that_dies_on_every_case_lets_no_command_succeed() {
+    for command in COMMANDS {
+        let dir = class();
+        dir.script("dies", "kill -SEGV $$");
+        let ran = dir.run(&format!("{command} --oracle ./dies")).says("died of signal 11");
+        assert_ne!(ran.code, 0, "{command}");
+    }
+}

@@ -1,6 +1,6 @@
 //! Where the inputs to try come from, and how a failing one is made smaller.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use fastrand::Rng;
 
 use super::edit::{self, Cuts};
@@ -30,17 +30,22 @@ impl InputSource {
     /// The inputs of these cases that the oracle accepts.
     pub fn seeds(engine: &Engine, oracle: &dyn Driver, cases: &[Case]) -> Result<Self> {
         engine.progress.begin("verifying", cases.len());
-        let answered = engine.run_row(cases.len(), |worker, index| {
+        let rulings = engine.run_row(cases.len(), |worker, index| {
             let input = Fixture::read_input(&cases[index], engine.settings.suite.max_fixture)?;
             if input.values.is_empty() {
                 return None;
             }
-            match worker.ask(oracle, &input) {
-                OracleRuling::Replies(replies) => Some((input.values, replies.len())),
-                OracleRuling::Silent | OracleRuling::Refused(_) | OracleRuling::Failed(_) => None,
-            }
+            let ruling = worker.ask(oracle, &input);
+            Some((&cases[index], input.values, ruling))
         })?;
-        let answered: Vec<_> = answered.into_iter().flatten().flatten().collect();
+        let mut answered = Vec::new();
+        for (case, requests, ruling) in rulings.into_iter().flatten().flatten() {
+            match ruling {
+                OracleRuling::Replies(replies) => answered.push((requests, replies.len())),
+                OracleRuling::Silent | OracleRuling::Refused(_) => {}
+                OracleRuling::Failed(failure) => bail!("{}: {}", case.id, failure.message),
+            }
+        }
         ensure!(
             !answered.is_empty(),
             "{} accepts none of the inputs to start from; `testfest verify` says why",
