@@ -68,3 +68,20 @@ fn a_driver_that_was_killed_once_is_not_accused() {
         .exits(0)
         .says("no disagreement on 3 cases");
 }
+
+#[test]
+fn a_search_in_which_the_oracle_died_does_not_vouch_for_the_driver() {
+    let dir = Dir::new();
+    dir.script("oracle", r#"[ "$(cat)" = 5 ] || kill -SEGV $$; echo 5"#).pair("s", 1, "5", "5");
+    let fuzz = "fuzz --oracle ./oracle --from s --cases 30 --seed 1";
+    dir.run(&format!("{fuzz} --driver 'echo 5'")).refuses("could not be judged: the oracle died");
+    dir.run(&format!("{fuzz} --driver 'echo 6'")).exits(1).says("expected 5, got 6");
+}
+
+#[test]
+fn a_driver_that_cannot_start_is_no_find() {
+    let dir = Dir::new();
+    dir.write("data", "").program("odd", "#!./data\n");
+    dir.run("fuzz --driver ./odd --game backgammon --save found").refuses("could not be started");
+    assert!(!dir.has("found/input1.json"));
+}

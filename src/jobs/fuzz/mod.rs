@@ -12,11 +12,11 @@ pub use source::InputSource;
 
 use crate::driver::Driver;
 use crate::engine::{Engine, OracleRuling, Tested, Worker};
-use crate::interrupt;
-use crate::json::Value;
+use crate::json::{self, Value};
 use crate::outcome::{CaseResult, Verdict};
 use crate::suite::Case;
 use crate::suite::fixture::{Document, LoadedCase};
+use crate::{interrupt, text};
 
 /// How many mutants are offered to the oracle for one case.
 const OFFERS: usize = 20;
@@ -59,14 +59,23 @@ pub struct SearchOutcome {
 enum Trial {
     /// The oracle did not accept it.
     Skipped,
+    /// The oracle broke down on it.
+    Unjudged(Box<Unjudged>),
     Agreed,
     Disagreed(Box<Disagreement>),
+}
+
+struct Unjudged {
+    input: Document,
+    reason: String,
 }
 
 /// Trials in order, up to the first disagreement.
 #[derive(Default)]
 struct Series {
     tried: usize,
+    unjudged: usize,
+    first_unjudged: Option<Box<Unjudged>>,
     first_disagreement: Option<(usize, Disagreement)>,
 }
 
@@ -75,10 +84,11 @@ impl<'a> Fuzz<'a> {
         self.engine.progress.begin("fuzzing", self.cases);
         let series = self.series(self.cases, |worker, index| self.try_new_input(worker, index))?;
         let Some((index, first)) = series.first_disagreement else {
+            series.ensure_judged()?;
             return Ok(SearchOutcome { tried: series.tried, found: None });
         };
         if !first.is_the_drivers() {
-            bail!("{}", first.result.message);
+            bail!("{}: {}", self.driver.name(), first.result.message);
         }
         let (smallest, is_minimal) = self.shrink(first)?;
         let repeats = self.repeats(&smallest)?;
@@ -108,6 +118,10 @@ impl<'a> Fuzz<'a> {
             for (index, trial) in (start..).zip(trials) {
                 match trial {
                     None | Some(Trial::Skipped) => {}
+                    Some(Trial::Unjudged(unjudged)) => {
+                        series.unjudged += 1;
+                        series.first_unjudged.get_or_insert(unjudged);
+                    }
                     Some(Trial::Agreed) => series.tried += 1,
                     Some(Trial::Disagreed(disagreement)) => {
                         series.tried += 1;
@@ -141,8 +155,9 @@ impl<'a> Fuzz<'a> {
         let input = Document::of(requests);
         let replies = match worker.ask(self.oracle, &input) {
             OracleRuling::Replies(replies) => replies,
-            OracleRuling::Silent | OracleRuling::Refused(_) | OracleRuling::Failed(_) => {
-                return Trial::Skipped;
+            OracleRuling::Silent | OracleRuling::Refused(_) => return Trial::Skipped,
+            OracleRuling::Failed(failure) => {
+                return Trial::Unjudged(Unjudged { input, reason: failure.message }.into());
             }
         };
         if !self.source.is_fully_answered(&input.values, &replies) {
@@ -195,9 +210,23 @@ impl<'a> Fuzz<'a> {
     }
 }
 
+impl Series {
+    /// A search with gaps cannot vouch for the driver.
+    fn ensure_judged(&self) -> Result<()> {
+        let Some(first) = &self.first_unjudged else { return Ok(()) };
+        bail!(
+            "the driver agreed on {}, but {} could not be judged: {} on {}",
+            text::count(self.tried, "case"),
+            self.unjudged,
+            first.reason,
+            text::clip(json::lines(&first.input.values).trim(), 200)
+        )
+    }
+}
+
 impl Disagreement {
     /// False if nothing was learnt about the driver.
     fn is_the_drivers(&self) -> bool {
-        self.result.verdict != Verdict::BadFixture
+        !matches!(self.result.verdict, Verdict::BadFixture | Verdict::SpawnError)
     }
 }
