@@ -16,6 +16,7 @@ mod interrupt;
 mod jobs;
 mod json;
 mod outcome;
+mod panics;
 mod paths;
 mod process;
 mod report;

@@ -8,6 +8,7 @@ use super::lanes::Lanes;
 use super::member::Member;
 use super::workspace::{Submission, Workspace};
 use crate::driver::{Driver, Invocation, Response, Session};
+use crate::panics;
 use crate::process::Execution;
 use crate::suite::fixture::Document;
 
@@ -40,7 +41,8 @@ impl<'a> TeamDriver<'a> {
 
     pub fn build(&self) -> &Built<'a> {
         self.built.get_or_init(|| {
-            let built = self.submission.clone().and_then(copy_and_build);
+            let build = |submission| panics::catch(|| copy_and_build(submission))?;
+            let built = self.submission.clone().and_then(build);
             built.unwrap_or_else(|reason| Built {
                 record: BuildRecord::absent(reason),
                 tree_digest: [0; 32],

@@ -10,6 +10,8 @@ mod oracle_watch;
 mod rerun;
 mod scheduler;
 mod second_try;
+#[cfg(test)]
+mod tests;
 mod trust;
 mod worker;
 

@@ -4,6 +4,7 @@
 //! left. Within a row it takes one cell at a time, in order, so that no thread has a backlog of slow
 //! cases, and all cells before a finished one have been started.
 
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
@@ -69,8 +70,15 @@ pub fn fill<T: Send + Sync, W: FnMut(usize) -> Attempt<T>>(
         is_stopped: AtomicBool::new(false),
     };
     rayon::broadcast(|_| {
-        while let Some(row) = queue.take_row() {
-            queue.work_through(row, &slots[row], enter(row));
+        let work = AssertUnwindSafe(|| {
+            while let Some(row) = queue.take_row() {
+                queue.work_through(row, &slots[row], enter(row));
+            }
+        });
+        if let Err(payload) = panic::catch_unwind(work) {
+            // The idle threads would wait for this one's row for ever.
+            queue.is_stopped.store(true, Relaxed);
+            panic::resume_unwind(payload);
         }
     });
     queue.is_stopped.into_inner()

@@ -6,10 +6,10 @@ use super::rerun::rerun_line;
 use super::scheduler::{Attempt, Signs};
 use super::{Engine, second_try, trust};
 use crate::driver::{Driver, Response, Session};
-use crate::interrupt;
-use crate::outcome::{CaseResult, Finding};
+use crate::outcome::{CaseResult, Finding, FindingKind, Verdict};
 use crate::suite::Case;
 use crate::suite::fixture::{self, Document, Fixture, LoadedCase};
+use crate::{interrupt, panics};
 
 pub struct Worker<'a> {
     engine: &'a Engine<'a>,
@@ -56,7 +56,8 @@ impl<'a> Worker<'a> {
     }
 
     pub fn load(&self, case: &Case) -> Fixture {
-        Fixture::read(case, self.engine.settings.suite.max_fixture)
+        let read = panics::catch(|| Fixture::read(case, self.engine.settings.suite.max_fixture));
+        read.unwrap_or_else(|bug| unjudged(case, bug))
     }
 
     pub fn ask(&mut self, oracle: &'a dyn Driver, input: &Document) -> OracleRuling {
@@ -70,6 +71,34 @@ impl<'a> Worker<'a> {
 
     /// Finds all that is wrong with a fixture.
     pub fn examine(
+        &mut self,
+        case: &Case,
+        fixture: Fixture,
+        oracle: Option<&'a dyn Driver>,
+    ) -> Examined {
+        let examined = self.guarded(|worker| worker.examine_unguarded(case, fixture, oracle));
+        examined.unwrap_or_else(|bug| Examined::unasked(unjudged(case, bug)))
+    }
+
+    pub fn test(&mut self, driver: &'a dyn Driver, loaded: &LoadedCase) -> Tested {
+        self.guarded(|worker| worker.test_unguarded(driver, loaded)).unwrap_or_else(|bug| {
+            let mut result = CaseResult::new(&loaded.case.id, driver.name(), Verdict::BadFixture);
+            result.message = bug.into();
+            Tested { result, objections: Vec::new() }
+        })
+    }
+
+    fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Result<T, String> {
+        let outcome = panics::catch(|| work(self));
+        if outcome.is_err() {
+            self.signs.failed = true;
+            // A session may have been left halfway through a case.
+            self.sessions.clear();
+        }
+        outcome
+    }
+
+    fn examine_unguarded(
         &mut self,
         case: &Case,
         fixture: Fixture,
@@ -102,7 +131,7 @@ impl<'a> Worker<'a> {
         examined
     }
 
-    pub fn test(&mut self, driver: &'a dyn Driver, loaded: &LoadedCase) -> Tested {
+    fn test_unguarded(&mut self, driver: &'a dyn Driver, loaded: &LoadedCase) -> Tested {
         let response = self.session(driver).run(&loaded.input);
         let mut result = self.engine.judge.verdict(driver.name(), loaded, &response);
         if trust::is_the_drivers_own(&response, loaded, &result) && !interrupt::happened() {
@@ -123,4 +152,10 @@ impl<'a> Worker<'a> {
         result.detail_mut().rerun = rerun_line(driver, loaded, self.engine.settings);
         Tested { result, objections: Vec::new() }
     }
+}
+
+fn unjudged(case: &Case, bug: String) -> Fixture {
+    let finding =
+        Finding::new(FindingKind::OracleFailed, bug, "this says nothing about the fixture");
+    Fixture { findings: vec![case.own(finding)], ..Fixture::default() }
 }
