@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 use rayon::prelude::*;
 
 use super::known_failures::KnownFailures;
+use super::verify;
 use crate::driver::Driver;
 use crate::engine::election::FolderGames;
 use crate::engine::{Engine, Examined, Tested, Worker};
@@ -49,8 +50,19 @@ impl<'a> Run<'a> {
             );
         }
         ensure_started(&report.results)?;
+        if report.gates.min_cases.is_some() && self.engine.oracle().is_none() {
+            report.gates.verified_cases = Some(self.count_valid_cases()?);
+        }
         conclude(&mut report);
         Ok(report)
+    }
+
+    /// With no oracle, a run takes each fixture on trust. `--min-cases` does not.
+    fn count_valid_cases(&self) -> Result<usize> {
+        let examination = verify::examine_suite(self.engine, self.suite, |_, examined, _| {
+            examined.fixture.findings.is_empty()
+        })?;
+        Ok(examination.cases.iter().filter(|is_valid| **is_valid == Some(true)).count())
     }
 
     fn run_with(&self, games: &FolderGames) -> Result<Report> {
@@ -184,7 +196,8 @@ pub fn conclude(report: &mut Report) {
     if !report.is_whole() {
         return;
     }
-    let valid: usize = report.teams.iter().map(|team| team.valid_cases).sum();
+    let without_errors = report.teams.iter().map(|team| team.valid_cases).sum();
+    let valid = report.gates.verified_cases.unwrap_or(without_errors);
     if let Some(least) = report.gates.min_cases
         && valid < least
     {

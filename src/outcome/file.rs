@@ -52,6 +52,8 @@ struct ReportFile<'a> {
     #[serde(default, skip_serializing_if = "is_default")]
     min_cases: Option<usize>,
     #[serde(default, skip_serializing_if = "is_default")]
+    verified_cases: Option<usize>,
+    #[serde(default, skip_serializing_if = "is_default")]
     assignment: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     weights: Option<Weights>,
@@ -85,6 +87,7 @@ impl Serialize for Report {
             voters: grading.voters,
             strength: Cow::from(&self.strength),
             min_cases: self.gates.min_cases,
+            verified_cases: self.gates.verified_cases,
             assignment: grading.assignment,
             weights: self.grading.is_some().then_some(grading.weights),
             reused: grading.reused,
@@ -126,7 +129,11 @@ impl<'de> Deserialize<'de> for Report {
             findings: file.findings.into_owned(),
             teams: file.teams.into_owned(),
             notices: file.notices,
-            gates: Gates { failed: file.failed_gates, min_cases: file.min_cases },
+            gates: Gates {
+                failed: file.failed_gates,
+                min_cases: file.min_cases,
+                verified_cases: file.verified_cases,
+            },
             strength: file.strength.into_owned(),
             grading,
         })

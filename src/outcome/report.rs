@@ -52,6 +52,8 @@ pub struct Gates {
     pub failed: Vec<String>,
     /// A shard carries this for `merge` to enforce.
     pub min_cases: Option<usize>,
+    /// How many cases of the whole suite `verify` calls valid, where the run itself cannot tell.
+    pub verified_cases: Option<usize>,
 }
 
 impl Report {

@@ -68,3 +68,14 @@ fn a_list_serves_part_of_a_suite_and_any_folder_below_its_configuration() {
     assert_eq!(dir.read("known"), "s/input2.json\ns/*x.json\nt/input1.json\n");
     dir.shell("testfest run; testfest run t; cd s; testfest run").exits(0);
 }
+
+#[test]
+fn min_cases_counts_what_verify_calls_valid() {
+    let dir = Dir::new();
+    let query = request("query", r#"["black", 1]"#);
+    dir.pair("s", 1, &query, "2").pair("s", 2, "", "").pair("s", 3, &query, "9");
+    dir.run("verify s --min-cases 2").says("has 1 valid case");
+    dir.run("run s --driver true --min-cases 2").says("has 1 valid case");
+    let shards = "for i in 1 2; do testfest run s --driver true --min-cases 2 --shard $i/2 --json $i.json > /dev/null || :; done";
+    dir.shell(&format!("{shards}; testfest merge 1.json 2.json")).says("has 1 valid case");
+}
