@@ -1,28 +1,44 @@
 //! With no oracle, the drivers themselves can cast doubt on an output file.
 
 use super::standing::CountedCase;
-use crate::json::{self, Rules};
+use crate::engine::Tested;
+use crate::json::{self, Rules, Value};
 use crate::outcome::{CaseInfo, CaseResult, Dispute, Grading};
 
 /// One driver's say on one case.
 pub struct Vote {
     pub result: CaseResult,
+    /// Its wrong replies, where replies with different digests may still agree.
+    stdout: Box<[u8]>,
 }
 
 impl Vote {
+    pub fn cast(tested: Tested, case: &CountedCase, rules: &Rules) -> Self {
+        let is_loose = rules.tolerance.is_some() || !rules.unordered.is_empty();
+        let stdout = if is_loose && !case.is_settled { tested.wrong_stdout } else { Vec::new() };
+        Self { result: tested.result, stdout: stdout.into() }
+    }
+
     /// Whether the driver gave a well-formed reply. One that never does has no vote.
     fn is_reply(&self) -> bool {
         self.result.passed() || !self.result.detail().reply_digest.is_empty()
     }
+}
 
-    fn agrees_with(&self, other: &Self, rules: &Rules) -> bool {
-        if self.result.detail().reply_digest == other.result.detail().reply_digest {
-            return true;
-        }
-        match (json::parse(&self.result.stdout), json::parse(&other.result.stdout)) {
-            (Ok(ours), Ok(theirs)) => rules.equal(&ours, &theirs),
-            _ => false,
-        }
+struct WrongReplies<'a> {
+    vote: &'a Vote,
+    /// Empty if the digest alone decides.
+    values: Vec<Value>,
+}
+
+impl<'a> WrongReplies<'a> {
+    fn of(vote: &'a Vote) -> Self {
+        Self { vote, values: json::parse_bytes(&vote.stdout).unwrap_or_default() }
+    }
+
+    fn agree_with(&self, other: &Self, rules: &Rules) -> bool {
+        self.vote.result.detail().reply_digest == other.vote.result.detail().reply_digest
+            || (!self.values.is_empty() && rules.equal(&self.values, &other.values))
     }
 }
 
@@ -61,10 +77,11 @@ fn dissenters<'a>(replied: Vec<&'a Vote>, rules: &Rules) -> Option<Vec<&'a Vote>
     if wrong.len() * 2 <= replied.len() {
         return None;
     }
+    let wrong: Vec<WrongReplies> = wrong.into_iter().map(WrongReplies::of).collect();
     let mut largest = Vec::new();
     for leader in &wrong {
-        let camp: Vec<&Vote> =
-            wrong.iter().copied().filter(|vote| leader.agrees_with(vote, rules)).collect();
+        let agreeing = wrong.iter().filter(|replies| leader.agree_with(replies, rules));
+        let camp: Vec<&Vote> = agreeing.map(|replies| replies.vote).collect();
         if camp.len() > largest.len() {
             largest = camp;
         }

@@ -25,6 +25,14 @@ pub struct Tested {
     pub result: CaseResult,
     /// Why a built-in driver would not take the input.
     pub objections: Vec<Finding>,
+    /// All that the driver printed, if that was a mismatch. The result holds only an excerpt.
+    pub wrong_stdout: Vec<u8>,
+}
+
+impl From<CaseResult> for Tested {
+    fn from(result: CaseResult) -> Self {
+        Self { result, objections: Vec::new(), wrong_stdout: Vec::new() }
+    }
 }
 
 impl<'a> Worker<'a> {
@@ -84,7 +92,7 @@ impl<'a> Worker<'a> {
         self.guarded(|worker| worker.test_unguarded(driver, loaded)).unwrap_or_else(|bug| {
             let mut result = CaseResult::new(&loaded.case.id, driver.name(), Verdict::BadFixture);
             result.message = bug.into();
-            Tested { result, objections: Vec::new() }
+            result.into()
         })
     }
 
@@ -138,19 +146,24 @@ impl<'a> Worker<'a> {
             self.session(driver).remember(&loaded.input, &response);
         }
         if result.passed() {
-            return Tested { result, objections: Vec::new() };
+            return result.into();
         }
         self.signs.failed = true;
         if let Response::Objected(objections) = response {
             let objections = objections.into_iter().map(|found| loaded.case.own(found)).collect();
-            return Tested { result, objections };
+            return Tested { objections, ..result.into() };
         }
         if second_try::may_be_load(&response) || result.detail().checker_failed {
             self.signs.deserves_second_try = true;
         }
         result.detail_mut().unconfirmed = result.timed_out() && !self.is_second_try;
         result.detail_mut().rerun = rerun_line(driver, loaded, self.engine.settings);
-        Tested { result, objections: Vec::new() }
+        match response {
+            Response::Ran(execution) if result.verdict == Verdict::Mismatch => {
+                Tested { wrong_stdout: execution.stdout, ..result.into() }
+            }
+            _ => result.into(),
+        }
     }
 }
 

@@ -148,7 +148,7 @@ impl Fest<'_> {
         self.engine.progress.begin("running", rows.len() * cases.len());
         self.engine.run(&rows, |worker, Cell { row, column }| {
             let tested = worker.test(&entrants[row].driver, &cases[column].loaded);
-            Vote { result: tested.result }
+            Vote::cast(tested, cases[column], &self.engine.settings.comparison.rules)
         })
     }
 

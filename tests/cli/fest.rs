@@ -184,3 +184,15 @@ fn a_regrade_does_not_cost_the_class_its_grades() {
     dir.run("fest class --out out --team a").exits(0);
     assert!(dir.read("out/previous-grades.csv") == grades && whole.out.contains("46.86"));
 }
+
+#[test]
+fn long_replies_are_disputed_as_short_ones_are() {
+    for length in [9, 900] {
+        let dir = Dir::new();
+        dir.team("a", &format!("echo [$(seq -s, 1 {length})]"));
+        dir.team("b", &format!("echo [$(seq -s, {length} -1 1)]"));
+        dir.team("c", "echo [0]").pair(&hand_in("c"), 1, "1", "[0]");
+        let disputes = |flags| column(&dir.report(flags, 0), "disputes", "case").len();
+        assert_eq!(["fest class --unordered ''", "fest class"].map(disputes), [1, 0]);
+    }
+}
