@@ -21,6 +21,7 @@ mod paths;
 mod process;
 mod report;
 mod settings;
+mod shell;
 mod suite;
 mod text;
 

@@ -133,15 +133,6 @@ pub fn closest<'a>(typed: &str, words: impl IntoIterator<Item = &'a str>) -> Opt
     (distance <= word.len().div_ceil(3) && distance < word.len()).then_some(word)
 }
 
-/// One word of a shell command. Control characters are left for [`printable`] to show.
-pub fn shell_word(word: &str) -> Cow<'_, str> {
-    shlex::try_quote(word).unwrap_or_else(|_| printable(word))
-}
-
-pub fn shell_words(words: &[String]) -> String {
-    words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ")
-}
-
 /// A size in the largest binary unit that divides it.
 pub fn size(bytes: u64) -> String {
     let units = [(30, "GiB"), (20, "MiB"), (10, "KiB")];

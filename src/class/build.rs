@@ -9,7 +9,7 @@ use super::launcher;
 use super::tree::TreeSurvey;
 use super::workspace::Workspace;
 use crate::process::{self, Ending, Execution, Limits, Program, StartError};
-use crate::text;
+use crate::{shell, text};
 
 /// All that a build leaves but its files, so the cache can stand in for one.
 #[derive(Clone, Serialize, Deserialize)]
@@ -17,6 +17,8 @@ pub struct BuildRecord {
     pub failed: bool,
     pub log: String,
     pub warnings: Vec<String>,
+    /// Shell commands that would do to the hand-in what was done to its copy.
+    pub preparation: Vec<String>,
     /// The driver's command, or why there is none.
     pub command: Result<Vec<String>, String>,
 }
@@ -24,7 +26,13 @@ pub struct BuildRecord {
 impl BuildRecord {
     /// For a team that could not even be copied.
     pub fn absent(reason: String) -> Self {
-        Self { failed: false, log: String::new(), warnings: Vec::new(), command: Err(reason) }
+        Self {
+            failed: false,
+            log: String::new(),
+            warnings: Vec::new(),
+            preparation: Vec::new(),
+            command: Err(reason),
+        }
     }
 }
 
@@ -64,9 +72,13 @@ fn run_make(workspace: &Workspace, record: &mut BuildRecord) {
     record.log =
         String::from_utf8_lossy(&workspace.without_scratch_path(0, execution.stderr)).into();
     record.failed = execution.ending != Ending::Exited(0);
+    // The driver's stdin and stdout are not for make.
+    const MAKE: &str = "make < /dev/null >&2";
     if !record.failed {
+        record.preparation.push(MAKE.into());
         return;
     }
+    record.preparation.push(format!("({MAKE} || true)"));
     let mut warning = format!("make {}", execution.ending.describe(&limits));
     if let Some(line) = record.log.lines().map(str::trim).find(|line| line.starts_with("sudo ")) {
         warning += &format!(" (its Makefile runs `{}`)", text::clip(line, 60));
@@ -92,6 +104,7 @@ fn usable_command(workspace: &Workspace, record: &mut BuildRecord) -> Result<Vec
         && fs::set_permissions(path, fs::Permissions::from_mode(0o755)).is_ok()
     {
         record.warnings.push(format!("{name} lacks its run bit, which was supplied in the copy"));
+        record.preparation.push(format!("chmod +x {}", shell::word(name)));
     }
     if resolve().map_err(|error| error.to_string())?.needs_shell {
         let is_python = words[0].ends_with(".py");

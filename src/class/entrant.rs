@@ -14,7 +14,7 @@ use crate::driver::{CacheFile, CachedDriver, RecordName};
 use crate::outcome::HandIn;
 use crate::settings::staff::TeamSettings;
 use crate::settings::{ExecutionSettings, Settings, digest};
-use crate::{interrupt, text};
+use crate::{interrupt, shell, text};
 
 pub struct Entrant<'a> {
     pub driver: CachedDriver<TeamDriver<'a>>,
@@ -114,7 +114,7 @@ impl<'a> Entrant<'a> {
             ..HandIn::default()
         };
         match &record.command {
-            Ok(words) => hand_in.command = Some(text::shell_words(words)),
+            Ok(words) => hand_in.command = Some(shell::words(words)),
             Err(reason) => hand_in.warnings.push(reason.clone()),
         }
         hand_in.warnings.extend_from_slice(&member.warnings);

@@ -88,8 +88,13 @@ impl Driver for TeamDriver<'_> {
 
     fn invocation(&self) -> Option<&Invocation> {
         let in_hand_in = || {
-            let words = self.record().command.clone().ok()?;
-            Some(Invocation { folder: self.member.hand_in()?, words })
+            let record = self.record();
+            Some(Invocation {
+                folder: self.member.hand_in()?,
+                words: record.command.clone().ok()?,
+                preparation: record.preparation.clone(),
+                variables: self.submission.as_ref().ok()?.team_settings.env.clone(),
+            })
         };
         self.invocation.get_or_init(in_hand_in).as_ref()
     }

@@ -11,8 +11,6 @@ use crate::paths;
 use crate::settings::staff::Staff;
 use crate::text;
 
-const FILE_NAME: &str = "testfest.toml";
-
 #[derive(Default)]
 pub struct Config {
     pub path: Option<PathBuf>,
@@ -21,14 +19,6 @@ pub struct Config {
     folder: PathBuf,
     /// The flags that took their value from the file.
     supplied: Vec<String>,
-}
-
-/// In the current directory or above it, and never among the files being checked.
-pub fn nearest() -> Option<PathBuf> {
-    let here = std::env::current_dir().ok()?;
-    let found =
-        here.ancestors().map(|folder| folder.join(FILE_NAME)).find(|path| path.is_file())?;
-    Some(paths::relative(&found, &here))
 }
 
 fn flags(command: &Command) -> impl Iterator<Item = (&str, &Arg)> {

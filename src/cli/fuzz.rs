@@ -10,7 +10,7 @@ use super::console::{Bar, Stream};
 use super::flags::{DriverFlags, EngineFlags};
 use super::values;
 use crate::driver::{self, Driver};
-use crate::engine::{Engine, rerun_line};
+use crate::engine::{Engine, Rerun};
 use crate::games::Game;
 use crate::jobs::author;
 use crate::jobs::fuzz::{Disagreement, Found, Fuzz, InputSource, SearchOutcome};
@@ -139,7 +139,7 @@ impl Args {
     fn save(
         &self,
         page: &mut Page,
-        Disagreement { mut loaded, .. }: Disagreement,
+        Disagreement { mut loaded, result }: Disagreement,
         driver: &dyn Driver,
         settings: &Settings,
     ) -> Result<()> {
@@ -151,7 +151,7 @@ impl Args {
             author::store_pair(folder, &loaded.input.text, &loaded.expected.values)?;
         page.field("saved", format!("{} and {}", text::of_name(&input), text::of_name(&output)));
         loaded.case = Case { output: Some(output), ..Case::lone(&input) };
-        page.field("rerun", rerun_line(driver, &loaded, settings));
+        page.field("rerun", Rerun::new(settings).line(driver, &loaded, result.verdict));
         Ok(())
     }
 }

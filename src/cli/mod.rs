@@ -108,7 +108,7 @@ fn dispatch() -> Result<bool> {
     let takes_config =
         !matches!(cli.command, Command::Driver(_) | Command::Completions(_) | Command::Man(_));
     let mut config = Config::default();
-    let find = || cli.config.clone().or_else(config::nearest);
+    let find = || cli.config.clone().or_else(crate::settings::nearest_file);
     if let Some(path) = (takes_config && !cli.no_config).then(find).flatten() {
         let with_defaults;
         (config, with_defaults) = Config::load(&path, Cli::command(), &matches)?;

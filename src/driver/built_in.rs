@@ -26,7 +26,7 @@ impl BuiltInDriver {
     pub fn of(game: &'static dyn Game) -> Self {
         let words = ["testfest", "driver", game.name()].map(String::from).into();
         let name = format!("{BUILT_IN}{}", game.name()).into();
-        Self { game, name, invocation: Invocation { folder: ".".into(), words } }
+        Self { game, name, invocation: Invocation::new(".".into(), words) }
     }
 
     pub fn named(name: &str) -> Result<Self> {

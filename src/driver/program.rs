@@ -63,7 +63,7 @@ pub fn locate(
     }
     let mut program = Program::new(&words, folder, environment)?;
     program.memory = settings.memory;
-    Ok((program, Invocation { folder: folder.clone(), words }))
+    Ok((program, Invocation::new(folder.clone(), words)))
 }
 
 /// Runs a program on one input, laid out and delivered as the feed says.

@@ -21,7 +21,7 @@ use anyhow::Result;
 pub use examine::Examined;
 pub use oracle::OracleRuling;
 use oracle_watch::OracleWatch;
-pub use rerun::rerun_line;
+pub use rerun::Rerun;
 use scheduler::Attempt;
 pub use scheduler::{Cell, Row};
 pub use worker::{Tested, Worker};
@@ -41,6 +41,7 @@ pub struct Engine<'a> {
     pub settings: &'a Settings,
     pub progress: &'a dyn Progress,
     judge: Judge,
+    rerun: Rerun,
     oracle: Option<Box<dyn Driver>>,
     oracle_watch: OracleWatch,
 }
@@ -49,7 +50,14 @@ impl<'a> Engine<'a> {
     pub fn new(settings: &'a Settings, progress: &'a dyn Progress) -> Result<Self> {
         let oracle = driver::oracle(settings)?;
         let judge = Judge::new(settings)?;
-        Ok(Self { settings, progress, judge, oracle, oracle_watch: OracleWatch::default() })
+        Ok(Self {
+            settings,
+            progress,
+            judge,
+            rerun: Rerun::new(settings),
+            oracle,
+            oracle_watch: OracleWatch::default(),
+        })
     }
 
     /// The oracle that the user named, if any.

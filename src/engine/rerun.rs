@@ -1,22 +1,115 @@
 //! The shell command that repeats a failure.
 
-use crate::driver::Driver;
-use crate::settings::{Feed, Settings};
-use crate::suite::fixture::LoadedCase;
-use crate::text;
+use std::path::Path;
 
-/// Empty for a driver that cannot be started.
-pub fn rerun_line(driver: &dyn Driver, loaded: &LoadedCase, settings: &Settings) -> String {
-    let Some(invocation) = driver.invocation() else { return String::new() };
-    let file = text::of_name(loaded.case.file());
-    let file = text::shell_word(&file);
-    let command = invocation.command();
-    let command = text::shell_word(&command);
-    match settings.execution.feed {
-        Feed::Verbatim if !loaded.input.was_recoded => {
-            format!("{} < {file}", invocation.anywhere())
+use crate::driver::{Driver, Invocation};
+use crate::outcome::Verdict;
+use crate::settings::{self, CommandLine, ComparisonSettings, Feed, Settings};
+use crate::shell;
+use crate::suite::fixture::LoadedCase;
+
+pub struct Rerun {
+    /// Whether a shell's `<` gives a driver what testfest gave it.
+    is_fed_plainly: bool,
+    /// What `testfest run` needs to be told to act as this job does.
+    flags: String,
+    oracle_flag: Option<String>,
+}
+
+impl Rerun {
+    pub fn new(settings: &Settings) -> Self {
+        let mut flags = [limit_flags(settings), comparing_flags(&settings.comparison)].concat();
+        if settings::nearest_file().is_some() {
+            flags.push("--no-config".into());
         }
-        Feed::Verbatim => format!("testfest run {file} --driver {command}"),
-        feed => format!("testfest run {file} --driver {command} --feed {}", feed.name()),
+        let execution = &settings.execution;
+        Self {
+            is_fed_plainly: execution.feed == Feed::Verbatim && execution.memory.is_none(),
+            flags: flags.iter().map(|flag| format!(" {flag}")).collect(),
+            oracle_flag: settings
+                .suite
+                .oracle
+                .as_ref()
+                .map(|oracle| program_flag("oracle", oracle)),
+        }
     }
+
+    /// Empty for a driver that cannot be started.
+    pub fn line(&self, driver: &dyn Driver, loaded: &LoadedCase, verdict: Verdict) -> String {
+        let Some(invocation) = driver.invocation() else { return String::new() };
+        // On its own, a driver that hangs or floods would never stop.
+        let needs_limits = matches!(verdict, Verdict::Timeout | Verdict::OutputLimit);
+        if self.is_fed_plainly && !loaded.input.was_recoded && !needs_limits {
+            return format!("{} < {}", invocation.direct(), shell::path(loaded.case.file()));
+        }
+        invocation.through(self.testfest_run(invocation, loaded))
+    }
+
+    fn testfest_run(&self, invocation: &Invocation, loaded: &LoadedCase) -> String {
+        let file = shell::path(loaded.case.file());
+        let driver = shell::word(shell::words(&invocation.words));
+        let mut line = format!("testfest run {file} --driver {driver}");
+        if !invocation.starts_here() {
+            line += &format!(" --cwd {}", shell::path(&invocation.folder));
+        }
+        if let Some(flag) = &self.oracle_flag
+            && loaded.case.output.is_none()
+        {
+            line += &format!(" {flag}");
+        }
+        line + &self.flags
+    }
+}
+
+fn limit_flags(settings: &Settings) -> Vec<String> {
+    let usual = Settings::default();
+    let execution = &settings.execution;
+    let mut flags = Vec::new();
+    if execution.feed != usual.execution.feed {
+        flags.push(format!("--feed {}", execution.feed.name()));
+    }
+    if execution.timeout != usual.execution.timeout {
+        flags.push(format!("--timeout {}", execution.timeout.as_secs_f64()));
+    }
+    if execution.max_output != usual.execution.max_output {
+        flags.push(format!("--max-output {}", execution.max_output));
+    }
+    if let Some(memory) = execution.memory {
+        flags.push(format!("--memory {memory}"));
+    }
+    if settings.suite.max_fixture != usual.suite.max_fixture {
+        flags.push(format!("--max-fixture {}", settings.suite.max_fixture));
+    }
+    flags
+}
+
+fn comparing_flags(settings: &ComparisonSettings) -> Vec<String> {
+    // Every field is named, so that a new one cannot be forgotten.
+    let ComparisonSettings { rules, checker, strict_stderr, ignore_exit_code } = settings;
+    let mut flags = Vec::new();
+    if let Some(tolerance) = &rules.tolerance {
+        flags.push(format!("--tolerance {tolerance}"));
+    }
+    for pattern in &rules.unordered {
+        flags.push(format!("--unordered {}", shell::word(pattern.to_string())));
+    }
+    if let Some(checker) = checker {
+        flags.push(program_flag("checker", checker));
+    }
+    if *strict_stderr {
+        flags.push("--strict-stderr".into());
+    }
+    if *ignore_exit_code {
+        flags.push("--ignore-exit-code".into());
+    }
+    flags
+}
+
+/// A program from the configuration starts in that file's folder, which no flag can say.
+fn program_flag(flag: &str, command: &CommandLine) -> String {
+    if command.folder == Path::new(".") || command.is_built_in() {
+        return format!("--{flag} {}", shell::word(&command.text));
+    }
+    let script = format!("cd {} && exec {} \"$@\"", shell::path(&command.folder), command.text);
+    format!("--{flag} {}", shell::word(format!("sh -c {} sh", shell::word(script))))
 }

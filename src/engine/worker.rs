@@ -2,7 +2,6 @@
 
 use super::examine::{self, Examined};
 use super::oracle::OracleRuling;
-use super::rerun::rerun_line;
 use super::scheduler::{Attempt, Signs};
 use super::{Engine, second_try, trust};
 use crate::driver::{Driver, Response, Session};
@@ -157,7 +156,7 @@ impl<'a> Worker<'a> {
             self.signs.deserves_second_try = true;
         }
         result.detail_mut().unconfirmed = result.timed_out() && !self.is_second_try;
-        result.detail_mut().rerun = rerun_line(driver, loaded, self.engine.settings);
+        result.detail_mut().rerun = self.engine.rerun.line(driver, loaded, result.verdict);
         match response {
             Response::Ran(execution) if result.verdict == Verdict::Mismatch => {
                 Tested { wrong_stdout: execution.stdout, ..result.into() }

@@ -68,3 +68,10 @@ impl FromStr for Pattern {
         Ok(Self(segments.map(|segment| segment.replace("~1", "/").replace("~0", "~")).collect()))
     }
 }
+
+impl std::fmt::Display for Pattern {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let steps: Vec<Step> = self.0.iter().map(|key| Step::Key(key.as_str().into())).collect();
+        f.write_str(&pointer(&steps))
+    }
+}

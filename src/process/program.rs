@@ -10,7 +10,7 @@ use std::sync::Arc;
 use rustix::fs::Access;
 
 use super::{Environment, Sandbox};
-use crate::text;
+use crate::shell;
 
 #[derive(Clone)]
 pub struct Program {
@@ -38,7 +38,7 @@ pub enum StartError {
     NotInstalled(String),
     #[error("{0} is not a regular file; name the program itself")]
     NotAFile(String),
-    #[error("{0} lacks its run bit; run: chmod +x {word}", word = text::shell_word(.0))]
+    #[error("{0} lacks its run bit; run: chmod +x {word}", word = shell::word(.0))]
     NoRunBit(String, PathBuf),
     #[error(
         "{0} has Windows line ends (CRLF), so its #! line names no interpreter; save it with LF line ends"

@@ -15,7 +15,18 @@ use staff::Staff;
 
 use crate::games::{self, Game};
 use crate::json::Rules;
+use crate::paths;
 use crate::process::{Environment, Limits};
+
+pub const FILE_NAME: &str = "testfest.toml";
+
+/// The configuration in the current directory or above it, and never one among the files being checked.
+pub fn nearest_file() -> Option<PathBuf> {
+    let here = std::env::current_dir().ok()?;
+    let found =
+        here.ancestors().map(|folder| folder.join(FILE_NAME)).find(|path| path.is_file())?;
+    Some(paths::relative(&found, &here))
+}
 
 #[derive(Clone, Serialize)]
 #[serde(rename_all = "kebab-case")]

@@ -13,6 +13,7 @@ mod hostile;
 mod odd_json;
 mod oracles;
 mod reports;
+mod reruns;
 mod run;
 #[cfg(target_os = "linux")]
 mod sandbox;
