@@ -7,7 +7,7 @@ use crate::engine::Engine;
 use crate::jobs::author::{self, Blessing, BlessingPlan};
 use crate::outcome::{Finding, FindingKind};
 use crate::report::page::{Page, Tone};
-use crate::report::{failure, finding};
+use crate::report::{differences, finding};
 use crate::{files, json, text};
 
 /// Write missing outputs and correct wrong ones, from the oracle
@@ -85,7 +85,7 @@ impl Args {
 fn show_change(page: &mut Page, reason: &Finding, new_text: &str) {
     if reason.kind == FindingKind::WrongOutput {
         page.line(Tone::Dim, "  the old output, held against the oracle's:");
-        return failure::differences(
+        return differences::show(
             page,
             &reason.differences,
             reason.more_differences,

@@ -8,7 +8,7 @@ use super::values;
 use crate::check::Explanation;
 use crate::games::GAMES;
 use crate::report::page::{Page, Tone};
-use crate::report::{failure, finding};
+use crate::report::{differences, finding};
 use crate::suite::Case;
 use crate::suite::fixture::{Document, Unusable};
 use crate::text;
@@ -68,13 +68,7 @@ impl Args {
         Stream::Out.show(&Page::of(|page| {
             page.line(Tone::Good, format!("--- {}", text::of_name(&self.expected)));
             page.line(Tone::Bad, format!("+++ {}", text::of_name(&self.actual)));
-            failure::differences(
-                page,
-                &differences,
-                more,
-                drawing.as_ref(),
-                ["expected", "actual"],
-            );
+            differences::show(page, &differences, more, drawing.as_ref(), ["expected", "actual"]);
             page.field("help", help);
         }))?;
         Ok(false)

@@ -1,6 +1,7 @@
 //! Reports: an outcome in, bytes out. They decide nothing.
 
 pub mod boards;
+pub mod differences;
 mod entries;
 pub mod failure;
 pub mod finding;
@@ -10,6 +11,7 @@ mod grades;
 pub mod html;
 pub mod junit;
 pub mod page;
+mod snippet;
 mod summary;
 pub mod terminal;
 
