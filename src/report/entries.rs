@@ -2,7 +2,7 @@
 
 use super::page::Page;
 use super::{failure, finding};
-use crate::outcome::{CaseResult, Command, Finding, Report};
+use crate::outcome::{CaseResult, Finding, Report};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Status {
@@ -65,8 +65,7 @@ impl<'a> Entry<'a> {
 }
 
 pub fn of(report: &Report) -> Vec<Entry<'_>> {
-    let mut entries =
-        if report.command == Command::Fest { of_fest(report) } else { of_cases(report) };
+    let mut entries = if report.grading.is_some() { of_fest(report) } else { of_cases(report) };
     let about_teams = report.findings.iter().filter(|finding| finding.case.is_none());
     entries.extend(about_teams.map(|finding| {
         Entry::new(
@@ -118,9 +117,7 @@ fn of_cases(report: &Report) -> Vec<Entry<'_>> {
         let skipped = match entry.status {
             Status::Failed if case.known_failure => Some("known failure: "),
             Status::Failed if !failing.contains(&*case.id) => Some("invalid: "),
-            Status::Passed if result.is_none() && report.command != Command::Verify => {
-                Some("not run")
-            }
+            Status::Passed if result.is_none() && !report.judges_fixtures() => Some("not run"),
             _ => None,
         };
         if let Some(reason) = skipped {

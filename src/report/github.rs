@@ -3,7 +3,7 @@
 use super::entries::{self, Entry, Status};
 use super::page::Page;
 use super::{finding, summary, terminal};
-use crate::outcome::{Command, Finding, Report};
+use crate::outcome::{Finding, Report};
 use crate::text;
 
 /// A step shows this many annotations of each severity.
@@ -61,7 +61,7 @@ pub fn annotations(report: &Report, in_repository: impl Fn(&str) -> String) -> S
             Page::of(|page| finding::show(page, found)),
         )
     };
-    if report.command == Command::Fest {
+    if report.grading.is_some() {
         return String::new();
     }
     let entries = entries::of(report);
@@ -77,8 +77,7 @@ pub fn summary(report: &Report, limit: usize) -> String {
     // An indented block, unlike a fenced one, cannot be closed from inside.
     let block = |text: &str| text.lines().map(|line| format!("    {line}\n")).collect::<String>();
     let verdict = if report.is_success() && report.complete { "✅ passed" } else { "❌ failed" };
-    let verdict =
-        if report.command == Command::Fest && report.complete { "finished" } else { verdict };
+    let verdict = if report.grading.is_some() && report.complete { "finished" } else { verdict };
     let mut markdown = format!(
         "\n### testfest: {verdict}\n\n{}\n#### Details\n\n",
         block(&text::printable(&summary::line(report)))

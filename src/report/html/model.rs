@@ -76,7 +76,7 @@ struct Note<'a> {
 impl<'a> Model<'a> {
     pub fn of(report: &'a Report, folders: &[String]) -> Self {
         let (drivers, failures) = results(report);
-        let (errors, is_fest) = (report.errors_by_case(), report.command == Command::Fest);
+        let (errors, is_fest) = (report.errors_by_case(), report.grading.is_some());
         let findings = report.findings.iter().map(|found| Note {
             case: printable(found.case.as_deref().unwrap_or_default()),
             team: printable(&found.team),
@@ -156,7 +156,7 @@ fn case(info: &CaseInfo, is_broken: bool) -> Case<'_> {
 fn results(report: &Report) -> (Vec<Driver<'_>>, Vec<Failure>) {
     let columns: HashMap<&str, usize> =
         report.cases.iter().map(|case| &*case.id).zip(0..).collect();
-    let is_fest = report.command == Command::Fest;
+    let is_fest = report.grading.is_some();
     let (mut failures, mut stored, mut groups) = (Vec::new(), HashMap::new(), HashMap::new());
     let mut store = |result: &CaseResult| {
         let deed = (
