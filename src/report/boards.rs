@@ -11,7 +11,7 @@ pub fn compared(reply: usize, expected: &Picture, actual: &Picture) -> Option<Dr
         expected: lines(expected, actual),
         actual: lines(actual, expected),
     };
-    (drawing.expected != drawing.actual).then_some(drawing)
+    if drawing.expected == drawing.actual { None } else { Some(drawing) }
 }
 
 pub fn alone(board: &Picture) -> Vec<String> {

@@ -2,12 +2,15 @@
 
 use super::page::{Page, Tone, fit, width};
 use crate::json::Change;
-use crate::outcome::{Difference, Drawing};
+use crate::outcome::{Difference, Drawing, Shown};
 use crate::text;
 
 /// Further differences get one line each.
 const WITH_CONTEXT: usize = 3;
+/// Further differences are only counted.
+const LISTED: usize = 8;
 
+/// `more` counts the differences that were not stored. `sides` are the boards' headings.
 pub fn show(
     page: &mut Page,
     differences: &[Difference],
@@ -15,56 +18,63 @@ pub fn show(
     drawing: Option<&Drawing>,
     sides: [&str; 2],
 ) {
-    let shown = differences.len().min(8);
-    for (index, difference) in differences[..shown].iter().enumerate() {
-        let crate::outcome::Shown { expected, actual, before, after, .. } = &difference.shown;
-        let is_long = width(expected) + width(actual) > 50 && difference.kind == Change::Changed;
-        page.plain("  ").put(Tone::Strong, difference.place());
-        page.line(
-            Tone::Plain,
-            if is_long { String::new() } else { format!("   {}", difference.change()) },
-        );
-        let has_context = !before.is_empty() && index < WITH_CONTEXT;
-        if has_context {
-            page.line(Tone::Dim, format!("      {before}"));
-        }
-        let comma = if has_context && after != "]" { "," } else { "" };
-        for (tone, sign, value) in [(Tone::Good, '-', expected), (Tone::Bad, '+', actual)] {
-            if (has_context || is_long) && !value.is_empty() {
-                page.line(tone, format!("  {sign}       {value}{comma}"));
-            }
-        }
-        if has_context {
-            page.line(Tone::Dim, format!("          {after}"));
-        }
+    for (index, difference) in differences.iter().take(LISTED).enumerate() {
+        let has_context = !difference.shown.before.is_empty() && index < WITH_CONTEXT;
+        show_one(page, difference, has_context);
     }
-    if let more @ 1.. = differences.len() - shown + more {
-        page.line(Tone::Dim, format!("  and {}", text::count(more, "more difference")));
+    let left_out = differences.len().saturating_sub(LISTED) + more;
+    if left_out > 0 {
+        page.line(Tone::Dim, format!("  and {}", text::count(left_out, "more difference")));
     }
-    drawing.into_iter().for_each(|drawing| boards(page, drawing, sides));
+    if let Some(drawing) = drawing {
+        side_by_side(page, drawing, sides);
+    }
 }
 
-fn boards(page: &mut Page, drawing: &Drawing, [left, right]: [&str; 2]) {
-    let column = drawing.expected.iter().map(|line| width(line)).max().unwrap_or(0).max(left.len());
+fn show_one(page: &mut Page, difference: &Difference, has_context: bool) {
+    let Shown { expected, actual, before, after, .. } = &difference.shown;
+    let is_long = width(expected) + width(actual) > 50 && difference.kind == Change::Changed;
+    page.plain("  ").put(Tone::Strong, difference.place());
+    let change = if is_long { String::new() } else { format!("   {}", difference.change()) };
+    page.line(Tone::Plain, change);
+
+    if has_context {
+        page.line(Tone::Dim, format!("      {before}"));
+    }
+    let comma = if has_context && after != "]" { "," } else { "" };
+    for (tone, sign, value) in [(Tone::Good, '-', expected), (Tone::Bad, '+', actual)] {
+        if (has_context || is_long) && !value.is_empty() {
+            page.line(tone, format!("  {sign}       {value}{comma}"));
+        }
+    }
+    if has_context {
+        page.line(Tone::Dim, format!("          {after}"));
+    }
+}
+
+fn side_by_side(page: &mut Page, drawing: &Drawing, [left, right]: [&str; 2]) {
+    let widest_line = drawing.expected.iter().map(|line| width(line)).max().unwrap_or(0);
+    let left_width = widest_line.max(left.len());
     page.line(Tone::Dim, format!("  reply {}: {}; * differs", drawing.reply, drawing.legend));
-    page.plain("    ")
-        .put(Tone::Good, fit(left, column))
-        .put(Tone::Dim, " │ ")
-        .line(Tone::Bad, right);
+    page.plain("    ").put(Tone::Good, fit(left, left_width));
+    page.put(Tone::Dim, " │ ").line(Tone::Bad, right);
+
+    // Where rows have labels, one without is a heading.
+    let has_labels = drawing.expected.iter().any(|line| !line.starts_with(' '));
     for row in 0..drawing.expected.len().max(drawing.actual.len()) {
-        let [expected, actual] = [&drawing.expected, &drawing.actual]
-            .map(|lines| lines.get(row).map_or("", String::as_str));
-        // Where rows have labels, one without is a heading.
-        let has_labels = drawing.expected.iter().any(|line| !line.starts_with(' '));
+        let expected = drawing.expected.get(row).map_or("", String::as_str);
+        let actual = drawing.actual.get(row).map_or("", String::as_str);
         let base = if has_labels && expected.starts_with(' ') { Tone::Dim } else { Tone::Plain };
-        marked(page.plain("    "), &fit(expected, column), base, Tone::Good);
-        marked(page.put(Tone::Dim, " │ "), actual, base, Tone::Bad);
+        page.plain("    ");
+        board_row(page, &fit(expected, left_width), base, Tone::Good);
+        page.put(Tone::Dim, " │ ");
+        board_row(page, actual, base, Tone::Bad);
         page.end();
     }
 }
 
-fn marked(page: &mut Page, line: &str, base: Tone, tone: Tone) {
+fn board_row(page: &mut Page, line: &str, base: Tone, differing: Tone) {
     for cell in line.split_inclusive([' ', '*']) {
-        page.put(if cell.ends_with('*') { tone } else { base }, cell);
+        page.put(if cell.ends_with('*') { differing } else { base }, cell);
     }
 }

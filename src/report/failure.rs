@@ -29,7 +29,9 @@ pub fn body(page: &mut Page, result: &CaseResult) {
     let repeats_difference =
         result.differences.first().is_some_and(|first| result.message.starts_with(&first.place()));
     if !repeats_difference {
-        result.message.lines().for_each(|line| page.plain("  ").line(Tone::Plain, line));
+        for line in result.message.lines() {
+            page.plain("  ").line(Tone::Plain, line);
+        }
     }
     if let Some(source) = &detail.source {
         snippet::show(page, None, source);
@@ -41,9 +43,8 @@ pub fn body(page: &mut Page, result: &CaseResult) {
         detail.drawing.as_ref(),
         ["expected", "actual"],
     );
-    if result.verdict != Verdict::Mismatch
-        && detail.source.as_ref().is_none_or(|_| result.stdout.trim().contains('\n'))
-    {
+    let snippet_shows_stdout = detail.source.is_some() && !result.stdout.trim().contains('\n');
+    if result.verdict != Verdict::Mismatch && !snippet_shows_stdout {
         page.quote("stdout", &result.stdout, 6);
     }
     page.quote("stderr", &result.stderr, 18);
@@ -67,15 +68,17 @@ pub fn wrong_replies(page: &mut Page, result: &CaseResult) {
 
 /// The failures in order, with those that read the same gathered behind the first of them.
 pub fn grouped<'a>(results: impl IntoIterator<Item = &'a CaseResult>) -> Vec<Vec<&'a CaseResult>> {
-    let (mut groups, mut positions) = (Vec::<Vec<_>>::new(), HashMap::new());
+    let mut groups: Vec<Vec<&CaseResult>> = Vec::new();
+    let mut positions = HashMap::new();
     for result in results.into_iter().filter(|result| !result.passed()) {
-        match result
-            .likeness()
-            .map_or(groups.len(), |likeness| *positions.entry(likeness).or_insert(groups.len()))
-        {
-            new if new == groups.len() => groups.push(vec![result]),
-            position => groups[position].push(result),
+        let position = match result.likeness() {
+            Some(likeness) => *positions.entry(likeness).or_insert(groups.len()),
+            None => groups.len(),
+        };
+        if position == groups.len() {
+            groups.push(Vec::new());
         }
+        groups[position].push(result);
     }
     groups
 }
@@ -83,14 +86,10 @@ pub fn grouped<'a>(results: impl IntoIterator<Item = &'a CaseResult>) -> Vec<Vec
 /// Names the rest of a group of identical failures.
 pub fn others(page: &mut Page, group: &[&CaseResult], limit: usize) {
     let ids: Vec<&str> = group[1..].iter().map(|result| &*result.case).collect();
-    if !ids.is_empty() {
-        page.line(
-            Tone::Warn,
-            format!(
-                "  {} failed the same way: {}",
-                text::count(ids.len(), "more case"),
-                text::some_of(&ids, limit)
-            ),
-        );
+    if ids.is_empty() {
+        return;
     }
+    let count = text::count(ids.len(), "more case");
+    let names = text::some_of(&ids, limit);
+    page.line(Tone::Warn, format!("  {count} failed the same way: {names}"));
 }

@@ -75,6 +75,12 @@ impl Page {
         self.put(tone, text).end();
     }
 
+    pub fn lines(&mut self, tone: Tone, lines: &[String]) {
+        for line in lines {
+            self.line(tone, line);
+        }
+    }
+
     /// An empty line, unless the page is empty or ends with one.
     pub fn gap(&mut self) {
         if self.0.last().is_some_and(|(_, span)| !span.ends_with("\n\n")) {
@@ -116,9 +122,9 @@ impl Page {
     pub fn verbatim(&mut self, label: &str, text: &str) {
         self.gap();
         self.line(Tone::Dim, label);
-        text.trim_end()
-            .lines()
-            .for_each(|line| self.line(Tone::Plain, line.replace(['\t', '\r'], "  ")));
+        for line in text.trim_end().lines() {
+            self.line(Tone::Plain, line.replace(['\t', '\r'], "  "));
+        }
     }
 
     pub fn spans(&self) -> &[(Tone, String)] {

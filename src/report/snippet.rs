@@ -9,8 +9,8 @@ use crate::text;
 pub fn show(page: &mut Page, line: Option<usize>, source: &Excerpt) {
     let [before, culprit, after] = [&source.before, &source.culprit, &source.after]
         .map(|part| text::printable(&part.replace('\t', " ")).into_owned());
-    let (span, text) =
-        (before.len()..before.len() + culprit.len(), format!("{before}{culprit}{after} "));
+    let span = before.len()..before.len() + culprit.len();
+    let text = format!("{before}{culprit}{after} ");
     let snippet =
         Snippet::source(&text).line_start(line.unwrap_or(1)).line_numbering(line.is_some());
     let group = Group::with_level(Level::ERROR)

@@ -24,40 +24,44 @@ pub fn line(report: &Report) -> String {
 }
 
 fn oracle(report: &Report) -> String {
-    report
-        .oracle
-        .as_ref()
-        .map_or("with no oracle".into(), |oracle| format!("with the oracle {oracle}"))
+    match &report.oracle {
+        Some(oracle) => format!("with the oracle {oracle}"),
+        None => "with no oracle".into(),
+    }
 }
 
-/// ", 2 warnings", or nothing for none.
-fn also(number: usize, describe: impl Fn(usize) -> String) -> String {
-    if number == 0 { String::new() } else { format!(", {}", describe(number)) }
+/// ", 3 not run", or nothing for none.
+fn also(number: usize, what: &str) -> String {
+    if number == 0 { String::new() } else { format!(", {number} {what}") }
+}
+
+/// The same for a noun, which takes a plural: ", 2 warnings".
+fn also_count(number: usize, noun: &str) -> String {
+    if number == 0 { String::new() } else { format!(", {}", count(number, noun)) }
 }
 
 fn run(report: &Report) -> String {
     let known = report.known_failures();
     let (mut passed, mut failed, mut broken, mut excused) = (0, 0, 0, 0);
     for result in &report.results {
-        *match result.verdict {
-            Verdict::Pass => &mut passed,
-            _ if known.contains(&*result.case) => &mut excused,
-            Verdict::BadFixture => &mut broken,
-            _ => &mut failed,
-        } += 1;
+        match result.verdict {
+            Verdict::Pass => passed += 1,
+            _ if known.contains(&*result.case) => excused += 1,
+            Verdict::BadFixture => broken += 1,
+            _ => failed += 1,
+        }
     }
     let errors = report.errors_by_case();
     let unjudged =
         errors.values().filter(|errors| errors.iter().any(|error| error.blames_oracle())).count();
     let skipped = if report.oracle.is_some() { errors.len() - unjudged } else { 0 };
+    let not_run = report.cases.len().saturating_sub(report.results.len() + skipped + unjudged);
     let rest = [
-        also(broken, |n| count(n, "bad fixture")),
-        also(excused, |n| count(n, "known failure")),
-        also(skipped, |n| format!("{n} skipped as invalid")),
-        also(unjudged, |n| format!("{n} not judged by the oracle")),
-        also(report.cases.len().saturating_sub(report.results.len() + skipped + unjudged), |n| {
-            format!("{n} not run")
-        }),
+        also_count(broken, "bad fixture"),
+        also_count(excused, "known failure"),
+        also(skipped, "skipped as invalid"),
+        also(unjudged, "not judged by the oracle"),
+        also(not_run, "not run"),
     ];
     format!("{passed} passed, {failed} failed{}", rest.concat())
 }
@@ -66,55 +70,44 @@ fn verify(report: &Report) -> String {
     let errors = report.errors_by_case();
     let unjudged =
         errors.values().filter(|errors| errors.iter().all(|error| error.blames_oracle())).count();
+    let valid = report.cases.len().saturating_sub(errors.len());
+    let broken = errors.len() - unjudged;
+    let known =
+        report.cases.iter().filter(|case| case.known_failure && errors.contains_key(&*case.id));
+    let warnings = report.findings.iter().filter(|finding| !finding.is_error());
     let rest = [
-        also(
-            report
-                .cases
-                .iter()
-                .filter(|case| case.known_failure && errors.contains_key(&*case.id))
-                .count(),
-            |n| format!("{n} of them known"),
-        ),
-        also(unjudged, |n| format!("{n} not judged by the oracle")),
-        also(report.findings.iter().filter(|finding| !finding.is_error()).count(), |n| {
-            count(n, "warning")
-        }),
+        also(known.count(), "of them known"),
+        also(unjudged, "not judged by the oracle"),
+        also_count(warnings.count(), "warning"),
     ];
-    format!(
-        "{} valid, {} broken{}",
-        report.cases.len().saturating_sub(errors.len()),
-        errors.len() - unjudged,
-        rest.concat()
-    )
+    format!("{valid} valid, {broken} broken{}", rest.concat())
 }
 
 fn fest(report: &Report) -> String {
-    let counted =
-        report.cases.iter().filter(|case| case.standing == Some(Standing::Counted)).count();
-    let reused = report.grading.as_ref().and_then(|grading| grading.reused).map(|reused| {
-        format!(
-            ", {reused} of {} reused from the cache,",
-            count(report.results.len().max(reused), "execution")
-        )
-    });
-    format!(
-        "{} on {}{}",
-        count(report.teams.len(), "team"),
-        count(counted, "counted case"),
-        reused.unwrap_or_default()
-    )
+    let teams = count(report.teams.len(), "team");
+    let cases = count(cases_with(report, Standing::Counted), "counted case");
+    let Some(reused) = report.grading.as_ref().and_then(|grading| grading.reused) else {
+        return format!("{teams} on {cases}");
+    };
+    let executions = count(report.results.len().max(reused), "execution");
+    format!("{teams} on {cases}, {reused} of {executions} reused from the cache,")
+}
+
+fn cases_with(report: &Report, standing: Standing) -> usize {
+    report.cases.iter().filter(|case| case.standing == Some(standing)).count()
 }
 
 /// "30 cases found: 24 counted, 4 invalid, 2 duplicate".
 pub fn standings(report: &Report) -> String {
     use Standing::*;
-    let parts = [Counted, Invalid, Duplicate, Capped, Disputed, Rejected].into_iter().filter_map(
-        |standing| {
-            let number = report.cases.iter().filter(|case| case.standing == Some(standing)).count();
-            (number > 0).then(|| format!("{number} {standing}"))
-        },
-    );
-    format!("{} found: {}", count(report.cases.len(), "case"), parts.collect::<Vec<_>>().join(", "))
+    let mut parts = Vec::new();
+    for standing in [Counted, Invalid, Duplicate, Capped, Disputed, Rejected] {
+        let number = cases_with(report, standing);
+        if number > 0 {
+            parts.push(format!("{number} {standing}"));
+        }
+    }
+    format!("{} found: {}", count(report.cases.len(), "case"), parts.join(", "))
 }
 
 /// Best first, with a rank that ties share.
@@ -155,9 +148,8 @@ pub fn marks(report: &Report, team: &Team) -> Vec<String> {
             count(team.total, "case")
         ),
     ];
-    lines.extend(
-        (marks.adjustment != 0.0)
-            .then(|| format!("Adjustment: {:+.2}, {}", marks.adjustment, marks.reason)),
-    );
+    if marks.adjustment != 0.0 {
+        lines.push(format!("Adjustment: {:+.2}, {}", marks.adjustment, marks.reason));
+    }
     lines
 }
