@@ -1,11 +1,12 @@
 //! The report on the terminal. It ends with what matters most, since that stays on the screen.
 
 mod fest;
+mod matrix;
 pub(super) mod strength;
 
 use super::page::{Page, Tone, fit, width};
 use super::{failure, finding, summary};
-use crate::outcome::{Command, FindingKind, Report, Team, Verdict};
+use crate::outcome::{CaseResult, Command, Finding, FindingKind, Report, Team, Verdict};
 use crate::text;
 
 /// Without `--verbose`, further failures get one line each.
@@ -22,11 +23,9 @@ pub fn page(report: &Report, verbose: bool) -> Page {
     }
     page.gap();
     page.warnings(&report.notices);
-    report
-        .gates
-        .failed
-        .iter()
-        .for_each(|gate| page.put(Tone::Bad, "error: ").line(Tone::Plain, gate));
+    for gate in &report.gates.failed {
+        page.put(Tone::Bad, "error: ").line(Tone::Plain, gate);
+    }
     let tone = match report.command {
         _ if !report.complete || !report.is_success() => Tone::Bad,
         Command::List | Command::Fest => Tone::Strong,
@@ -53,34 +52,40 @@ fn list(page: &mut Page, report: &Report) {
 }
 
 fn run(page: &mut Page, report: &Report, verbose: bool) {
-    let known = if verbose { Default::default() } else { report.known_failures() };
+    failures(page, report, verbose);
+    for found in &report.findings {
+        // With an oracle, a case that has a finding was skipped, so no failure tells of it.
+        let explains_skip =
+            report.oracle.is_some() && (verbose || found.kind == FindingKind::OracleFailed);
+        if found.case.is_none() || explains_skip {
+            page.gap();
+            finding::show(page, found);
+        }
+    }
+    if report.teams.len() > 1 {
+        let title = "passed, by the team that wrote the case";
+        tally(page, title, &report.teams, |team| (team.passed, team.total));
+    }
+}
+
+fn failures(page: &mut Page, report: &Report, verbose: bool) {
+    let known = report.known_failures();
     let errors = report.errors_by_case();
-    let groups =
-        failure::grouped(report.results.iter().filter(|result| !known.contains(&*result.case)));
+    let results = report.results.iter().filter(|result| verbose || !known.contains(&*result.case));
+    let groups = failure::grouped(results);
     for (index, group) in groups.iter().enumerate() {
         let first = group[0];
         if index >= IN_FULL && !verbose {
-            page.put(Tone::Bad, "FAIL")
-                .plain(format!("  {}  {}  ", first.case, first.verdict))
-                .line(Tone::Dim, text::clip(&first.message, 80));
+            failure_in_brief(page, first);
             failure::others(page, group, 2);
             continue;
         }
-        match errors.get(&*first.case).filter(|_| first.verdict == Verdict::BadFixture) {
-            Some(errors) => {
-                page.put(Tone::Bad, "FAIL")
-                    .plain("  ")
-                    .put(Tone::Strong, &first.case)
-                    .plain("  ")
-                    .line(Tone::Warn, "bad-fixture");
-                errors
-                    .iter()
-                    .take(if verbose { usize::MAX } else { 1 })
-                    .for_each(|error| finding::show(page, error));
-            }
-            None => {
-                failure::in_full(page, first);
-            }
+        if first.verdict == Verdict::BadFixture
+            && let Some(errors) = errors.get(&*first.case)
+        {
+            bad_fixture(page, &first.case, if verbose { errors } else { &errors[..1] });
+        } else {
+            failure::in_full(page, first);
         }
         failure::others(page, group, if verbose { usize::MAX } else { 3 });
         page.gap();
@@ -88,17 +93,18 @@ fn run(page: &mut Page, report: &Report, verbose: bool) {
     if groups.len() > IN_FULL && !verbose {
         page.line(Tone::Dim, "--verbose shows every failure in full");
     }
-    let skipped = |kind| report.oracle.is_some() && (verbose || kind == FindingKind::OracleFailed);
-    for error in
-        report.findings.iter().filter(|finding| finding.case.is_none() || skipped(finding.kind))
-    {
-        page.gap();
+}
+
+fn failure_in_brief(page: &mut Page, result: &CaseResult) {
+    page.put(Tone::Bad, "FAIL").plain(format!("  {}  {}  ", result.case, result.verdict));
+    page.line(Tone::Dim, text::clip(&result.message, 80));
+}
+
+fn bad_fixture(page: &mut Page, case: &str, errors: &[&Finding]) {
+    page.put(Tone::Bad, "FAIL").plain("  ").put(Tone::Strong, case);
+    page.plain("  ").line(Tone::Warn, "bad-fixture");
+    for error in errors {
         finding::show(page, error);
-    }
-    if report.teams.len() > 1 {
-        tally(page, "passed, by the team that wrote the case", &report.teams, |team| {
-            (team.passed, team.total)
-        });
     }
 }
 
@@ -106,13 +112,12 @@ fn verify(page: &mut Page, report: &Report) {
     let known = report.known_failures();
     let (errors, warnings): (Vec<_>, Vec<_>) =
         report.findings.iter().partition(|finding| finding.is_error());
-    for found in warnings
-        .into_iter()
-        .chain(errors)
-        .filter(|found| !found.case.as_deref().is_some_and(|case| known.contains(case)))
-    {
-        finding::show(page, found);
-        page.gap();
+    for found in warnings.into_iter().chain(errors) {
+        let is_known = found.case.as_deref().is_some_and(|case| known.contains(case));
+        if !is_known {
+            finding::show(page, found);
+            page.gap();
+        }
     }
     strength::show(page, &report.strength);
     tally(page, "valid cases", &report.teams, |team| (team.valid_cases, team.cases));
