@@ -5,26 +5,26 @@ use super::{failure, finding};
 use crate::outcome::{CaseResult, Finding, Report};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Status {
+pub enum TestStatus {
     Passed,
     Failed,
     Skipped,
 }
 
-pub struct Entry<'a> {
+pub struct TestEntry<'a> {
     /// The author, or under `fest` the driver's team.
     pub group: &'a str,
     pub name: &'a str,
     pub file: Option<&'a str>,
     pub output: Option<&'a str>,
-    pub status: Status,
+    pub status: TestStatus,
     pub kind: String,
     pub message: String,
     pub result: Option<&'a CaseResult>,
     pub findings: Vec<&'a Finding>,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> TestEntry<'a> {
     fn new(
         group: &'a str,
         name: &'a str,
@@ -33,17 +33,17 @@ impl<'a> Entry<'a> {
     ) -> Self {
         let (status, kind, message) = match (result, findings.first()) {
             (Some(result), _) if !result.passed() => {
-                (Status::Failed, result.verdict.to_string(), result.message.to_string())
+                (TestStatus::Failed, result.verdict.to_string(), result.message.to_string())
             }
-            (None, Some(first)) => (Status::Failed, first.kind.to_string(), first.summary()),
-            _ => (Status::Passed, String::new(), String::new()),
+            (None, Some(first)) => (TestStatus::Failed, first.kind.to_string(), first.summary()),
+            _ => (TestStatus::Passed, String::new(), String::new()),
         };
         Self { group, name, file: None, output: None, status, kind, message, result, findings }
     }
 
     fn about_run(group: &'a str, name: &'a str, message: &str) -> Self {
         Self {
-            status: Status::Failed,
+            status: TestStatus::Failed,
             kind: name.into(),
             message: message.into(),
             ..Self::new(group, name, None, Vec::new())
@@ -51,79 +51,81 @@ impl<'a> Entry<'a> {
     }
 
     pub fn page(&self) -> Page {
-        Page::of(|page| match self.result {
-            _ if !self.findings.is_empty() => {
-                self.findings.iter().for_each(|found| finding::show(page, found))
+        let mut page = Page::default();
+        if !self.findings.is_empty() {
+            for found in &self.findings {
+                finding::show(&mut page, found);
             }
-            Some(result) => {
-                failure::body(page, result);
-                page.field("rerun", &result.detail().rerun);
-            }
-            None => page.plain(&self.message).end(),
-        })
+        } else if let Some(result) = self.result {
+            failure::body(&mut page, result);
+            page.field("rerun", &result.detail().rerun);
+        } else {
+            page.plain(&self.message).end();
+        }
+        page
+    }
+
+    fn skip(&mut self, reason: &str) {
+        self.status = TestStatus::Skipped;
+        self.message.insert_str(0, reason);
     }
 }
 
-pub fn of(report: &Report) -> Vec<Entry<'_>> {
+pub fn of(report: &Report) -> Vec<TestEntry<'_>> {
     let mut entries = if report.grading.is_some() { of_fest(report) } else { of_cases(report) };
-    let about_teams = report.findings.iter().filter(|finding| finding.case.is_none());
-    entries.extend(about_teams.map(|finding| {
-        Entry::new(
-            if finding.team.is_empty() { "testfest" } else { &finding.team },
-            "min-cases",
-            None,
-            vec![finding],
-        )
-    }));
-    entries
-        .extend(report.gates.failed.iter().map(|gate| Entry::about_run("testfest", "gate", gate)));
-    entries.extend(
-        (!report.complete).then(|| {
-            Entry::about_run("testfest", "incomplete", "the run was stopped before its end")
-        }),
-    );
+    for finding in report.findings.iter().filter(|finding| finding.case.is_none()) {
+        let group = if finding.team.is_empty() { "testfest" } else { &finding.team };
+        entries.push(TestEntry::new(group, "min-cases", None, vec![finding]));
+    }
+    for gate in &report.gates.failed {
+        entries.push(TestEntry::about_run("testfest", "gate", gate));
+    }
+    if !report.complete {
+        let message = "the run was stopped before its end";
+        entries.push(TestEntry::about_run("testfest", "incomplete", message));
+    }
     entries
 }
 
-fn of_fest(report: &Report) -> Vec<Entry<'_>> {
-    let mut entries: Vec<Entry> = report
-        .results
-        .iter()
-        .map(|result| Entry::new(&result.driver, &result.case, Some(result), Vec::new()))
-        .collect();
-    let troubled = report.teams.iter().filter(|team| team.needs_attention);
-    entries.extend(
-        troubled.map(|team| {
-            Entry::about_run(&team.name, "needs attention", &team.attention.join("; "))
-        }),
-    );
-    let disputed = report
-        .disputes()
-        .iter()
-        .map(|dispute| Entry::about_run("disputed", &dispute.case, &dispute.reason));
-    entries.extend(disputed.map(|entry| Entry { status: Status::Skipped, ..entry }));
+fn of_fest(report: &Report) -> Vec<TestEntry<'_>> {
+    let mut entries = Vec::new();
+    for result in &report.results {
+        entries.push(TestEntry::new(&result.driver, &result.case, Some(result), Vec::new()));
+    }
+    for team in report.teams.iter().filter(|team| team.needs_attention) {
+        entries.push(TestEntry::about_run(
+            &team.name,
+            "needs attention",
+            &team.attention.join("; "),
+        ));
+    }
+    for dispute in report.disputes() {
+        let entry = TestEntry::about_run("disputed", &dispute.case, &dispute.reason);
+        entries.push(TestEntry { status: TestStatus::Skipped, ..entry });
+    }
     entries
 }
 
-fn of_cases(report: &Report) -> Vec<Entry<'_>> {
-    let (mut errors, failing) = (report.errors_by_case(), report.failing_cases());
+fn of_cases(report: &Report) -> Vec<TestEntry<'_>> {
+    let mut errors = report.errors_by_case();
+    let failing = report.failing_cases();
     let mut results = report.results.iter().peekable();
-    let entry = report.cases.iter().map(|case| {
+    let mut entries = Vec::new();
+    for case in &report.cases {
         let result = results.next_if(|result| result.case == case.id);
-        let mut entry =
-            Entry::new(&case.team, &case.id, result, errors.remove(&*case.id).unwrap_or_default());
+        let findings = errors.remove(&*case.id).unwrap_or_default();
+        let mut entry = TestEntry::new(&case.team, &case.id, result, findings);
         entry.file = case.input.as_deref().or(case.output.as_deref());
         entry.output = case.output.as_deref();
-        let skipped = match entry.status {
-            Status::Failed if case.known_failure => Some("known failure: "),
-            Status::Failed if !failing.contains(&*case.id) => Some("invalid: "),
-            Status::Passed if result.is_none() && !report.judges_fixtures() => Some("not run"),
-            _ => None,
-        };
-        if let Some(reason) = skipped {
-            (entry.status, entry.message) = (Status::Skipped, format!("{reason}{}", entry.message));
+        match entry.status {
+            TestStatus::Failed if case.known_failure => entry.skip("known failure: "),
+            TestStatus::Failed if !failing.contains(&*case.id) => entry.skip("invalid: "),
+            TestStatus::Passed if result.is_none() && !report.judges_fixtures() => {
+                entry.skip("not run")
+            }
+            _ => {}
         }
-        entry
-    });
-    entry.collect()
+        entries.push(entry);
+    }
+    entries
 }

@@ -1,6 +1,6 @@
 //! GitHub Actions: annotations on the fixtures, and a job summary.
 
-use super::entries::{self, Entry, Status};
+use super::entries::{self, TestEntry, TestStatus};
 use super::page::Page;
 use super::{finding, summary, terminal};
 use crate::outcome::{Finding, Report};
@@ -20,29 +20,43 @@ pub fn inert(text: &str) -> String {
     format!("::stop-commands::{token}\n{text}::{token}::\n")
 }
 
-fn data(text: &str) -> String {
+fn escape_data(text: &str) -> String {
     text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
 }
 
-fn property(text: &str) -> String {
-    data(&text::printable(text)).replace(':', "%3A").replace(',', "%2C")
+fn escape_property(text: &str) -> String {
+    escape_data(&text::printable(text)).replace(':', "%3A").replace(',', "%2C")
 }
 
 /// `in_repository` gives a typed path as seen from the repository's root.
 pub fn annotations(report: &Report, in_repository: impl Fn(&str) -> String) -> String {
-    let command =
-        |severity: &str, file: Option<&str>, line: Option<usize>, title: &str, page: Page| {
-            let place = file.map(|file| {
-                format!("file={},line={},", property(&in_repository(file)), line.unwrap_or(1))
-            });
-            format!(
-                "::{severity} {}title={}::{}\n",
-                place.unwrap_or_default(),
-                property(title),
-                data(&text::clip(page.text().trim_end(), MESSAGE_LENGTH))
-            )
-        };
-    let error = |entry: &Entry| {
+    // The teams' files are not in the repository that grades them.
+    if report.grading.is_some() {
+        return String::new();
+    }
+    let entries = entries::of(report);
+    let errors = entries.iter().filter(|entry| entry.status == TestStatus::Failed);
+    let warnings = report.findings.iter().filter(|found| !found.is_error());
+    let mut commands = String::new();
+    for entry in errors.take(SHOWN) {
+        commands += &Annotation::error(entry).command(&in_repository);
+    }
+    for found in warnings.take(SHOWN) {
+        commands += &Annotation::warning(found).command(&in_repository);
+    }
+    commands
+}
+
+struct Annotation<'a> {
+    severity: &'static str,
+    file: Option<&'a str>,
+    line: Option<usize>,
+    title: String,
+    page: Page,
+}
+
+impl<'a> Annotation<'a> {
+    fn error(entry: &TestEntry<'a>) -> Self {
         let (file, line) = match (entry.findings.first(), entry.result) {
             (Some(found), _) => (found.file.as_deref(), found.line),
             (None, Some(result)) if result.detail().line.is_some() => {
@@ -50,39 +64,43 @@ pub fn annotations(report: &Report, in_repository: impl Fn(&str) -> String) -> S
             }
             _ => (entry.file, None),
         };
-        command("error", file, line, &entry.kind, entry.page())
-    };
-    let warning = |found: &Finding| {
-        command(
-            "warning",
-            found.file.as_deref(),
-            found.line,
-            &found.kind.to_string(),
-            Page::of(|page| finding::show(page, found)),
-        )
-    };
-    if report.grading.is_some() {
-        return String::new();
+        Self { severity: "error", file, line, title: entry.kind.clone(), page: entry.page() }
     }
-    let entries = entries::of(report);
-    let errors =
-        entries.iter().filter(|entry| entry.status == Status::Failed).take(SHOWN).map(error);
-    errors
-        .chain(report.findings.iter().filter(|found| !found.is_error()).take(SHOWN).map(warning))
-        .collect()
+
+    fn warning(found: &'a Finding) -> Self {
+        Self {
+            severity: "warning",
+            file: found.file.as_deref(),
+            line: found.line,
+            title: found.kind.to_string(),
+            page: Page::of(|page| finding::show(page, found)),
+        }
+    }
+
+    fn command(&self, in_repository: impl Fn(&str) -> String) -> String {
+        let mut place = String::new();
+        if let Some(file) = self.file {
+            let file = escape_property(&in_repository(file));
+            place = format!("file={file},line={},", self.line.unwrap_or(1));
+        }
+        let title = escape_property(&self.title);
+        let message = escape_data(&text::clip(self.page.text().trim_end(), MESSAGE_LENGTH));
+        format!("::{} {place}title={title}::{message}\n", self.severity)
+    }
 }
 
 /// Markdown in which all of the users' text stands in code blocks, within `limit` bytes.
 pub fn summary(report: &Report, limit: usize) -> String {
-    // An indented block, unlike a fenced one, cannot be closed from inside.
-    let block = |text: &str| text.lines().map(|line| format!("    {line}\n")).collect::<String>();
-    let verdict = if report.is_success() && report.complete { "✅ passed" } else { "❌ failed" };
-    let verdict = if report.grading.is_some() && report.complete { "finished" } else { verdict };
-    let mut markdown = format!(
-        "\n### testfest: {verdict}\n\n{}\n#### Details\n\n",
-        block(&text::printable(&summary::line(report)))
-    );
-    for line in terminal::page(report, false).text().lines().map(|line| format!("    {line}\n")) {
+    let verdict = if !report.complete || !report.is_success() {
+        "❌ failed"
+    } else if report.grading.is_some() {
+        "finished"
+    } else {
+        "✅ passed"
+    };
+    let headline = code_line(&text::printable(&summary::line(report)));
+    let mut markdown = format!("\n### testfest: {verdict}\n\n{headline}\n#### Details\n\n");
+    for line in terminal::page(report, false).text().lines().map(code_line) {
         if markdown.len() + line.len() + 100 > limit {
             markdown.push_str("\nThe rest is in the job's log.\n");
             break;
@@ -90,4 +108,9 @@ pub fn summary(report: &Report, limit: usize) -> String {
         markdown.push_str(&line);
     }
     if markdown.len() > limit { String::new() } else { markdown }
+}
+
+/// An indented block, unlike a fenced one, cannot be closed from inside.
+fn code_line(line: &str) -> String {
+    format!("    {line}\n")
 }

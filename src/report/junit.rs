@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::entries::{self, Status};
+use super::entries::{self, TestEntry, TestStatus};
 use crate::outcome::Report;
 use crate::text::{self, printable};
 
@@ -14,38 +14,48 @@ use crate::text::{self, printable};
 const TEXT_BUDGET: usize = 4 << 20;
 
 pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    let time = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or_default();
-    let (mut suites, mut uses, mut spent) = (BTreeMap::new(), HashMap::new(), 0);
+    let mut suites = BTreeMap::new();
+    let mut name_uses = HashMap::new();
+    let mut text_spent = 0;
     for entry in entries::of(report) {
-        let mut status = match entry.status {
-            Status::Passed => TestCaseStatus::success(),
-            Status::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
-            Status::Skipped => TestCaseStatus::skipped(),
-        };
-        let message =
-            text::clip(&printable(&entry.message), if spent < TEXT_BUDGET { 400 } else { 60 });
-        status.set_message(&message);
-        if entry.status == Status::Failed {
-            let text = if spent < TEXT_BUDGET { entry.page().text() } else { message };
-            spent += text.len();
-            status.set_type(&entry.kind).set_description(text);
-        }
-        // Jenkins splits a class name at its last dot, and GitLab drops a test whose name is taken.
+        // Jenkins splits a class name at its last dot.
         let class = format!("testfest.{}", printable(entry.group).replace('.', "_"));
-        let name = match uses
-            .entry((class.clone(), entry.name))
-            .and_modify(|uses| *uses += 1)
-            .or_insert(1)
-        {
-            1 => printable(entry.name).into_owned(),
-            nth => format!("{} ({nth})", printable(entry.name)),
-        };
-        let mut case = TestCase::new(name, status);
-        case.set_classname(class).set_time(time(entry.result.map_or(0.0, |result| result.seconds)));
+        // GitLab drops a test whose name is taken.
+        let uses = name_uses.entry((class.clone(), entry.name)).or_insert(0);
+        *uses += 1;
+        let mut name = printable(entry.name).into_owned();
+        if *uses > 1 {
+            name += &format!(" ({uses})");
+        }
+
+        let mut case = TestCase::new(name, status(&entry, &mut text_spent));
+        let seconds = entry.result.map_or(0.0, |result| result.seconds);
+        case.set_classname(class).set_time(duration(seconds));
         let suite = suites.entry((text::natural_key(entry.group), entry.group));
         suite.or_insert_with(|| TestSuite::new(printable(entry.group))).add_test_case(case);
     }
     let mut junit = quick_junit::Report::new("testfest");
-    junit.set_time(time(report.seconds)).add_test_suites(suites.into_values());
+    junit.set_time(duration(report.seconds)).add_test_suites(suites.into_values());
     junit.serialize(out).map_err(io::Error::other)
+}
+
+fn status(entry: &TestEntry, text_spent: &mut usize) -> TestCaseStatus {
+    let mut status = match entry.status {
+        TestStatus::Passed => TestCaseStatus::success(),
+        TestStatus::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        TestStatus::Skipped => TestCaseStatus::skipped(),
+    };
+    let has_room = *text_spent < TEXT_BUDGET;
+    let message = text::clip(&printable(&entry.message), if has_room { 400 } else { 60 });
+    status.set_message(&message);
+    if entry.status == TestStatus::Failed {
+        let description = if has_room { entry.page().text() } else { message };
+        *text_spent += description.len();
+        status.set_type(&entry.kind).set_description(description);
+    }
+    status
+}
+
+fn duration(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds).unwrap_or_default()
 }
