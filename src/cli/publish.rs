@@ -10,7 +10,7 @@ use crate::interrupt;
 use crate::outcome::Report;
 use crate::paths;
 use crate::report::page::Tone;
-use crate::report::{self, Writer, folder, github, html, junit, terminal};
+use crate::report::{self, WriteReport, folder, github, html, junit, terminal};
 use crate::{files, text};
 
 #[derive(clap::Args, Default)]
@@ -46,8 +46,8 @@ impl Reports {
         Self { json, no_github: true, ..Self::default() }
     }
 
-    fn wanted(&self) -> impl Iterator<Item = (&Path, Writer)> {
-        let all: [(_, Writer); 3] =
+    fn wanted(&self) -> impl Iterator<Item = (&Path, WriteReport)> {
+        let all: [(_, WriteReport); 3] =
             [(&self.json, report::json), (&self.junit, junit::write), (&self.html, html::index)];
         all.into_iter().filter_map(|(path, writer)| Some((path.as_deref()?, writer)))
     }
