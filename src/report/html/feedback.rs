@@ -1,0 +1,112 @@
+//! One team's page of feedback. It shows that team's results, and no other's.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+
+use askama::Template;
+
+use crate::outcome::{CaseInfo, CaseResult, Report, Team};
+use crate::report::page::{Page, Tone};
+use crate::report::{failure, finding, grades, summary};
+use crate::text::{self, printable};
+
+type CasesById<'a> = HashMap<&'a str, &'a CaseInfo>;
+
+#[derive(Template)]
+#[template(path = "feedback.html")]
+struct FeedbackPage {
+    title: String,
+    marks: Vec<String>,
+    sections: Vec<(String, Vec<FeedbackItem>)>,
+}
+
+struct FeedbackItem {
+    heading: String,
+    page: Page,
+}
+
+impl FeedbackItem {
+    fn new(heading: &str, page: Page) -> Self {
+        Self { heading: printable(heading).into(), page }
+    }
+}
+
+pub fn feedback(
+    report: &Report,
+    team: &Team,
+    results: &[CaseResult],
+    cases: &CasesById,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let failed = text::count(team.total.saturating_sub(team.passed), "case");
+    let mut sections = vec![
+        ("Needs attention".into(), about_hand_in(team)),
+        ("Your test cases".into(), about_cases(report, team, cases)),
+        (format!("Your driver failed {failed}"), about_driver(results, cases)),
+    ];
+    sections.retain(|(_, items)| !items.is_empty());
+    let title = format!("Feedback for {}", printable(&team.name));
+    FeedbackPage { title, marks: marks(report, team), sections }.write_into(out)
+}
+
+/// The score, and what it was given for.
+fn marks(report: &Report, team: &Team) -> Vec<String> {
+    let mut lines = summary::marks(report, team);
+    if let Some(hand_in) = &team.hand_in {
+        if let Some(commit) = &hand_in.commit {
+            lines.push(format!("Commit: {commit}"));
+        }
+        if let Some(command) = &hand_in.command {
+            lines.push(format!("Run as: {command}"));
+        }
+    }
+    lines.iter().map(|line| printable(line).into()).collect()
+}
+
+fn about_hand_in(team: &Team) -> Vec<FeedbackItem> {
+    if !team.needs_attention {
+        return Vec::new();
+    }
+    let mut page = Page::default();
+    page.lines(Tone::Warn, &team.attention);
+    if let Some(hand_in) = &team.hand_in {
+        page.quote("build log", &hand_in.build_log, 150);
+    }
+    vec![FeedbackItem::new("How your hand-in was built and run", page)]
+}
+
+fn about_cases(report: &Report, team: &Team, cases: &CasesById) -> Vec<FeedbackItem> {
+    let mut items = Vec::new();
+    for found in grades::own_findings(report, team) {
+        let page = Page::of(|page| finding::show(page, found));
+        items.push(FeedbackItem::new(found.case.as_deref().unwrap_or_default(), page));
+    }
+    for dispute in report.disputes() {
+        let Some(case) = cases.get(&*dispute.case) else { continue };
+        if case.team == team.name && !case.added {
+            let mut page = Page::default();
+            page.line(Tone::Warn, "This case is disputed. It earns nothing until staff accept it.");
+            items.push(FeedbackItem::new(&dispute.case, page));
+        }
+    }
+    items
+}
+
+fn about_driver(results: &[CaseResult], cases: &CasesById) -> Vec<FeedbackItem> {
+    let mut items = Vec::new();
+    for group in failure::grouped(results) {
+        let first = group[0];
+        let mut page = Page::default();
+        failure::body(&mut page, first);
+        failure::wrong_replies(&mut page, first);
+        failure::others(&mut page, &group, 20);
+        if let Some(case) = cases.get(&*first.case)
+            && let Some(excerpts) = &case.excerpts
+        {
+            page.verbatim("input", &excerpts.input);
+            page.verbatim("expected", &excerpts.expected);
+        }
+        items.push(FeedbackItem::new(&format!("{}: {}", first.verdict, first.case), page));
+    }
+    items
+}
