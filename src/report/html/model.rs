@@ -7,29 +7,31 @@ use serde::Serialize;
 
 use crate::games::{self, GAMES};
 use crate::json;
-use crate::outcome::{CaseInfo, CaseResult, Command, Report, Standing, Verdict};
+use crate::outcome::{
+    CaseInfo, CaseResult, Command, Dispute, Excerpts, Report, Standing, Team, Verdict,
+};
 use crate::report::page::{Page, Tone};
-use crate::report::{boards, failure, finding, summary};
+use crate::report::{boards, failure, finding, summary, terminal};
 use crate::text::printable;
 
 const PASSED: isize = -1;
 const NOT_RUN: isize = -2;
 
 #[derive(Serialize)]
-pub struct Model<'a> {
+pub struct IndexModel<'a> {
     command: Command,
     standings: String,
     notices: Vec<Cow<'a, str>>,
-    cases: Vec<Case<'a>>,
-    drivers: Vec<Driver<'a>>,
-    teams: Vec<Team<'a>>,
-    failures: Vec<Failure>,
-    findings: Vec<Note<'a>>,
-    disputes: Vec<Note<'a>>,
+    cases: Vec<CaseView<'a>>,
+    drivers: Vec<DriverView<'a>>,
+    teams: Vec<TeamView<'a>>,
+    failures: Vec<FailureView>,
+    findings: Vec<NoteView<'a>>,
+    disputes: Vec<NoteView<'a>>,
 }
 
 #[derive(Serialize)]
-struct Case<'a> {
+struct CaseView<'a> {
     id: Cow<'a, str>,
     author: Cow<'a, str>,
     standing: String,
@@ -37,14 +39,14 @@ struct Case<'a> {
 }
 
 #[derive(Serialize)]
-struct Driver<'a> {
+struct DriverView<'a> {
     name: Cow<'a, str>,
     /// For each case, an index into the failures, or [`PASSED`] or [`NOT_RUN`].
     results: Vec<isize>,
 }
 
 #[derive(Serialize)]
-struct Team<'a> {
+struct TeamView<'a> {
     name: Cow<'a, str>,
     rank: usize,
     score: Option<f64>,
@@ -58,7 +60,7 @@ struct Team<'a> {
 }
 
 #[derive(Serialize)]
-struct Failure {
+struct FailureView {
     verdict: Verdict,
     /// Failures of one case share it when the drivers did the same.
     group: usize,
@@ -66,163 +68,206 @@ struct Failure {
 }
 
 #[derive(Serialize)]
-struct Note<'a> {
+struct NoteView<'a> {
     case: Cow<'a, str>,
     team: Cow<'a, str>,
     title: String,
     page: Page,
 }
 
-impl<'a> Model<'a> {
+impl<'a> IndexModel<'a> {
+    /// `folders` holds each team's feedback folder, or nothing if there are none to link to.
     pub fn of(report: &'a Report, folders: &[String]) -> Self {
-        let (drivers, failures) = results(report);
-        let (errors, is_fest) = (report.errors_by_case(), report.grading.is_some());
-        let findings = report.findings.iter().map(|found| Note {
+        let mut failures = FailureStore::default();
+        let drivers = drivers(report, &mut failures);
+        let notices = report.gates.failed.iter().chain(&report.notices);
+        let is_graded = report.grading.is_some();
+        Self {
+            command: report.command,
+            standings: if is_graded { summary::standings(report) } else { String::new() },
+            notices: notices.map(|notice| printable(notice)).collect(),
+            cases: cases(report),
+            drivers,
+            teams: teams(report, folders),
+            failures: failures.views,
+            findings: findings(report),
+            disputes: report.disputes().iter().map(dispute).collect(),
+        }
+    }
+}
+
+fn findings(report: &Report) -> Vec<NoteView<'_>> {
+    let mut notes = Vec::new();
+    if !report.strength.is_empty() {
+        let page = Page::of(|page| terminal::strength::show(page, &report.strength));
+        notes.push(NoteView { case: "".into(), team: "".into(), title: "strength".into(), page });
+    }
+    for found in &report.findings {
+        notes.push(NoteView {
             case: printable(found.case.as_deref().unwrap_or_default()),
             team: printable(&found.team),
             title: found.kind.to_string(),
             page: Page::of(|page| finding::show(page, found)),
         });
-        let disputes = report.disputes().iter().map(|dispute| Note {
-            case: printable(&dispute.case),
-            team: "".into(),
-            title: printable(&dispute.reason).into(),
-            page: Page::of(|page| {
-                page.field("drivers", dispute.teams.join(", "));
-                dispute.result.iter().for_each(|result| failure::body(page, result));
-                page.field(
-                    "to settle it",
-                    format!("add {:?} to accept or reject in testfest.toml", dispute.case),
-                );
-            }),
-        });
-        let strength =
-            Page::of(|page| crate::report::terminal::strength::show(page, &report.strength));
-        let strength = (!report.strength.is_empty()).then(|| Note {
-            case: "".into(),
-            team: "".into(),
-            title: "strength".into(),
-            page: strength,
-        });
-        Self {
-            command: report.command,
-            standings: if is_fest { summary::standings(report) } else { String::new() },
-            notices: report
-                .gates
-                .failed
-                .iter()
-                .chain(&report.notices)
-                .map(|notice| printable(notice))
-                .collect(),
-            cases: report
-                .cases
-                .iter()
-                .map(|info| case(info, errors.contains_key(&*info.id)))
-                .collect(),
-            drivers,
-            teams: teams(report, folders),
-            failures,
-            findings: strength.into_iter().chain(findings).collect(),
-            disputes: disputes.collect(),
-        }
     }
+    notes
 }
 
-fn case(info: &CaseInfo, is_broken: bool) -> Case<'_> {
+fn dispute(dispute: &Dispute) -> NoteView<'_> {
+    let mut page = Page::default();
+    page.field("drivers", dispute.teams.join(", "));
+    if let Some(result) = &dispute.result {
+        failure::body(&mut page, result);
+    }
+    let advice = format!("add {:?} to accept or reject in testfest.toml", dispute.case);
+    page.field("to settle it", advice);
+    let title = printable(&dispute.reason).into();
+    NoteView { case: printable(&dispute.case), team: "".into(), title, page }
+}
+
+fn cases(report: &Report) -> Vec<CaseView<'_>> {
+    let errors = report.errors_by_case();
+    report.cases.iter().map(|info| case(info, errors.contains_key(&*info.id))).collect()
+}
+
+fn case(info: &CaseInfo, is_broken: bool) -> CaseView<'_> {
     let standing = match info.standing {
         _ if info.known_failure => "known failure".into(),
         Some(standing) => standing.to_string(),
         None if is_broken => Standing::Invalid.to_string(),
         None => "valid".into(),
     };
-    let files = Page::of(|page| {
-        let Some(excerpts) = &info.excerpts else { return };
-        page.verbatim("input", &excerpts.input);
-        page.verbatim("expected", &excerpts.expected);
-        let [requests, replies] =
-            [&excerpts.input, &excerpts.expected].map(|text| json::parse(text).unwrap_or_default());
-        let picture = games::shape_of(&requests)
-            .and_then(|game| replies.iter().find_map(|reply| GAMES[game].draw(reply)));
-        if let Some(picture) = picture {
-            page.gap();
-            page.line(Tone::Dim, format!("expected board ({})", picture.legend));
-            boards::alone(&picture).iter().for_each(|line| page.line(Tone::Plain, line));
-        }
-    });
-    Case { id: printable(&info.id), author: printable(&info.team), standing, files }
+    let mut files = Page::default();
+    if let Some(excerpts) = &info.excerpts {
+        files.verbatim("input", &excerpts.input);
+        files.verbatim("expected", &excerpts.expected);
+        expected_board(&mut files, excerpts);
+    }
+    CaseView { id: printable(&info.id), author: printable(&info.team), standing, files }
 }
 
-/// Stores a failure once, however many drivers share it.
-fn results(report: &Report) -> (Vec<Driver<'_>>, Vec<Failure>) {
+fn expected_board(page: &mut Page, excerpts: &Excerpts) {
+    let requests = json::parse(&excerpts.input).unwrap_or_default();
+    let replies = json::parse(&excerpts.expected).unwrap_or_default();
+    let Some(game) = games::shape_of(&requests) else { return };
+    let Some(picture) = replies.iter().find_map(|reply| GAMES[game].draw(reply)) else { return };
+    page.gap();
+    page.line(Tone::Dim, format!("expected board ({})", picture.legend));
+    page.lines(Tone::Plain, &boards::alone(&picture));
+}
+
+fn drivers<'a>(report: &'a Report, failures: &mut FailureStore<'a>) -> Vec<DriverView<'a>> {
     let columns: HashMap<&str, usize> =
         report.cases.iter().map(|case| &*case.id).zip(0..).collect();
-    let is_fest = report.grading.is_some();
-    let (mut failures, mut stored, mut groups) = (Vec::new(), HashMap::new(), HashMap::new());
-    let mut store = |result: &CaseResult| {
-        let deed = (
-            result.verdict,
-            result.message.clone(),
-            result.detail().reply_digest.clone(),
-            result.likeness().map(|(_, _, stderr)| stderr.to_owned()),
-        );
-        let case = (result.likeness().is_none() || !is_fest).then(|| result.case.clone());
-        *stored
-            .entry((deed.clone(), case, result.stdout.clone(), result.stderr.clone()))
-            .or_insert_with(|| {
-                let fresh = groups.len();
-                let page = Page::of(|page| {
-                    failure::body(page, result);
-                    failure::wrong_replies(page, result);
-                    page.field("rerun", if is_fest { "" } else { &result.detail().rerun });
-                });
-                failures.push(Failure {
-                    verdict: result.verdict,
-                    group: *groups.entry(deed).or_insert(fresh),
-                    page,
-                });
-                failures.len() as isize - 1
-            })
-    };
-    let rows = report.results.chunk_by(|a, b| !is_fest || a.driver == b.driver).map(|row| {
+    let is_graded = report.grading.is_some();
+    let mut drivers = Vec::new();
+    // Only a graded report has more than one row.
+    for row in report.results.chunk_by(|a, b| !is_graded || a.driver == b.driver) {
         let mut results = vec![NOT_RUN; report.cases.len()];
-        for (result, &column) in
-            row.iter().filter_map(|result| Some((result, columns.get(&*result.case)?)))
-        {
-            results[column] = if result.passed() { PASSED } else { store(result) };
+        for result in row {
+            let Some(&column) = columns.get(&*result.case) else { continue };
+            results[column] =
+                if result.passed() { PASSED } else { failures.add(result, !is_graded) as isize };
         }
-        Driver { name: printable(report.driver.as_deref().unwrap_or(&row[0].driver)), results }
-    });
-    (rows.collect(), failures)
+        let name = printable(report.driver.as_deref().unwrap_or(&row[0].driver));
+        drivers.push(DriverView { name, results });
+    }
+    drivers
 }
 
-fn teams<'a>(report: &'a Report, folders: &[String]) -> Vec<Team<'a>> {
+/// Holds a failure once, however many drivers share it.
+#[derive(Default)]
+struct FailureStore<'a> {
+    views: Vec<FailureView>,
+    indexes: HashMap<FailureKey<'a>, usize>,
+    groups: HashMap<Symptom<'a>, usize>,
+}
+
+/// Equal for drivers that went wrong in the same way.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Symptom<'a> {
+    verdict: Verdict,
+    message: &'a str,
+    reply_digest: &'a str,
+    /// Left out of a wrong reply, whose driver may log what it likes.
+    stderr: Option<&'a str>,
+}
+
+/// Equal for failures whose pages would read the same.
+#[derive(PartialEq, Eq, Hash)]
+struct FailureKey<'a> {
+    symptom: Symptom<'a>,
+    /// Left out if the page says nothing of the case.
+    case: Option<&'a str>,
+    stdout: &'a str,
+    stderr: &'a str,
+}
+
+impl<'a> FailureStore<'a> {
+    /// Gives the failure's index.
+    fn add(&mut self, result: &'a CaseResult, with_rerun: bool) -> usize {
+        let is_about_case = result.likeness().is_none();
+        let symptom = Symptom {
+            verdict: result.verdict,
+            message: &result.message,
+            reply_digest: &result.detail().reply_digest,
+            stderr: if is_about_case { None } else { Some(&result.stderr) },
+        };
+        let key = FailureKey {
+            symptom,
+            case: if is_about_case || with_rerun { Some(&result.case) } else { None },
+            stdout: &result.stdout,
+            stderr: &result.stderr,
+        };
+        if let Some(&index) = self.indexes.get(&key) {
+            return index;
+        }
+
+        let mut page = Page::default();
+        failure::body(&mut page, result);
+        failure::wrong_replies(&mut page, result);
+        if with_rerun {
+            page.field("rerun", &result.detail().rerun);
+        }
+        let next_group = self.groups.len();
+        let group = *self.groups.entry(symptom).or_insert(next_group);
+        let index = self.views.len();
+        self.views.push(FailureView { verdict: result.verdict, group, page });
+        self.indexes.insert(key, index);
+        index
+    }
+}
+
+fn teams<'a>(report: &'a Report, folders: &[String]) -> Vec<TeamView<'a>> {
     let folders: HashMap<&str, &String> =
         report.teams.iter().map(|team| &*team.name).zip(folders).collect();
-    let team = |(rank, team): (usize, &'a crate::outcome::Team)| Team {
-        name: printable(&team.name),
-        rank,
-        score: team.score,
-        passed: team.passed,
-        total: team.total,
-        valid: team.valid_cases,
-        cases: team.cases,
-        attention: team.attention.iter().map(|note| printable(note)).collect(),
-        about: Page::of(|page| {
-            let Some(hand_in) = &team.hand_in else { return };
-            summary::marks(report, team).iter().for_each(|line| page.line(Tone::Plain, line));
-            team.attention.iter().for_each(|note| page.line(Tone::Warn, note));
-            for (label, fact) in [
-                ("folder", &hand_in.folder),
-                ("commit", &hand_in.commit),
-                ("run as", &hand_in.command),
-            ] {
-                page.field(label, fact.as_deref().unwrap_or_default());
-            }
-            page.quote("build log", &hand_in.build_log, 150);
-        }),
-        feedback: folders
-            .get(&*team.name)
-            .map(|folder| format!("{}/{folder}/feedback.html", super::TEAMS)),
-    };
-    summary::ranking(report).into_iter().map(team).collect()
+    let mut teams = Vec::new();
+    for (rank, team) in summary::ranking(report) {
+        let folder = folders.get(&*team.name);
+        teams.push(TeamView {
+            name: printable(&team.name),
+            rank,
+            score: team.score,
+            passed: team.passed,
+            total: team.total,
+            valid: team.valid_cases,
+            cases: team.cases,
+            attention: team.attention.iter().map(|note| printable(note)).collect(),
+            about: about_team(report, team),
+            feedback: folder.map(|folder| format!("{}/{folder}/feedback.html", super::TEAMS)),
+        });
+    }
+    teams
+}
+
+fn about_team(report: &Report, team: &Team) -> Page {
+    let mut page = Page::default();
+    let Some(hand_in) = &team.hand_in else { return page };
+    page.lines(Tone::Plain, &summary::marks(report, team));
+    page.lines(Tone::Warn, &team.attention);
+    page.field("folder", hand_in.folder.as_deref().unwrap_or_default());
+    page.field("commit", hand_in.commit.as_deref().unwrap_or_default());
+    page.field("run as", hand_in.command.as_deref().unwrap_or_default());
+    page.quote("build log", &hand_in.build_log, 150);
+    page
 }
