@@ -3,13 +3,15 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use rayon::prelude::*;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
-use super::name::Name;
-use super::{Case, Suite, pairing};
+use super::name::FixtureName;
+use super::pairing::{self, CaseFolder};
+use super::{Case, Suite};
 use crate::paths::{entries, folder_of, or_dot, relative, tidy};
 use crate::text;
 
@@ -31,22 +33,31 @@ pub fn holds_deliverables(folder: &Path) -> Option<PathBuf> {
 
 pub fn holds_cases(folder: &Path) -> bool {
     let mut names = entries(folder).map(|entry| entry.file_name());
-    names.any(|name| Name::read(&text::of_name(&name)).is_some_and(|name| !name.needs_partner()))
+    names.any(|name| {
+        FixtureName::read(&text::of_name(&name)).is_some_and(|name| !name.needs_partner())
+    })
+}
+
+fn is_fixture_name(name: &OsStr) -> bool {
+    FixtureName::read(&text::of_name(name)).is_some()
 }
 
 /// A folder with files that are named like halves of cases.
-struct Listing {
+struct FolderListing {
+    /// The path as the user would type it.
     typed: PathBuf,
+    /// The start of each case's id.
     id: String,
     files: Vec<OsString>,
     /// The files that were asked for, if the folder as a whole was not.
     only: Option<Vec<OsString>>,
 }
 
+/// What the walks have found so far. Paths are canonical, so a folder named twice counts once.
 #[derive(Default)]
-struct Survey {
-    /// By canonical path, so that a folder that is named twice counts once.
-    listings: BTreeMap<PathBuf, Listing>,
+struct Discovery {
+    listings: BTreeMap<PathBuf, FolderListing>,
+    /// The folders that hold `Deliverables`.
     checkouts: HashSet<PathBuf>,
     notices: Vec<String>,
 }
@@ -54,45 +65,59 @@ struct Survey {
 /// Finds the cases beneath each path. A path that is a file stands for its own case.
 pub fn discover(paths: &[PathBuf]) -> Result<Suite> {
     let here = std::env::current_dir().context("cannot tell the current directory")?;
-    let mut survey = Survey::default();
+    let mut discovery = Discovery::default();
     for path in paths {
-        survey
+        discovery
             .walk(path, &here)
             .with_context(|| format!("cannot look for cases in {}", text::of_name(path)))?;
     }
+    Ok(into_suite(discovery, &here))
+}
 
-    let mut listings: Vec<_> = survey.listings.into_iter().collect();
+fn into_suite(Discovery { listings, checkouts, notices }: Discovery, here: &Path) -> Suite {
+    let mut listings: Vec<_> = listings.into_iter().collect();
     listings.sort_by_cached_key(|(_, listing)| text::natural_key(&listing.id));
-    let checkout = |real: &'_ Path| {
-        real.ancestors().find(|folder| survey.checkouts.contains(*folder)).map(Path::to_owned)
-    };
-    let owners: Vec<PathBuf> =
-        listings.iter().map(|(real, _)| checkout(real).unwrap_or_else(|| real.clone())).collect();
-    let names = team_names(owners.iter().chain(&survey.checkouts), &here);
-    let paired =
-        listings.par_iter().zip(&owners).enumerate().map(|(index, ((_, listing), owner))| {
-            let (id, team) = (listing.id.clone(), names[owner.as_path()].as_str().into());
-            let is_in_checkout = survey.checkouts.contains(owner);
-            pairing::cases(
-                &pairing::Folder { index, path: &listing.typed, id, team, is_in_checkout },
-                &listing.files,
-            )
-        });
+    let owners: Vec<PathBuf> = listings.iter().map(|(real, _)| owner(real, &checkouts)).collect();
+    let teams = team_names(owners.iter().chain(&checkouts), here);
 
-    let mut suite = Suite { notices: survey.notices, ..Suite::default() };
-    for (mut cases, (_, listing)) in paired.collect::<Vec<_>>().into_iter().zip(listings) {
+    let pair_up = |index: usize| {
+        let (_, listing) = &listings[index];
+        let folder = CaseFolder {
+            index,
+            path: &listing.typed,
+            id: &listing.id,
+            team: teams[owners[index].as_path()].clone(),
+            is_in_checkout: checkouts.contains(&owners[index]),
+        };
+        pairing::cases(&folder, &listing.files)
+    };
+    let paired: Vec<Vec<Case>> = (0..listings.len()).into_par_iter().map(pair_up).collect();
+
+    let mut suite = Suite { notices, ..Suite::default() };
+    // The folders with a case somewhere beneath them.
+    let mut with_cases: HashSet<&Path> = HashSet::new();
+    for (mut cases, (_, listing)) in paired.into_iter().zip(listings) {
         if let Some(only) = &listing.only {
             suite.bystanders.extend(cases.extract_if(.., |case| !has_file(case, only)));
+        }
+        if let Some(case) = cases.first() {
+            with_cases.extend(owners[case.folder].ancestors());
         }
         suite.cases.append(&mut cases);
         suite.folders.push(listing.typed);
     }
-    let firsts =
-        suite.cases.chunk_by(|a, b| a.folder == b.folder).map(|cases| &owners[cases[0].folder]);
-    let busy: HashSet<&Path> = firsts.flat_map(|owner| owner.ancestors()).collect();
-    let idle = survey.checkouts.iter().filter(|checkout| !busy.contains(checkout.as_path()));
-    suite.empty_teams = idle.map(|checkout| names[checkout.as_path()].as_str().into()).collect();
-    Ok(suite)
+    for checkout in &checkouts {
+        if !with_cases.contains(checkout.as_path()) {
+            suite.empty_teams.push(teams[checkout.as_path()].clone());
+        }
+    }
+    suite
+}
+
+/// The folder that names a folder's team: the nearest checkout, or else itself.
+fn owner(folder: &Path, checkouts: &HashSet<PathBuf>) -> PathBuf {
+    let checkout = folder.ancestors().find(|above| checkouts.contains(*above));
+    checkout.unwrap_or(folder).to_owned()
 }
 
 fn has_file(case: &Case, names: &[OsString]) -> bool {
@@ -104,47 +129,65 @@ fn has_file(case: &Case, names: &[OsString]) -> bool {
 fn team_names<'a>(
     owners: impl Iterator<Item = &'a PathBuf>,
     here: &Path,
-) -> HashMap<&'a Path, String> {
+) -> HashMap<&'a Path, Arc<str>> {
     let distinct: HashSet<&Path> = owners.map(PathBuf::as_path).collect();
     let mut uses = HashMap::new();
-    distinct.iter().for_each(|owner| *uses.entry(owner.file_name()).or_insert(0) += 1);
+    for owner in &distinct {
+        *uses.entry(owner.file_name()).or_insert(0) += 1;
+    }
     let name = |owner: &Path| match owner.file_name() {
-        Some(name) if uses[&Some(name)] == 1 => text::of_name(name).into_owned(),
-        _ => text::of_name(or_dot(&relative(owner, here))).into_owned(),
+        Some(name) if uses[&Some(name)] == 1 => text::of_name(name).into(),
+        _ => text::of_name(or_dot(&relative(owner, here))).into(),
     };
     distinct.iter().map(|&owner| (owner, name(owner))).collect()
 }
 
-impl Survey {
+/// The checkout in whose `Deliverables` a folder lies.
+fn enclosing_checkout(real: &Path) -> Option<&Path> {
+    let is_deliverables = |folder: &&Path| {
+        folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case(DELIVERABLES))
+    };
+    real.ancestors().find(is_deliverables)?.parent()
+}
+
+/// How ids name a root. A plain relative path keeps its links, so that an id does not depend on
+/// where they lead.
+fn root_in_ids(root: &Path, real: &Path, here: &Path) -> PathBuf {
+    let is_plain = tidy(root).components().all(|part| matches!(part, Component::Normal(_)));
+    if is_plain { tidy(root) } else { relative(real, here) }
+}
+
+impl Discovery {
     fn walk(&mut self, path: &Path, here: &Path) -> Result<()> {
+        // A path that is absent, or a root that cannot be read, is an error and not a notice.
         path.symlink_metadata()?;
-        let only = path.file_name().filter(|_| !path.is_dir());
-        if only.is_some_and(|name| Name::read(&text::of_name(name)).is_none()) {
+        let one_file = if path.is_dir() { None } else { path.file_name() };
+        if one_file.is_some_and(|name| !is_fixture_name(name)) {
             bail!("it is not named like half of a case (input1.json, output1.json, 1-in.json)");
         }
-        let root = if only.is_some() { folder_of(path) } else { path };
+        let root = if one_file.is_some() { folder_of(path) } else { path };
         let real = root.canonicalize()?;
         root.read_dir()?;
-        let enclosing = real.ancestors().find(|folder| {
-            folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case(DELIVERABLES))
-        });
-        self.checkouts.extend(enclosing.and_then(Path::parent).map(Path::to_owned));
+        if let Some(checkout) = enclosing_checkout(&real) {
+            self.checkouts.insert(checkout.to_owned());
+        }
 
-        // A plain relative path keeps its links, so that an id does not depend on where they lead.
-        let is_plain = tidy(root).components().all(|part| matches!(part, Component::Normal(_)));
-        let named = if is_plain { tidy(root) } else { relative(&real, here) };
-        for (within, files) in self.list(root, &real, only.is_none()) {
+        let named = root_in_ids(root, &real, here);
+        for (within, files) in self.list(root, &real, one_file.is_none()) {
             let id = named
                 .join(&within)
                 .iter()
                 .map(|part| format!("{}/", text::of_name(part)))
                 .collect();
-            let fresh =
-                Listing { typed: tidy(&root.join(&within)), id, files, only: Some(Vec::new()) };
+            let typed = tidy(&root.join(&within));
+            let fresh = FolderListing { typed, id, files, only: Some(Vec::new()) };
             let listing = self.listings.entry(tidy(&real.join(within))).or_insert(fresh);
-            match (only, &mut listing.only) {
-                (Some(name), Some(names)) => names.push(name.to_owned()),
-                (_, wanted) => *wanted = None,
+            if let Some(name) = one_file
+                && let Some(only) = &mut listing.only
+            {
+                only.push(name.to_owned());
+            } else {
+                listing.only = None;
             }
         }
         Ok(())
@@ -154,45 +197,57 @@ impl Survey {
     fn list(&mut self, root: &Path, real: &Path, deep: bool) -> Vec<(PathBuf, Vec<OsString>)> {
         let mut folders = vec![(PathBuf::new(), Vec::new())];
         // The folders that lead to the current entry, as indexes into `folders`.
-        let mut open = vec![0];
-        let walk = WalkDir::new(root)
-            .min_depth(1)
-            .max_depth(if deep { usize::MAX } else { 1 })
-            .max_open(8);
+        let mut trail = vec![0];
+        let max_depth = if deep { usize::MAX } else { 1 };
+        let walk = WalkDir::new(root).min_depth(1).max_depth(max_depth).max_open(8);
         for entry in walk.into_iter().filter_entry(|entry| !is_skipped_folder(entry.file_name())) {
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => {
-                    let reason =
-                        error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
-                    let path = tidy(error.path().unwrap_or(root));
-                    self.notices.push(format!(
-                        "cannot read {}, so any cases in it are left out: {reason}",
-                        text::of_name(&path)
-                    ));
+                    self.note_unreadable(&error, root);
                     continue;
                 }
             };
-            open.truncate(entry.depth());
-            let (name, parent) = (entry.file_name(), open[open.len() - 1]);
+            trail.truncate(entry.depth());
+            let (parent, files) = &mut folders[trail[trail.len() - 1]];
+            let name = entry.file_name();
             if entry.file_type().is_dir() {
                 if name.eq_ignore_ascii_case(DELIVERABLES) {
-                    self.checkouts.insert(tidy(&real.join(&folders[parent].0)));
+                    self.checkouts.insert(tidy(&real.join(&parent)));
                 }
-                open.push(folders.len());
-                folders.push((folders[parent].0.join(name), Vec::new()));
+                let within = parent.join(name);
+                trail.push(folders.len());
+                folders.push((within, Vec::new()));
             } else if entry.file_type().is_symlink() && entry.path().is_dir() {
-                // A link to a place that is being walked anyway hides nothing.
-                if deep && !entry.path().canonicalize().is_ok_and(|target| target.starts_with(real))
-                {
-                    let link = text::of_name(&tidy(entry.path())).into_owned();
-                    self.notices.push(format!("{link} links to a folder and was not followed; name it as a PATH to include it"));
+                if deep {
+                    self.note_link(&entry, real);
                 }
-            } else if Name::read(&text::of_name(name)).is_some() {
-                folders[parent].1.push(name.to_owned());
+            } else if is_fixture_name(name) {
+                files.push(name.to_owned());
             }
         }
         folders.retain(|(_, files)| !files.is_empty());
         folders
+    }
+
+    fn note_unreadable(&mut self, error: &walkdir::Error, root: &Path) {
+        let reason = match error.io_error() {
+            Some(cause) => cause.to_string(),
+            None => error.to_string(),
+        };
+        let path = tidy(error.path().unwrap_or(root));
+        let path = text::of_name(&path);
+        self.notices.push(format!("cannot read {path}, so any cases in it are left out: {reason}"));
+    }
+
+    fn note_link(&mut self, link: &DirEntry, real_root: &Path) {
+        // A link to a place that is being walked anyway hides nothing.
+        if link.path().canonicalize().is_ok_and(|target| target.starts_with(real_root)) {
+            return;
+        }
+        self.notices.push(format!(
+            "{} links to a folder and was not followed; name it as a PATH to include it",
+            text::of_name(&tidy(link.path()))
+        ));
     }
 }

@@ -1,5 +1,6 @@
 //! What a file's name says: whether it is half of a case, which half, and of which.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
@@ -14,7 +15,7 @@ pub enum Half {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Style {
+pub enum NameStyle {
     /// `input<ID>` and `output<ID>`.
     Prefix,
     /// `<ID>-in.json` and `<ID>-out.json`.
@@ -22,8 +23,8 @@ pub enum Style {
 }
 
 #[derive(Clone, Copy)]
-pub struct Name<'a> {
-    pub style: Style,
+pub struct FixtureName<'a> {
+    pub style: NameStyle,
     pub half: Half,
     pub id: &'a str,
     /// With its dot, or empty.
@@ -40,12 +41,31 @@ fn strip_end<'a>(text: &'a str, suffix: &str) -> Option<&'a str> {
     end.eq_ignore_ascii_case(suffix).then_some(rest)
 }
 
-impl<'a> Name<'a> {
+fn split_prefix(stem: &str) -> Option<(Half, &str)> {
+    if let Some(id) = strip_start(stem, "input") {
+        return Some((Half::Input, id));
+    }
+    Some((Half::Output, strip_start(stem, "output")?))
+}
+
+fn split_suffix(stem: &str) -> Option<(Half, &str)> {
+    if let Some(id) = strip_end(stem, "-in") {
+        return Some((Half::Input, id));
+    }
+    Some((Half::Output, strip_end(stem, "-out")?))
+}
+
+/// `input3.1` has an ID with a dot; `input.py` and `input1.json.1` have another extension.
+fn has_other_extension(id: &str) -> bool {
+    id.split('.').skip(1).any(|part| !part.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+impl<'a> FixtureName<'a> {
     pub fn read(name: &'a str) -> Option<Self> {
-        Self::read_as(name, Style::Prefix).or_else(|| Self::read_as(name, Style::Suffix))
+        Self::read_as(name, NameStyle::Prefix).or_else(|| Self::read_as(name, NameStyle::Suffix))
     }
 
-    pub fn read_as(name: &'a str, style: Style) -> Option<Self> {
+    pub fn read_as(name: &'a str, style: NameStyle) -> Option<Self> {
         if name.starts_with('.') || name.ends_with('~') {
             return None;
         }
@@ -53,22 +73,15 @@ impl<'a> Name<'a> {
         let stem = strip_end(name, ".txt").unwrap_or(name);
         let stem = strip_end(stem, ".json").unwrap_or(stem);
         let extension = &name[stem.len()..];
-        let either = |input: Option<&'a str>, output: Option<&'a str>| {
-            input.map(|id| (Half::Input, id)).or(output.map(|id| (Half::Output, id)))
-        };
         let (half, id) = match style {
-            Style::Prefix => either(strip_start(stem, "input"), strip_start(stem, "output"))?,
-            Style::Suffix if extension.is_empty() => return None,
-            Style::Suffix => either(strip_end(stem, "-in"), strip_end(stem, "-out"))?,
+            NameStyle::Prefix => split_prefix(stem)?,
+            NameStyle::Suffix if extension.is_empty() => return None,
+            NameStyle::Suffix => split_suffix(stem)?,
         };
-        // input3.1 has an ID with a dot; input.py and input1.json.1 have another extension.
-        let is_foreign = |part: &str| !part.starts_with(|c: char| c.is_ascii_digit());
-        (!extension.is_empty() || !id.split('.').skip(1).any(is_foreign)).then_some(Self {
-            style,
-            half,
-            id,
-            extension,
-        })
+        if extension.is_empty() && has_other_extension(id) {
+            return None;
+        }
+        Some(Self { style, half, id, extension })
     }
 
     /// Whether the file is taken for scratch, or for a program such as `InputParser`, when it has
@@ -86,28 +99,41 @@ impl<'a> Name<'a> {
     pub fn names_a_team(&self) -> bool {
         self.tag().is_some_and(|tag| strip_start(tag, "team").is_some())
     }
+
+    /// The first number in the ID, as what comes before it and its digits. A team's does not count.
+    fn split_at_number(&self) -> Option<(&'a str, &'a str)> {
+        let id = if self.names_a_team() { self.id.rsplit_once('_')?.0 } else { self.id };
+        let (lead, rest) = id.split_at(id.find(|c: char| c.is_ascii_digit())?);
+        let length = rest.bytes().take_while(u8::is_ascii_digit).count();
+        Some((lead, &rest[..length]))
+    }
 }
 
 /// The output file that would go with an input file.
 pub fn output_for(input: &Path) -> PathBuf {
-    let bytes = input.file_name().unwrap_or_default().as_bytes();
-    let shown = text::of_name(OsStr::from_bytes(bytes));
-    let (at, old, new) = match Name::read(&shown) {
-        Some(name) if name.style == Style::Suffix => {
-            (bytes.len() - name.extension.len() - 2, 2, "out")
+    let file = input.file_name().unwrap_or_default();
+    let bytes = file.as_bytes();
+    let (old_word, new_word) = match FixtureName::read(&text::of_name(file)) {
+        Some(name) if name.style == NameStyle::Suffix => {
+            let end = bytes.len() - name.extension.len();
+            (end - "in".len()..end, "out")
         }
-        _ => (0, 5, "output"),
+        _ => (0.."input".len(), "output"),
     };
-    let new = match &bytes[at..at + old] {
+    let new_word = in_letter_case_of(&bytes[old_word.clone()], new_word);
+    let output = [&bytes[..old_word.start], new_word.as_bytes(), &bytes[old_word.end..]].concat();
+    input.with_file_name(OsStr::from_bytes(&output))
+}
+
+/// `OUTPUT` for `INPUT`, and `Output` for `Input`.
+fn in_letter_case_of(input_word: &[u8], output_word: &str) -> String {
+    match input_word {
         [first, second, ..] if first.is_ascii_uppercase() && second.is_ascii_uppercase() => {
-            new.to_uppercase()
+            output_word.to_uppercase()
         }
-        [b'I', ..] => new.replacen('o', "O", 1),
-        _ => new.to_owned(),
-    };
-    input.with_file_name(OsStr::from_bytes(
-        &[&bytes[..at], new.as_bytes(), &bytes[at + old..]].concat(),
-    ))
+        [b'I', ..] => output_word.replacen('o', "O", 1),
+        _ => output_word.to_owned(),
+    }
 }
 
 /// The plainest names for pair number `number`.
@@ -118,34 +144,33 @@ pub fn pair_names(number: usize) -> [String; 2] {
 /// The next pair in a folder: one past the highest number, in the style most inputs there have.
 pub fn next_pair(folder: &Path) -> [PathBuf; 2] {
     let entries = crate::paths::entries(folder);
-    let names: Vec<String> =
+    let files: Vec<String> =
         entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-    let (mut highest, mut styles) = (0_u128, BTreeMap::new());
-    for (file, name) in names.iter().filter_map(|file| Some((file, Name::read(file)?))) {
-        let numbered = name
-            .id
-            .rsplit_once('_')
-            .filter(|_| name.names_a_team())
-            .map_or(name.id, |(rest, _)| rest);
-        let Some(start) = numbered.find(|c: char| c.is_ascii_digit()) else { continue };
-        let digits =
-            numbered[start..].split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
+    let mut highest = 0;
+    // By the text before and after the number: how many digits each such input has.
+    let mut patterns: BTreeMap<(&str, &str), Vec<usize>> = BTreeMap::new();
+    for file in &files {
+        let Some(name) = FixtureName::read(file) else { continue };
+        let Some((lead, digits)) = name.split_at_number() else { continue };
         let Ok(number) = digits.parse::<u64>() else { continue };
-        highest = highest.max(number.into());
+        highest = highest.max(number);
+
         // Words before the number describe that one case, unless they are the whole style.
-        let is_described = name.style == Style::Prefix && numbered[..start].len() > 6;
+        let is_described = name.style == NameStyle::Prefix && lead.len() > 6;
         if name.half == Half::Input && !is_described {
-            let start = start + if name.style == Style::Prefix { "input".len() } else { 0 };
-            let (uses, width) = styles
-                .entry((&file[..start], &file[start + digits.len()..]))
-                .or_insert((0, usize::MAX));
-            (*uses, *width) = (*uses + 1, digits.len().min(*width));
+            let id_start = if name.style == NameStyle::Prefix { "input".len() } else { 0 };
+            let (before, rest) = file.split_at(id_start + lead.len());
+            let after = &rest[digits.len()..];
+            patterns.entry((before, after)).or_default().push(digits.len());
         }
     }
-    let commonest = styles.into_iter().max_by_key(|&((start, end), (uses, _))| {
-        (uses, std::cmp::Reverse(start.len() + end.len()))
+    // Of two patterns that are as common, the shorter wins.
+    let commonest = patterns.into_iter().max_by_key(|((before, after), widths)| {
+        (widths.len(), Reverse(before.len() + after.len()))
     });
-    let ((start, end), (_, width)) = commonest.unwrap_or((("input", ".json"), (0, 1)));
-    let input = folder.join(format!("{start}{:0width$}{end}", highest + 1));
-    [input.clone(), output_for(&input)]
+    let ((before, after), widths) = commonest.unwrap_or((("input", ".json"), Vec::new()));
+    let width = widths.into_iter().min().unwrap_or(1);
+    let input = folder.join(format!("{before}{:0width$}{after}", u128::from(highest) + 1));
+    let output = output_for(&input);
+    [input, output]
 }
