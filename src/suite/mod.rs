@@ -4,6 +4,8 @@ mod discover;
 pub mod fixture;
 mod name;
 mod pairing;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
