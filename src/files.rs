@@ -1,5 +1,6 @@
 //! Writing files so that a reader sees the old one or the new one, never a part.
 
+use std::collections::HashSet;
 use std::fs::{File, Permissions};
 use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -46,7 +47,10 @@ fn draft(path: &Path) -> io::Result<NamedTempFile> {
 
 /// Fails if [`replace`] would, and changes nothing.
 pub fn check_writable(path: &Path) -> io::Result<()> {
-    if is_stream(path) { Ok(()) } else { draft(&target(path)).map(drop) }
+    if !is_stream(path) {
+        draft(&target(path))?;
+    }
+    Ok(())
 }
 
 /// Makes a folder if need be, and fails if no file can be written in it.
@@ -62,7 +66,8 @@ pub fn replace(
 ) -> io::Result<()> {
     let fill = |file: &File| {
         let mut buffer = BufWriter::with_capacity(1 << 16, file);
-        write(&mut buffer).and_then(|()| buffer.flush())
+        write(&mut buffer)?;
+        buffer.flush()
     };
     if is_stream(path) {
         return fill(&File::options().append(true).open(path)?);
@@ -70,30 +75,32 @@ pub fn replace(
     let path = target(path);
     let draft = draft(&path)?;
     fill(draft.as_file())?;
-    draft.persist(path).map(drop).map_err(|error| error.error)
+    draft.persist(path)?;
+    Ok(())
 }
 
 /// Creates a file that must not exist yet.
 pub fn create(path: &Path, text: &str) -> io::Result<()> {
     let mut draft = draft(path)?;
     draft.write_all(text.as_bytes())?;
-    draft.persist_noclobber(path).map(drop).map_err(|error| error.error)
+    draft.persist_noclobber(path)?;
+    Ok(())
 }
 
 /// A name, such as a team's, as one harmless file name. `taken` keeps the results distinct, also
 /// where the file system ignores letter case.
-pub fn safe_name(name: &str, taken: &mut std::collections::HashSet<String>) -> String {
-    let is_safe =
-        |(index, c): (usize, char)| c.is_alphanumeric() || (index > 0 && "-.".contains(c));
-    let base: String = name
-        .chars()
-        .take(60)
-        .enumerate()
-        .map(|pair| if is_safe(pair) { pair.1 } else { '_' })
-        .collect();
-    let mut candidates =
-        std::iter::once(base.clone()).chain((2..).map(|number| format!("{base}-{number}")));
-    candidates
-        .find(|name| !name.is_empty() && taken.insert(name.to_lowercase()))
-        .expect("the numbers never end")
+pub fn safe_name(name: &str, taken: &mut HashSet<String>) -> String {
+    let mut base = String::new();
+    for c in name.chars().take(60) {
+        let is_safe = c.is_alphanumeric() || (!base.is_empty() && "-.".contains(c));
+        base.push(if is_safe { c } else { '_' });
+    }
+    let mut candidate = base.clone();
+    let mut number = 1;
+    while candidate.is_empty() || taken.contains(&candidate.to_lowercase()) {
+        number += 1;
+        candidate = format!("{base}-{number}");
+    }
+    taken.insert(candidate.to_lowercase());
+    candidate
 }

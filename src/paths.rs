@@ -26,21 +26,24 @@ pub fn folder_of(path: &Path) -> &Path {
 
 /// The canonical path, also of a file that is not written yet.
 pub fn real(path: &Path) -> Option<PathBuf> {
-    path.canonicalize()
-        .ok()
-        .or_else(|| Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?)))
+    if let Ok(real) = path.canonicalize() {
+        return Some(real);
+    }
+    let folder = folder_of(path).canonicalize().ok()?;
+    Some(folder.join(path.file_name()?))
 }
 
 /// The path with each `..` cancelled against the name before it, without asking the system.
 pub fn resolve_dots(path: &Path) -> PathBuf {
-    path.components().fold(PathBuf::new(), |mut path, part| {
-        if part == Component::ParentDir && path.file_name().is_some() {
-            _ = path.pop()
+    let mut resolved = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir && resolved.file_name().is_some() {
+            resolved.pop();
         } else {
-            path.push(part)
+            resolved.push(part);
         }
-        path
-    })
+    }
+    resolved
 }
 
 /// What can be read of a folder's entries.

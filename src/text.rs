@@ -2,16 +2,13 @@
 
 use std::borrow::Cow;
 use std::ffi::OsStr;
-use std::fmt::Write;
 use std::os::unix::ffi::OsStrExt;
 
 /// Decodes UTF-8, or what a byte order mark announces. The error holds the text with U+FFFD in
 /// place of the bad bytes, and serves only to point at them.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) => Ok(text),
-        (text, _, true) => Err(text.into_owned()),
-    }
+    let (text, _, has_bad_bytes) = encoding_rs::UTF_8.decode(bytes);
+    if has_bad_bytes { Err(text.into_owned()) } else { Ok(text) }
 }
 
 /// Reads a file that people edit, such as a configuration.
@@ -45,7 +42,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     let mut shown = String::new();
     for c in text.chars() {
         if is_unprintable(c) {
-            let _ = write!(shown, "{}", c.escape_default());
+            shown.extend(c.escape_default());
         } else {
             shown.push(c);
         }
@@ -105,10 +102,12 @@ pub fn some_of(names: &[impl AsRef<str>], limit: usize) -> String {
 pub fn natural_key(name: &str) -> Vec<u8> {
     let folded = if name.is_ascii() { Cow::from(name) } else { name.to_lowercase().into() };
     let mut key = Vec::with_capacity(name.len() + 8);
+    // Leading zeros only break ties, so they go last.
     let mut zeros = Vec::new();
     for run in folded.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
         if run[0].is_ascii_digit() {
             let padding = run.iter().take_while(|&&digit| digit == b'0').count();
+            // The count of digits comes first, so that a longer number sorts later.
             key.extend([b'0', (run.len() - padding) as u8]);
             key.extend(&run[padding..]);
             if padding > 0 {
@@ -130,16 +129,18 @@ pub fn closest<'a>(typed: &str, words: impl IntoIterator<Item = &'a str>) -> Opt
         .into_iter()
         .map(|word| (strsim::damerau_levenshtein(&typed, &word.to_lowercase()), word));
     let (distance, word) = scored.min_by_key(|&(distance, _)| distance)?;
-    (distance <= word.len().div_ceil(3) && distance < word.len()).then_some(word)
+    let is_close = distance <= word.len().div_ceil(3) && distance < word.len();
+    if is_close { Some(word) } else { None }
 }
 
 /// A size in the largest binary unit that divides it.
 pub fn size(bytes: u64) -> String {
-    let units = [(30, "GiB"), (20, "MiB"), (10, "KiB")];
-    match units.into_iter().find(|(shift, _)| bytes > 0 && bytes.is_multiple_of(1 << shift)) {
-        Some((shift, unit)) => format!("{} {unit}", bytes >> shift),
-        None => format!("{bytes} bytes"),
+    for (shift, unit) in [(30, "GiB"), (20, "MiB"), (10, "KiB")] {
+        if bytes > 0 && bytes.is_multiple_of(1 << shift) {
+            return format!("{} {unit}", bytes >> shift);
+        }
     }
+    format!("{bytes} bytes")
 }
 
 #[cfg(test)]
