@@ -15,11 +15,11 @@ pub struct KnownFailures {
     pub path: PathBuf,
     /// The current directory, as seen from where the list's ids start.
     here: PathBuf,
-    lines: Vec<Line>,
+    lines: Vec<KnownFailureLine>,
     listed: HashSet<String>,
 }
 
-struct Line {
+struct KnownFailureLine {
     text: String,
     /// What is left of the line without its comment.
     entry: String,
@@ -53,50 +53,72 @@ fn matching(entry: &str, names: &BTreeSet<String>) -> Vec<String> {
     names.iter().filter(|name| glob.is_match(name)).cloned().collect()
 }
 
+/// A `#` starts a comment at the start of a line, or after white space.
+fn without_comment(line: &str) -> &str {
+    for (at, _) in line.match_indices('#') {
+        let before = &line[..at];
+        if before.is_empty() || before.ends_with(char::is_whitespace) {
+            return before;
+        }
+    }
+    line
+}
+
+/// The folder that holds all that an entry can match.
+fn fixed_folder(entry: &str) -> Option<&str> {
+    let before_wildcard = entry.split(['*', '?', '[', '{']).next()?;
+    let (folder, _) = before_wildcard.rsplit_once('/')?;
+    Some(folder)
+}
+
 impl KnownFailures {
     /// The list's ids start at `base`. A list that is about to be rewritten need not exist.
     pub fn read(path: &Path, base: &Path, suite: &Suite, may_be_absent: bool) -> Result<Self> {
-        let text = match may_be_absent && !path.exists() {
-            true => String::new(),
-            false => text::read_file(path).with_context(|| {
+        let source = if may_be_absent && !path.exists() {
+            String::new()
+        } else {
+            text::read_file(path).with_context(|| {
                 format!("cannot read the known failures in {}", text::of_name(path))
-            })?,
+            })?
         };
         let here = paths::relative(&std::env::current_dir()?, &base.canonicalize()?);
         let mut list =
             Self { path: path.to_owned(), here, lines: Vec::new(), listed: HashSet::new() };
-        let names = |suite: &Suite| {
-            suite.cases.iter().chain(&suite.bystanders).map(|case| list.name(&case.id)).collect()
-        };
-        let (in_suite, mut elsewhere): (BTreeSet<String>, _) = (names(suite), HashMap::new());
-        let line = |text: &str| {
-            let comment = text
-                .match_indices('#')
-                .find(|(at, _)| *at == 0 || text[..*at].ends_with(char::is_whitespace));
-            let entry =
-                text[..comment.map_or(text.len(), |(at, _)| at)].trim().trim_start_matches("./");
+        let in_suite = list.names(suite);
+        let mut in_other_folders = HashMap::new();
+        for text in source.lines().flat_map(|line| line.split('\r')) {
+            let entry = without_comment(text).trim().trim_start_matches("./");
             let mut cases = matching(entry, &in_suite);
             // One list may serve several suites, so an entry for a folder that was not run stays.
-            let folder =
-                entry.split(['*', '?', '[', '{']).next().and_then(|start| start.rsplit_once('/'));
-            if let Some((folder, _)) = folder.filter(|_| cases.is_empty()) {
-                let found = || {
-                    suite::discover(&[base.join(folder)])
-                        .map(|suite| names(&suite))
-                        .unwrap_or_default()
-                };
-                cases = matching(entry, elsewhere.entry(folder.to_owned()).or_insert_with(found));
+            if cases.is_empty()
+                && let Some(folder) = fixed_folder(entry)
+            {
+                let names = in_other_folders
+                    .entry(folder)
+                    .or_insert_with(|| list.names_in(base.join(folder)));
+                cases = matching(entry, names);
             }
-            Line { text: text.to_owned(), entry: entry.to_owned(), cases }
-        };
-        list.lines = text.lines().flat_map(|line| line.split('\r')).map(line).collect();
-        list.listed = list.lines.iter().flat_map(|line| line.cases.clone()).collect();
+            list.listed.extend(cases.iter().cloned());
+            list.lines.push(KnownFailureLine {
+                text: text.to_owned(),
+                entry: entry.to_owned(),
+                cases,
+            });
+        }
         Ok(list)
     }
 
     /// What the list calls a case.
     fn name(&self, id: &str) -> String {
         text::of_name(&paths::resolve_dots(&self.here.join(id))).into()
+    }
+
+    fn names(&self, suite: &Suite) -> BTreeSet<String> {
+        suite.cases.iter().chain(&suite.bystanders).map(|case| self.name(&case.id)).collect()
+    }
+
+    fn names_in(&self, folder: PathBuf) -> BTreeSet<String> {
+        self.names(&suite::discover(&[folder]).unwrap_or_default())
     }
 
     pub fn lists(&self, id: &str) -> bool {
@@ -110,26 +132,25 @@ impl KnownFailures {
     /// Excuses the listed failures, and fails the run for each entry that no longer holds.
     pub fn apply(&self, report: &mut Report) {
         let file = text::of_name(&self.path);
-        let stale = self
-            .lines
-            .iter()
-            .enumerate()
-            .filter(|(_, line)| !line.entry.is_empty() && line.cases.is_empty());
-        let mut gates: Vec<String> = stale
-            .map(|(index, line)| {
-                format!(
-                    "{file}:{}: {} matches no case in the suite; remove or correct it",
-                    index + 1,
-                    line.entry
-                )
-            })
-            .collect();
-        let mended = report.passing_cases().into_iter().filter(|id| self.lists(id));
-        gates.extend(mended.map(|id| {
-            format!("{id} passes, but {file} lists it as a known failure; remove it there")
-        }));
-        report.gates.failed.extend(gates);
-        report.cases.iter_mut().for_each(|case| case.known_failure = self.lists(&case.id));
+        let mut complaints = Vec::new();
+        for (number, KnownFailureLine { entry, cases, .. }) in (1..).zip(&self.lines) {
+            if !entry.is_empty() && cases.is_empty() {
+                complaints.push(format!(
+                    "{file}:{number}: {entry} matches no case in the suite; remove or correct it"
+                ));
+            }
+        }
+        for id in report.passing_cases() {
+            if self.lists(id) {
+                complaints.push(format!(
+                    "{id} passes, but {file} lists it as a known failure; remove it there"
+                ));
+            }
+        }
+        report.gates.failed.extend(complaints);
+        for case in &mut report.cases {
+            case.known_failure = self.lists(&case.id);
+        }
     }
 
     /// The list as it should be after this run. Comments stay, as do entries that still hold and
@@ -137,32 +158,32 @@ impl KnownFailures {
     pub fn updated(&self, report: &Report) -> String {
         let passing: HashSet<String> =
             report.passing_cases().into_iter().map(|id| self.name(id)).collect();
-        let (mut lines, mut covered) = (Vec::new(), HashSet::new());
+        let mut lines = Vec::new();
+        let mut covered: HashSet<&String> = HashSet::new();
         for line in &self.lines {
-            let still: Vec<&str> =
-                line.cases.iter().map(|id| &**id).filter(|id| !passing.contains(*id)).collect();
-            if line.entry.is_empty() || (!still.is_empty() && still.len() == line.cases.len()) {
+            let kept: Vec<&String> =
+                line.cases.iter().filter(|name| !passing.contains(*name)).collect();
+            let still_holds = !kept.is_empty() && kept.len() == line.cases.len();
+            if line.entry.is_empty() || still_holds {
                 lines.push(line.text.clone());
             } else {
                 // A glob that now matches too much gives way to its cases, which inherit its comment.
                 let comment = line.text.split_once(&line.entry).map_or("", |(_, comment)| comment);
-                lines.extend(
-                    still
-                        .iter()
-                        .filter(|id| !covered.contains(*id))
-                        .map(|id| entry_for(id) + comment),
-                );
+                for name in &kept {
+                    if !covered.contains(name) {
+                        lines.push(entry_for(name) + comment);
+                    }
+                }
             }
-            covered.extend(still);
+            covered.extend(kept);
         }
         let failing = report.failing_cases();
-        let new = report
-            .cases
-            .iter()
-            .map(|case| &*case.id)
-            .filter(|id| failing.contains(id))
-            .map(|id| self.name(id));
-        let new = new.filter(|name| !covered.contains(&**name));
-        lines.into_iter().chain(new.map(|name| entry_for(&name))).map(|line| line + "\n").collect()
+        for case in report.cases.iter().filter(|case| failing.contains(&*case.id)) {
+            let name = self.name(&case.id);
+            if !covered.contains(&name) {
+                lines.push(entry_for(&name));
+            }
+        }
+        lines.into_iter().map(|line| line + "\n").collect()
     }
 }
