@@ -21,61 +21,77 @@ pub struct Reach {
 impl Reach {
     /// A broken case catches nothing, since it is never run.
     pub fn of(examined: &Examined, oracle: Option<&dyn Driver>) -> Option<Box<Self>> {
-        let requests = examined
-            .fixture
-            .requests()
-            .filter(|_| examined.fixture.findings.is_empty() && oracle.is_some())?;
+        if oracle.is_none() || !examined.fixture.findings.is_empty() {
+            return None;
+        }
+        let requests = examined.fixture.requests()?;
         let index = games::shape_of(requests)?;
-        let (game, mut reach) = (GAMES[index], Self { game: index, cases: 1, ..Self::default() });
-        for (request, reply) in requests.iter().zip(games::answer_all(game, requests).ok()?) {
+        let game = GAMES[index];
+        let replies = games::answer_all(game, requests).ok()?;
+        let mut reach = Self { game: index, cases: 1, ..Self::default() };
+        for (request, reply) in requests.iter().zip(replies) {
             reach.caught.extend(game.mistakes_caught(request, &reply));
             reach.covered.extend(game.topics_covered(request));
         }
         Some(reach.into())
     }
 
+    fn add(&mut self, other: &Self) {
+        self.cases += other.cases;
+        self.caught.extend(&other.caught);
+        self.covered.extend(other.covered.iter().cloned());
+    }
+
     fn strength(&self, team: Option<Arc<str>>) -> Strength {
-        let (game, mistakes) = (GAMES[self.game], GAMES[self.game].mistakes());
-        let missed = mistakes.iter().enumerate().filter(|(index, _)| !self.caught.contains(index));
-        let coverage = |group: &[Topic]| {
-            let names = |covered| {
-                group
-                    .iter()
-                    .filter(|topic| self.covered.contains(topic) == covered)
-                    .map(|topic| topic.1.clone())
-                    .collect()
-            };
-            Coverage { group: group[0].0.into(), covered: names(true), missing: names(false) }
-        };
+        let game = GAMES[self.game];
+        let mistakes = game.mistakes();
+        let mut missed = Vec::new();
+        for (index, mistake) in mistakes.iter().enumerate() {
+            if !self.caught.contains(&index) {
+                missed
+                    .push(MissedMistake { fault: mistake.fault.into(), test: mistake.test.into() });
+            }
+        }
+        let topics = game.topics();
+        let groups = topics.chunk_by(|(a, _), (b, _)| a == b);
         Strength {
             game: game.name().into(),
             team,
             cases: self.cases,
             caught: self.caught.len(),
             mistakes: mistakes.len(),
-            missed: missed
-                .map(|(_, mistake)| MissedMistake {
-                    fault: mistake.fault.into(),
-                    test: mistake.test.into(),
-                })
-                .collect(),
-            coverage: game.topics().chunk_by(|a, b| a.0 == b.0).map(coverage).collect(),
+            missed,
+            coverage: groups.map(|topics| self.coverage(topics)).collect(),
         }
+    }
+
+    /// The topics are all of one group.
+    fn coverage(&self, topics: &[Topic]) -> Coverage {
+        let (group, _) = topics[0];
+        let mut coverage =
+            Coverage { group: group.into(), covered: Vec::new(), missing: Vec::new() };
+        for topic in topics {
+            let (_, name) = topic;
+            if self.covered.contains(topic) {
+                coverage.covered.push(name.clone());
+            } else {
+                coverage.missing.push(name.clone());
+            }
+        }
+        coverage
     }
 }
 
 /// For each game, all teams together and then each team.
 pub fn summarise<'a>(cases: impl Iterator<Item = (&'a Arc<str>, &'a Reach)>) -> Vec<Strength> {
-    let mut sums: BTreeMap<_, Reach> = BTreeMap::new();
+    let mut sums = BTreeMap::new();
     for (team, reach) in cases {
-        for team in [None, Some((text::natural_key(team), team))] {
-            let sum = sums.entry((reach.game, team)).or_default();
-            (sum.game, sum.cases) = (reach.game, sum.cases + 1);
-            sum.caught.extend(&reach.caught);
-            sum.covered.extend(reach.covered.iter().cloned());
+        let empty = || Reach { game: reach.game, ..Reach::default() };
+        // `None` stands for all teams, and sorts first.
+        for team in [None, Some(team)] {
+            let order = team.map(|team| text::natural_key(team));
+            sums.entry((reach.game, order, team)).or_insert_with(empty).add(reach);
         }
     }
-    sums.into_iter()
-        .map(|((_, team), sum)| sum.strength(team.map(|(_, team)| team.clone())))
-        .collect()
+    sums.into_iter().map(|((_, _, team), sum)| sum.strength(team.cloned())).collect()
 }
