@@ -19,25 +19,31 @@ fn children(value: &Value) -> Vec<&Value> {
 
 /// Every value in a tree, outermost first.
 fn nodes(root: &Value) -> Vec<(Route, &Value)> {
-    let (mut nodes, mut next) = (vec![(Route::new(), root)], 0);
+    let mut nodes = vec![(Route::new(), root)];
+    let mut next = 0;
     while let Some((route, value)) = nodes.get(next).cloned() {
-        nodes.extend(
-            children(value)
-                .into_iter()
-                .enumerate()
-                .map(|(index, child)| ([&route[..], &[index]].concat(), child)),
-        );
+        for (index, child) in children(value).into_iter().enumerate() {
+            nodes.push(([&route[..], &[index]].concat(), child));
+        }
         next += 1;
     }
     nodes
 }
 
-fn reach<'a>(root: &'a mut Value, route: &[usize]) -> &'a mut Value {
-    route.iter().fold(root, |value, &index| match value {
-        Value::Array(items) => &mut items[index],
-        Value::Object(members) => &mut members[index].1,
-        leaf => leaf,
-    })
+fn value_at<'a>(root: &'a mut Value, route: &[usize]) -> &'a mut Value {
+    let mut value = root;
+    for &index in route {
+        value = match value {
+            Value::Array(items) => &mut items[index],
+            Value::Object(members) => &mut members[index].1,
+            leaf => leaf,
+        };
+    }
+    value
+}
+
+fn is_same_type(a: &Value, b: &Value) -> bool {
+    std::mem::discriminant(a) == std::mem::discriminant(b)
 }
 
 fn without<T: Clone>(items: &[T], range: &Range<usize>) -> Box<[T]> {
@@ -63,47 +69,24 @@ pub struct Cuts {
 
 impl Cuts {
     pub fn of(stream: &[Value]) -> Self {
-        let (root, mut cuts) = (Value::Array(stream.into()), Vec::new());
+        let root = Value::Array(stream.into());
+        let mut cuts = Vec::new();
         for (route, value) in nodes(&root) {
-            let mut add = |cut| cuts.push((route.clone(), cut));
-            let inner = children(value);
-            let sizes = std::iter::successors(Some(inner.len()), |size| Some(size / 2))
-                .take_while(|&size| size > 0);
-            for size in sizes.filter(|&size| !route.is_empty() || size < inner.len()) {
-                (0..=inner.len() - size)
-                    .step_by(size)
-                    .for_each(|first| add(Cut::Remove(first..first + size)));
+            let is_root = route.is_empty();
+            let mut here = removals(value, is_root);
+            if !is_root {
+                here.extend(hoists(value));
             }
-            let is_alike = |child: &Value| {
-                !route.is_empty() && std::mem::discriminant(child) == std::mem::discriminant(value)
-            };
-            (0..inner.len())
-                .filter(|&index| is_alike(inner[index]))
-                .for_each(|index| add(Cut::Hoist(index)));
-            match (value, value.as_plain_integer()) {
-                (_, Some(whole)) => {
-                    let distances =
-                        std::iter::successors(Some(whole), |distance| Some(distance / 2))
-                            .take_while(|&distance| distance != 0);
-                    distances.for_each(|distance| add(Cut::Replace((whole - distance).into())));
-                }
-                (Value::Number(_), None) => add(Cut::Replace(0_i64.into())),
-                (Value::String(text), _) if !text.is_empty() => {
-                    let letters: Vec<char> = text.chars().collect();
-                    let (half, last) = (letters.len() / 2, letters.len() - 1);
-                    for kept in [0..0, 0..half, half.max(1)..last + 1, 1..last + 1, 0..last] {
-                        add(Cut::Replace(String::from_iter(&letters[kept]).as_str().into()));
-                    }
-                }
-                _ => {}
-            }
+            here.extend(simpler_values(value).into_iter().map(Cut::Replace));
+            cuts.extend(here.into_iter().map(|cut| (route.clone(), cut)));
         }
         Self { root, cuts }
     }
 
     pub fn apply(&self, index: usize) -> Vec<Value> {
-        let ((route, cut), mut root) = (&self.cuts[index], self.root.clone());
-        let place = reach(&mut root, route);
+        let (route, cut) = &self.cuts[index];
+        let mut root = self.root.clone();
+        let place = value_at(&mut root, route);
         *place = match (cut, &*place) {
             (Cut::Remove(range), Value::Array(items)) => Value::Array(without(items, range)),
             (Cut::Remove(range), Value::Object(members)) => Value::Object(without(members, range)),
@@ -114,25 +97,77 @@ impl Cuts {
     }
 }
 
+/// All of a value's children, then each half, each quarter and so on. A stream is never emptied.
+fn removals(value: &Value, is_stream: bool) -> Vec<Cut> {
+    let length = children(value).len();
+    let mut cuts = Vec::new();
+    let mut size = if is_stream { length / 2 } else { length };
+    while size > 0 {
+        for first in (0..=length - size).step_by(size) {
+            cuts.push(Cut::Remove(first..first + size));
+        }
+        size /= 2;
+    }
+    cuts
+}
+
+fn hoists(value: &Value) -> Vec<Cut> {
+    let mut cuts = Vec::new();
+    for (index, child) in children(value).into_iter().enumerate() {
+        if is_same_type(child, value) {
+            cuts.push(Cut::Hoist(index));
+        }
+    }
+    cuts
+}
+
+/// Numbers that are nearer to 0, and parts of a string.
+fn simpler_values(value: &Value) -> Vec<Value> {
+    let mut simpler = Vec::new();
+    if let Some(whole) = value.as_plain_integer() {
+        let mut distance = whole;
+        while distance != 0 {
+            simpler.push((whole - distance).into());
+            distance /= 2;
+        }
+    } else if let Value::Number(_) = value {
+        simpler.push(0_i64.into());
+    } else if let Value::String(text) = value
+        && !text.is_empty()
+    {
+        let letters: Vec<char> = text.chars().collect();
+        let end = letters.len();
+        let half = end / 2;
+        for kept in [0..0, 0..half, half.max(1)..end, 1..end, 0..end - 1] {
+            simpler.push(String::from_iter(&letters[kept]).as_str().into());
+        }
+    }
+    simpler
+}
+
 /// Changes a seed in a few places, borrowing values from another.
 pub fn mutate(seeds: &[Vec<Value>], rng: &mut Rng) -> Vec<Value> {
-    let [mut root, donor] =
-        [(); 2].map(|()| Value::Array(seeds[below(rng, seeds.len())].clone().into()));
+    let mut root = Value::Array(pick(rng, seeds).clone().into());
+    let donor = Value::Array(pick(rng, seeds).clone().into());
     let donors = nodes(&donor);
-    for _ in 0..[1, 1, 1, 2, 2, 3, 5][below(rng, 7)] {
-        let mut all = nodes(&root);
-        let (route, old) = all.swap_remove(below(rng, all.len()));
+    let changes = *pick(rng, &[1, 1, 1, 2, 2, 3, 5]);
+    for _ in 0..changes {
+        let (route, old) = pick(rng, &nodes(&root)).clone();
         // A value from the same depth is the likeliest to fit the protocol.
-        let alike = |(other, value): &&(Route, &Value)| {
-            other.len() == route.len()
-                && std::mem::discriminant(*value) == std::mem::discriminant(old)
-        };
-        let peers: Vec<&Value> = donors.iter().filter(alike).map(|(_, value)| *value).collect();
+        let peers: Vec<&Value> = donors
+            .iter()
+            .filter(|(other, value)| other.len() == route.len() && is_same_type(value, old))
+            .map(|(_, value)| *value)
+            .collect();
         let peer = peers.get(below(rng, peers.len().max(1))).copied().unwrap_or(old);
         let new = if rng.u8(..3) == 0 { peer.clone() } else { changed(old, peer, rng) };
-        *reach(&mut root, &route) = new;
+        *value_at(&mut root, &route) = new;
     }
     into_stream(root)
+}
+
+fn pick<'a, T>(rng: &mut Rng, choices: &'a [T]) -> &'a T {
+    &choices[below(rng, choices.len())]
 }
 
 /// The same on 32-bit and 64-bit machines, so that a seed travels.
@@ -144,51 +179,48 @@ fn changed(old: &Value, peer: &Value, rng: &mut Rng) -> Value {
     match old {
         Value::Null => peer.clone(),
         Value::Bool(truth) => (!truth).into(),
-        Value::Number(_) => {
-            let whole = old.as_integer().unwrap_or(0);
-            let near = [-1, 1, rng.i64(-10..=10), rng.i64(-1000..=1000)]
-                .map(|step| whole.saturating_add(step));
-            let far = [
-                0,
-                1,
-                -1,
-                whole.saturating_neg(),
-                whole.saturating_mul(10),
-                1 << 31,
-                (1 << 53) + 1,
-            ];
-            if rng.bool() { near[below(rng, near.len())] } else { far[below(rng, far.len())] }
-                .into()
-        }
-        Value::String(text) => {
-            let forms = [
-                String::new(),
-                text.to_uppercase(),
-                text.repeat(2),
-                format!("{text} "),
-                format!("{text}é😀"),
-                format!("\"\\\n{text}"),
-            ];
-            forms[below(rng, forms.len())].as_str().into()
-        }
-        Value::Array(items) => {
-            let mut items = items.to_vec();
-            let (here, there) = (below(rng, items.len().max(1)), below(rng, items.len().max(1)));
-            match (rng.u8(..5), peer.as_array().filter(|others| !others.is_empty())) {
-                (0 | 1, Some(others)) => {
-                    items.insert(here, others[below(rng, others.len())].clone())
-                }
-                _ if items.is_empty() => {}
-                (2, _) => items.swap(here, there),
-                (3, _) => items.insert(here, items[there].clone()),
-                _ => drop(items.remove(here)),
-            }
-            Value::Array(items.into())
-        }
+        Value::Number(_) => changed_number(old.as_integer().unwrap_or(0), rng).into(),
+        Value::String(text) => changed_string(text, rng).as_str().into(),
+        Value::Array(items) => Value::Array(changed_array(items, peer, rng).into()),
         Value::Object(members) if !members.is_empty() => {
             let gone = below(rng, members.len());
             Value::Object(without(members, &(gone..gone + 1)))
         }
         Value::Object(_) => peer.clone(),
     }
+}
+
+fn changed_number(old: i64, rng: &mut Rng) -> i64 {
+    let steps = [-1, 1, rng.i64(-10..=10), rng.i64(-1000..=1000)];
+    let far = [0, 1, -1, old.saturating_neg(), old.saturating_mul(10), 1 << 31, (1 << 53) + 1];
+    if rng.bool() { old.saturating_add(*pick(rng, &steps)) } else { *pick(rng, &far) }
+}
+
+fn changed_string(old: &str, rng: &mut Rng) -> String {
+    let forms = [
+        String::new(),
+        old.to_uppercase(),
+        old.repeat(2),
+        format!("{old} "),
+        format!("{old}é😀"),
+        format!("\"\\\n{old}"),
+    ];
+    pick(rng, &forms).clone()
+}
+
+fn changed_array(old: &[Value], peer: &Value, rng: &mut Rng) -> Vec<Value> {
+    let mut items = old.to_vec();
+    let here = below(rng, items.len().max(1));
+    let there = below(rng, items.len().max(1));
+    let donated = peer.as_array().unwrap_or_default();
+    match rng.u8(..5) {
+        0 | 1 if !donated.is_empty() => items.insert(here, pick(rng, donated).clone()),
+        _ if items.is_empty() => {}
+        2 => items.swap(here, there),
+        3 => items.insert(here, items[there].clone()),
+        _ => {
+            items.remove(here);
+        }
+    }
+    items
 }
