@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::interrupt;
 use crate::paths;
@@ -26,114 +26,154 @@ pub enum TreeKind<'a> {
     Built,
 }
 
-/// Reads a tree and, given `to`, writes a copy that its owner may change.
-pub fn mirror(from: &Path, to: Option<&Path>, source: &TreeKind) -> io::Result<TreeSurvey> {
-    let root = paths::or_dot(from).canonicalize()?;
-    let (mut survey, mut hasher, mut buffer) =
-        (TreeSurvey::default(), blake3::Hasher::new(), vec![0; 1 << 16]);
-    let is_wanted = |path: &Path| match source {
-        TreeKind::HandIn { without } => {
-            !path.ends_with(".git") && !without.iter().any(|other| other == path)
+impl TreeKind<'_> {
+    fn includes(&self, path: &Path) -> bool {
+        match self {
+            Self::HandIn { without } => {
+                !path.ends_with(".git") && !without.iter().any(|other| other == path)
+            }
+            Self::Built => true,
         }
-        TreeKind::Built => true,
+    }
+
+    /// Where the copy of a link should lead. `None` if the link is left behind.
+    fn link_target(&self, link: &Path, root: &Path) -> io::Result<Option<PathBuf>> {
+        match self {
+            Self::HandIn { .. } => Ok(inner_target(link, root)),
+            Self::Built => Ok(Some(link.read_link()?)),
+        }
+    }
+}
+
+/// Reads a tree and, given `to`, writes a copy that its owner may change.
+pub fn mirror(from: &Path, to: Option<&Path>, kind: &TreeKind) -> io::Result<TreeSurvey> {
+    let root = paths::or_dot(from).canonicalize()?;
+    if let Some(to) = to {
+        fs::create_dir_all(to)?;
+    }
+    let mut mirror = TreeMirror {
+        root: &root,
+        to,
+        kind,
+        survey: TreeSurvey::default(),
+        hasher: blake3::Hasher::new(),
+        buffer: vec![0; 1 << 16],
     };
-    to.map(fs::create_dir_all).transpose()?;
-    for entry in WalkDir::new(&root)
-        .min_depth(1)
-        .max_open(3)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(|entry| is_wanted(entry.path()))
-    {
+    let walk = WalkDir::new(&root).min_depth(1).max_open(3).sort_by_file_name();
+    for entry in walk.into_iter().filter_entry(|entry| kind.includes(entry.path())) {
         if interrupt::happened() {
             return Err(io::ErrorKind::Interrupted.into());
         }
-        let entry = match entry {
-            Ok(entry) => entry,
-            Err(error) => {
-                survey.unreadable.push(
-                    text::of_name(&paths::relative(error.path().unwrap_or(&root), &root)).into(),
-                );
-                continue;
-            }
-        };
-        let within = paths::relative(entry.path(), &root);
-        let copy = to.map(|to| to.join(&within));
-        let mut content = blake3::Hasher::new();
-        if entry.file_type().is_dir() {
-            copy.map(fs::create_dir).transpose()?;
-        } else if entry.file_type().is_symlink() {
-            let target = if matches!(source, TreeKind::Built) {
-                Some(entry.path().read_link()?)
-            } else {
-                inner_target(entry.path(), &root)
-            };
-            let Some(target) = target else {
-                survey.links_out.push(text::of_name(&within).into());
-                continue;
-            };
-            content.update(b"link").update(target.as_os_str().as_encoded_bytes());
-            copy.map(|copy| symlink(&target, copy)).transpose()?;
-        } else if entry.file_type().is_file() {
-            match File::options()
-                .read(true)
-                .custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK)
-                .open(entry.path())
-            {
-                Ok(file) => copy_file(&file, copy.as_deref(), &mut content, &mut buffer)?,
-                Err(_) => survey.unreadable.push(text::of_name(&within).into()),
-            }
+        match entry {
+            Ok(entry) => mirror.add(&entry)?,
+            Err(error) => mirror.note_unreadable(error.path().unwrap_or(&root)),
         }
-        hasher
-            .update(within.as_os_str().as_encoded_bytes())
-            .update(b"\0")
-            .update(content.finalize().as_bytes());
     }
-    Ok(TreeSurvey { digest: hasher.finalize().into(), ..survey })
+    Ok(TreeSurvey { digest: mirror.hasher.finalize().into(), ..mirror.survey })
 }
 
-fn copy_file(
+/// The state of one call of [`mirror`].
+struct TreeMirror<'a> {
+    root: &'a Path,
+    to: Option<&'a Path>,
+    kind: &'a TreeKind<'a>,
+    survey: TreeSurvey,
+    hasher: blake3::Hasher,
+    buffer: Vec<u8>,
+}
+
+impl TreeMirror<'_> {
+    fn add(&mut self, entry: &DirEntry) -> io::Result<()> {
+        let within = paths::relative(entry.path(), self.root);
+        let copy = self.to.map(|to| to.join(&within));
+        let mut content = blake3::Hasher::new();
+        if entry.file_type().is_dir() {
+            if let Some(copy) = copy {
+                fs::create_dir(copy)?;
+            }
+        } else if entry.file_type().is_symlink() {
+            let Some(target) = self.kind.link_target(entry.path(), self.root)? else {
+                self.survey.links_out.push(text::of_name(&within).into());
+                return Ok(());
+            };
+            content.update(b"link").update(target.as_os_str().as_encoded_bytes());
+            if let Some(copy) = copy {
+                symlink(&target, copy)?;
+            }
+        } else if entry.file_type().is_file() {
+            let flags = libc::O_NOFOLLOW | libc::O_NONBLOCK;
+            match File::options().read(true).custom_flags(flags).open(entry.path()) {
+                Ok(file) => hash_and_copy(&file, copy.as_deref(), &mut content, &mut self.buffer)?,
+                Err(_) => self.note_unreadable(entry.path()),
+            }
+        }
+        self.hasher.update(within.as_os_str().as_encoded_bytes()).update(b"\0");
+        self.hasher.update(content.finalize().as_bytes());
+        Ok(())
+    }
+
+    fn note_unreadable(&mut self, path: &Path) {
+        self.survey.unreadable.push(text::of_name(&paths::relative(path, self.root)).into());
+    }
+}
+
+fn hash_and_copy(
     mut file: &File,
     to: Option<&Path>,
     hasher: &mut blake3::Hasher,
     buffer: &mut [u8],
 ) -> io::Result<()> {
     let metadata = file.metadata()?;
-    let mode = if metadata.permissions().mode() & 0o111 == 0 { 0o644 } else { 0o755 };
-    hasher.update(if mode == 0o644 { b"file" } else { b"exec" });
-    let mut copy = to
-        .map(|to| File::options().write(true).create_new(true).mode(mode).open(to))
-        .transpose()?;
+    let is_executable = metadata.permissions().mode() & 0o111 != 0;
+    hasher.update(if is_executable { b"exec" } else { b"file" });
+    let mode = if is_executable { 0o755 } else { 0o644 };
+    let mut copy = match to {
+        Some(to) => Some(File::options().write(true).create_new(true).mode(mode).open(to)?),
+        None => None,
+    };
     while let length @ 1.. = file.read(buffer)? {
         hasher.update(&buffer[..length]);
-        copy.as_mut().map(|copy| copy.write_all(&buffer[..length])).transpose()?;
+        if let Some(copy) = &mut copy {
+            copy.write_all(&buffer[..length])?;
+        }
     }
-    // make must see the same times as it would in the hand-in.
-    copy.map_or(Ok(()), |copy| copy.set_modified(metadata.modified()?))
+    if let Some(copy) = copy {
+        // make must see the same times as it would in the hand-in.
+        copy.set_modified(metadata.modified()?)?;
+    }
+    Ok(())
 }
 
 /// A link's target as a path from its own folder, if that stays in the tree.
 fn inner_target(link: &Path, root: &Path) -> Option<PathBuf> {
     let folder = link.parent()?;
-    // The link may lead to something that the build has yet to make.
-    let unresolved = || Some(paths::resolve_dots(&folder.join(link.read_link().ok()?)));
-    let target = link.canonicalize().ok().or_else(unresolved)?;
-    target.starts_with(root).then(|| paths::or_dot(&paths::relative(&target, folder)).to_owned())
+    let target = match link.canonicalize() {
+        Ok(target) => target,
+        // The link may lead to something that the build has yet to make.
+        Err(_) => paths::resolve_dots(&folder.join(link.read_link().ok()?)),
+    };
+    if !target.starts_with(root) {
+        return None;
+    }
+    Some(paths::or_dot(&paths::relative(&target, folder)).to_owned())
 }
 
 /// Removes a tree, also one in which a build left read-only folders.
 pub fn remove(root: &Path) {
-    fn unlock(folder: &Path) {
-        let _ = fs::set_permissions(folder, fs::Permissions::from_mode(0o700));
-        let entries = paths::entries(folder);
-        let inner: Vec<_> = entries
-            .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
-            .map(|entry| entry.path())
-            .collect();
-        inner.iter().for_each(|inner| unlock(inner));
-    }
     if fs::remove_dir_all(root).is_err() {
         unlock(root);
         let _ = fs::remove_dir_all(root);
+    }
+}
+
+fn unlock(folder: &Path) {
+    let _ = fs::set_permissions(folder, fs::Permissions::from_mode(0o700));
+    // Listed first, so that a deep tree does not hold a descriptor open for each level.
+    let subfolders: Vec<PathBuf> = paths::entries(folder)
+        .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
+        .map(|entry| entry.path())
+        .collect();
+    for subfolder in subfolders {
+        unlock(&subfolder);
     }
 }
