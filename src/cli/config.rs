@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, parser::ValueSource};
 use toml::{Table, Value};
 
+use crate::json::Place;
 use crate::paths;
 use crate::settings::staff::Staff;
 use crate::text;
@@ -26,18 +27,66 @@ fn flags(command: &Command) -> impl Iterator<Item = (&str, &Arg)> {
     named.filter(|(name, _)| !["config", "no-config"].contains(name))
 }
 
-fn check_key<'a>(
-    key: &str,
-    known: impl Iterator<Item = &'a str> + Clone,
-    place: &str,
-) -> Result<()> {
-    match text::closest(key, known.clone()) {
-        _ if known.into_iter().any(|name| name == key) => Ok(()),
+fn find_flag<'a>(command: &'a Command, key: &str) -> Option<&'a Arg> {
+    flags(command).find(|(name, _)| *name == key).map(|(_, arg)| arg)
+}
+
+fn check_key(key: &str, known: &[&str], place: &str) -> Result<()> {
+    if known.contains(&key) {
+        return Ok(());
+    }
+    match text::closest(key, known.iter().copied()) {
         Some(meant) => bail!("{key} is not a known key{place}; did you mean {meant}?"),
         None => bail!(
             "{key} is not a known key{place}; keys are named as the flags are, without the dashes in front"
         ),
     }
+}
+
+fn read_table(path: &Path) -> Result<Table> {
+    let source = text::read_file(path)?;
+    source.parse().map_err(|error| syntax_error(&source, &error))
+}
+
+fn syntax_error(source: &str, error: &toml::de::Error) -> anyhow::Error {
+    let Place { line, column, excerpt } = Place::of(source, error.span().unwrap_or_default());
+    let mut place = format!("line {line}, column {column}");
+    // A curly quote or a no-break space looks like the right character.
+    let culprit = excerpt.culprit.chars().chain(excerpt.after.chars()).next();
+    if let Some(c) = culprit
+        && !c.is_ascii()
+    {
+        place += &format!(", at U+{:04X}", c as u32);
+    }
+    anyhow!("{place}: {}", error.message())
+}
+
+/// Takes out the keys that are no flags, such as the marks and the roster.
+fn take_staff(table: &mut Table) -> Result<Staff> {
+    let keys: Table = Staff::KEYS.iter().filter_map(|key| table.remove_entry(*key)).collect();
+    let staff: Staff = match keys.try_into() {
+        Ok(staff) => staff,
+        Err(error) => bail!(error.to_string().trim().replace('\n', " ")),
+    };
+    staff.check()?;
+    Ok(staff)
+}
+
+/// Whether the command line has this flag, or one that conflicts with it.
+fn is_overridden(arg: &Arg, command: &Command, given: &ArgMatches) -> bool {
+    let is_given =
+        |arg: &Arg| given.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine);
+    let excludes =
+        |a: &Arg, b: &Arg| !a.is_global_set() && command.get_arg_conflicts_with(a).contains(&b);
+    let conflicts = |other: &Arg| excludes(arg, other) || excludes(other, arg);
+    is_given(arg) || command.get_arguments().any(|other| is_given(other) && conflicts(other))
+}
+
+/// The rest of clap's message is advice about the command line, which is not at fault.
+fn first_line(error: clap::Error) -> anyhow::Error {
+    let message = error.to_string();
+    let line = message.lines().next().unwrap_or_default();
+    anyhow!("{}", line.trim_start_matches("error: "))
 }
 
 impl Config {
@@ -54,62 +103,23 @@ impl Config {
     }
 
     fn apply(&mut self, path: &Path, mut root: Command, given: &ArgMatches) -> Result<ArgMatches> {
-        let source = text::read_file(path)?;
-        let mut table: Table = source.parse().map_err(|error: toml::de::Error| {
-            let place = crate::json::Place::of(&source, error.span().unwrap_or_default());
-            let at = place
-                .excerpt
-                .culprit
-                .chars()
-                .chain(place.excerpt.after.chars())
-                .next()
-                .filter(|c| !c.is_ascii());
-            let odd = at.map(|c| format!(", at U+{:04X}", c as u32)).unwrap_or_default();
-            anyhow!("line {}, column {}{odd}: {}", place.line, place.column, error.message())
-        })?;
-        let staff: Table = Staff::KEYS.iter().filter_map(|key| table.remove_entry(*key)).collect();
-        self.staff = staff.try_into().map_err(|error: toml::de::Error| {
-            anyhow!(error.to_string().trim().replace('\n', " "))
-        })?;
-        self.staff.check()?;
+        let mut table = read_table(path)?;
+        self.staff = take_staff(&mut table)?;
 
         let (name, given) = given.subcommand().context("no command")?;
         for (key, value) in settings_for(name, table, &root)? {
             let command = root.find_subcommand(name).context("no command")?;
-            let Some((_, arg)) = flags(command).chain(flags(&root)).find(|(name, _)| *name == key)
-            else {
-                continue;
-            };
-            let is_given = |arg: &Arg| {
-                given.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine)
-            };
-            let clashes = |a: &Arg, b: &Arg| {
-                !a.is_global_set() && command.get_arg_conflicts_with(a).contains(&b)
-            };
-            if is_given(arg)
-                || command
-                    .get_arguments()
-                    .any(|other| is_given(other) && (clashes(arg, other) || clashes(other, arg)))
-            {
+            let Some(arg) = find_flag(command, &key).or(find_flag(&root, &key)) else { continue };
+            if is_overridden(arg, command, given) {
                 continue;
             }
-            let (id, is_global, values) =
-                (arg.get_id().clone(), arg.is_global_set(), self.values(&key, arg, value)?);
+            let id = arg.get_id().clone();
+            let values = self.values(&key, arg, value)?;
             let set = |command: Command| command.mut_arg(&id, |arg| arg.default_values(values));
-            root = if is_global { set(root) } else { root.mut_subcommand(name, set) };
+            root = if arg.is_global_set() { set(root) } else { root.mut_subcommand(name, set) };
             self.supplied.push(key);
         }
-        root.try_get_matches().map_err(|error| {
-            anyhow!(
-                error
-                    .to_string()
-                    .lines()
-                    .next()
-                    .unwrap_or_default()
-                    .trim_start_matches("error: ")
-                    .to_owned()
-            )
-        })
+        root.try_get_matches().map_err(first_line)
     }
 
     fn values(&self, key: &str, arg: &Arg, value: Value) -> Result<Vec<String>> {
@@ -117,7 +127,7 @@ impl Config {
             arg.get_value_hint(),
             ValueHint::AnyPath | ValueHint::DirPath | ValueHint::FilePath
         );
-        let one = |value| match value {
+        let as_text = |value| match value {
             Value::String(path) if is_path && path != "-" => {
                 Ok(self.folder.join(path).to_string_lossy().into_owned())
             }
@@ -128,9 +138,9 @@ impl Config {
         };
         match value {
             Value::Array(items) if matches!(arg.get_action(), ArgAction::Append) => {
-                items.into_iter().map(one).collect()
+                items.into_iter().map(as_text).collect()
             }
-            value => one(value).map(|value| vec![value]),
+            value => Ok(vec![as_text(value)?]),
         }
     }
 
@@ -148,29 +158,42 @@ impl Config {
 fn settings_for(name: &str, table: Table, root: &Command) -> Result<Table> {
     let all = root.get_subcommands().chain([root]).flat_map(flags).map(|(name, _)| name);
     let all: Vec<&str> = all.chain(Staff::KEYS).collect();
-    let (mut settings, mut own) = (Table::new(), Table::new());
+    let mut settings = Table::new();
+    let mut own_section = Table::new();
     for (key, value) in table {
-        match (root.find_subcommand(&key), value) {
-            (Some(command), Value::Table(section)) => {
-                let known: Vec<&str> =
-                    flags(command).chain(flags(root)).map(|(name, _)| name).collect();
-                for inner in section.keys() {
-                    if Staff::KEYS.contains(&inner.as_str()) {
-                        bail!("{inner} belongs at the top of the file, before [{key}]");
-                    }
-                    check_key(inner, known.iter().copied(), &format!(" of [{key}]"))?;
-                }
-                own.extend(section.into_iter().filter(|_| key == name));
+        if let Some(command) = root.find_subcommand(&key)
+            && let Value::Table(section) = value
+        {
+            check_section(&key, &section, command, root)?;
+            if key == name {
+                own_section = section;
             }
-            // --cases is a number under fuzz, and paths under fest and pool.
-            (_, value) if key == "cases" && value.is_integer() != (name == "fuzz") => {}
-            (_, _) if key == "out" && name != "fest" => {}
-            (_, value) => {
-                check_key(&key, all.iter().copied(), "")?;
-                settings.insert(key, value);
-            }
+        } else if !is_for_another_command(&key, &value, name) {
+            check_key(&key, &all, "")?;
+            settings.insert(key, value);
         }
     }
-    settings.extend(own);
+    settings.extend(own_section);
     Ok(settings)
+}
+
+fn check_section(heading: &str, section: &Table, command: &Command, root: &Command) -> Result<()> {
+    let known: Vec<&str> = flags(command).chain(flags(root)).map(|(name, _)| name).collect();
+    for key in section.keys() {
+        if Staff::KEYS.contains(&key.as_str()) {
+            bail!("{key} belongs at the top of the file, before [{heading}]");
+        }
+        check_key(key, &known, &format!(" of [{heading}]"))?;
+    }
+    Ok(())
+}
+
+/// Two flags mean different things under different commands, so a top-level key cannot serve all.
+fn is_for_another_command(key: &str, value: &Value, command: &str) -> bool {
+    match key {
+        // A number under fuzz, and paths under fest and pool.
+        "cases" => value.is_integer() != (command == "fuzz"),
+        "out" => command != "fest",
+        _ => false,
+    }
 }
