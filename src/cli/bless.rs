@@ -83,23 +83,24 @@ impl Args {
 }
 
 fn show_change(page: &mut Page, reason: &Finding, new_text: &str) {
-    if reason.kind == FindingKind::WrongOutput {
-        page.line(Tone::Dim, "  the old output, held against the oracle's:");
-        return differences::show(
-            page,
-            &reason.differences,
-            reason.more_differences,
-            reason.drawing.as_ref(),
-            ["new", "old"],
-        );
+    match reason.kind {
+        FindingKind::WrongOutput => {
+            page.line(Tone::Dim, "  the old output, held against the oracle's:");
+            differences::show(
+                page,
+                &reason.differences,
+                reason.more_differences,
+                reason.drawing.as_ref(),
+                ["new", "old"],
+            );
+        }
+        FindingKind::MissingOutput => {
+            page.field("was", "missing");
+            page.quote("now", new_text, 12);
+        }
+        _ => {
+            page.field("was", format!("not JSON: {}", reason.message));
+            page.quote("now", new_text, 12);
+        }
     }
-    page.field(
-        "was",
-        if reason.kind == FindingKind::MissingOutput {
-            "missing".into()
-        } else {
-            format!("not JSON: {}", reason.message)
-        },
-    );
-    page.quote("now", new_text, 12);
 }

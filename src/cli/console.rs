@@ -11,12 +11,12 @@ use crate::report::github;
 use crate::report::page::{Page, Tone};
 
 pub fn choose_colour(choice: clap::ColorChoice) {
-    match choice {
+    let choice = match choice {
         clap::ColorChoice::Auto => anstream::ColorChoice::Auto,
         clap::ColorChoice::Always => anstream::ColorChoice::Always,
         clap::ColorChoice::Never => anstream::ColorChoice::Never,
-    }
-    .write_global();
+    };
+    choice.write_global();
 }
 
 pub fn is_github() -> bool {
@@ -47,10 +47,12 @@ impl Stream {
             Self::Out => anstream::AutoStream::choice(&io::stdout()),
             Self::Err => anstream::AutoStream::choice(&io::stderr()),
         };
-        let text = if choice == anstream::ColorChoice::Never { page.text() } else { page.ansi() };
-        self.send(|out| {
-            out.write_all(if is_github() { github::inert(&text) } else { text }.as_bytes())
-        })
+        let mut text =
+            if choice == anstream::ColorChoice::Never { page.text() } else { page.ansi() };
+        if is_github() {
+            text = github::inert(&text);
+        }
+        self.send(|out| out.write_all(text.as_bytes()))
     }
 }
 
@@ -67,10 +69,8 @@ pub struct Bar {
 
 impl Bar {
     pub fn new() -> Self {
-        Self {
-            bar: io::stderr().is_terminal().then(ProgressBar::no_length),
-            failures: AtomicUsize::new(0),
-        }
+        let bar = if io::stderr().is_terminal() { Some(ProgressBar::no_length()) } else { None };
+        Self { bar, failures: AtomicUsize::new(0) }
     }
 }
 
@@ -105,6 +105,8 @@ impl Progress for Bar {
 
 impl Drop for Bar {
     fn drop(&mut self) {
-        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+        if let Some(bar) = &self.bar {
+            bar.finish_and_clear();
+        }
     }
 }

@@ -48,16 +48,9 @@ impl Args {
             [&self.expected, &self.actual] != [Path::new("-"); 2],
             "only one of the two can be stdin"
         );
-        let read = |path: &Path| {
-            read_named(path, self.max_fixture)?.or_else(|problem| {
-                Stream::Err.show(&Page::of(|page| {
-                    finding::show(page, &problem.finding(&Case::lone(path), path))
-                }))?;
-                bail!("cannot compare {}", text::of_name(path))
-            })
-        };
-        let (expected, actual, rules) =
-            (read(&self.expected)?.values, read(&self.actual)?.values, self.equality.rules());
+        let expected = self.read(&self.expected)?.values;
+        let actual = self.read(&self.actual)?.values;
+        let rules = self.equality.rules();
         if rules.equal(&expected, &actual) {
             return Ok(true);
         }
@@ -65,12 +58,23 @@ impl Args {
         let game = GAMES.into_iter().find(|game| expected.iter().any(|value| game.is_board(value)));
         let Explanation { differences, more, drawing, help, .. } =
             Explanation::of(&rules, game, &expected, &actual);
-        Stream::Out.show(&Page::of(|page| {
-            page.line(Tone::Good, format!("--- {}", text::of_name(&self.expected)));
-            page.line(Tone::Bad, format!("+++ {}", text::of_name(&self.actual)));
-            differences::show(page, &differences, more, drawing.as_ref(), ["expected", "actual"]);
-            page.field("help", help);
-        }))?;
+        let mut page = Page::default();
+        page.line(Tone::Good, format!("--- {}", text::of_name(&self.expected)));
+        page.line(Tone::Bad, format!("+++ {}", text::of_name(&self.actual)));
+        differences::show(&mut page, &differences, more, drawing.as_ref(), ["expected", "actual"]);
+        page.field("help", help);
+        Stream::Out.show(&page)?;
         Ok(false)
+    }
+
+    fn read(&self, path: &Path) -> Result<Document> {
+        match read_named(path, self.max_fixture)? {
+            Ok(document) => Ok(document),
+            Err(problem) => {
+                let found = problem.finding(&Case::lone(path), path);
+                Stream::Err.show(&Page::of(|page| finding::show(page, &found)))?;
+                bail!("cannot compare {}", text::of_name(path))
+            }
+        }
     }
 }

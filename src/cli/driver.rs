@@ -29,21 +29,34 @@ impl Args {
         let requests =
             serde_json::Deserializer::from_reader(BufReader::new(stdin)).into_iter::<Value>();
         for (number, request) in (1..).zip(requests) {
-            let problem = match request.as_ref().map(|request| self.game.answer(request)) {
-                Ok(Ok(reply)) => {
-                    Stream::Out.send(|out| out.write_all(format!("{reply}\n").as_bytes()))?;
-                    continue;
+            match self.answer(number, request) {
+                Ok(Some(reply)) => {
+                    Stream::Out.send(|out| out.write_all(format!("{reply}\n").as_bytes()))?
                 }
-                Ok(Err(flaws)) if flaws.iter().all(|flaw| flaw.unspecified) => continue,
-                Ok(Err(flaws)) if self.game.takes_streams() => {
-                    format!("request {number}: {}", flaws[0].message)
+                Ok(None) => {}
+                Err(complaint) => {
+                    console::complain(complaint);
+                    return Ok(false);
                 }
-                Ok(Err(flaws)) => flaws[0].message.clone(),
-                Err(error) => format!("the input is not JSON: {error}"),
-            };
-            console::complain(problem);
-            return Ok(false);
+            }
         }
         Ok(true)
+    }
+
+    /// The reply, if the protocol defines one, or why the request is refused.
+    fn answer(
+        &self,
+        number: usize,
+        request: serde_json::Result<Value>,
+    ) -> Result<Option<Value>, String> {
+        let request = request.map_err(|error| format!("the input is not JSON: {error}"))?;
+        match self.game.answer(&request) {
+            Ok(reply) => Ok(Some(reply)),
+            Err(flaws) if flaws.iter().all(|flaw| flaw.unspecified) => Ok(None),
+            Err(flaws) if self.game.takes_streams() => {
+                Err(format!("request {number}: {}", flaws[0].message))
+            }
+            Err(flaws) => Err(flaws[0].message.clone()),
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Shell completions and man pages, made from the flag definitions.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -22,7 +22,8 @@ impl Completions {
     pub fn run(&self, mut command: clap::Command) -> Result<bool> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut command, "testfest", &mut script);
-        Stream::Out.send(|out| out.write_all(&script)).map(|()| true)
+        Stream::Out.send(|out| out.write_all(&script))?;
+        Ok(true)
     }
 }
 
@@ -40,13 +41,16 @@ pub struct Man {
 
 impl Man {
     pub fn run(&self, command: clap::Command) -> Result<bool> {
-        let Some(folder) = &self.dir else {
-            return Stream::Out
-                .send(|out| clap_mangen::Man::new(command).render(out))
-                .map(|()| true);
-        };
-        let written = std::fs::create_dir_all(folder)
-            .and_then(|()| clap_mangen::generate_to(command, folder));
-        written.map(|()| true).with_context(|| format!("cannot write to {}", text::of_name(folder)))
+        match &self.dir {
+            Some(folder) => write_man_pages(command, folder)
+                .with_context(|| format!("cannot write to {}", text::of_name(folder)))?,
+            None => Stream::Out.send(|out| clap_mangen::Man::new(command).render(out))?,
+        }
+        Ok(true)
     }
+}
+
+fn write_man_pages(command: clap::Command, folder: &Path) -> std::io::Result<()> {
+    std::fs::create_dir_all(folder)?;
+    clap_mangen::generate_to(command, folder)
 }

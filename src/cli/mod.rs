@@ -48,7 +48,7 @@ Examples:
 )]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: CliCommand,
     /// When to colour the output
     #[arg(
         long,
@@ -67,7 +67,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     Run(run::Args),
     Verify(verify::Args),
     Fest(fest::Args),
@@ -96,39 +96,55 @@ pub fn main() -> ExitCode {
     }
     match (interrupt::signal(), outcome) {
         (Some(signal), _) => ExitCode::from(128 + signal),
-        (None, Ok(all_is_well)) => ExitCode::from(u8::from(!all_is_well)),
+        (None, Ok(true)) => ExitCode::SUCCESS,
+        (None, Ok(false)) => ExitCode::from(1),
         (None, Err(_)) => ExitCode::from(2),
     }
 }
 
-fn dispatch() -> Result<bool> {
-    let matches = Cli::command().get_matches();
-    let mut cli = Cli::from_arg_matches(&matches)?;
-    console::choose_colour(cli.color);
-    let takes_config =
-        !matches!(cli.command, Command::Driver(_) | Command::Completions(_) | Command::Man(_));
-    let mut config = Config::default();
-    let find = || cli.config.clone().or_else(crate::settings::nearest_file);
-    if let Some(path) = (takes_config && !cli.no_config).then(find).flatten() {
-        let with_defaults;
-        (config, with_defaults) = Config::load(&path, Cli::command(), &matches)?;
-        cli = Cli::from_arg_matches(&with_defaults)?;
-        console::choose_colour(cli.color);
+impl Cli {
+    fn config_file(&self) -> Option<PathBuf> {
+        let takes_none = matches!(
+            self.command,
+            CliCommand::Driver(_) | CliCommand::Completions(_) | CliCommand::Man(_)
+        );
+        if takes_none || self.no_config {
+            return None;
+        }
+        self.config.clone().or_else(crate::settings::nearest_file)
     }
+}
+
+/// The command line, with the defaults that a configuration file gives.
+fn parse_arguments() -> Result<(Cli, Config)> {
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches)?;
+    // Chosen now too, for an error in the file.
+    console::choose_colour(cli.color);
+    let Some(path) = cli.config_file() else { return Ok((cli, Config::default())) };
+
+    let (config, with_defaults) = Config::load(&path, Cli::command(), &matches)?;
+    let cli = Cli::from_arg_matches(&with_defaults)?;
+    console::choose_colour(cli.color);
+    Ok((cli, config))
+}
+
+fn dispatch() -> Result<bool> {
+    let (cli, config) = parse_arguments()?;
     match cli.command {
-        Command::Run(args) => args.run(&config),
-        Command::Verify(args) => args.run(&config),
-        Command::Fest(args) => args.run(&config),
-        Command::List(args) => args.run(),
-        Command::Diff(args) => args.run(),
-        Command::Driver(args) => args.run(),
-        Command::New(args) => args.run(&config),
-        Command::Bless(args) => args.run(&config),
-        Command::Pool(args) => args.run(&config),
-        Command::Merge(args) => args.run(),
-        Command::Fuzz(args) => args.run(&config),
-        Command::Completions(args) => args.run(Cli::command()),
-        Command::Man(args) => args.run(Cli::command()),
+        CliCommand::Run(args) => args.run(&config),
+        CliCommand::Verify(args) => args.run(&config),
+        CliCommand::Fest(args) => args.run(&config),
+        CliCommand::List(args) => args.run(),
+        CliCommand::Diff(args) => args.run(),
+        CliCommand::Driver(args) => args.run(),
+        CliCommand::New(args) => args.run(&config),
+        CliCommand::Bless(args) => args.run(&config),
+        CliCommand::Pool(args) => args.run(&config),
+        CliCommand::Merge(args) => args.run(),
+        CliCommand::Fuzz(args) => args.run(&config),
+        CliCommand::Completions(args) => args.run(Cli::command()),
+        CliCommand::Man(args) => args.run(Cli::command()),
     }
 }
 

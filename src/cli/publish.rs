@@ -59,53 +59,75 @@ impl Reports {
     /// Fails now, not after the run, if a report cannot be written.
     pub fn prepare(&self, out: Option<&Path>) -> Result<()> {
         let paths: Vec<PathBuf> = self.wanted().map(|(path, _)| paths::tidy(path)).collect();
-        let is_repeated = |index: usize| {
-            paths[..index].contains(&paths[index]) && paths[index] != Path::new("/dev/null")
-        };
-        ensure!(!(0..paths.len()).any(is_repeated), "two reports cannot go to the same place");
-        out.map(|out| folder::prepare(out).with_context(|| cannot_write(out))).transpose()?;
-        self.files()
-            .try_for_each(|path| files::check_writable(path).with_context(|| cannot_write(path)))
+        for (index, path) in paths.iter().enumerate() {
+            let is_taken = paths[..index].contains(path) && path != Path::new("/dev/null");
+            ensure!(!is_taken, "two reports cannot go to the same place");
+        }
+        if let Some(out) = out {
+            folder::prepare(out).with_context(|| cannot_write(out))?;
+        }
+        for path in self.files() {
+            files::check_writable(path).with_context(|| cannot_write(path))?;
+        }
+        Ok(())
     }
 
     /// Says whether all is well.
     pub fn publish(&self, report: Report, out: Option<&Path>) -> Result<bool> {
-        // One report that cannot be written does not cost the others.
-        let mut aside = None;
-        let mut written = out.map_or(Ok(()), |out| {
-            let kept = folder::set_aside_fuller(&report, out).map(|notice| aside = notice);
-            kept.and_then(|()| folder::write(&report, out)).with_context(|| cannot_write(out))
-        });
-        for (path, write) in self.wanted().filter(|(path, _)| !is_stdout(path)) {
-            written = written.and(
-                files::replace(path, |file| write(&report, file))
-                    .with_context(|| cannot_write(path)),
-            );
+        // One report that cannot be written does not cost the others, so errors wait for the end.
+        let mut notices = Vec::new();
+        let mut written = Ok(());
+        if let Some(out) = out {
+            written = write_folder(&report, out, &mut notices).with_context(|| cannot_write(out));
         }
+        written = written.and(self.write_files(&report));
         interrupt::release();
 
-        let mut stream = Stream::Out;
-        for (_, write) in self.wanted().filter(|(path, _)| is_stdout(path)) {
-            Stream::Out.send(|out| write(&report, out))?;
-            stream = Stream::Err;
-        }
+        let stream = self.write_to_stdout(&report)?;
         let mut page = terminal::page(&report, self.verbose);
-        page.warnings(&aside);
-        if let Some(out) = out.filter(|_| written.is_ok()) {
+        page.warnings(&notices);
+        if let Some(out) = out
+            && written.is_ok()
+        {
             page.line(Tone::Plain, format!("Open {}", text::of_name(&out.join("index.html"))));
         }
         stream.show(&page)?;
         if console::is_github() && !self.no_github {
-            stream.send(|out| {
-                out.write_all(github::annotations(&report, in_repository).as_bytes())
-            })?;
+            let annotations = github::annotations(&report, in_repository);
+            stream.send(|out| out.write_all(annotations.as_bytes()))?;
             written = written.and(append_summary(&report));
         }
         let all_is_well = report.is_success();
         // The process is about to end, and freeing a large report takes noticeable time.
         std::mem::forget(report);
-        written.map(|()| all_is_well)
+        written?;
+        Ok(all_is_well)
     }
+
+    /// Tries every file, and gives the first error.
+    fn write_files(&self, report: &Report) -> Result<()> {
+        let mut written = Ok(());
+        for (path, write) in self.wanted().filter(|(path, _)| !is_stdout(path)) {
+            let result = files::replace(path, |file| write(report, file));
+            written = written.and(result.with_context(|| cannot_write(path)));
+        }
+        written
+    }
+
+    /// Gives the stream that is left for the text that people read.
+    fn write_to_stdout(&self, report: &Report) -> Result<Stream> {
+        let mut for_people = Stream::Out;
+        for (_, write) in self.wanted().filter(|(path, _)| is_stdout(path)) {
+            Stream::Out.send(|out| write(report, out))?;
+            for_people = Stream::Err;
+        }
+        Ok(for_people)
+    }
+}
+
+fn write_folder(report: &Report, out: &Path, notices: &mut Vec<String>) -> std::io::Result<()> {
+    notices.extend(folder::set_aside_fuller(report, out)?);
+    folder::write(report, out)
 }
 
 fn in_repository(file: &str) -> String {
