@@ -37,9 +37,13 @@ fn github_gets_escaped_annotations_and_a_summary() {
     let dir = Dir::new();
     dir.scripted("repo/a,b", 1, "echo [1, 3]; echo ::error::forged 100% >&2", "[1,\n2]")
         .pair("repo/c", 1, "1", "\n\nTrue");
-    for (command, annotation) in [
-        ("run --driver ../fake", "::error file=repo/a%2Cb/output1.json,line=2,title=mismatch::"),
-        ("verify", "::error file=repo/c/output1.json,line=3,title=bad-json::"),
+    for (command, annotation, message) in [
+        (
+            "run --driver ../fake",
+            "::error file=repo/a%2Cb/output1.json,line=2,title=mismatch::",
+            "::error::forged 100%25%0A",
+        ),
+        ("verify", "::error file=repo/c/output1.json,line=3,title=bad-json::", "True%0A"),
     ] {
         let mut command = dir.command(command);
         command
@@ -52,12 +56,8 @@ fn github_gets_escaped_annotations_and_a_summary() {
                 .says(annotation);
         let token = ran.out.lines().next().unwrap().strip_prefix("::stop-commands::").unwrap();
         let (_, obeyed) = ran.out.split_once(&format!("\n::{token}::\n")).unwrap();
-        assert!(
-            obeyed
-                .lines()
-                .all(|line| line.starts_with("::error file=repo/") && !line.contains("100%%")),
-            "{obeyed}"
-        );
+        assert!(obeyed.lines().all(|line| line.starts_with("::error file=repo/")), "{obeyed}");
+        assert!(obeyed.contains(message), "{obeyed}");
     }
     let summary = dir.read("summary");
     assert_eq!(summary.matches("### testfest: ❌ failed").count(), 2);
