@@ -84,8 +84,11 @@ fn a_report_replaces_the_old_one_only_when_it_is_whole() {
     dir.scripted(".", 1, "cat r.json", "\"old\"")
         .write("r.json", "\"old\"")
         .link("link.json", "r.json");
+    // A write in place would reach the old file's second name too.
+    std::fs::hard_link(dir.path("r.json"), dir.path("old.json")).unwrap();
     dir.run("run --driver ./fake --json link.json --junit /dev/null").exits(0);
     assert!(dir.json("r.json")["format"] == 1 && dir.path("link.json").is_symlink());
+    assert_eq!(dir.read("old.json"), "\"old\"");
 }
 
 #[test]
