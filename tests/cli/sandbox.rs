@@ -138,8 +138,9 @@ fn a_daemon_cannot_outlive_its_execution() {
     }
     let dir = Dir::new();
     dir.team("a", "setsid sh -c 'echo $$ > pid; exec sleep 100' > /dev/null 2>&1 &\nuntil [ -s pid ]; do sleep 0.01; done; cat pid").pair(&hand_in("a"), 1, "0", "0");
-    dir.write("pid", &column(&dir.report("fest class", 0), "results", "stdout")[0])
-        .assert_gone("pid");
+    let printed = column(&dir.report("fest class", 0), "results", "stdout").remove(0);
+    let pid: u32 = printed.trim().parse().expect("the driver prints its daemon's process id");
+    dir.write("pid", pid.to_string()).assert_gone("pid");
 }
 
 #[test]
