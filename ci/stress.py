@@ -1,6 +1,7 @@
-"""Runs 20,000 executions of misbehaving drivers at -j 16 with 256 open files: `make stress`.
+"""Stresses `run` and `fest` with misbehaving drivers: `make stress`.
 
-It fails on a wrong verdict, a process left behind or a leaked descriptor. Linux only.
+Each scenario has 20,000 executions at -j 16 with 256 open files. It fails on a wrong or missing
+verdict, a process left behind or a leaked descriptor. Linux only.
 Usage: stress.py TESTFEST [EXECUTIONS]
 """
 
@@ -14,10 +15,18 @@ import sys
 import tempfile
 import time
 import uuid
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 FAKE = Path(__file__).resolve().parent.parent / "tests/drivers/fake.sh"
 JOBS = 16
+# A worker needs at most 8 at a time, so one leak in every 100 executions would show.
+MOST_DESCRIPTORS = 8 * JOBS + 16
+# Fewer than the jobs, so that a fest runs each team in several copies at once.
+TEAMS = ["alpha", "bravo", "charlie", "delta"]
+# Every process that the runner starts inherits this variable, by which survivors are found.
+MARK = "STRESS_MARK"
 # The commands, the right verdict, how many in 1,000 do this, and whether the input is 1 MB.
 BEHAVIOURS = [
     ("echo 1", "pass", 200, False),
@@ -42,16 +51,52 @@ BEHAVIOURS = [
 ]
 
 
+class Plan(NamedTuple):
+    """How to start testfest, and the drivers that its report must name."""
+
+    arguments: list[str]
+    drivers: list[str]
+
+
+class Usage(NamedTuple):
+    seconds: float
+    descriptors: int
+    megabytes: float
+
+
+def set_up_run(folder: Path) -> Plan:
+    shutil.copy(FAKE, folder / "fake")
+    return Plan(["run", "suite", "--driver", "./fake"], ["./fake"])
+
+
+def set_up_fest(folder: Path) -> Plan:
+    for team in TEAMS:
+        hand_in = folder / "class" / team / "Deliverables/1/1.1"
+        hand_in.mkdir(parents=True)
+        shutil.copy(FAKE, hand_in / "run")
+    # With no oracle, a wrong reply that all teams share would put its case in dispute.
+    arguments = ["fest", "class", "--cases", "suite", "--oracle", "echo 1", "--pass-env", MARK]
+    return Plan(arguments, TEAMS)
+
+
+# Each puts its drivers in a folder, where the cases will be in `suite`.
+SCENARIOS: dict[str, Callable[[Path], Plan]] = {"run": set_up_run, "fest": set_up_fest}
+
+
 def write_suite(folder: Path, count: int) -> dict[str, str]:
+    """Gives the right verdict for each case's id."""
     deck = [behaviour for behaviour in BEHAVIOURS for _ in range(behaviour[2])]
     verdicts = {}
+    (folder / "suite").mkdir()
     for number in range(count):
         # 377 shares no factor with the deck's size, so this deals every card and mixes them.
         commands, verdict, _, is_large = deck[number * 377 % len(deck)]
         padding = json.dumps("x" * 2**20) if is_large else ""
-        (folder / f"input{number}").write_text(f"{json.dumps(commands)}\n{padding}")
-        (folder / f"output{number}").write_text("1")
-        verdicts[f"input{number}"] = verdict
+        # The number keeps the inputs distinct, since a fest leaves duplicates out.
+        request = f"{json.dumps(commands)}\n{number}\n{padding}"
+        (folder / f"suite/input{number}").write_text(request)
+        (folder / f"suite/output{number}").write_text("1")
+        verdicts[f"suite/input{number}"] = verdict
     return verdicts
 
 
@@ -66,43 +111,55 @@ def survivors(mark: str) -> list[str]:
     return found
 
 
-def main() -> None:
-    testfest, count = Path(sys.argv[1]).resolve(), int((sys.argv[2:] or ["20000"])[0])
-    resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+def run_and_measure(command: list[str], folder: Path, mark: str) -> Usage:
+    started = time.monotonic()
+    most_open = 0
+    runner = subprocess.Popen(
+        command, cwd=folder, env=os.environ | {MARK: mark}, stdout=subprocess.DEVNULL
+    )
+    while True:
+        ended, _, resources = os.wait4(runner.pid, os.WNOHANG)
+        if ended:
+            return Usage(time.monotonic() - started, most_open, resources.ru_maxrss / 1000)
+        try:
+            most_open = max(most_open, len(os.listdir(f"/proc/{runner.pid}/fd")))
+        except PermissionError:
+            pass  # It has just exited, or it is a fest, which only root can look into.
+        time.sleep(0.05)
+
+
+def stress(testfest: Path, scenario: str, executions: int) -> bool:
+    """Prints what happened, and says whether all was well."""
     mark = uuid.uuid4().hex
     with tempfile.TemporaryDirectory(prefix="stress-") as scratch:
         folder = Path(scratch)
-        right = write_suite(folder, count)
-        shutil.copy(FAKE, folder / "fake")
-        flags = f"run --driver ./fake -j {JOBS} --timeout 3 --max-output 2M --json report.json"
-        started, most_open = time.monotonic(), 0
-        runner = subprocess.Popen(
-            [testfest, *flags.split()],
-            cwd=folder,
-            env=os.environ | {"STRESS_MARK": mark},
-            stdout=subprocess.DEVNULL,
-        )
-        while not (ended := os.wait4(runner.pid, os.WNOHANG))[0]:
-            try:
-                most_open = max(most_open, len(os.listdir(f"/proc/{runner.pid}/fd")))
-            except PermissionError:
-                pass  # It has just exited.
-            time.sleep(0.05)
-        seconds = time.monotonic() - started
+        plan = SCENARIOS[scenario](folder)
+        right = write_suite(folder, executions // len(plan.drivers))
+        flags = f"-j {JOBS} --timeout 3 --max-output 2M --json report.json".split()
+        usage = run_and_measure([str(testfest), *plan.arguments, *flags], folder, mark)
         results = json.loads((folder / "report.json").read_text())["results"]
 
     time.sleep(0.5)
-    wrong = [row for row in results if row["verdict"] != right[row["case"]]]
     left = survivors(mark)
+    wrong = [row for row in results if row["verdict"] != right[row["case"]]]
+    planned = [(driver, case) for driver in plan.drivers for case in right]
+    is_whole = sorted((row["driver"], row["case"]) for row in results) == sorted(planned)
     print(*wrong[:5], dict(collections.Counter(row["verdict"] for row in results)), sep="\n")
     print(
-        f"{len(results)} executions in {seconds:.0f} s: {len(wrong)} wrong verdicts,"
-        f" {len(left)} processes left, at most {most_open} descriptors open,"
-        f" {ended[2].ru_maxrss / 1000:.0f} MB"
+        f"{scenario}: {len(results)} of {len(planned)} executions in {usage.seconds:.0f} s:"
+        f" {len(wrong)} wrong verdicts, {len(left)} processes left,"
+        f" at most {usage.descriptors} descriptors open, {usage.megabytes:.0f} MB"
     )
-    # A worker needs at most 8 at a time, so one leak in every 100 executions would show.
-    sys.exit(len(results) != count or bool(wrong or left) or most_open > 8 * JOBS + 16)
+    return is_whole and not wrong and not left and usage.descriptors <= MOST_DESCRIPTORS
+
+
+def main() -> None:
+    testfest = Path(sys.argv[1]).resolve()
+    executions = int(sys.argv[2]) if len(sys.argv) > 2 else 20_000
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    passed = [stress(testfest, scenario, executions) for scenario in SCENARIOS]
+    sys.exit(0 if all(passed) else 1)
 
 
 if __name__ == "__main__":
