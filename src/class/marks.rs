@@ -2,58 +2,70 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::outcome::{CaseResult, Report, Standing, Team, Verdict, Weights};
-use crate::text;
+use super::{attention, disputes};
+use crate::outcome::{CaseResult, Report, Standing, Team, Weights};
 
 pub fn conclude(report: &mut Report) {
+    set_disputed_cases_aside(report);
+    count_drivers_caught(report);
+    count_own_cases(report);
+
     let is_whole = report.is_whole();
+    let Some(grading) = &report.grading else { return };
+    let rows = report.results.chunk_by(|a, b| a.driver == b.driver);
+    let rows: HashMap<&str, &[CaseResult]> = rows.map(|row| (&*row[0].driver, row)).collect();
+    for team in &mut report.teams {
+        let results = rows.get(&*team.name).copied().unwrap_or_default();
+        team.total = results.len();
+        team.passed = results.iter().filter(|result| result.passed()).count();
+        let score = score(team, &grading.weights);
+        team.score = if is_whole { Some(score) } else { None };
+        team.attention = attention::notes(team, results);
+        team.needs_attention = !team.attention.is_empty();
+    }
+}
+
+fn set_disputed_cases_aside(report: &mut Report) {
     let Some(grading) = &mut report.grading else { return };
     if report.shard.is_none() {
-        super::disputes::settle(grading, &report.cases);
+        disputes::settle(grading, &report.cases);
     }
     let disputed: HashSet<&str> = grading.disputes.iter().map(|dispute| &*dispute.case).collect();
-    if !disputed.is_empty() {
-        report.results.retain(|result| !disputed.contains(&*result.case));
+    if disputed.is_empty() {
+        return;
     }
-    let mut caught: HashMap<&str, usize> = HashMap::new();
-    report
-        .results
-        .iter()
-        .filter(|result| !result.passed())
-        .for_each(|result| *caught.entry(&result.case).or_default() += 1);
-    let broken: HashSet<_> = report
-        .findings
-        .iter()
-        .filter(|finding| finding.is_error())
-        .filter_map(|finding| finding.case.as_deref())
-        .collect();
+    report.results.retain(|result| !disputed.contains(&*result.case));
     for case in &mut report.cases {
         if disputed.contains(&*case.id) {
-            (case.standing, case.credited) = (Some(Standing::Disputed), false);
+            case.standing = Some(Standing::Disputed);
+            case.credited = false;
         }
-        case.caught = (case.standing == Some(Standing::Counted))
-            .then(|| caught.get(&*case.id).copied().unwrap_or(0));
     }
+}
 
-    let by_driver: HashMap<&str, &[CaseResult]> = report
-        .results
-        .chunk_by(|a, b| a.driver == b.driver)
-        .map(|results| (&*results[0].driver, results))
-        .collect();
+fn count_drivers_caught(report: &mut Report) {
+    let mut caught: HashMap<&str, usize> = HashMap::new();
+    for result in report.results.iter().filter(|result| !result.passed()) {
+        *caught.entry(&result.case).or_default() += 1;
+    }
+    for case in &mut report.cases {
+        case.caught = match case.standing {
+            Some(Standing::Counted) => Some(caught.get(&*case.id).copied().unwrap_or(0)),
+            _ => None,
+        };
+    }
+}
+
+fn count_own_cases(report: &mut Report) {
+    let errors = report.findings.iter().filter(|finding| finding.is_error());
+    let broken: HashSet<&str> = errors.filter_map(|finding| finding.case.as_deref()).collect();
     for team in &mut report.teams {
-        let results = by_driver.get(&*team.name).copied().unwrap_or_default();
-        let own: Vec<_> =
-            report.cases.iter().filter(|case| case.team == team.name && !case.added).collect();
-        (team.cases, team.valid_cases) =
-            (own.len(), own.iter().filter(|case| !broken.contains(&*case.id)).count());
-        (team.total, team.passed) =
-            (results.len(), results.iter().filter(|result| result.passed()).count());
-        team.marks.get_or_insert_default().credited_cases =
-            own.iter().filter(|case| case.credited).count();
-        team.score = Some(score(team, &grading.weights)).filter(|_| is_whole);
-        team.attention = team.hand_in.iter().flat_map(|hand_in| hand_in.warnings.clone()).collect();
-        team.attention.extend(symptoms(team, results));
-        team.needs_attention = !team.attention.is_empty();
+        let own = report.cases.iter().filter(|case| case.team == team.name && !case.added);
+        let own: Vec<_> = own.collect();
+        team.cases = own.len();
+        team.valid_cases = own.iter().filter(|case| !broken.contains(&*case.id)).count();
+        let credited = own.iter().filter(|case| case.credited).count();
+        team.marks.get_or_insert_default().credited_cases = credited;
     }
 }
 
@@ -61,6 +73,7 @@ fn to_cents(points: f64) -> f64 {
     (points * 100.0).round() / 100.0
 }
 
+/// Fills in the parts of the score too.
 fn score(team: &mut Team, weights: &Weights) -> f64 {
     let marks = team.marks.get_or_insert_default();
     marks.tests = to_cents((weights.per_pair * marks.credited_cases as f64).min(weights.pairs_max));
@@ -68,62 +81,75 @@ fn score(team: &mut Team, weights: &Weights) -> f64 {
     to_cents(marks.tests + marks.driver + marks.adjustment)
 }
 
-/// What a team's results say that its marks do not.
-fn symptoms(team: &Team, results: &[CaseResult]) -> Vec<String> {
-    let has_driver = team.hand_in.as_ref().is_some_and(|hand_in| hand_in.command.is_some());
-    let Some(first) = results.first().filter(|_| has_driver) else { return Vec::new() };
-    let last_words = |result: &CaseResult| {
-        text::last_line(&result.stderr, 160).map(|line| format!(": {line}")).unwrap_or_default()
-    };
-    let those = |test: &dyn Fn(&CaseResult) -> bool| {
-        let mut found = results.iter().filter(|result| !result.passed() && test(result));
-        found.next().map(|first| (first, text::count(1 + found.count(), "case")))
-    };
-    let mut symptoms = Vec::new();
-    if let Some((result, cases)) = those(&|result| result.detail().exit_code == Some(127)) {
-        symptoms.push(format!(
-            "this machine lacks a command that its driver needs (exit code 127 on {cases}){}",
-            last_words(result)
-        ));
-    } else if results.len() > 1
-        && first.likeness().is_some()
-        && results.iter().all(|result| result.likeness() == first.likeness())
-    {
-        symptoms.push(format!(
-            "all {} cases failed the same way: {}{}",
-            results.len(),
-            first.message,
-            last_words(first)
-        ));
-    } else if let Some((result, cases)) = those(&|result| result.verdict == Verdict::SpawnError) {
-        symptoms.push(format!("on {cases}, {}", result.message));
-    } else if team.passed == 0 {
-        symptoms.push(format!(
-            "its driver passed no case; on the first, {}{}",
-            first.message,
-            last_words(first)
-        ));
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::outcome::{CaseInfo, Command, Dispute, Grading, Shard, Verdict};
+
+    /// Team `a` wrote every case, and its driver passed those marked `+`.
+    fn fest(results: &str) -> Report {
+        let team: Arc<str> = "a".into();
+        let weights = Weights { per_pair: 2.0, pairs_max: 10.0, driver: 50.0 };
+        let mut report = Report::new(Command::Fest);
+        report.grading = Some(Grading { weights, ..Grading::default() });
+        report.teams.push(Team::named(&team));
+        for (number, sign) in results.chars().enumerate() {
+            let id: Arc<str> = number.to_string().into();
+            let verdict = if sign == '+' { Verdict::Pass } else { Verdict::Mismatch };
+            report.results.push(CaseResult::new(&id, &team, verdict));
+            let standing = Some(Standing::Counted);
+            let team = team.clone();
+            report.cases.push(CaseInfo {
+                id,
+                team,
+                standing,
+                credited: true,
+                ..CaseInfo::default()
+            });
+        }
+        report
     }
-    let is_sandboxed = team.hand_in.as_ref().is_some_and(|hand_in| hand_in.sandboxed);
-    let denied = those(&|result| {
-        is_sandboxed
-            && ["Permission denied", "permission denied"]
-                .iter()
-                .any(|words| result.stderr.contains(words))
-    });
-    symptoms.extend(denied.map(|(result, cases)| {
-        format!(
-            "the sandbox may have stopped it on {cases} (see --allow-read and --allow-write){}",
-            last_words(result)
-        )
-    }));
-    symptoms.extend(those(&|result| result.verdict == Verdict::BadFixture).map(
-        |(result, cases)| {
-            format!("{cases} could not be judged and count as failed: {}", result.message)
-        },
-    ));
-    symptoms.extend(those(&|result| result.detail().unconfirmed).map(|(_, cases)| {
-        format!("{cases} timed out with no second try, since other second tries timed out too")
-    }));
-    symptoms
+
+    fn score_of(mut report: Report) -> Option<f64> {
+        conclude(&mut report);
+        report.teams[0].score
+    }
+
+    #[test]
+    fn a_score_is_the_capped_pairs_and_a_share_of_the_drivers_points() {
+        assert_eq!(score_of(fest("")), Some(0.0));
+        assert_eq!(score_of(fest("++-")), Some(39.33));
+        assert_eq!(score_of(fest("+++++++-")), Some(53.75));
+    }
+
+    #[test]
+    fn a_disputed_case_neither_earns_nor_costs() {
+        let mut report = fest("++-");
+        let dispute = Dispute { case: "2".into(), ..Dispute::default() };
+        report.grading.as_mut().unwrap().disputes.push(dispute);
+        assert_eq!(score_of(report), Some(54.0));
+    }
+
+    #[test]
+    fn a_doubt_stands_only_if_most_working_drivers_share_it() {
+        for (voters, score) in [("abc", 54.0), ("abcd", 39.33)] {
+            let mut report = fest("++-");
+            let grading = report.grading.as_mut().unwrap();
+            grading.voters = voters.chars().map(|name| name.to_string().into()).collect();
+            let teams = vec!["a".into(), "b".into()];
+            grading.doubts.push(Dispute { case: "2".into(), teams, ..Dispute::default() });
+            assert_eq!(score_of(report), Some(score));
+        }
+    }
+
+    #[test]
+    fn part_of_a_fest_has_no_score() {
+        assert_eq!(score_of(Report { complete: false, ..fest("+") }), None);
+        assert_eq!(
+            score_of(Report { shard: Some(Shard { index: 1, count: 2 }), ..fest("+") }),
+            None
+        );
+    }
 }

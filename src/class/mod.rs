@@ -1,6 +1,7 @@
 //! A class: its teams, their hand-ins and builds, which cases count, disputes and marks.
 
 mod assignment;
+mod attention;
 mod build;
 pub mod disputes;
 pub mod entrant;

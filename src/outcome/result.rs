@@ -111,9 +111,9 @@ impl CaseResult {
     }
 
     /// The same for failures that read the same, whatever their case. A mismatch has none.
-    pub fn likeness(&self) -> Option<(Verdict, &str, &str)> {
+    pub fn generic_failure(&self) -> Option<(Verdict, &str, &str)> {
         let is_about_case =
             matches!(self.verdict, Verdict::Pass | Verdict::Mismatch | Verdict::BadFixture);
-        (!is_about_case).then_some((self.verdict, &self.message, &self.stderr))
+        if is_about_case { None } else { Some((self.verdict, &self.message, &self.stderr)) }
     }
 }

@@ -71,8 +71,8 @@ pub fn grouped<'a>(results: impl IntoIterator<Item = &'a CaseResult>) -> Vec<Vec
     let mut groups: Vec<Vec<&CaseResult>> = Vec::new();
     let mut positions = HashMap::new();
     for result in results.into_iter().filter(|result| !result.passed()) {
-        let position = match result.likeness() {
-            Some(likeness) => *positions.entry(likeness).or_insert(groups.len()),
+        let position = match result.generic_failure() {
+            Some(failure) => *positions.entry(failure).or_insert(groups.len()),
             None => groups.len(),
         };
         if position == groups.len() {

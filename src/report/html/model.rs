@@ -206,7 +206,7 @@ struct FailureKey<'a> {
 impl<'a> FailureStore<'a> {
     /// Gives the failure's index.
     fn add(&mut self, result: &'a CaseResult, with_rerun: bool) -> usize {
-        let is_about_case = result.likeness().is_none();
+        let is_about_case = result.generic_failure().is_none();
         let symptom = Symptom {
             verdict: result.verdict,
             message: &result.message,

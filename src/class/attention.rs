@@ -1,0 +1,96 @@
+//! What a team's results say that its marks do not. No mark rests on any of it.
+
+use crate::outcome::{CaseResult, Team, Verdict};
+use crate::text;
+
+/// The reasons for staff to look at a team.
+pub fn notes(team: &Team, results: &[CaseResult]) -> Vec<String> {
+    let Some(hand_in) = &team.hand_in else { return Vec::new() };
+    let mut notes = hand_in.warnings.clone();
+    if hand_in.command.is_none() || results.is_empty() {
+        return notes;
+    }
+    notes.extend(general_failure(results));
+    if hand_in.sandboxed
+        && let Some(denied) = Failures::among(results, was_denied)
+    {
+        notes.push(format!(
+            "the sandbox may have stopped it on {} (see --allow-read and --allow-write){}",
+            denied.cases,
+            cause(denied.first)
+        ));
+    }
+    if let Some(unjudged) = Failures::among(results, |result| result.verdict == Verdict::BadFixture)
+    {
+        notes.push(format!(
+            "{} could not be judged and count as failed: {}",
+            unjudged.cases, unjudged.first.message
+        ));
+    }
+    if let Some(slow) = Failures::among(results, |result| result.detail().unconfirmed) {
+        notes.push(format!(
+            "{} timed out with no second try, since other second tries timed out too",
+            slow.cases
+        ));
+    }
+    notes
+}
+
+/// A sign that the driver does not work here at all.
+fn general_failure(results: &[CaseResult]) -> Option<String> {
+    if let Some(lacking) = Failures::among(results, |result| result.detail().exit_code == Some(127))
+    {
+        return Some(format!(
+            "this machine lacks a command that its driver needs (exit code 127 on {}){}",
+            lacking.cases,
+            cause(lacking.first)
+        ));
+    }
+    let first = &results[0];
+    let are_alike =
+        results.iter().all(|result| result.generic_failure() == first.generic_failure());
+    if results.len() > 1 && first.generic_failure().is_some() && are_alike {
+        let count = results.len();
+        return Some(format!(
+            "all {count} cases failed the same way: {}{}",
+            first.message,
+            cause(first)
+        ));
+    }
+    if let Some(unstarted) =
+        Failures::among(results, |result| result.verdict == Verdict::SpawnError)
+    {
+        return Some(format!("on {}, {}", unstarted.cases, unstarted.first.message));
+    }
+    if !results.iter().any(CaseResult::passed) {
+        return Some(format!(
+            "its driver passed no case; on the first, {}{}",
+            first.message,
+            cause(first)
+        ));
+    }
+    None
+}
+
+fn was_denied(result: &CaseResult) -> bool {
+    result.stderr.contains("Permission denied") || result.stderr.contains("permission denied")
+}
+
+/// A colon and what the driver said of its failure, if it said anything.
+fn cause(result: &CaseResult) -> String {
+    text::last_line(&result.stderr, 160).map(|line| format!(": {line}")).unwrap_or_default()
+}
+
+struct Failures<'a> {
+    first: &'a CaseResult,
+    /// "3 cases".
+    cases: String,
+}
+
+impl<'a> Failures<'a> {
+    fn among(results: &'a [CaseResult], test: impl Fn(&CaseResult) -> bool) -> Option<Self> {
+        let mut found = results.iter().filter(|result| !result.passed() && test(result));
+        let first = found.next()?;
+        Some(Self { first, cases: text::count(1 + found.count(), "case") })
+    }
+}
