@@ -8,7 +8,7 @@ use super::comparison::{Comparison, Decision};
 use crate::json::{self, Value};
 use crate::process::{self, Ending, Execution, Limits, Program};
 use crate::settings::{CommandLine, ExecutionSettings};
-use crate::suite::fixture::Document;
+use crate::suite::Document;
 use crate::{driver, files, text};
 
 pub struct Checker {

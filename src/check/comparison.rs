@@ -3,7 +3,7 @@
 //! A new way is a file that implements [`Comparison`], and a line in `Judge::new`.
 
 use crate::json::{Rules, Value};
-use crate::suite::fixture::Document;
+use crate::suite::Document;
 
 pub trait Comparison: Sync {
     fn decide(&self, input: &Document, expected: &[Value], actual: &[Value]) -> Decision;

@@ -18,7 +18,8 @@ use crate::json::{self, SyntaxError, Value};
 use crate::outcome::{CaseResult, Verdict, to_microseconds};
 use crate::process::{Ending, Execution, Limits};
 use crate::settings::{ComparisonSettings, Settings};
-use crate::suite::fixture::{Document, LoadedCase};
+use crate::suite::Document;
+use crate::suite::fixture::LoadedCase;
 use crate::text;
 
 /// How much of a failed driver's stdout, and of its stderr, a report keeps.

@@ -16,5 +16,5 @@ pub fn head(checkout: &Path) -> Option<String> {
     let limits = Limits { timeout: Duration::from_secs(10), max_output: 4096 };
     let execution = process::execute(&git, b"", false, &limits);
     let hash = str::from_utf8(&execution.stdout).ok()?.trim();
-    (!hash.is_empty()).then(|| hash.to_owned())
+    if hash.is_empty() { None } else { Some(hash.to_owned()) }
 }

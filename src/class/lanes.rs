@@ -7,7 +7,7 @@ use std::time::Instant;
 use super::workspace::Workspace;
 use crate::driver::{self, Response, Session};
 use crate::process::{Execution, Program};
-use crate::suite::fixture::Document;
+use crate::suite::Document;
 
 /// What an execution is taken to cost before one has been timed: an interpreter's start.
 const LIKELY_SECONDS: f64 = 0.05;

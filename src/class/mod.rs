@@ -3,9 +3,9 @@
 mod assignment;
 mod attention;
 mod build;
+mod candidates;
 pub mod disputes;
 pub mod entrant;
-mod entry;
 mod git;
 mod lanes;
 mod launcher;

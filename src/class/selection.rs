@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
-use super::entry::{self, Candidate};
+use super::candidates::{self, Candidate};
 use super::standing::{CaseSelector, Standings};
 use super::teams::Class;
 use crate::driver::Driver;
@@ -31,7 +31,7 @@ impl Selection {
         filter: Option<&str>,
     ) -> Result<Self> {
         let mut notices = class.notices.clone();
-        let mut candidates = entry::gather(class, added, &mut notices)?;
+        let mut candidates = candidates::gather(class, added, &mut notices)?;
         let ids: Vec<&str> = candidates.iter().map(|candidate| &*candidate.case.id).collect();
         notices.extend(engine.settings.class.staff.check_rulings(&ids)?);
 

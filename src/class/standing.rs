@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::entry::Candidate;
+use super::candidates::Candidate;
 use crate::engine::Examined;
 use crate::json::Digest;
 use crate::outcome::{CaseInfo, Dispute, Excerpts, Finding, Standing};

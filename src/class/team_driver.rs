@@ -10,7 +10,7 @@ use super::workspace::{Submission, Workspace};
 use crate::driver::{Driver, Invocation, Response, Session};
 use crate::panics;
 use crate::process::Execution;
-use crate::suite::fixture::Document;
+use crate::suite::Document;
 
 pub struct TeamDriver<'a> {
     pub member: &'a Member,

@@ -9,8 +9,7 @@ use crate::check::Explanation;
 use crate::games::GAMES;
 use crate::report::page::{Page, Tone};
 use crate::report::{differences, finding};
-use crate::suite::Case;
-use crate::suite::fixture::{Document, Unusable};
+use crate::suite::{Case, Document, Unusable};
 use crate::text;
 
 /// Compare two files of JSON values structurally

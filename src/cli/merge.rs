@@ -4,7 +4,6 @@ use anyhow::{Result, ensure};
 
 use super::publish::Reports;
 use crate::jobs::merge;
-use crate::outcome::Command;
 
 /// Join the JSON reports of shards, or turn one report into other formats
 #[derive(clap::Args)]
@@ -28,7 +27,7 @@ impl Args {
     pub fn run(&self) -> Result<bool> {
         let report = merge::merge(&self.paths)?;
         ensure!(
-            self.out.is_none() || report.command == Command::Fest,
+            self.out.is_none() || report.grading.is_some(),
             "--out is for the reports of a fest; use --html, --junit or --json"
         );
         self.reports.prepare(self.out.as_deref())?;

@@ -10,7 +10,8 @@ use crate::games::{self, Flaw, GAMES, Game};
 use crate::json;
 use crate::outcome::{Finding, FindingKind};
 use crate::settings::BUILT_IN;
-use crate::suite::fixture::{self, Document};
+use crate::suite::Document;
+use crate::suite::fixture;
 use crate::text;
 
 /// How many distinct flaws of one input are reported.

@@ -9,7 +9,7 @@ use super::cache_file::{CacheFile, OpenCacheFile, RecordName};
 use super::{Driver, Invocation, Response, Session};
 use crate::outcome::to_microseconds;
 use crate::process::{Ending, Execution};
-use crate::suite::fixture::Document;
+use crate::suite::Document;
 
 pub struct CachedDriver<D> {
     pub inner: D,

@@ -23,7 +23,7 @@ use crate::json::Value;
 use crate::outcome::Finding;
 use crate::process::Execution;
 use crate::settings::{BUILT_IN, CommandLine, ExecutionSettings, Settings};
-use crate::suite::fixture::Document;
+use crate::suite::Document;
 
 pub trait Driver: Send + Sync {
     /// What results call it: its command, or its team.

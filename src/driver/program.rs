@@ -8,7 +8,7 @@ use super::{Driver, Invocation, Response, Session};
 use crate::json::{self, Layout};
 use crate::process::{self, Execution, Program};
 use crate::settings::{CommandLine, ExecutionSettings, Feed};
-use crate::suite::fixture::Document;
+use crate::suite::Document;
 
 pub struct ProgramDriver {
     name: Arc<str>,

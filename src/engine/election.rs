@@ -164,6 +164,6 @@ impl<'a> FolderGames<'a> {
     pub fn name(&self) -> Option<String> {
         let used = (0..GAMES.len()).filter(|&game| self.winners.contains(&Some(game)));
         let names: Vec<&str> = used.map(|game| &**driver::built_in(game).name()).collect();
-        (!names.is_empty()).then(|| names.join(" and "))
+        if names.is_empty() { None } else { Some(names.join(" and ")) }
     }
 }

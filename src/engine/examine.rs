@@ -4,8 +4,8 @@ use super::oracle::OracleRuling;
 use crate::check::{Decision, Judge};
 use crate::json::{self, Value};
 use crate::outcome::{Finding, FindingKind};
-use crate::suite::Case;
-use crate::suite::fixture::{Document, Fixture, LoadedCase};
+use crate::suite::fixture::{Fixture, LoadedCase};
+use crate::suite::{Case, Document};
 
 pub struct Examined {
     /// Its findings include the oracle's.

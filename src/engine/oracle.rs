@@ -5,7 +5,7 @@ use crate::driver::Response;
 use crate::json::{self, Value};
 use crate::outcome::{Finding, FindingKind};
 use crate::process::{Ending, Execution, Limits};
-use crate::suite::fixture::Document;
+use crate::suite::Document;
 use crate::text;
 
 /// A shell gives these codes for a program that could not start or died of a signal.

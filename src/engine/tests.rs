@@ -8,8 +8,8 @@ use super::*;
 use crate::driver::{Invocation, Response, Session};
 use crate::outcome::{CaseResult, Verdict};
 use crate::process::{Ending, Execution};
-use crate::suite::Case;
-use crate::suite::fixture::{Document, LoadedCase};
+use crate::suite::fixture::LoadedCase;
+use crate::suite::{Case, Document};
 
 struct NoProgress;
 

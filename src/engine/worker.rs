@@ -6,8 +6,8 @@ use super::scheduler::{Attempt, Signs};
 use super::{Engine, second_try, trust};
 use crate::driver::{Driver, Response, Session};
 use crate::outcome::{CaseResult, Finding, FindingKind, Verdict};
-use crate::suite::Case;
-use crate::suite::fixture::{self, Document, Fixture, LoadedCase};
+use crate::suite::fixture::{self, Fixture, LoadedCase};
+use crate::suite::{Case, Document};
 use crate::{interrupt, panics};
 
 pub struct Worker<'a> {

@@ -9,8 +9,8 @@ use crate::engine::election::{Ballot, Election};
 use crate::engine::{Engine, Examined};
 use crate::json::{self, Value};
 use crate::outcome::{Finding, FindingKind};
-use crate::suite::fixture::{self, Document, Fixture};
-use crate::suite::{self, Case};
+use crate::suite::fixture::{self, Fixture};
+use crate::suite::{self, Case, Document};
 use crate::{files, interrupt, paths, text};
 
 const NO_ORACLE: &str = "no built-in game fits, so there is nothing to give the right replies; name an oracle with --oracle CMD";

@@ -1,6 +1,7 @@
 //! Finding cases: which files pair up, whose they are, and what they are called.
 
 mod discover;
+mod document;
 pub mod fixture;
 mod name;
 mod pairing;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 pub use discover::{DELIVERABLES, discover, holds_cases, holds_deliverables, is_skipped_folder};
+pub use document::{Document, Unusable};
 pub use name::{next_pair, output_for, pair_names};
 
 use crate::outcome::Finding;

@@ -14,8 +14,8 @@ use crate::driver::Driver;
 use crate::engine::{Engine, OracleRuling, Tested, Worker};
 use crate::json::{self, Value};
 use crate::outcome::{CaseResult, Verdict};
-use crate::suite::Case;
-use crate::suite::fixture::{Document, LoadedCase};
+use crate::suite::fixture::LoadedCase;
+use crate::suite::{Case, Document};
 use crate::{interrupt, text};
 
 /// How many mutants are offered to the oracle for one case.
