@@ -1,5 +1,6 @@
 //! The real binary against real child processes. These need only a POSIX shell, make and git.
 
+mod agreement;
 mod authoring;
 mod cache;
 mod config;

@@ -160,6 +160,7 @@ impl Dir {
     #[track_caller]
     pub fn assert_gone(&self, pid_file: &str) {
         let pid = self.read(pid_file);
+        assert!(pid.trim().parse::<u32>().is_ok(), "{pid_file} holds no process id: {pid:?}");
         eventually(|| {
             let state =
                 Command::new("ps").args(["-o", "stat=", "-p", pid.trim()]).output().unwrap();
