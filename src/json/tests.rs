@@ -237,7 +237,7 @@ proptest! {
     fn numbers_too_close_for_floats_are_compared_exactly(
         a in -(1_i128 << 70)..1 << 70,
         slack in 0..1_i128 << 70,
-        [a_shift, slack_shift] in [0..70, 0..70],
+        [a_shift, slack_shift] in [0..70_u32, 0..70_u32],
         miss in -2..=2_i128,
         scale in prop::sample::select(&["", "e-9", "e-330", "e-345", "e288", "e400"][..]),
     ) {
