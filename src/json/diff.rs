@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag};
 
-use super::{Rules, Step, Value, path, rules::Scope, unordered, value::quoted};
-use crate::text;
+use super::unordered::{self, ElementRules};
+use super::{Rules, Step, Value, path, rules::Scope, value::quoted};
+use crate::{interrupt, text};
 
 /// For aligning all arrays of one comparison. Past it they are compared index by index.
 const ALIGNMENT_TIME: Duration = Duration::from_millis(300);
@@ -67,6 +68,7 @@ impl Difference<'_> {
 }
 
 /// The first differences, and how many there are in all: none exactly when [`Rules::equal`].
+/// After a signal this gives up, and its answer means nothing.
 pub fn diff<'a>(
     rules: &Rules,
     expected: &'a [Value],
@@ -92,12 +94,16 @@ type Among<'a> = Option<(&'a [Value], Range<usize>)>;
 
 impl<'a> Walk<'a> {
     fn visit(&mut self, step: Step, scope: &Scope, pair: [Option<&'a Value>; 2], among: Among) {
+        if interrupt::happened() {
+            return;
+        }
         self.path.push(step);
         match pair {
-            [Some(a), Some(b)] if scope.equal(a, b) => {}
+            // Asking first whether they are equal would pair them twice.
             [Some(Value::Array(a)), Some(Value::Array(b))] if scope.is_unordered() => {
                 self.set(&scope.at_index(0), a, b);
             }
+            [Some(a), Some(b)] if scope.equal(a, b) => {}
             [Some(Value::Array(a)), Some(Value::Array(b))] => {
                 self.sequence(&|index| scope.at_index(index), a, b);
             }
@@ -114,11 +120,11 @@ impl<'a> Walk<'a> {
     }
 
     fn set(&mut self, scope: &Scope, expected: &'a [Value], actual: &'a [Value]) {
-        let [missing, extra] = unordered::leftovers(scope, expected, actual, self.deadline);
-        for index in missing {
+        let unpaired = unordered::unpaired(scope, expected, actual);
+        for index in unpaired.expected {
             self.visit(Step::Index(index), scope, [Some(&expected[index]), None], None);
         }
-        for index in extra {
+        for index in unpaired.actual {
             self.visit(Step::Index(index), scope, [None, Some(&actual[index])], None);
         }
     }
@@ -161,6 +167,9 @@ fn align<'s>(
     actual: &[Value],
     deadline: Instant,
 ) -> Vec<Stretch> {
+    if expected.len() == 1 && actual.len() == 1 {
+        return vec![(0..1, 0..1)];
+    }
     let same = |&(a, b): &(usize, usize)| scope(a).equal(&expected[a], &actual[b]);
     let start = (0..expected.len()).zip(0..actual.len()).take_while(same).count();
     let tail =
@@ -172,7 +181,7 @@ fn align<'s>(
     }
 
     let [a, b] = [(expected, old.clone()), (actual, new.clone())].map(|(values, range)| {
-        let print = |index: usize| scope(index).exact().fingerprint(&values[index]);
+        let print = |index: usize| scope(index).exact().fingerprint(&values[index], &|_| 0);
         range.map(print).collect::<Vec<u64>>()
     });
     let edits = similar::capture_diff_slices_deadline(Algorithm::Myers, &a, &b, Some(deadline));

@@ -2,7 +2,9 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::{Number, Pattern, Value, unordered};
+use super::unordered::{self, ElementRules};
+use super::{Number, Pattern, Value};
+use crate::interrupt;
 
 #[derive(Clone, Debug, Default)]
 pub struct Rules {
@@ -12,6 +14,7 @@ pub struct Rules {
 }
 
 impl Rules {
+    /// After a signal this gives up, and its answer means nothing.
     pub fn equal(&self, expected: &[Value], actual: &[Value]) -> bool {
         let scope = self.at_reply();
         expected.len() == actual.len()
@@ -41,10 +44,21 @@ impl Scope<'_> {
         Self { tolerance: None, ..self }
     }
 
+    /// Plain `==` is all that applies, here and further in.
+    fn is_strict(&self) -> bool {
+        self.tolerance.is_none() && self.patterns.is_empty()
+    }
+
     fn descend(&self, matches: impl Fn(&str) -> bool) -> Self {
-        let heads = self.patterns.iter().filter_map(|rest| rest.split_first());
-        let patterns = heads.filter(|(head, _)| *head == "*" || matches(head));
-        Self { tolerance: self.tolerance, patterns: patterns.map(|(_, rest)| rest).collect() }
+        let mut patterns = Vec::new();
+        for pattern in &self.patterns {
+            if let [head, rest @ ..] = pattern
+                && (head == "*" || matches(head))
+            {
+                patterns.push(rest);
+            }
+        }
+        Self { tolerance: self.tolerance, patterns }
     }
 
     pub fn at_key(&self, key: &str) -> Self {
@@ -56,52 +70,93 @@ impl Scope<'_> {
         self.descend(|segment| !self.is_unordered() && segment.parse() == Ok(index))
     }
 
-    pub fn equal(&self, expected: &Value, actual: &Value) -> bool {
-        if self.tolerance.is_none() && self.patterns.is_empty() {
+    fn arrays_equal(&self, expected: &[Value], actual: &[Value]) -> bool {
+        if expected.len() != actual.len() {
+            return false;
+        }
+        if self.is_unordered() {
+            return unordered::all_pair_up(&self.at_index(0), expected, actual);
+        }
+        let mut pairs = expected.iter().zip(actual).enumerate();
+        pairs.all(|(index, (a, b))| self.at_index(index).equal(a, b))
+    }
+
+    fn collect_numbers<'v>(&self, value: &'v Value, numbers: &mut Vec<&'v Number>) {
+        match value {
+            Value::Number(number) => numbers.push(number),
+            Value::Array(items) => {
+                let start = numbers.len();
+                for (index, item) in items.iter().enumerate() {
+                    self.at_index(index).collect_numbers(item, numbers);
+                }
+                // If two lists of numbers match in some order, they match when both are sorted.
+                if self.is_unordered() {
+                    unordered::sort_by(&mut numbers[start..], Ord::cmp);
+                }
+            }
+            Value::Object(members) => {
+                for (key, member) in members {
+                    self.at_key(key).collect_numbers(member, numbers);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+impl ElementRules for Scope<'_> {
+    fn equal(&self, expected: &Value, actual: &Value) -> bool {
+        if self.is_strict() {
             return expected == actual;
         }
+        if interrupt::happened() {
+            return false;
+        }
         match (expected, actual) {
-            (Value::Number(a), Value::Number(b)) => {
-                a == b || self.tolerance.is_some_and(|tolerance| a.is_within(tolerance, b))
-            }
-            (Value::Array(a), Value::Array(b)) if a.len() != b.len() => false,
-            (Value::Array(a), Value::Array(b)) if self.is_unordered() => {
-                unordered::all_pair_up(&self.at_index(0), a, b)
-            }
-            (Value::Array(a), Value::Array(b)) => {
-                a.iter().zip(b).enumerate().all(|(index, (a, b))| self.at_index(index).equal(a, b))
-            }
+            (Value::Number(a), Value::Number(b)) => self.numbers_match(a, b),
+            (Value::Array(a), Value::Array(b)) => self.arrays_equal(a, b),
             (Value::Object(a), Value::Object(b)) => {
                 a.len() == b.len()
-                    && a.iter()
-                        .zip(b)
-                        .all(|(a, b)| a.0 == b.0 && self.at_key(&a.0).equal(&a.1, &b.1))
+                    && a.iter().zip(b).all(|((key, a), (other_key, b))| {
+                        key == other_key && self.at_key(key).equal(a, b)
+                    })
             }
             _ => expected == actual,
         }
     }
 
-    /// A hash that all values equal to this one share.
-    pub fn fingerprint(&self, value: &Value) -> u64 {
+    fn numbers_match(&self, expected: &Number, actual: &Number) -> bool {
+        self.tolerance.is_some_and(|tolerance| expected.is_within(tolerance, actual))
+            || expected == actual
+    }
+
+    fn fingerprint(&self, value: &Value, label: &impl Fn(&Number) -> usize) -> u64 {
         let mut hasher = DefaultHasher::new();
         match value {
-            _ if self.tolerance.is_none() && self.patterns.is_empty() => value.hash(&mut hasher),
-            Value::Number(_) if self.tolerance.is_some() => {}
+            _ if interrupt::happened() => {}
+            _ if self.is_strict() => value.hash(&mut hasher),
+            Value::Number(number) if self.tolerance.is_some() => label(number).hash(&mut hasher),
             Value::Array(items) => {
-                let each = |(index, item)| self.at_index(index).fingerprint(item);
-                let mut parts: Vec<u64> = items.iter().enumerate().map(each).collect();
+                let of_item = |(index, item)| self.at_index(index).fingerprint(item, label);
+                let mut parts: Vec<u64> = items.iter().enumerate().map(of_item).collect();
                 if self.is_unordered() {
                     parts.sort_unstable();
                 }
                 parts.hash(&mut hasher);
             }
             Value::Object(members) => {
-                for (key, value) in members {
-                    (key, self.at_key(key).fingerprint(value)).hash(&mut hasher);
+                for (key, member) in members {
+                    (key, self.at_key(key).fingerprint(member, label)).hash(&mut hasher);
                 }
             }
             _ => value.hash(&mut hasher),
         }
         hasher.finish()
+    }
+
+    fn coordinates<'v>(&self, value: &'v Value) -> Vec<&'v Number> {
+        let mut numbers = Vec::new();
+        self.collect_numbers(value, &mut numbers);
+        numbers
     }
 }

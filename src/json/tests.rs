@@ -205,6 +205,90 @@ fn can_pair(left: &[(i32, i32)], right: &[(i32, i32)]) -> bool {
     })
 }
 
+/// The size of a maximum matching, by Kuhn's method over every pair.
+fn most_pairs<T>(left: &[T], right: &[T], fits: impl Fn(&T, &T) -> bool) -> usize {
+    fn place(
+        at: usize,
+        edges: &[Vec<usize>],
+        holders: &mut [Option<usize>],
+        seen: &mut [bool],
+    ) -> bool {
+        for &other in &edges[at] {
+            if !std::mem::replace(&mut seen[other], true)
+                && holders[other].is_none_or(|holder| place(holder, edges, holders, seen))
+            {
+                holders[other] = Some(at);
+                return true;
+            }
+        }
+        false
+    }
+    let neighbours = |a| (0..right.len()).filter(|&at| fits(a, &right[at])).collect();
+    let edges: Vec<Vec<usize>> = left.iter().map(neighbours).collect();
+    let mut holders = vec![None; right.len()];
+    let placed = |&at: &usize| place(at, &edges, &mut holders, &mut vec![false; right.len()]);
+    (0..left.len()).filter(placed).count()
+}
+
+type Segment = [(i32, i32); 2];
+
+/// Segments in a box of some size, and the same ones shuffled, turned and moved by about 1.
+fn noisy_segments(rng: &mut fastrand::Rng) -> [Vec<Segment>; 2] {
+    let (width, height) = (rng.i32(1..12), rng.i32(1..40));
+    let count = rng.usize(..70);
+    let mut point = || (rng.i32(0..width), rng.i32(0..height));
+    let left: Vec<Segment> = (0..count).map(|_| [point(), point()]).collect();
+    let mut right = left.clone();
+    let turns = rng.bool();
+    for segment in &mut right {
+        for (x, y) in &mut *segment {
+            *x += rng.i32(-1..=1);
+            *y += if rng.u8(..) == 0 { 3 } else { rng.i32(-1..=1) };
+        }
+        if turns && rng.bool() {
+            segment.reverse();
+        }
+    }
+    rng.shuffle(&mut right);
+    if rng.u8(..8) == 0 {
+        right.pop();
+    }
+    [left, right]
+}
+
+#[test]
+fn large_noisy_sets_leave_as_few_unpaired_as_brute_force() {
+    let near = |a: (i32, i32), b: (i32, i32)| (a.0 - b.0).abs() <= 1 && (a.1 - b.1).abs() <= 1;
+    let as_written = |a: &Segment, b: &Segment| near(a[0], b[0]) && near(a[1], b[1]);
+    let either_way = |a: &Segment, b: &Segment| as_written(a, b) || as_written(a, &[b[1], b[0]]);
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..300 {
+        let [left, right] = noisy_segments(&mut rng);
+        let [a, b] = [&left, &right].map(|side| {
+            let point = |(x, y)| format!(r#"{{"x":{x}e-1,"y":[{y}e-1]}}"#);
+            let segments = side.iter().map(|segment| format!("[{}]", segment.map(point).join(",")));
+            read(&format!("[{}]", segments.collect::<Vec<_>>().join(",")))
+        });
+        for (pointers, pairs) in [
+            (&[""][..], most_pairs(&left, &right, as_written)),
+            (&["", "/*"], most_pairs(&left, &right, either_way)),
+        ] {
+            let loose = rules(Some("0.1"), pointers);
+            let unpaired = left.len() + right.len() - 2 * pairs;
+            assert_eq!(loose.equal(&a, &b), unpaired == 0, "{left:?} and {right:?}");
+            assert_eq!(diff(&loose, &a, &b).1, unpaired, "{left:?} and {right:?}");
+        }
+    }
+}
+
+#[test]
+fn a_set_too_long_for_one_sort_pairs_up() {
+    let mut numbers: Vec<i64> = (0..40_000).collect();
+    let sorted = [Value::array(numbers.clone())];
+    fastrand::Rng::with_seed(1).shuffle(&mut numbers);
+    assert!(rules(Some("0.5"), &[""]).equal(&sorted, &[Value::array(numbers)]));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
