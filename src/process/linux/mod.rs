@@ -1,6 +1,7 @@
 //! Every Linux-only call: a `vfork`-style spawn, process descriptors, Landlock and seccomp.
 
 mod sandbox;
+mod seccomp;
 mod spawn;
 
 use std::io;

@@ -10,6 +10,7 @@ use landlock::{
 use rustix::process::DumpableBehavior;
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
+use super::seccomp::CallFilters;
 use super::{IS_NATIVE, check};
 use crate::process::{Grants, portable::NO_SANDBOX};
 
@@ -18,6 +19,7 @@ const RIGHTS: ABI = ABI::V9;
 
 pub struct Sandbox {
     ruleset: OwnedFd,
+    filters: CallFilters,
 }
 
 fn kernel_abi() -> libc::c_long {
@@ -61,7 +63,11 @@ impl Sandbox {
         }
         // Hides our environment and memory under /proc from children without capabilities.
         rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
-        Ok(ruleset(grants).map_err(io::Error::other)?.map(|ruleset| Self { ruleset }))
+        let Some(ruleset) = ruleset(grants).map_err(io::Error::other)? else {
+            return Ok(None);
+        };
+        let filters = CallFilters::new().map_err(io::Error::other)?;
+        Ok(Some(Self { ruleset, filters }))
     }
 
     /// Runs in the child, so it makes system calls and nothing else.
@@ -73,46 +79,10 @@ impl Sandbox {
             None,
             CapabilitySets { effective: none, permitted: none, inheritable: none },
         )?;
-        filter_calls()?;
+        self.filters.install()?;
         // SAFETY: the call takes plain numbers.
         check(unsafe {
             libc::syscall(libc::SYS_landlock_restrict_self, self.ruleset.as_raw_fd(), 0)
         })
     }
-}
-
-/// Makes `setsid` and `setpgid` do nothing, so that ending the group ends every descendant,
-/// and refuses `prlimit` on other processes, which Landlock does not cover.
-fn filter_calls() -> io::Result<()> {
-    const ARCHITECTURE: u32 = if cfg!(target_arch = "aarch64") { 0xc000_00b7 } else { 0xc000_003e };
-    // Offsets into `seccomp_data`.
-    const NUMBER: u32 = 0;
-    const CALLERS_ARCHITECTURE: u32 = 4;
-    const FIRST_ARGUMENT: u32 = 16;
-    let op = |code: u32, k: u32, jt, jf| libc::sock_filter { code: code as u16, jt, jf, k };
-    let (load, equals) =
-        (libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, libc::BPF_JMP | libc::BPF_JEQ);
-    let mut filter = [
-        op(load, CALLERS_ARCHITECTURE, 0, 0),
-        op(equals, ARCHITECTURE, 0, 7),
-        op(load, NUMBER, 0, 0),
-        op(equals, libc::SYS_setsid as u32, 6, 0),
-        op(equals, libc::SYS_setpgid as u32, 5, 0),
-        op(equals, libc::SYS_prlimit64 as u32, 0, 3),
-        op(load, FIRST_ARGUMENT, 0, 0),
-        op(equals, 0, 1, 0),
-        op(libc::BPF_RET, libc::SECCOMP_RET_ERRNO | libc::EPERM as u32, 0, 0),
-        op(libc::BPF_RET, libc::SECCOMP_RET_ALLOW, 0, 0),
-        op(libc::BPF_RET, libc::SECCOMP_RET_ERRNO, 0, 0),
-    ];
-    let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_mut_ptr() };
-    // SAFETY: the kernel copies the program, which lives until the call returns.
-    check(unsafe {
-        libc::syscall(
-            libc::SYS_seccomp,
-            libc::SECCOMP_SET_MODE_FILTER,
-            libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW,
-            &raw const program,
-        )
-    })
 }
