@@ -8,7 +8,6 @@ mod number;
 mod path;
 mod read;
 mod rules;
-mod serialize;
 mod tokens;
 mod unordered;
 mod value;

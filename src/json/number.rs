@@ -6,6 +6,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
+use serde::{Serialize, Serializer};
+
 const MAX_EXPONENT_DIGITS: usize = 30;
 /// Rust may round a float wrongly if very many digits offset a very large exponent.
 const LONGEST_ESTIMATED: usize = 1000;
@@ -209,6 +211,13 @@ impl fmt::Display for Number {
             Self::Plain(integer) => integer.fmt(f),
             Self::Other(written) => f.write_str(&written.text),
         }
+    }
+}
+
+/// As a string, so that no format can round it.
+impl Serialize for Number {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }
 

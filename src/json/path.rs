@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use serde::Serialize;
+
 use super::{Value, value::quoted};
 use crate::text;
 
@@ -51,7 +53,7 @@ pub(super) fn readable(path: &[Step]) -> String {
 }
 
 /// A JSON Pointer in which a `*` segment stands for any key or index.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Pattern(pub(super) Vec<String>);
 
 impl FromStr for Pattern {

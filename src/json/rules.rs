@@ -2,11 +2,13 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use serde::Serialize;
+
 use super::unordered::{self, ElementRules};
 use super::{Number, Pattern, Value};
 use crate::interrupt;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Rules {
     pub tolerance: Option<Number>,
     /// Arrays in each reply whose order does not count.
