@@ -47,7 +47,7 @@ impl Explanation {
 /// The first wrong reply that is a board, beside the right one.
 fn first_drawing(
     game: &dyn Game,
-    found: &[json::Difference],
+    found: &[json::Mismatch],
     expected: &[Value],
     actual: &[Value],
 ) -> Option<Drawing> {
@@ -64,7 +64,7 @@ fn first_drawing(
     })
 }
 
-fn quoting_hint(found: &json::Difference) -> Option<String> {
+fn quoting_hint(found: &json::Mismatch) -> Option<String> {
     let (expected, actual) = found.expected.zip(found.actual)?;
     let right = expected.brief(30);
     let wrong = actual.brief(30);

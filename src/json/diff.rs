@@ -24,7 +24,7 @@ pub enum Change {
 }
 
 #[derive(Debug)]
-pub struct Difference<'a> {
+pub struct Mismatch<'a> {
     /// Counts from 1.
     pub reply: usize,
     /// Leads into the expected reply; the last step of an extra value is its place in the actual.
@@ -35,7 +35,7 @@ pub struct Difference<'a> {
     pub context: [String; 2],
 }
 
-impl Difference<'_> {
+impl Mismatch<'_> {
     pub fn change(&self) -> Change {
         match (self.expected, self.actual) {
             (Some(_), Some(_)) => Change::Changed,
@@ -73,7 +73,7 @@ pub fn diff<'a>(
     rules: &Rules,
     expected: &'a [Value],
     actual: &'a [Value],
-) -> (Vec<Difference<'a>>, usize) {
+) -> (Vec<Mismatch<'a>>, usize) {
     let deadline = Instant::now() + ALIGNMENT_TIME;
     let mut walk = Walk { path: Vec::new(), found: Vec::new(), total: 0, deadline };
     let scope = rules.at_reply();
@@ -84,7 +84,7 @@ pub fn diff<'a>(
 struct Walk<'a> {
     /// Starts with the reply's index.
     path: Vec<Step>,
-    found: Vec<Difference<'a>>,
+    found: Vec<Mismatch<'a>>,
     total: usize,
     deadline: Instant,
 }
@@ -153,7 +153,7 @@ impl<'a> Walk<'a> {
         {
             let context = context(path, among);
             let (reply, path) = (reply + 1, path.to_vec());
-            self.found.push(Difference { reply, path, expected, actual, context });
+            self.found.push(Mismatch { reply, path, expected, actual, context });
         }
     }
 }

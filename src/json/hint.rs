@@ -44,13 +44,15 @@ impl SyntaxError {
     pub(super) fn explain(text: &str, error: &serde_json::Error) -> Self {
         let full = error.to_string();
         let complaint = full.rsplit_once(" at line ").map_or(&*full, |(complaint, _)| complaint);
-        let site = Site { text, at: offset(text, error), complaint, at_end: error.is_eof() };
-        let known = site.limit_or_key().or_else(|| site.in_string()).or_else(|| site.character());
-        let known = known.or_else(|| site.foreign_word()).or_else(|| site.unfinished());
-        let known = known.or_else(|| site.punctuation());
-        let is_prose = known.is_none() && site.is_prose();
-        let Hint { span, message, help } = known.or_else(|| site.bare_word()).unwrap_or(Hint {
-            span: site.here(),
+        let failure =
+            ParseFailure { text, at: offset(text, error), complaint, at_end: error.is_eof() };
+        let known =
+            failure.limit_or_key().or_else(|| failure.in_string()).or_else(|| failure.character());
+        let known = known.or_else(|| failure.foreign_word()).or_else(|| failure.unfinished());
+        let known = known.or_else(|| failure.punctuation());
+        let is_prose = known.is_none() && failure.is_prose();
+        let Hint { span, message, help } = known.or_else(|| failure.bare_word()).unwrap_or(Hint {
+            span: failure.here(),
             message: format!("this is not JSON: {complaint}"),
             help: "write a string, a number, true, false, null, an array or an object here".into(),
         });
@@ -65,15 +67,15 @@ fn offset(text: &str, error: &serde_json::Error) -> usize {
     char_start(text, at)
 }
 
-/// The place where parsing stopped.
-struct Site<'a> {
+/// Where parsing stopped, and why.
+struct ParseFailure<'a> {
     text: &'a str,
     at: usize,
     complaint: &'a str,
     at_end: bool,
 }
 
-impl Site<'_> {
+impl ParseFailure<'_> {
     fn culprit(&self) -> char {
         self.text[self.at..].chars().next().unwrap_or(' ')
     }

@@ -13,7 +13,7 @@ mod unordered;
 mod value;
 mod verbatim;
 
-pub use diff::{Change, Difference, diff};
+pub use diff::{Change, Mismatch, diff};
 pub use hint::SyntaxError;
 pub use layout::{Layout, lay_out, readable};
 pub use locate::{Excerpt, Place, locate};

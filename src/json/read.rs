@@ -24,15 +24,15 @@ pub fn parse_bytes(bytes: &[u8]) -> Result<Vec<Value>, Box<SyntaxError>> {
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Tree(&mut false))
+        deserializer.deserialize_any(ValueBuilder(&mut false))
     }
 }
 
 /// Builds a value, and sets the flag if it arrived as a number's text. That is how a number is
 /// told from a real object with [`NUMBER_KEY`].
-struct Tree<'a>(&'a mut bool);
+struct ValueBuilder<'a>(&'a mut bool);
 
-impl<'de> serde::de::DeserializeSeed<'de> for Tree<'_> {
+impl<'de> serde::de::DeserializeSeed<'de> for ValueBuilder<'_> {
     type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
@@ -40,7 +40,7 @@ impl<'de> serde::de::DeserializeSeed<'de> for Tree<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for Tree<'_> {
+impl<'de> Visitor<'de> for ValueBuilder<'_> {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -95,7 +95,7 @@ impl<'de> Visitor<'de> for Tree<'_> {
                 }
             };
             let mut is_number = false;
-            let value = map.next_value_seed(Tree(&mut is_number))?;
+            let value = map.next_value_seed(ValueBuilder(&mut is_number))?;
             if is_number && &**slot.key() == NUMBER_KEY {
                 return Ok(value);
             }

@@ -32,7 +32,7 @@ pub struct Shown {
 }
 
 impl Shown {
-    fn of(found: &json::Difference) -> Self {
+    fn of(found: &json::Mismatch) -> Self {
         let [expected, actual] = found.shown();
         let [before, after] = found.context.clone();
         Self { place: found.place(), expected, actual, before, after }
@@ -51,7 +51,7 @@ fn bounded(value: Option<&Value>) -> (Verbatim, bool) {
 }
 
 impl Difference {
-    pub fn of(found: &json::Difference) -> Self {
+    pub fn of(found: &json::Mismatch) -> Self {
         let (expected, expected_is_cut) = bounded(found.expected);
         let (actual, actual_is_cut) = bounded(found.actual);
         Self {

@@ -39,9 +39,9 @@ pub fn execute(program: &Program, input: &[u8], dribble: bool, limits: &Limits) 
     let piece = dribble.then(|| (input.len() / 200).max(3));
     let mut pump = Pump {
         exit: Some(exit),
-        stdin: Feed { pipe: Some(stdin), rest: input, piece },
-        stdout: Drain::new(stdout),
-        stderr: Drain::new(stderr),
+        stdin: InputPipe { pipe: Some(stdin), rest: input, piece },
+        stdout: OutputPipe::new(stdout),
+        stderr: OutputPipe::new(stderr),
         deadline: started + limits.timeout,
     };
     let stopped = pump.run(limits.max_output);
@@ -88,9 +88,9 @@ fn start(program: &Program) -> io::Result<Child> {
 struct Pump<'a> {
     /// `None` once the program has exited.
     exit: Option<OwnedFd>,
-    stdin: Feed<'a>,
-    stdout: Drain,
-    stderr: Drain,
+    stdin: InputPipe<'a>,
+    stdout: OutputPipe,
+    stderr: OutputPipe,
     deadline: Instant,
 }
 
@@ -159,13 +159,13 @@ impl Pump<'_> {
     }
 }
 
-struct Feed<'a> {
+struct InputPipe<'a> {
     pipe: Option<OwnedFd>,
     rest: &'a [u8],
     piece: Option<usize>,
 }
 
-impl Feed<'_> {
+impl InputPipe<'_> {
     /// Writes what the pipe will take, and says whether that was anything.
     fn write(&mut self) -> bool {
         let Some(pipe) = &self.pipe else { return false };
@@ -187,13 +187,13 @@ impl Feed<'_> {
     }
 }
 
-struct Drain {
+struct OutputPipe {
     pipe: Option<OwnedFd>,
     bytes: Vec<u8>,
     dropped: usize,
 }
 
-impl Drain {
+impl OutputPipe {
     fn new(pipe: OwnedFd) -> Self {
         Self { pipe: Some(pipe), bytes: Vec::new(), dropped: 0 }
     }

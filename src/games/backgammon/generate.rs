@@ -3,12 +3,12 @@
 use fastrand::Rng;
 
 use super::board::{Board, CHECKERS, Color, Position};
-use super::request::{Move, Request};
+use super::request::{BackgammonRequest, Move};
 use crate::games::pick;
 
 const EDGES: [u8; 12] = [0, 0, 25, 25, 1, 24, 6, 7, 12, 13, 18, 19];
 
-pub fn request(rng: &mut Rng) -> Request {
+pub fn request(rng: &mut Rng) -> BackgammonRequest {
     let anywhere =
         |rng: &mut Rng| Position(if rng.bool() { pick(rng, &EDGES) } else { rng.u8(0..=25) });
     // Both colours draw on a few favourite positions, which makes shared and crowded points.
@@ -47,7 +47,7 @@ pub fn request(rng: &mut Rng) -> Request {
             _ => (color, pick(rng, &end.checkers(color))),
         }
     });
-    Request { start, moves, query }
+    BackgammonRequest { start, moves, query }
 }
 
 fn board(mut lists: [Vec<Position>; 2]) -> Board {
@@ -56,7 +56,7 @@ fn board(mut lists: [Vec<Position>; 2]) -> Board {
 }
 
 /// Each candidate has fewer moves, or as many and more checkers at home, so shrinking ends.
-pub fn simplify(request: &Request) -> Vec<Request> {
+pub fn simplify(request: &BackgammonRequest) -> Vec<BackgammonRequest> {
     let (mut simpler, count) = (Vec::new(), request.moves.len());
     let sizes =
         std::iter::successors(Some(count), |size| Some(size / 2)).take_while(|&size| size > 0);

@@ -1,12 +1,12 @@
 //! Wrong boards that students write, to measure a suite against. None of this is the real board.
 
-use self::Bug::*;
+use self::BackgammonBug::*;
 use super::board::{Color, Position};
-use super::request::{Move, Request};
+use super::request::{BackgammonRequest, Move};
 use crate::json::Value;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Bug {
+pub enum BackgammonBug {
     SortsAsText,
     NeverSorts,
     BarsLast,
@@ -36,7 +36,7 @@ pub enum Bug {
 }
 
 #[rustfmt::skip]
-pub const CATALOGUE: [(Bug, &str, &str); 26] = [
+pub const CATALOGUE: [(BackgammonBug, &str, &str); 26] = [
     (SortsAsText, "sorts points as text", "ask for a board where one colour is on points such as 2 and 10"),
     (NeverSorts, "does not sort the final board", "move a checker past another of its colour, and ask for the board"),
     (BarsLast, "lists the bar after the points", "ask for a board where one colour is on the bar and on a point"),
@@ -65,7 +65,7 @@ pub const CATALOGUE: [(Bug, &str, &str); 26] = [
     (NeedsAMove, "fails on a request with no moves", "write a request with a board and no move"),
 ];
 
-pub fn caught(request: &Request, right: &Value) -> Vec<usize> {
+pub fn caught(request: &BackgammonRequest, right: &Value) -> Vec<usize> {
     let wrong = |&index: &usize| reply(Some(CATALOGUE[index].0), request).as_ref() != Some(right);
     (0..CATALOGUE.len()).filter(wrong).collect()
 }
@@ -76,7 +76,7 @@ fn count(list: &[Position], at: Position) -> u8 {
     list.iter().filter(|&&checker| checker == at).count() as u8
 }
 
-fn mirrored(bug: Option<Bug>, color: Color, at: Position) -> Position {
+fn mirrored(bug: Option<BackgammonBug>, color: Color, at: Position) -> Position {
     match (bug, color, at.number()) {
         (Some(MirrorsWhite), Color::White, Some(point)) => Position(25 - point),
         _ => at,
@@ -84,7 +84,7 @@ fn mirrored(bug: Option<Bug>, color: Color, at: Position) -> Position {
 }
 
 /// What a board with this bug replies, or `None` if it fails.
-fn reply(bug: Option<Bug>, request: &Request) -> Option<Value> {
+fn reply(bug: Option<BackgammonBug>, request: &BackgammonRequest) -> Option<Value> {
     let mut lists: Lists = Color::ALL.map(|color| request.start.checkers(color));
     for (index, &step) in request.moves.iter().enumerate() {
         let previous = index.checked_sub(1).map(|index| request.moves[index]);
@@ -116,7 +116,7 @@ fn reply(bug: Option<Bug>, request: &Request) -> Option<Value> {
     Some(Value::object(Color::ALL.map(Color::name).into_iter().zip(lists.map(Value::array))))
 }
 
-fn ignores(bug: Bug, lists: &Lists, step: Move, previous: Option<Move>) -> bool {
+fn ignores(bug: BackgammonBug, lists: &Lists, step: Move, previous: Option<Move>) -> bool {
     let Move { color, from, to } = step;
     let (own, other) = (&lists[color as usize], &lists[1 - color as usize]);
     let (to_point, black) = (to.number().is_some(), color == Color::Black);
@@ -139,7 +139,11 @@ fn ignores(bug: Bug, lists: &Lists, step: Move, previous: Option<Move>) -> bool 
     }
 }
 
-fn apply(bug: Option<Bug>, lists: &mut Lists, Move { color, from, to }: Move) -> Option<()> {
+fn apply(
+    bug: Option<BackgammonBug>,
+    lists: &mut Lists,
+    Move { color, from, to }: Move,
+) -> Option<()> {
     let to = match (bug, to.number()) {
         (Some(Point24IsHome), Some(24)) => Position::HOME,
         (Some(Point1IsBar), Some(1)) => Position::BAR,

@@ -66,7 +66,7 @@ impl Game for Backgammon {
 
     fn simplify(&self, request: &Value) -> Vec<Value> {
         let simpler = protocol::read(request).map(|(request, _)| generate::simplify(&request));
-        simpler.unwrap_or_default().iter().map(request::Request::to_json).collect()
+        simpler.unwrap_or_default().iter().map(request::BackgammonRequest::to_json).collect()
     }
 
     fn mistakes(&self) -> Vec<Mistake> {

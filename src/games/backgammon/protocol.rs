@@ -1,7 +1,7 @@
 //! Reads a request and holds it to the grammar and the board's contracts.
 
 use super::board::{self, Board, BoardError, CHECKERS, Color, Position};
-use super::request::{BOARD, Move, QUERY, Request};
+use super::request::{BOARD, BackgammonRequest, Move, QUERY};
 use crate::games::grammar::{Flaw, Reader, unknown_word};
 use crate::json::Value;
 use crate::text;
@@ -12,13 +12,13 @@ const BOARD_FORM: &str = "write a board as {\"black\": [15 positions], \"white\"
 const POSITION_RULE: &str = "a position is \"bar\", a point from 1 to 24, or \"home\"";
 
 /// The request, and the board after its moves.
-pub fn read(value: &Value) -> Result<(Request, Board), Vec<Flaw<'_>>> {
+pub fn read(value: &Value) -> Result<(BackgammonRequest, Board), Vec<Flaw<'_>>> {
     let mut reader = Reader::default();
     let request = request(&mut reader, value);
     reader.finish(request)
 }
 
-fn request<'a>(reader: &mut Reader<'a>, value: &'a Value) -> Option<(Request, Board)> {
+fn request<'a>(reader: &mut Reader<'a>, value: &'a Value) -> Option<(BackgammonRequest, Board)> {
     let Some([(key, body)]) = value.as_object() else {
         let message = format!("a request is an object with one key, not {}", value.brief(30));
         return reader.refuse(value, message, REQUEST_FORM);
@@ -51,7 +51,7 @@ fn request<'a>(reader: &mut Reader<'a>, value: &'a Value) -> Option<(Request, Bo
             return reader.refuse(&steps[index], format!("move {}: {error}", index + 1), help);
         }
     }
-    Some((Request { start, moves, query }, end))
+    Some((BackgammonRequest { start, moves, query }, end))
 }
 
 /// Takes the query off the end of the steps. One that cannot be read leaves a flaw behind.

@@ -15,7 +15,7 @@ pub struct Move {
 }
 
 #[derive(Clone)]
-pub struct Request {
+pub struct BackgammonRequest {
     pub start: Board,
     pub moves: Vec<Move>,
     /// With none, the reply is the final board.
@@ -40,7 +40,7 @@ fn kind(position: Position) -> &'static str {
     }
 }
 
-impl Request {
+impl BackgammonRequest {
     /// `end` is the board after the moves.
     pub fn reply(&self, end: &Board) -> Value {
         self.query.map_or_else(|| board_json(end), |(color, at)| end.count(color, at).into())

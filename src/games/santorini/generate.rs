@@ -3,16 +3,16 @@
 use fastrand::Rng;
 
 use super::board::{Board, Cell, Direction, Height, Worker};
-use super::request::{Operation, Request};
+use super::request::{Operation, SantoriniRequest};
 use crate::games::pick;
 
-pub fn request(rng: &mut Rng) -> Request {
+pub fn request(rng: &mut Rng) -> SantoriniRequest {
     // Chosen once, so that the operations that are often undefined do not become rare.
     let operation = pick(rng, &Operation::ALL);
     loop {
         let (worker, direction) = (pick(rng, &Worker::ALL), pick(rng, &Direction::ALL));
         let request =
-            Request { board: board(rng, worker, direction), operation, worker, direction };
+            SantoriniRequest { board: board(rng, worker, direction), operation, worker, direction };
         if request.reply().is_ok() {
             return request;
         }
@@ -41,7 +41,7 @@ fn board(rng: &mut Rng, actor: Worker, direction: Direction) -> Board {
 }
 
 /// Each candidate is lower than the request's board, so shrinking ends.
-pub fn simplify(request: &Request) -> Vec<Request> {
+pub fn simplify(request: &SantoriniRequest) -> Vec<SantoriniRequest> {
     let built: Vec<Cell> =
         Cell::all().filter(|&cell| request.board.height(cell) > Height::GROUND).collect();
     let lowered = |cells: &[Cell], by: u8| {

@@ -1,12 +1,12 @@
 //! Wrong boards that students write, to measure a suite against. None of this is the real board.
 
-use self::Bug::*;
+use self::SantoriniBug::*;
 use super::board::{Cell, Direction, Worker};
-use super::request::{Operation, Request, grid_json};
+use super::request::{Operation, SantoriniRequest, grid_json};
 use crate::json::Value;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Bug {
+pub enum SantoriniBug {
     SwapsEastWest,
     SwapsNorthSouth,
     SwapsDiagonals,
@@ -35,7 +35,7 @@ pub enum Bug {
 }
 
 #[rustfmt::skip]
-pub const CATALOGUE: [(Bug, &str, &str); 25] = [
+pub const CATALOGUE: [(SantoriniBug, &str, &str); 25] = [
     (SwapsEastWest, "swaps east and west", "move or build to the E or W"),
     (SwapsNorthSouth, "swaps north and south", "move or build to the N or S"),
     (SwapsDiagonals, "swaps NE and SW", "move or build to the NE or SW"),
@@ -63,13 +63,13 @@ pub const CATALOGUE: [(Bug, &str, &str); 25] = [
     (LeavesCopy, "leaves a moved worker in its old cell too", "move any worker"),
 ];
 
-pub fn caught(request: &Request, right: &Value) -> Vec<usize> {
+pub fn caught(request: &SantoriniRequest, right: &Value) -> Vec<usize> {
     let wrong = |&index: &usize| reply(Some(CATALOGUE[index].0), request).as_ref() != Some(right);
     (0..CATALOGUE.len()).filter(wrong).collect()
 }
 
 /// The row and column that a board with this bug aims at, if it believes in such a cell.
-fn aim(bug: Option<Bug>, from: Cell, direction: Direction) -> Option<(i8, i8)> {
+fn aim(bug: Option<SantoriniBug>, from: Cell, direction: Direction) -> Option<(i8, i8)> {
     let (down, right) = match (bug, direction.offset()) {
         (Some(SwapsEastWest), (down, right)) => (down, -right),
         (Some(SwapsNorthSouth), (down, right)) => (-down, right),
@@ -90,8 +90,8 @@ fn aim(bug: Option<Bug>, from: Cell, direction: Direction) -> Option<(i8, i8)> {
 }
 
 /// What a board with this bug replies, or `None` if it fails.
-fn reply(bug: Option<Bug>, request: &Request) -> Option<Value> {
-    let is = |this: Bug| bug == Some(this);
+fn reply(bug: Option<SantoriniBug>, request: &SantoriniRequest) -> Option<Value> {
+    let is = |this: SantoriniBug| bug == Some(this);
     let colour = |worker: Worker| worker as usize / 2;
     let actor =
         if is(ConfusesPartners) { Worker::ALL[colour(request.worker) * 2] } else { request.worker };

@@ -56,7 +56,7 @@ impl Game for Santorini {
 
     fn simplify(&self, request: &Value) -> Vec<Value> {
         let simpler = protocol::read(request).map(|(request, _)| generate::simplify(&request));
-        simpler.unwrap_or_default().iter().map(request::Request::to_json).collect()
+        simpler.unwrap_or_default().iter().map(request::SantoriniRequest::to_json).collect()
     }
 
     fn mistakes(&self) -> Vec<Mistake> {

@@ -1,20 +1,20 @@
 //! Reads a request and holds it to the grammar and the board's contracts.
 
 use super::board::{Board, BoardError, Cell, Direction, Height, Worker};
-use super::request::{Operation, Request};
+use super::request::{Operation, SantoriniRequest};
 use crate::games::grammar::{Flaw, Reader};
 use crate::json::Value;
 
 const COMMAND_FORM: &str = "[operation, worker, direction]";
 
 /// The request and its reply.
-pub fn read(value: &Value) -> Result<(Request, Value), Vec<Flaw<'_>>> {
+pub fn read(value: &Value) -> Result<(SantoriniRequest, Value), Vec<Flaw<'_>>> {
     let mut reader = Reader::default();
     let request = request(&mut reader, value);
     reader.finish(request)
 }
 
-fn request<'a>(reader: &mut Reader<'a>, value: &'a Value) -> Option<(Request, Value)> {
+fn request<'a>(reader: &mut Reader<'a>, value: &'a Value) -> Option<(SantoriniRequest, Value)> {
     let [grid, command] =
         reader.tuple(value, "a request", "[board, [operation, worker, direction]]")?;
     let board = board(reader, grid);
@@ -22,22 +22,27 @@ fn request<'a>(reader: &mut Reader<'a>, value: &'a Value) -> Option<(Request, Va
     let operation = reader.word(operation, "an operation", &Operation::ALL, Operation::name);
     let worker = reader.word(worker, "a worker", &Worker::ALL, Worker::name);
     let direction = reader.word(direction, "a direction", &Direction::ALL, Direction::name);
-    let request =
-        Request { board: board?, operation: operation?, worker: worker?, direction: direction? };
+    let request = SantoriniRequest {
+        board: board?,
+        operation: operation?,
+        worker: worker?,
+        direction: direction?,
+    };
     match request.reply() {
         Ok(reply) => Some((request, reply)),
         Err(error) => reader.record(unspecified(&request, command, error)),
     }
 }
 
-fn unspecified<'a>(request: &Request, command: &'a Value, error: BoardError) -> Flaw<'a> {
+fn unspecified<'a>(request: &SantoriniRequest, command: &'a Value, error: BoardError) -> Flaw<'a> {
     let reason = match error {
         BoardError::Occupied(other) => {
             format!("{other} stands {} of {}", request.direction, request.worker)
         }
         _ => error.to_string(),
     };
-    let defined = |&direction: &Direction| Request { direction, ..request.clone() }.reply().is_ok();
+    let defined =
+        |&direction: &Direction| SantoriniRequest { direction, ..request.clone() }.reply().is_ok();
     let choices: Vec<&str> =
         Direction::ALL.into_iter().filter(defined).map(Direction::name).collect();
     let other_way = match choices.join(", ") {

@@ -23,7 +23,7 @@ impl Operation {
 }
 
 #[derive(Clone)]
-pub struct Request {
+pub struct SantoriniRequest {
     pub board: Board,
     pub operation: Operation,
     pub worker: Worker,
@@ -43,7 +43,7 @@ fn board_json(board: &Board) -> Value {
     grid_json(Cell::all().map(|cell| (board.height(cell).level(), board.worker_on(cell))))
 }
 
-impl Request {
+impl SantoriniRequest {
     /// An error means that the protocol defines no reply.
     pub fn reply(&self) -> Result<Value, BoardError> {
         let Self { mut board, operation, worker, direction } = self.clone();
