@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
-use similar::{Algorithm, DiffTag};
+use similar::{Algorithm, DiffOp, DiffTag};
 
 use super::unordered::{self, ElementRules};
 use super::{Rules, Step, Value, path, rules::Scope, value::quoted};
@@ -77,7 +77,7 @@ pub fn diff<'a>(
     let deadline = Instant::now() + ALIGNMENT_TIME;
     let mut walk = Walk { path: Vec::new(), found: Vec::new(), total: 0, deadline };
     let scope = rules.at_reply();
-    walk.sequence(&|_| scope.clone(), expected, actual);
+    walk.visit_sequence(&|_| scope.clone(), expected, actual);
     (walk.found, walk.total)
 }
 
@@ -101,11 +101,11 @@ impl<'a> Walk<'a> {
         match pair {
             // Asking first whether they are equal would pair them twice.
             [Some(Value::Array(a)), Some(Value::Array(b))] if scope.is_unordered() => {
-                self.set(&scope.at_index(0), a, b);
+                self.visit_set(&scope.at_index(0), a, b);
             }
             [Some(a), Some(b)] if scope.equal(a, b) => {}
             [Some(Value::Array(a)), Some(Value::Array(b))] => {
-                self.sequence(&|index| scope.at_index(index), a, b);
+                self.visit_sequence(&|index| scope.at_index(index), a, b);
             }
             [Some(a @ Value::Object(members)), Some(b @ Value::Object(others))] => {
                 let extra = others.iter().filter(|(key, _)| a.get(key).is_none());
@@ -119,7 +119,7 @@ impl<'a> Walk<'a> {
         self.path.pop();
     }
 
-    fn set(&mut self, scope: &Scope, expected: &'a [Value], actual: &'a [Value]) {
+    fn visit_set(&mut self, scope: &Scope, expected: &'a [Value], actual: &'a [Value]) {
         let unpaired = unordered::unpaired(scope, expected, actual);
         for index in unpaired.expected {
             self.visit(Step::Index(index), scope, [Some(&expected[index]), None], None);
@@ -129,7 +129,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn sequence<'s>(
+    fn visit_sequence<'s>(
         &mut self,
         scope: &dyn Fn(usize) -> Scope<'s>,
         expected: &'a [Value],
@@ -137,27 +137,39 @@ impl<'a> Walk<'a> {
     ) {
         for (old, new) in align(scope, expected, actual, self.deadline) {
             for offset in 0..old.len().max(new.len()) {
-                let (a, b) = (old.clone().nth(offset), new.clone().nth(offset));
-                let index = a.unwrap_or(new.start + offset);
-                let taken = a.map_or(old.end..old.end, |a| a..a + 1);
-                let pair = [a.map(|a| &expected[a]), b.map(|b| &actual[b])];
-                self.visit(Step::Index(index), &scope(index), pair, Some((expected, taken)));
+                let counterpart = actual[new.clone()].get(offset);
+                if offset < old.len() {
+                    let index = old.start + offset;
+                    let pair = [Some(&expected[index]), counterpart];
+                    let among = Some((expected, index..index + 1));
+                    self.visit(Step::Index(index), &scope(index), pair, among);
+                } else {
+                    let index = new.start + offset;
+                    let among = Some((expected, old.end..old.end));
+                    self.visit(Step::Index(index), &scope(index), [None, counterpart], among);
+                }
             }
         }
     }
 
     fn record(&mut self, expected: Option<&'a Value>, actual: Option<&'a Value>, among: Among) {
         self.total += 1;
-        if let (true, [Step::Index(reply), path @ ..]) =
-            (self.found.len() < KEPT_DIFFERENCES, &self.path[..])
+        if self.found.len() < KEPT_DIFFERENCES
+            && let [Step::Index(reply), path @ ..] = &self.path[..]
         {
             let context = context(path, among);
-            let (reply, path) = (reply + 1, path.to_vec());
-            self.found.push(Mismatch { reply, path, expected, actual, context });
+            self.found.push(Mismatch {
+                reply: reply + 1,
+                path: path.to_vec(),
+                expected,
+                actual,
+                context,
+            });
         }
     }
 }
 
+/// A part of the expected array, and the part of the actual one that stands for it.
 type Stretch = (Range<usize>, Range<usize>);
 
 /// Cuts both arrays into stretches to be compared element by element.
@@ -167,6 +179,7 @@ fn align<'s>(
     actual: &[Value],
     deadline: Instant,
 ) -> Vec<Stretch> {
+    // There is only one way to align these, and comparing them may be slow.
     if expected.len() == 1 && actual.len() == 1 {
         return vec![(0..1, 0..1)];
     }
@@ -174,7 +187,8 @@ fn align<'s>(
     let start = (0..expected.len()).zip(0..actual.len()).take_while(same).count();
     let tail =
         (start..expected.len()).rev().zip((start..actual.len()).rev()).take_while(same).count();
-    let (old, new) = (start..expected.len() - tail, start..actual.len() - tail);
+    let old = start..expected.len() - tail;
+    let new = start..actual.len() - tail;
     let in_place = vec![(old.clone(), new.clone())];
     if old.is_empty() || new.is_empty() || Instant::now() >= deadline {
         return in_place;
@@ -193,13 +207,20 @@ fn align<'s>(
     if unaligned + old.len().abs_diff(new.len()) <= aligned {
         return in_place;
     }
-    let (mut a, mut b) = (start, start);
-    let stretch = |edit: &similar::DiffOp| {
-        let from = (a, b);
-        (a, b) = (a + edit.old_range().len(), b + edit.new_range().len());
-        (from.0..a, from.1..b)
-    };
-    edits.iter().map(stretch).collect()
+    stretches(&edits, start)
+}
+
+/// The stretches that the edits cover, one after another from `start` in both arrays.
+fn stretches(edits: &[DiffOp], start: usize) -> Vec<Stretch> {
+    let mut stretches = Vec::new();
+    let mut old = start..start;
+    let mut new = start..start;
+    for edit in edits {
+        old = old.end..old.end + edit.old_range().len();
+        new = new.end..new.end + edit.new_range().len();
+        stretches.push((old.clone(), new.clone()));
+    }
+    stretches
 }
 
 fn context(path: &[Step], among: Among) -> [String; 2] {
@@ -210,15 +231,27 @@ fn context(path: &[Step], among: Among) -> [String; 2] {
         Some(Step::Key(key)) => format!("{}: ", quoted(&text::clip(key, 30))),
         _ => String::new(),
     };
-    let (from, to) = (taken.start.saturating_sub(3), items.len().min(taken.end + 2));
-    let list = |items: &[Value]| items.iter().map(|item| item.brief(20)).collect::<Vec<_>>();
-    let (mut before, mut after) =
-        (list(&items[from..taken.start]).join(", "), list(&items[taken.end..to]));
-    if !before.is_empty() {
-        before = format!("{} {before},", if from > 0 { " …" } else { "" });
+    [key + &text_before(&items[..taken.start]), text_after(&items[taken.end..])]
+}
+
+/// The opening bracket and the last few of the earlier elements.
+fn text_before(earlier: &[Value]) -> String {
+    let hidden = earlier.len().saturating_sub(3);
+    let mut text = String::from(if hidden > 0 { "[ …" } else { "[" });
+    for item in &earlier[hidden..] {
+        text += &format!(" {},", item.brief(20));
     }
-    if to < items.len() {
-        after.push("…".into());
+    text
+}
+
+/// The first few of the later elements and the closing bracket.
+fn text_after(later: &[Value]) -> String {
+    if later.is_empty() {
+        return "]".into();
     }
-    [format!("{key}[{before}"), format!("{} ]", after.join(", ")).trim_start().to_owned()]
+    let mut shown: Vec<String> = later.iter().take(2).map(|item| item.brief(20)).collect();
+    if shown.len() < later.len() {
+        shown.push("…".into());
+    }
+    format!("{} ]", shown.join(", "))
 }
