@@ -46,10 +46,14 @@ impl SyntaxError {
         let complaint = full.rsplit_once(" at line ").map_or(&*full, |(complaint, _)| complaint);
         let failure =
             ParseFailure { text, at: offset(text, error), complaint, at_end: error.is_eof() };
-        let known =
-            failure.limit_or_key().or_else(|| failure.in_string()).or_else(|| failure.character());
-        let known = known.or_else(|| failure.foreign_word()).or_else(|| failure.unfinished());
-        let known = known.or_else(|| failure.punctuation());
+        let known = failure
+            .limit_or_key()
+            .or_else(|| failure.in_string())
+            .or_else(|| failure.foreign_syntax())
+            .or_else(|| failure.invisible_character())
+            .or_else(|| failure.foreign_word())
+            .or_else(|| failure.unfinished())
+            .or_else(|| failure.punctuation());
         let is_prose = known.is_none() && failure.is_prose();
         let Hint { span, message, help } = known.or_else(|| failure.bare_word()).unwrap_or(Hint {
             span: failure.here(),
@@ -99,7 +103,8 @@ impl ParseFailure<'_> {
 
     /// The brackets, and perhaps the quote, that are open at `end`.
     fn open_before(&self, end: usize) -> Vec<usize> {
-        let (mut open, mut in_string) = (Vec::new(), false);
+        let mut open = Vec::new();
+        let mut in_string = false;
         let mut bytes = self.text.bytes().enumerate().take(end);
         while let Some((at, byte)) = bytes.next() {
             match (in_string, byte) {
@@ -162,58 +167,47 @@ impl ParseFailure<'_> {
         hint(span, "this string lacks its closing quote", help)
     }
 
-    fn character(&self) -> Option<Hint> {
-        let (c, rest) = (self.culprit(), &self.text[self.at..]);
-        let name = match c {
+    /// Quotes, comments and the like from other languages.
+    fn foreign_syntax(&self) -> Option<Hint> {
+        let c = self.culprit();
+        let rest = &self.text[self.at..];
+        let onwards = self.at..self.text.len();
+        match c {
             '\'' => {
                 let end = rest[1..].find(['\'', '\n']).map_or(1, |at| at + 2);
                 let message = "JSON strings take double quotes, not single quotes";
-                return hint(
-                    self.at..self.at + end,
-                    message,
-                    "replace each ' with \" (in Python, write JSON with json.dumps)",
-                );
+                let help = "replace each ' with \" (in Python, write JSON with json.dumps)";
+                hint(self.at..self.at + end, message, help)
             }
             '“' | '”' | '‘' | '’' | '„' => {
                 let help =
                     "replace each with a straight \", and turn off smart quotes in your editor";
-                return hint(
-                    self.here(),
-                    format!("{c} is a curly quote, which JSON does not take"),
-                    help,
-                );
+                hint(self.here(), format!("{c} is a curly quote, which JSON does not take"), help)
             }
             _ if c == '#' || rest.starts_with("//") || rest.starts_with("/*") => {
-                return hint(
-                    self.at..self.text.len(),
-                    "JSON has no comments",
-                    "delete the comment",
-                );
+                hint(onwards, "JSON has no comments", "delete the comment")
             }
             '`' if rest.starts_with("```") => {
-                return hint(
-                    self.at..self.text.len(),
-                    "a Markdown fence is not JSON",
-                    "delete the ``` lines around the JSON",
-                );
+                let help = "delete the ``` lines around the JSON";
+                hint(onwards, "a Markdown fence is not JSON", help)
             }
             '(' | ')' => {
-                return hint(
-                    self.here(),
-                    "JSON has no tuples or parentheses",
-                    "write an array in [ and ]",
-                );
+                hint(self.here(), "JSON has no tuples or parentheses", "write an array in [ and ]")
             }
+            _ => None,
+        }
+    }
+
+    fn invisible_character(&self) -> Option<Hint> {
+        let c = self.culprit();
+        let name = match c {
             '\0' => {
                 let help = "if this is UTF-16 with no byte order mark, save it as UTF-8";
                 return hint(self.here(), "a NUL byte is not JSON", help);
             }
             '\x1b' => {
-                return hint(
-                    self.here(),
-                    "a terminal escape code is not JSON",
-                    "turn coloured output off",
-                );
+                let help = "turn coloured output off";
+                return hint(self.here(), "a terminal escape code is not JSON", help);
             }
             '\u{a0}' | '\u{202f}' => "a no-break space",
             '\u{feff}' => "a byte order mark past the start",
@@ -252,7 +246,10 @@ impl ParseFailure<'_> {
     }
 
     fn unfinished(&self) -> Option<Hint> {
-        let open = *self.at_end.then(|| self.open_before(self.text.len()))?.last()?;
+        if !self.at_end {
+            return None;
+        }
+        let open = self.open_before(self.text.len()).pop()?;
         let (opener, closer) = self.brackets_at(open);
         let message = format!("this {opener} is never closed");
         hint(
@@ -267,7 +264,8 @@ impl ParseFailure<'_> {
     }
 
     fn punctuation(&self) -> Option<Hint> {
-        let (c, previous) = (self.culprit(), self.previous());
+        let c = self.culprit();
+        let previous = self.previous();
         let open = self.open_before(self.at).pop();
         if self.complaint == "trailing comma" {
             return hint(
@@ -281,40 +279,42 @@ impl ParseFailure<'_> {
         }
         let after_value = self.complaint.starts_with("expected `");
         match (c, open) {
-            (']' | '}', None) => {
-                return hint(
-                    self.here(),
-                    format!("this stray {c} closes nothing"),
-                    "delete it, or add the bracket that opens it",
-                );
-            }
+            (']' | '}', None) => hint(
+                self.here(),
+                format!("this stray {c} closes nothing"),
+                "delete it, or add the bracket that opens it",
+            ),
             (']' | '}', Some(open)) if self.brackets_at(open).1 != c => {
-                let ((opener, closer), place) =
-                    (self.brackets_at(open), Place::of(self.text, open..open));
+                let (opener, closer) = self.brackets_at(open);
+                let place = Place::of(self.text, open..open);
                 let message = format!(
                     "this {c} does not match the {opener} at line {}, column {}",
                     place.line, place.column
                 );
-                return hint(
+                hint(
                     self.here(),
                     message,
                     format!("add the missing {closer} before it, or delete it if it is stray"),
-                );
+                )
             }
             (',', None) => {
                 let help = "delete the comma and put each value on its own line, or look for a bracket that closes too early";
-                return hint(self.here(), "a comma cannot stand between whole values", help);
+                hint(self.here(), "a comma cannot stand between whole values", help)
             }
-            (',', Some(_)) if !after_value => {
-                return hint(
-                    self.here(),
-                    "a value is missing before this comma",
-                    "delete the comma, or add the value",
-                );
-            }
-            _ if !after_value => return None,
-            _ => {}
+            (',', Some(_)) if !after_value => hint(
+                self.here(),
+                "a value is missing before this comma",
+                "delete the comma, or add the value",
+            ),
+            _ if after_value => self.missing_separator(),
+            _ => None,
         }
+    }
+
+    /// Something other than a comma, a colon or a bracket follows a value or a key.
+    fn missing_separator(&self) -> Option<Hint> {
+        let c = self.culprit();
+        let previous = self.previous();
         if previous.end == self.at
             && self.text[previous.clone()] == *"\""
             && c != '"'
@@ -328,13 +328,11 @@ impl ParseFailure<'_> {
         let starts_value = "\"[{-".contains(c)
             || c.is_ascii_digit()
             || KEYWORDS.contains(&&self.text[self.word()]);
-        starts_value.then(|| {
-            hint(
-                previous,
-                "a comma is missing after this value",
-                "add a comma here, and between any other two elements that lack one",
-            )
-        })?
+        if !starts_value {
+            return None;
+        }
+        let help = "add a comma here, and between any other two elements that lack one";
+        hint(previous, "a comma is missing after this value", help)
     }
 
     /// Whether words stand outside any value. A log line's `[INFO]` or date counts, `tru` does not.
@@ -356,10 +354,10 @@ impl ParseFailure<'_> {
         if !word.starts_with(char::is_alphabetic) {
             return None;
         }
-        let meant = text::closest(&word, KEYWORDS);
-        let help = match meant.filter(|_| self.complaint != "key must be a string") {
-            Some(meant) => format!("did you mean {meant}?"),
-            None => {
+        let is_key = self.complaint == "key must be a string";
+        let help = match text::closest(&word, KEYWORDS) {
+            Some(meant) if !is_key => format!("did you mean {meant}?"),
+            _ => {
                 format!("put a string or a key in double quotes, \"{word}\", and delete other text")
             }
         };

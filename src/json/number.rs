@@ -65,8 +65,11 @@ impl Decimal {
 
     /// The highest power of ten below `power` that has a digit.
     fn power_below(&self, power: i128) -> Option<i128> {
+        if self.sign == 0 || self.exponent >= power {
+            return None;
+        }
         let top = self.exponent + self.digits.len() as i128 - 1;
-        (self.sign != 0 && self.exponent < power).then(|| top.min(power - 1))
+        Some(top.min(power - 1))
     }
 
     fn as_integer(&self) -> Option<i64> {
@@ -79,7 +82,8 @@ impl Decimal {
 
 /// Compares a signed sum with zero, from the highest digit down, jumping over gaps.
 fn sign_of_sum(terms: &[(i32, &Decimal)]) -> Ordering {
-    let (mut sum, mut power) = (0_i32, i128::MAX);
+    let mut sum = 0_i32;
+    let mut power = i128::MAX;
     // What is left of each term is worth less than one unit of the current power.
     while (sum.unsigned_abs() as usize) < terms.len() {
         let Some(next) = terms.iter().filter_map(|(_, term)| term.power_below(power)).max() else {

@@ -58,22 +58,25 @@ impl Value {
 
     /// The compact form cut to about `limit` bytes, at a cost that the value's size does not set.
     pub fn brief(&self, limit: usize) -> String {
-        struct Bounded(String, usize);
+        struct Bounded {
+            text: String,
+            limit: usize,
+        }
         impl Write for Bounded {
             fn write_str(&mut self, text: &str) -> fmt::Result {
                 for c in text.chars() {
-                    if self.0.len() >= self.1 {
-                        self.0.push('…');
+                    if self.text.len() >= self.limit {
+                        self.text.push('…');
                         return Err(fmt::Error);
                     }
-                    self.0.push(c);
+                    self.text.push(c);
                 }
                 Ok(())
             }
         }
-        let mut out = Bounded(String::new(), limit);
+        let mut out = Bounded { text: String::new(), limit };
         let _ = write!(out, "{self}");
-        out.0
+        out.text
     }
 
     fn write_canonical(&self, out: &mut Vec<u8>) {
@@ -89,7 +92,9 @@ impl Value {
             Self::String(text) => write_text(text, out),
             Self::Array(items) => {
                 out.push(b'[');
-                items.iter().for_each(|item| item.write_canonical(out));
+                for item in items {
+                    item.write_canonical(out);
+                }
                 out.push(b']');
             }
             Self::Object(members) => {
@@ -107,7 +112,9 @@ impl Value {
 /// A hash that two streams share exactly when they are equal as JSON.
 pub fn digest(values: &[Value]) -> Digest {
     let mut bytes = Vec::with_capacity(256);
-    values.iter().for_each(|value| value.write_canonical(&mut bytes));
+    for value in values {
+        value.write_canonical(&mut bytes);
+    }
     blake3::hash(&bytes).into()
 }
 
