@@ -40,7 +40,10 @@ pub(super) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn finish<T>(self, result: Option<T>) -> Result<T, Vec<Flaw<'a>>> {
-        result.filter(|_| self.flaws.is_empty()).ok_or(self.flaws)
+        match result {
+            Some(value) if self.flaws.is_empty() => Ok(value),
+            _ => Err(self.flaws),
+        }
     }
 
     pub fn record<T>(&mut self, flaw: Flaw<'a>) -> Option<T> {
@@ -82,7 +85,7 @@ impl<'a> Reader<'a> {
     ) -> Option<Vec<T>> {
         let mut all = Vec::with_capacity(items.len());
         all.extend(items.iter().filter_map(|item| read(self, item)));
-        (all.len() == items.len()).then_some(all)
+        if all.len() == items.len() { Some(all) } else { None }
     }
 
     /// One of a fixed set of strings.
@@ -93,11 +96,13 @@ impl<'a> Reader<'a> {
         choices: &[T],
         name: fn(T) -> &'static str,
     ) -> Option<T> {
-        let found = choices.iter().copied().find(|&choice| value.as_str() == Some(name(choice)));
-        found.or_else(|| {
-            let names: Vec<&str> = choices.iter().copied().map(name).collect();
-            self.record(unknown_word(value, value, what, &names))
-        })
+        for &choice in choices {
+            if value.as_str() == Some(name(choice)) {
+                return Some(choice);
+            }
+        }
+        let names: Vec<&str> = choices.iter().copied().map(name).collect();
+        self.record(unknown_word(value, value, what, &names))
     }
 
     /// Refuses the key of `member`, and gives the key that was probably meant.
@@ -124,8 +129,8 @@ impl<'a> Reader<'a> {
         if let Some(found) = value.as_plain_integer().and_then(accept) {
             return Some(found);
         }
-        let (shown, in_string) =
-            (value.brief(30), value.as_str().and_then(|text| text.parse().ok()));
+        let shown = value.brief(30);
+        let in_string = value.as_str().and_then(|text| text.parse().ok());
         match in_string.or(value.as_integer()).filter(|&integer| accept(integer).is_some()) {
             Some(meant) if in_string.is_some() => {
                 let message = format!("{shown} is a string, but {what} is written as a number");

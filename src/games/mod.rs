@@ -78,7 +78,8 @@ pub fn answer_all<'a>(
     game: &dyn Game,
     requests: &'a [Value],
 ) -> Result<Vec<Value>, Vec<(usize, Flaw<'a>)>> {
-    let (mut replies, mut flaws) = (Vec::new(), Vec::new());
+    let mut replies = Vec::new();
+    let mut flaws = Vec::new();
     for (index, request) in requests.iter().enumerate() {
         if index == 1 && !game.takes_streams() {
             let message =

@@ -12,7 +12,8 @@ use super::*;
 fn generated_requests_are_valid_and_reach_every_mistake_and_topic() {
     for game in GAMES {
         let mut rng = fastrand::Rng::with_seed(7);
-        let (mut caught, mut covered) = (BTreeSet::new(), BTreeSet::new());
+        let mut caught = BTreeSet::new();
+        let mut covered = BTreeSet::new();
         for request in std::iter::repeat_with(|| game.generate(&mut rng)).take(1000) {
             let reply =
                 game.answer(&request).unwrap_or_else(|flaws| panic!("{}", flaws[0].message));

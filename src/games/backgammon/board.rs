@@ -67,7 +67,7 @@ impl Position {
 
     /// The point's number, or `None` for the bar and home.
     pub fn number(self) -> Option<u8> {
-        (self != Self::BAR && self != Self::HOME).then_some(self.0)
+        if self == Self::BAR || self == Self::HOME { None } else { Some(self.0) }
     }
 
     /// All 26 positions, in order.
@@ -173,6 +173,8 @@ pub(super) fn tally(color: Color, checkers: &[Position]) -> Result<[u8; 26], Boa
         return Err(BoardError::Unsorted(color, index + 1));
     }
     let mut counts = [0; 26];
-    checkers.iter().for_each(|position| counts[usize::from(position.0)] += 1);
+    for position in checkers {
+        counts[usize::from(position.0)] += 1;
+    }
     Ok(counts)
 }

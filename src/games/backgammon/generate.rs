@@ -23,7 +23,8 @@ pub fn request(rng: &mut Rng) -> BackgammonRequest {
         (0..CHECKERS).map(|_| somewhere(rng, bias)).collect()
     }));
     let most = pick(rng, &[1, 3, 3, 8, 8, 20, 40, 130]);
-    let (mut end, mut moves) = (start.clone(), Vec::<Move>::new());
+    let mut end = start.clone();
+    let mut moves: Vec<Move> = Vec::new();
     for _ in 0..rng.u8(..=most) {
         let color = pick(rng, &Color::ALL);
         let fresh = Move { color, from: pick(rng, &end.checkers(color)), to: somewhere(rng, 4) };
@@ -39,25 +40,34 @@ pub fn request(rng: &mut Rng) -> BackgammonRequest {
             moves.push(step);
         }
     }
-    let query = rng.bool().then(|| {
+    let mut query = None;
+    if rng.bool() {
         let color = pick(rng, &Color::ALL);
-        match (rng.u8(..4), moves.last()) {
+        query = Some(match (rng.u8(..4), moves.last()) {
             (0, Some(last)) => (color, pick(rng, &[last.from, last.to])),
             (1, _) => (color, somewhere(rng, 3)),
             _ => (color, pick(rng, &end.checkers(color))),
-        }
-    });
+        });
+    }
     BackgammonRequest { start, moves, query }
 }
 
 fn board(mut lists: [Vec<Position>; 2]) -> Board {
-    lists.iter_mut().for_each(|list| list.sort());
+    for list in &mut lists {
+        list.sort();
+    }
     Board::new(&lists[0], &lists[1]).expect("each list is full and sorted")
 }
 
 /// Each candidate has fewer moves, or as many and more checkers at home, so shrinking ends.
 pub fn simplify(request: &BackgammonRequest) -> Vec<BackgammonRequest> {
-    let (mut simpler, count) = (Vec::new(), request.moves.len());
+    [with_moves_cut(request), with_legs_joined(request), with_checkers_home(request)].concat()
+}
+
+/// A run of moves is made part of the starting board, or dropped. Long runs come first.
+fn with_moves_cut(request: &BackgammonRequest) -> Vec<BackgammonRequest> {
+    let mut simpler = Vec::new();
+    let count = request.moves.len();
     let sizes =
         std::iter::successors(Some(count), |size| Some(size / 2)).take_while(|&size| size > 0);
     for size in sizes {
@@ -74,7 +84,12 @@ pub fn simplify(request: &BackgammonRequest) -> Vec<BackgammonRequest> {
             simpler.push(rest);
         }
     }
-    // Two legs of one checker's journey become one move.
+    simpler
+}
+
+/// Two legs of one checker's journey become one move.
+fn with_legs_joined(request: &BackgammonRequest) -> Vec<BackgammonRequest> {
+    let mut simpler = Vec::new();
     for (second, leg) in request.moves.iter().enumerate() {
         let arrives = |step: &Move| (step.color, step.to) == (leg.color, leg.from);
         if let Some(first) = request.moves[..second].iter().rposition(arrives) {
@@ -83,6 +98,12 @@ pub fn simplify(request: &BackgammonRequest) -> Vec<BackgammonRequest> {
             simpler.push(joined);
         }
     }
+    simpler
+}
+
+/// All the checkers on a position, or one of them, start at home instead.
+fn with_checkers_home(request: &BackgammonRequest) -> Vec<BackgammonRequest> {
+    let mut simpler = Vec::new();
     for color in Color::ALL {
         for from in Position::all().filter(|&from| from != Position::HOME) {
             let there = request.start.count(color, from);

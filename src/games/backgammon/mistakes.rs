@@ -118,8 +118,10 @@ fn reply(bug: Option<BackgammonBug>, request: &BackgammonRequest) -> Option<Valu
 
 fn ignores(bug: BackgammonBug, lists: &Lists, step: Move, previous: Option<Move>) -> bool {
     let Move { color, from, to } = step;
-    let (own, other) = (&lists[color as usize], &lists[1 - color as usize]);
-    let (to_point, black) = (to.number().is_some(), color == Color::Black);
+    let own = &lists[color as usize];
+    let other = &lists[1 - color as usize];
+    let to_point = to.number().is_some();
+    let black = color == Color::Black;
     match bug {
         RefusesBlockedPoint => to_point && count(other, to) >= 2,
         NeverLeavesHome => from == Position::HOME,
@@ -157,7 +159,13 @@ fn apply(
     let index = own.iter().position(|&at| at == from)?;
     match bug {
         Some(LosesCheckerInPlace) if from == to => drop(own.remove(index)),
-        Some(MovesWholeStack) => own.iter_mut().filter(|at| **at == from).for_each(|at| *at = to),
+        Some(MovesWholeStack) => {
+            for at in own {
+                if *at == from {
+                    *at = to;
+                }
+            }
+        }
         _ => own[index] = to,
     }
     Some(())

@@ -37,7 +37,8 @@ fn request<'a>(reader: &mut Reader<'a>, value: &'a Value) -> Option<(BackgammonR
     let start = board(reader, start);
     let (steps, query) = split_query(reader, key, body, steps);
     let moves = reader.each(steps, one_move);
-    let (start, moves) = (start?, moves?);
+    let start = start?;
+    let moves = moves?;
 
     let mut end = start.clone();
     for (index, &Move { color, from, to }) in moves.iter().enumerate() {
@@ -134,7 +135,10 @@ fn checkers<'a>(reader: &mut Reader<'a>, color: Color, list: &'a Value) -> Optio
 
 fn one_move<'a>(reader: &mut Reader<'a>, value: &'a Value) -> Option<Move> {
     let [who, from, to] = reader.tuple(value, "a move", "[color, from, to]")?;
-    let (color, from, to) = (color(reader, who), position(reader, from), position(reader, to));
+    // All three are read before any is required, so that one flaw does not hide the next.
+    let color = color(reader, who);
+    let from = position(reader, from);
+    let to = position(reader, to);
     Some(Move { color: color?, from: from?, to: to? })
 }
 

@@ -10,7 +10,8 @@ pub fn request(rng: &mut Rng) -> SantoriniRequest {
     // Chosen once, so that the operations that are often undefined do not become rare.
     let operation = pick(rng, &Operation::ALL);
     loop {
-        let (worker, direction) = (pick(rng, &Worker::ALL), pick(rng, &Direction::ALL));
+        let worker = pick(rng, &Worker::ALL);
+        let direction = pick(rng, &Direction::ALL);
         let request =
             SantoriniRequest { board: board(rng, worker, direction), operation, worker, direction };
         if request.reply().is_ok() {
@@ -23,7 +24,9 @@ fn board(rng: &mut Rng, actor: Worker, direction: Direction) -> Board {
     let mut board = Board::empty();
     let levels: &[u8] =
         pick(rng, &[&[0, 1, 2, 3, 4][..], &[0, 1, 2, 3, 4], &[0, 0, 0, 1, 4], &[2, 3, 3, 4]]);
-    Cell::all().for_each(|cell| board.place_building(cell, Height(pick(rng, levels))));
+    for cell in Cell::all() {
+        board.place_building(cell, Height(pick(rng, levels)));
+    }
     for worker in [actor].into_iter().chain(Worker::ALL) {
         while board.cell_of(worker).is_none() {
             let mut line = || pick(rng, &[0, 0, 1, 2, 3, 4, 4]);
@@ -34,7 +37,9 @@ fn board(rng: &mut Rng, actor: Worker, direction: Direction) -> Board {
                 _ => anywhere,
             };
             // A spot that is taken or off the board is simply drawn again.
-            let _ = spot.map(|spot| board.place_worker(worker, spot));
+            if let Some(spot) = spot {
+                let _ = board.place_worker(worker, spot);
+            }
         }
     }
     board

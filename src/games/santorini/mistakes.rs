@@ -85,8 +85,9 @@ fn aim(bug: Option<SantoriniBug>, from: Cell, direction: Direction) -> Option<(i
         Some(NoLastLine) => (0..4, 0..4),
         _ => (0..5, 0..5),
     };
-    let (row, column) = (from.row() as i8 + down, from.column() as i8 + right);
-    (rows.contains(&row) && columns.contains(&column)).then_some((row, column))
+    let row = from.row() as i8 + down;
+    let column = from.column() as i8 + right;
+    if rows.contains(&row) && columns.contains(&column) { Some((row, column)) } else { None }
 }
 
 /// What a board with this bug replies, or `None` if it fails.
@@ -103,9 +104,10 @@ fn reply(bug: Option<SantoriniBug>, request: &SantoriniRequest) -> Option<Value>
     let contents = |cell| (request.board.height(cell).level(), request.board.worker_on(cell));
     let mut cells: Vec<_> = Cell::all().map(contents).collect();
     let (row, column) = target?;
-    let (from, to) =
-        (usize::from(start.row() * 5 + start.column()), usize::try_from(row * 5 + column).ok()?);
-    let ((own_height, _), (height, occupant)) = (cells[from], *cells.get(to)?);
+    let from = usize::from(start.row() * 5 + start.column());
+    let to = usize::try_from(row * 5 + column).ok()?;
+    let (own_height, _) = cells[from];
+    let (height, occupant) = *cells.get(to)?;
     let is_partner = occupant.map(|other| colour(other) == colour(actor));
 
     match (request.operation, bug) {
@@ -131,8 +133,9 @@ fn reply(bug: Option<SantoriniBug>, request: &SantoriniRequest) -> Option<Value>
         (_, Some(ClimbsOneLevel)) if height > own_height + 1 => {}
         (_, Some(NoMoveOntoDome)) if height == 4 => {}
         _ => {
-            cells[from] =
-                (if is(LeavesGround) { 0 } else { own_height }, is(LeavesCopy).then_some(actor));
+            let height_left = if is(LeavesGround) { 0 } else { own_height };
+            let worker_left = if is(LeavesCopy) { Some(actor) } else { None };
+            cells[from] = (height_left, worker_left);
             cells[to] = (if is(CarriesHeight) { own_height } else { height }, Some(actor));
         }
     }

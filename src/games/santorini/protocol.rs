@@ -111,8 +111,8 @@ fn cell<'a>(reader: &mut Reader<'a>, value: &'a Value) -> Option<Contents<'a>> {
         }
         Some(_) => {
             let [level, name] = reader.tuple(value, "a cell with a worker", "[height, worker]")?;
-            let (height, worker) =
-                (height(reader, level), reader.word(name, "a worker", &Worker::ALL, Worker::name));
+            let height = height(reader, level);
+            let worker = reader.word(name, "a worker", &Worker::ALL, Worker::name);
             Some((height?, Some((worker?, name))))
         }
     }
