@@ -44,12 +44,17 @@ pub fn watch() -> io::Result<()> {
 
 /// Nothing is left to clean up, so a signal may end the process at once.
 pub fn release() {
-    WATCH.get().inspect(|watch| watch.released.store(true, SeqCst));
+    if let Some(watch) = WATCH.get() {
+        watch.released.store(true, SeqCst);
+    }
 }
 
 /// The signal that came, if one did.
 pub fn signal() -> Option<u8> {
-    WATCH.get().map(|watch| watch.signal.load(SeqCst) as u8).filter(|&signal| signal != 0)
+    match WATCH.get()?.signal.load(SeqCst) {
+        0 => None,
+        signal => Some(signal as u8),
+    }
 }
 
 pub fn happened() -> bool {

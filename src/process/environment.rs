@@ -121,7 +121,8 @@ impl Environment {
     pub fn move_into(&mut self, home: &Path, temporary: &Path) {
         self.set("HOME", home);
         self.set("TMPDIR", temporary);
-        let (home, temporary) = (home.display(), temporary.display());
+        let home = home.display();
+        let temporary = temporary.display();
         self.tell_java(&format!(
             "-Duser.home=\"{home}\" -Djava.io.tmpdir=\"{temporary}\" -XX:-UsePerfData"
         ));

@@ -97,19 +97,16 @@ fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 /// too, so only their libraries count.
 fn installation(programs: &Path, home: &Path) -> Vec<PathBuf> {
     let is_bin = programs.ends_with("bin") || programs.ends_with("shims");
-    match programs.parent().filter(|_| is_bin) {
-        Some(prefix) if home.starts_with(prefix) || prefix == home.join(".local") => {
-            vec![programs.into(), prefix.join("lib")]
+    if is_bin && let Some(prefix) = programs.parent() {
+        if home.starts_with(prefix) || prefix == home.join(".local") {
+            return vec![programs.into(), prefix.join("lib")];
         }
-        Some(prefix)
-            if ["lib", "libexec", "installs", "versions"]
-                .iter()
-                .any(|part| prefix.join(part).is_dir()) =>
-        {
-            vec![prefix.into()]
+        let parts = ["lib", "libexec", "installs", "versions"];
+        if parts.iter().any(|part| prefix.join(part).is_dir()) {
+            return vec![prefix.into()];
         }
-        _ => vec![programs.into()],
     }
+    vec![programs.into()]
 }
 
 /// Landlock only grants, so a folder that holds a secret is granted entry by entry.

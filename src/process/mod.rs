@@ -115,12 +115,14 @@ struct Child {
 
 /// Our ends of the three pipes, then the child's. With `one_output`, its stdout joins its stderr.
 fn pipes(one_output: bool) -> io::Result<([OwnedFd; 3], [OwnedFd; 3])> {
-    let (stdin, stdout, stderr) = (io::pipe()?, io::pipe()?, io::pipe()?);
-    let out = if one_output { stderr.1.try_clone()? } else { stdout.1 };
-    Ok((
-        [stdin.1.into(), stdout.0.into(), stderr.0.into()],
-        [stdin.0.into(), out.into(), stderr.1.into()],
-    ))
+    let (child_stdin, stdin) = io::pipe()?;
+    let (stdout, mut child_stdout) = io::pipe()?;
+    let (stderr, child_stderr) = io::pipe()?;
+    if one_output {
+        child_stdout = child_stderr.try_clone()?;
+    }
+    let ours = [stdin.into(), stdout.into(), stderr.into()];
+    Ok((ours, [child_stdin.into(), child_stdout.into(), child_stderr.into()]))
 }
 
 /// Runs in a new child, so it makes system calls and nothing else.

@@ -136,7 +136,7 @@ impl Program {
             path = search("bash").unwrap_or_else(|| "/bin/sh".into());
             argv.insert(0, c_string(&path)?);
         }
-        let folder = (folder != Path::new(".")).then(|| c_string(folder)).transpose()?;
+        let folder = if folder == Path::new(".") { None } else { Some(c_string(folder)?) };
         Ok(Self {
             path: c_string(path)?,
             argv,

@@ -36,7 +36,7 @@ pub fn execute(program: &Program, input: &[u8], dribble: bool, limits: &Limits) 
         Err(error) => return Execution::not_started(error.to_string()),
     };
     let started = Instant::now();
-    let piece = dribble.then(|| (input.len() / 200).max(3));
+    let piece = if dribble { Some((input.len() / 200).max(3)) } else { None };
     let mut pump = Pump {
         exit: Some(exit),
         stdin: InputPipe { pipe: Some(stdin), rest: input, piece },
@@ -48,9 +48,10 @@ pub fn execute(program: &Program, input: &[u8], dribble: bool, limits: &Limits) 
     let ending = match (stopped, stop_and_reap(pid)) {
         _ if interrupt::happened() => Ending::Interrupted,
         (Ok(Some(ending)), _) => ending,
-        (Ok(None), Ok(status)) => status
-            .code()
-            .map_or_else(|| Ending::Signalled(status.signal().unwrap_or(0)), Ending::Exited),
+        (Ok(None), Ok(status)) => match status.code() {
+            Some(code) => Ending::Exited(code),
+            None => Ending::Signalled(status.signal().unwrap_or(0)),
+        },
         (Err(error), _) | (_, Err(error)) => Ending::NotStarted(error.to_string()),
     };
     pump.stderr.drop_middle();
@@ -97,7 +98,9 @@ struct Pump<'a> {
 impl Pump<'_> {
     /// `None` if the program ended by itself.
     fn run(&mut self, max_output: u64) -> io::Result<Option<Ending>> {
-        self.stdin.pipe.iter().try_for_each(|pipe| rustix::io::ioctl_fionbio(pipe, true))?;
+        if let Some(pipe) = &self.stdin.pipe {
+            rustix::io::ioctl_fionbio(pipe, true)?;
+        }
         let mut late_reads = 0;
         while self.exit.is_some() || self.stdout.pipe.is_some() || self.stderr.pipe.is_some() {
             if self.stdin.write() && self.stdin.piece.is_some() {
@@ -121,7 +124,8 @@ impl Pump<'_> {
                 self.stderr.drop_middle();
             }
             if !exited.is_empty() {
-                (self.exit, self.stdin.pipe) = (None, None);
+                self.exit = None;
+                self.stdin.pipe = None;
                 self.deadline = Instant::now() + GRACE;
             } else if left.is_zero() && self.exit.is_some() {
                 return Ok(Some(Ending::TimedOut));
@@ -141,12 +145,13 @@ impl Pump<'_> {
 
     fn wait(&self, longest: Duration) -> Result<[PollFlags; 5], Errno> {
         let dripping = self.stdin.pipe.is_some() && self.stdin.piece.is_some();
+        let stdin = if dripping { None } else { self.stdin.pipe.as_ref() };
         let watched = [
             (interrupt::waker(), PollFlags::IN),
             (self.exit.as_ref().map(AsFd::as_fd), PollFlags::IN),
             (self.stdout.pipe.as_ref().map(AsFd::as_fd), PollFlags::IN),
             (self.stderr.pipe.as_ref().map(AsFd::as_fd), PollFlags::IN),
-            (self.stdin.pipe.as_ref().filter(|_| !dripping).map(AsFd::as_fd), PollFlags::OUT),
+            (stdin.map(AsFd::as_fd), PollFlags::OUT),
         ];
         let open =
             watched.iter().filter_map(|&(fd, flags)| Some(PollFd::from_borrowed_fd(fd?, flags)));
@@ -155,13 +160,17 @@ impl Pump<'_> {
         let longest = longest.min(if dripping { DRIP } else { Duration::from_secs(3600) });
         poll(&mut open, Timespec::try_from(longest).ok().as_ref())?;
         let mut events = open.iter().map(PollFd::revents);
-        Ok(watched.map(|(fd, _)| fd.and_then(|_| events.next()).unwrap_or(PollFlags::empty())))
+        Ok(watched.map(|(fd, _)| match fd {
+            Some(_) => events.next().unwrap_or(PollFlags::empty()),
+            None => PollFlags::empty(),
+        }))
     }
 }
 
 struct InputPipe<'a> {
     pipe: Option<OwnedFd>,
     rest: &'a [u8],
+    /// How many bytes are written at a time, if the input is dribbled.
     piece: Option<usize>,
 }
 
@@ -199,7 +208,10 @@ impl OutputPipe {
     }
 
     fn read(&mut self, events: PollFlags) {
-        let Some(pipe) = self.pipe.as_ref().filter(|_| !events.is_empty()) else { return };
+        let Some(pipe) = &self.pipe else { return };
+        if events.is_empty() {
+            return;
+        }
         let mut buffer = [const { MaybeUninit::uninit() }; 64 * 1024];
         match rustix::io::read(pipe, &mut buffer) {
             Err(Errno::INTR) => {}

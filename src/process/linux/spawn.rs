@@ -34,21 +34,24 @@ fn pointers(strings: &[CString]) -> Vec<*const c_char> {
 
 pub(super) fn spawn(program: &Program) -> io::Result<Child> {
     let ([stdin, stdout, stderr], stdio) = pipes(program.one_output)?;
-    let (argv, envp) = (pointers(&program.argv), pointers(program.environment.entries()));
+    let argv = pointers(&program.argv);
+    let envp = pointers(program.environment.entries());
     let mut plan = Plan { program, stdio, argv, envp, failure: None };
     let mut stack = Stack(MaybeUninit::uninit());
-    let (mut all, mut before, mut pidfd) = (MaybeUninit::uninit(), MaybeUninit::uninit(), -1);
+    let mut all_signals = MaybeUninit::uninit();
+    let mut old_mask = MaybeUninit::uninit();
+    let mut pidfd = -1;
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
 
     // SAFETY: this thread sleeps until the child has exec'd or exited, so the plan and the stack
     // outlive their use. Signals are blocked, so none of our handlers runs in the child.
     let (pid, exit) = unsafe {
-        libc::sigfillset(all.as_mut_ptr());
-        libc::pthread_sigmask(libc::SIG_SETMASK, all.as_ptr(), before.as_mut_ptr());
+        libc::sigfillset(all_signals.as_mut_ptr());
+        libc::pthread_sigmask(libc::SIG_SETMASK, all_signals.as_ptr(), old_mask.as_mut_ptr());
         let top = stack.0.as_mut_ptr().add(1).cast();
         let pid = libc::clone(child_main, top, flags, (&raw mut plan).cast(), &raw mut pidfd);
         let cloned = check(pid);
-        libc::pthread_sigmask(libc::SIG_SETMASK, before.as_ptr(), ptr::null_mut());
+        libc::pthread_sigmask(libc::SIG_SETMASK, old_mask.as_ptr(), ptr::null_mut());
         cloned?;
         (Pid::from_raw_unchecked(pid), OwnedFd::from_raw_fd(pidfd))
     };
