@@ -85,15 +85,14 @@ impl Scope<'_> {
 
     fn collect_numbers<'v>(&self, value: &'v Value, numbers: &mut Vec<&'v Number>) {
         match value {
+            _ if interrupt::happened() => {}
             Value::Number(number) => numbers.push(number),
+            Value::Array(items) if self.is_unordered() => {
+                self.at_index(0).collect_columns(items, numbers);
+            }
             Value::Array(items) => {
-                let start = numbers.len();
                 for (index, item) in items.iter().enumerate() {
                     self.at_index(index).collect_numbers(item, numbers);
-                }
-                // If two lists of numbers match in some order, they match when both are sorted.
-                if self.is_unordered() {
-                    unordered::sort_by(&mut numbers[start..], Ord::cmp);
                 }
             }
             Value::Object(members) => {
@@ -103,6 +102,17 @@ impl Scope<'_> {
             }
             _ => {}
         }
+    }
+
+    /// The first number of every item, sorted, then the second, and so on. If two lists of numbers
+    /// match in some order, they match when both are sorted.
+    fn collect_columns<'v>(&self, items: &'v [Value], numbers: &mut Vec<&'v Number>) {
+        let mut cells = Vec::new();
+        for item in items {
+            cells.extend(self.coordinates(item).into_iter().enumerate());
+        }
+        unordered::sort_by(&mut cells, Ord::cmp);
+        numbers.extend(cells.into_iter().map(|(_, number)| number));
     }
 }
 
