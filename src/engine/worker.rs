@@ -141,7 +141,7 @@ impl<'a> Worker<'a> {
     fn test_unguarded(&mut self, driver: &'a dyn Driver, loaded: &LoadedCase) -> Tested {
         let response = self.session(driver).run(&loaded.input);
         let mut result = self.engine.judge.verdict(driver.name(), loaded, &response);
-        if trust::is_the_drivers_own(&response, loaded, &result) && !interrupt::happened() {
+        if !interrupt::happened() && trust::is_the_drivers_own(&response, loaded, &result) {
             self.session(driver).remember(&loaded.input, &response);
         }
         if result.passed() {
