@@ -6,6 +6,7 @@ mod build;
 mod candidates;
 pub mod disputes;
 pub mod entrant;
+mod game_vote;
 mod git;
 mod lanes;
 mod launcher;

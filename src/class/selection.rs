@@ -4,13 +4,12 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
-use rayon::prelude::*;
 
 use super::candidates::{self, Candidate};
+use super::game_vote;
 use super::standing::{CaseSelector, Standings};
 use super::teams::Class;
 use crate::driver::Driver;
-use crate::engine::election::{Ballot, Election};
 use crate::engine::{Engine, Examined};
 use crate::interrupt;
 use crate::outcome::FindingKind;
@@ -35,7 +34,11 @@ impl Selection {
         let ids: Vec<&str> = candidates.iter().map(|candidate| &*candidate.case.id).collect();
         notices.extend(engine.settings.class.staff.check_rulings(&ids)?);
 
-        let oracle = engine.oracle().or_else(|| elect_game(&candidates, engine.settings));
+        let max_fixture = engine.settings.suite.max_fixture;
+        let oracle = match engine.oracle() {
+            Some(oracle) => Some(oracle),
+            None => game_vote::elect(&candidates, max_fixture, &mut notices),
+        };
         if oracle.is_none() {
             let notice =
                 "no built-in game fits and there is no --oracle, so only the files were checked";
@@ -58,11 +61,6 @@ impl Selection {
         check_pool(&mut standings, class.members.len() > 1, engine.settings)?;
         Ok(Self { standings, oracle: oracle.map(|oracle| oracle.name().to_string()), suite_digest })
     }
-}
-
-fn elect_game<'a>(candidates: &[Candidate], settings: &Settings) -> Option<&'a dyn Driver> {
-    let read = |candidate: &Candidate| Ballot::read(&candidate.case, settings.suite.max_fixture);
-    Election::of(candidates.par_iter().map(read).collect::<Vec<_>>()).winner()
 }
 
 fn examine_all<'a>(

@@ -73,6 +73,15 @@ impl Election {
         self.votes.iter().position(|&votes| votes * 2 > self.cast)
     }
 
+    /// The outcome, as a vote in a wider election.
+    pub fn as_one_ballot(&self) -> Ballot {
+        match self.winning_game() {
+            Some(game) => Ballot::Game(game),
+            None if self.cast > 0 => Ballot::NoGame,
+            None => Ballot::Blank,
+        }
+    }
+
     pub fn winner(&self) -> Option<&'static dyn Driver> {
         self.winning_game().map(driver::built_in)
     }

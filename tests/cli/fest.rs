@@ -4,18 +4,12 @@ use serde_json::json;
 
 use crate::support::*;
 
-fn echoes(dir: &Dir, team: &str, numbers: &[u32]) {
-    for (id, number) in (1..).zip(numbers) {
-        dir.pair(&hand_in(team), id, &number.to_string(), &number.to_string());
-    }
-}
-
 /// a has six pairs; b repeats its own, copies a's and breaks one; b's driver gets 3 wrong.
 fn class() -> Dir {
     let dir = Dir::new();
     dir.team("a", "cat").team("b", "sed s/3/0/");
-    echoes(&dir, "a", &[1, 2, 3, 4, 5, 6]);
-    echoes(&dir, "b", &[7, 7, 1]);
+    dir.echoes("a", &[1, 2, 3, 4, 5, 6]);
+    dir.echoes("b", &[7, 7, 1]);
     dir.pair(&hand_in("b"), 4, "[", "1").pair("class/b/elsewhere", 1, "8", "8");
     dir
 }
@@ -147,7 +141,7 @@ fn pool_exports_the_valid_distinct_cases() {
 fn drivers_that_crash_on_a_case_but_work_elsewhere_outvote_a_shared_bug() {
     let dir = Dir::new();
     dir.team("a", "cat").team("b", "sed s/2/9/").team("c", "sed s/2/9/").team("d", "grep 1");
-    echoes(&dir, "a", &[1, 2]);
+    dir.echoes("a", &[1, 2]);
     assert_eq!(
         column(&dir.report("fest class", 0), "teams", "score"),
         ["54.0", "25.0", "25.0", "25.0"]

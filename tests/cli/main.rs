@@ -5,6 +5,7 @@ mod authoring;
 mod cache;
 mod config;
 mod discovery;
+mod fairness;
 mod fest;
 mod fuzz;
 mod games;

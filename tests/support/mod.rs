@@ -105,6 +105,21 @@ impl Dir {
         self.script(&format!("{}/run", hand_in(name)), driver)
     }
 
+    /// Cases of a team that expect their own input back.
+    pub fn echoes(&self, team: &str, numbers: &[u32]) -> &Self {
+        for (id, number) in (1..).zip(numbers) {
+            self.pair(&hand_in(team), id, &number.to_string(), &number.to_string());
+        }
+        self
+    }
+
+    /// Every team's score in a fest of `class`.
+    #[track_caller]
+    pub fn scores(&self, flags: &str) -> Vec<f64> {
+        let report = self.report(&format!("fest class {flags}"), 0);
+        column(&report, "teams", "score").iter().map(|score| score.parse().unwrap()).collect()
+    }
+
     /// Another program, with the binary first on its PATH.
     pub fn tool(&self, program: &str) -> Command {
         let bin = Path::new(TESTFEST).parent().unwrap().display();

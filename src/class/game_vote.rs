@@ -1,0 +1,46 @@
+//! Which built-in game a class plays. Each author has one vote, however many cases they wrote.
+
+use rayon::prelude::*;
+
+use super::candidates::Candidate;
+use crate::driver::Driver;
+use crate::engine::election::{Ballot, Election};
+use crate::games::GAMES;
+use crate::text;
+
+/// The game's driver, if most authors wrote cases for it. A split vote gets a notice.
+pub fn elect(
+    candidates: &[Candidate],
+    max_fixture: u64,
+    notices: &mut Vec<String>,
+) -> Option<&'static dyn Driver> {
+    let mut by_author: Vec<&Candidate> = candidates.iter().collect();
+    by_author.sort_by_key(|candidate| (candidate.is_added, &candidate.case.team));
+    let mut votes = Vec::new();
+    for own in by_author.chunk_by(|a, b| a.is_added == b.is_added && a.case.team == b.case.team) {
+        let ballots: Vec<Ballot> =
+            own.par_iter().map(|candidate| Ballot::read(&candidate.case, max_fixture)).collect();
+        votes.push((&*own[0].case.team, Election::of(ballots).as_one_ballot()));
+    }
+    notices.extend(split_notice(&votes));
+    Election::of(votes.into_iter().map(|(_, ballot)| ballot)).winner()
+}
+
+fn split_notice(votes: &[(&str, Ballot)]) -> Option<String> {
+    let games = GAMES.iter().enumerate().map(|(index, game)| (Ballot::Game(index), game.name()));
+    let mut camps = Vec::new();
+    for (choice, name) in games.chain([(Ballot::NoGame, "no built-in game")]) {
+        let voters = votes.iter().filter(|(_, ballot)| *ballot == choice);
+        let voters: Vec<&str> = voters.map(|(author, _)| *author).collect();
+        if !voters.is_empty() {
+            camps.push(format!("{} for {name} ({})", voters.len(), text::some_of(&voters, 5)));
+        }
+    }
+    if camps.len() < 2 {
+        return None;
+    }
+    Some(format!(
+        "the vote on the class's game is split: {}; a game needs more than half, and --oracle overrules the vote",
+        camps.join(", ")
+    ))
+}
