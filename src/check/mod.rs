@@ -164,7 +164,7 @@ impl Judge {
         detail.drawing = explanation.drawing;
         detail.help = explanation.help;
         if let Some((reply, path)) = explanation.first
-            && loaded.case.output.is_some()
+            && !loaded.expects_oracles_replies
         {
             detail.line = Some(json::locate(&loaded.expected.text, reply, &path, false).line);
         }

@@ -151,6 +151,7 @@ impl Args {
             author::store_pair(folder, &loaded.input.text, &loaded.expected.values)?;
         page.field("saved", format!("{} and {}", text::of_name(&input), text::of_name(&output)));
         loaded.case = Case { output: Some(output), ..Case::lone(&input) };
+        loaded.expects_oracles_replies = false;
         page.field("rerun", Rerun::new(settings).line(driver, &loaded, result.verdict));
         Ok(())
     }

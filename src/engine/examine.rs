@@ -43,10 +43,15 @@ impl Examined {
     /// The case as a driver gets it, or the errors that keep it from any driver.
     pub fn into_valid(self, case: &Case) -> Result<LoadedCase, Vec<Finding>> {
         let Fixture { input, output, findings } = self.fixture;
-        let expected = output.or_else(|| self.answer.map(Document::of));
+        // An output that is only close enough would move the tolerance off the right value.
+        let (expected, expects_oracles_replies) = match (output, self.answer) {
+            (Some(output), Some(replies)) if output.values == replies => (Some(output), false),
+            (_, Some(replies)) => (Some(Document::of(replies)), true),
+            (output, None) => (output, false),
+        };
         match (input, expected) {
             (Some(input), Some(expected)) if findings.is_empty() => {
-                Ok(LoadedCase { case: case.clone(), input, expected })
+                Ok(LoadedCase { case: case.clone(), input, expected, expects_oracles_replies })
             }
             _ => Err(findings),
         }

@@ -53,7 +53,7 @@ impl Rerun {
             line += &format!(" --cwd {}", shell::path(&invocation.folder));
         }
         if let Some(flag) = &self.oracle_flag
-            && loaded.case.output.is_none()
+            && loaded.expects_oracles_replies
         {
             line += &format!(" {flag}");
         }

@@ -51,6 +51,8 @@ pub struct LoadedCase {
     pub case: Case,
     pub input: Document,
     pub expected: Document,
+    /// `expected` is not what an output file holds.
+    pub expects_oracles_replies: bool,
 }
 
 pub fn info(case: &Case) -> CaseInfo {

@@ -13,3 +13,13 @@ fn each_team_has_one_vote_for_the_game_and_a_split_is_shown() {
     let ran = dir.run("fest class --json -").says("2 for backgammon (a, b)");
     assert_eq!(ran.says("1 for no built-in game (c)").json()["oracle"], "builtin:backgammon");
 }
+
+#[test]
+fn drivers_are_held_against_the_oracle_and_not_a_rounded_output() {
+    let dir = Dir::new();
+    dir.team("a", "echo 0.34").team("b", "echo 0.329").team("c", "echo 0.349");
+    dir.pair(&hand_in("a"), 1, "1", "0.34");
+    let flags = "--oracle 'echo 0.3333' --tolerance 0.01";
+    assert_eq!(dir.scores(flags), [52.0, 50.0, 0.0]);
+    dir.run(&format!("run class --driver 'echo 0.329' {flags}")).exits(0);
+}

@@ -164,7 +164,12 @@ impl<'a> Fuzz<'a> {
             return Trial::Skipped;
         }
         let case = Case::lone(Path::new("the input"));
-        let loaded = LoadedCase { case, input, expected: Document::of(replies) };
+        let loaded = LoadedCase {
+            case,
+            input,
+            expected: Document::of(replies),
+            expects_oracles_replies: true,
+        };
         let Tested { mut result, objections, .. } = worker.test(self.driver, &loaded);
         if let Some(objection) = objections.first() {
             // The oracle accepts the input, so this is the driver's failure.
