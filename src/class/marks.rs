@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{attention, disputes};
-use crate::outcome::{CaseResult, Report, Standing, Team, Weights};
+use crate::outcome::{CaseResult, Cents, Report, Standing, Team, Weights};
 
 pub fn conclude(report: &mut Report) {
     set_disputed_cases_aside(report);
@@ -69,16 +69,17 @@ fn count_own_cases(report: &mut Report) {
     }
 }
 
-fn to_cents(points: f64) -> f64 {
-    (points * 100.0).round() / 100.0
-}
-
 /// Fills in the parts of the score too.
 fn score(team: &mut Team, weights: &Weights) -> f64 {
     let marks = team.marks.get_or_insert_default();
-    marks.tests = to_cents((weights.per_pair * marks.credited_cases as f64).min(weights.pairs_max));
-    marks.driver = to_cents(weights.driver * team.passed as f64 / team.total.max(1) as f64);
-    to_cents(marks.tests + marks.driver + marks.adjustment)
+    let for_pairs = Cents::share(weights.per_pair, marks.credited_cases, 1);
+    let tests = for_pairs.min(Cents::of(weights.pairs_max));
+    let driver = Cents::share(weights.driver, team.passed, team.total);
+    let adjustment = Cents::of(marks.adjustment);
+    marks.tests = tests.points();
+    marks.driver = driver.points();
+    marks.adjustment = adjustment.points();
+    (tests + driver + adjustment).points()
 }
 
 #[cfg(test)]

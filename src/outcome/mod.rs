@@ -3,6 +3,7 @@
 //! [`mod@file`].
 
 mod case;
+mod cents;
 mod comparison;
 mod fest;
 mod file;
@@ -14,6 +15,7 @@ mod strength;
 mod team;
 
 pub use case::{CaseInfo, Excerpts};
+pub use cents::Cents;
 pub use comparison::{Difference, Drawing, Shown};
 pub use fest::{Dispute, Grading, HandIn, Marks, Standing, Weights};
 pub use file::FORMAT;

@@ -1,6 +1,6 @@
 //! The one line that sums a report up, and what else every format must say.
 
-use crate::outcome::{Command, Report, Standing, Team, Verdict};
+use crate::outcome::{Cents, Command, Report, Standing, Team, Verdict};
 use crate::text::count;
 
 pub fn line(report: &Report) -> String {
@@ -133,7 +133,7 @@ pub fn marks(report: &Report, team: &Team) -> Vec<String> {
     };
     let weights = &grading.weights;
     let mut lines = vec![
-        format!("Score: {score:.2} of {}", weights.pairs_max + weights.driver),
+        format!("Score: {score:.2} of {}", Cents::of(weights.pairs_max + weights.driver).points()),
         format!(
             "Tests: {:.2} of {}, for {}",
             marks.tests,

@@ -23,3 +23,11 @@ fn drivers_are_held_against_the_oracle_and_not_a_rounded_output() {
     assert_eq!(dir.scores(flags), [52.0, 50.0, 0.0]);
     dir.run(&format!("run class --driver 'echo 0.329' {flags}")).exits(0);
 }
+
+#[test]
+fn half_a_cent_rounds_up() {
+    let dir = Dir::new();
+    dir.team("a", "sed s/[234]/0/").echoes("a", &[1, 2, 3, 4]);
+    // 4 × 2 + 2.3 / 4 is 8.575.
+    assert_eq!(dir.write("testfest.toml", "[marks]\ndriver = 2.3").scores("--oracle cat"), [8.58]);
+}
