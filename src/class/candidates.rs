@@ -17,6 +17,8 @@ pub struct Candidate {
     pub case: Case,
     /// It comes from `--cases`, not from a hand-in.
     pub is_added: bool,
+    /// Whether `cases-per-author` applies to it.
+    pub can_be_capped: bool,
 }
 
 /// The hand-ins' cases team by team, then the added ones.
@@ -31,8 +33,11 @@ pub fn gather(
     for (member, found) in class.members.iter().zip(found) {
         match found {
             Ok((cases, notice)) => {
-                candidates
-                    .extend(cases.into_iter().map(|case| Candidate { case, is_added: false }));
+                candidates.extend(cases.into_iter().map(|case| Candidate {
+                    case,
+                    is_added: false,
+                    can_be_capped: true,
+                }));
                 notices.extend(notice);
             }
             Err(error) => {
@@ -50,7 +55,9 @@ pub fn gather(
     notices.extend(extra.notices);
     let taken: HashSet<_> = candidates.iter().map(|candidate| candidate.case.id.clone()).collect();
     let new = extra.cases.into_iter().filter(|case| !taken.contains(&case.id));
-    candidates.extend(new.map(|case| Candidate { case, is_added: true }));
+    // With no teams, the added cases are a flat pool of the teams' own.
+    let can_be_capped = class.members.is_empty();
+    candidates.extend(new.map(|case| Candidate { case, is_added: true, can_be_capped }));
     Ok(candidates)
 }
 

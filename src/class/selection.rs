@@ -12,7 +12,7 @@ use super::teams::Class;
 use crate::driver::Driver;
 use crate::engine::{Engine, Examined};
 use crate::interrupt;
-use crate::outcome::FindingKind;
+use crate::outcome::{FindingKind, Standing};
 use crate::settings::Settings;
 use crate::suite::fixture;
 
@@ -89,8 +89,10 @@ fn rank(
 ) -> (Standings, String) {
     let order: HashMap<&str, usize> =
         examined.iter().map(|(candidate, _)| &*candidate.case.id).zip(0..).collect();
-    // Of equal inputs, one that staff have accepted counts, wherever it stands.
-    examined.sort_by_key(|(candidate, _)| !settings.class.staff.accepts(&candidate.case.id));
+    // Of equal inputs, one that staff have accepted counts, and else one that they added.
+    examined.sort_by_key(|(candidate, _)| {
+        (!settings.class.staff.accepts(&candidate.case.id), !candidate.is_added)
+    });
     let mut selector = CaseSelector::new(settings, has_oracle);
     let mut digests = Vec::new();
     for (candidate, examined) in examined {
@@ -108,10 +110,13 @@ fn rank(
 
 /// Points out a pool that one author fills, or that is empty.
 fn check_pool(standings: &mut Standings, is_class: bool, settings: &Settings) -> Result<()> {
-    let total = standings.counted.len();
+    let mut total = 0;
     let mut shares: HashMap<&str, usize> = HashMap::new();
-    for counted in &standings.counted {
-        *shares.entry(&counted.loaded.case.team).or_default() += 1;
+    for case in standings.cases.iter().filter(|case| case.standing == Some(Standing::Counted)) {
+        total += 1;
+        if !case.added {
+            *shares.entry(&case.team).or_default() += 1;
+        }
     }
     if is_class && let Some((author, share)) = shares.iter().find(|(_, share)| **share * 2 > total)
     {

@@ -11,13 +11,30 @@ use crate::settings::Settings;
 use crate::suite::Case;
 use crate::suite::fixture::{self, LoadedCase};
 
-/// A case that every driver is run on.
+/// A valid case with an input of its own.
 pub struct CountedCase {
     pub loaded: LoadedCase,
     /// An oracle or the staff vouch for the expected replies, so drivers cannot dispute them.
     pub is_settled: bool,
     /// Uncounted cases that say the same, and so share a dispute.
     pub copies: Vec<Arc<str>>,
+    /// It counts for no driver's mark. Drivers can still dispute it, or a cap would earn points for
+    /// wrong cases.
+    pub is_capped: bool,
+}
+
+impl CountedCase {
+    /// Whether running the drivers on it can change a mark.
+    pub fn must_be_run(&self) -> bool {
+        !self.is_capped || !self.is_settled
+    }
+
+    fn give_way_to(&mut self, copy: Self) {
+        let capped = std::mem::replace(self, copy);
+        self.is_settled |= capped.is_settled;
+        self.copies = capped.copies;
+        self.copies.push(capped.loaded.case.id);
+    }
 }
 
 /// What is decided about a class's cases.
@@ -69,7 +86,9 @@ impl<'a> CaseSelector<'a> {
                 info.credited =
                     !candidate.is_added && self.credited_inputs.insert((case.team.clone(), input));
                 let is_settled = is_accepted || self.has_oracle;
-                self.count(CountedCase { loaded, is_settled, copies: Vec::new() }, input, &mut info)
+                let valid =
+                    CountedCase { loaded, is_settled, copies: Vec::new(), is_capped: false };
+                self.count(candidate, valid, input, &mut info)
             }
             Err(errors) if errors.iter().all(Finding::blames_oracle) => {
                 self.dispute(case, errors[0].message.clone())
@@ -87,38 +106,74 @@ impl<'a> CaseSelector<'a> {
         self.standings.cases.push(info);
     }
 
-    fn count(&mut self, valid: CountedCase, input: Digest, info: &mut CaseInfo) -> Standing {
-        if let Some(&original) = self.counted_inputs.get(&input) {
-            return self.admit_copy(&valid, original);
+    fn count(
+        &mut self,
+        candidate: &Candidate,
+        mut valid: CountedCase,
+        input: Digest,
+        info: &mut CaseInfo,
+    ) -> Standing {
+        let original = self.counted_inputs.get(&input).copied();
+        if let Some(original) = original
+            && let Some(standing) = self.admit_copy(candidate, &valid, original)
+        {
+            return standing;
         }
-        let share = self.counted_by_author.entry(info.team.clone()).or_default();
-        if self.settings.class.staff.marks.cases_per_author.is_some_and(|cap| *share >= cap) {
+        if !self.has_room(candidate) {
+            valid.is_capped = true;
+            self.add_new(valid, input);
             return Standing::Capped;
         }
-        *share += 1;
+
+        if candidate.can_be_capped {
+            *self.counted_by_author.entry(info.team.clone()).or_default() += 1;
+        }
         info.excerpts = Some(Excerpts::of(&valid.loaded.input.text, &valid.loaded.expected.text));
-        self.counted_inputs.insert(input, self.standings.counted.len());
-        self.standings.counted.push(valid);
+        match original {
+            Some(capped) => self.standings.counted[capped].give_way_to(valid),
+            None => self.add_new(valid, input),
+        }
         Standing::Counted
     }
 
-    fn admit_copy(&mut self, copy: &CountedCase, original: usize) -> Standing {
-        let case = &copy.loaded.case;
+    fn has_room(&self, candidate: &Candidate) -> bool {
+        let Some(cap) = self.settings.class.staff.marks.cases_per_author else { return true };
+        let counted = self.counted_by_author.get(&candidate.case.team).copied().unwrap_or(0);
+        !candidate.can_be_capped || counted < cap
+    }
+
+    fn add_new(&mut self, valid: CountedCase, input: Digest) {
+        self.counted_inputs.insert(input, self.standings.counted.len());
+        self.standings.counted.push(valid);
+    }
+
+    /// `None` if the copy is to count in place of an original that is capped.
+    fn admit_copy(
+        &mut self,
+        candidate: &Candidate,
+        copy: &CountedCase,
+        original: usize,
+    ) -> Option<Standing> {
+        let case = &candidate.case;
+        let has_room = self.has_room(candidate);
         let original = &mut self.standings.counted[original];
-        self.standings.findings.push(fixture::duplicate(case, &original.loaded.case));
         let comparison = &self.settings.comparison;
-        if !copy.is_settled
-            && comparison.checker.is_none()
-            && !comparison
+        let agrees = copy.is_settled
+            || comparison.checker.is_some()
+            || comparison
                 .rules
-                .equal(&original.loaded.expected.values, &copy.loaded.expected.values)
-        {
+                .equal(&original.loaded.expected.values, &copy.loaded.expected.values);
+        if agrees && original.is_capped && has_room {
+            return None;
+        }
+        self.standings.findings.push(fixture::duplicate(case, &original.loaded.case));
+        if !agrees {
             let reason =
                 format!("{} has the same input and another output", original.loaded.case.id);
-            return self.dispute(case, reason);
+            return Some(self.dispute(case, reason));
         }
         original.copies.push(case.id.clone());
-        Standing::Duplicate
+        Some(Standing::Duplicate)
     }
 
     fn dispute(&mut self, case: &Case, reason: String) -> Standing {

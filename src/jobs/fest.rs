@@ -69,7 +69,7 @@ impl Fest<'_> {
         });
 
         let members = self.members_to_run(&class, &standings.counted, &mut report.notices);
-        let dealt = standings.counted.iter().enumerate();
+        let dealt = standings.counted.iter().filter(|case| case.must_be_run()).enumerate();
         let cases: Vec<&CountedCase> = dealt
             .filter(|(index, _)| Shard::takes(self.shard, *index))
             .map(|(_, case)| case)
@@ -193,7 +193,8 @@ impl Fest<'_> {
                 hand_in: Some(hand_in),
                 ..Team::named(name)
             });
-            report.results.extend(row.into_iter().flatten().map(|vote| vote.result));
+            let counted = row.into_iter().zip(cases).filter(|(_, case)| !case.is_capped);
+            report.results.extend(counted.filter_map(|(vote, _)| Some(vote?.result)));
             reused += entrant.driver.replayed();
         }
         grading.reused = self.venue.cache.map(|_| reused);

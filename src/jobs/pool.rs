@@ -23,7 +23,8 @@ pub struct Exported {
 }
 
 pub fn export(engine: &Engine, source: &ClassSource, out: &Path) -> Result<Exported> {
-    let standings = select(engine, source, out)?;
+    let mut standings = select(engine, source, out)?;
+    standings.counted.retain(|case| !case.is_capped);
     ensure!(!interrupt::happened(), "interrupted");
     let mut taken_names = HashSet::new();
     let mut folders: HashMap<&str, (PathBuf, usize)> = HashMap::new();

@@ -31,3 +31,35 @@ fn half_a_cent_rounds_up() {
     // 4 × 2 + 2.3 / 4 is 8.575.
     assert_eq!(dir.write("testfest.toml", "[marks]\ndriver = 2.3").scores("--oracle cat"), [8.58]);
 }
+
+#[test]
+fn of_two_outputs_for_one_input_the_staffs_counts_unless_they_accept_the_other() {
+    let dir = Dir::new();
+    dir.team("a", "echo 9").team("b", "cat").pair(&hand_in("a"), 1, "1", "9");
+    dir.pair("staff", 1, "1", "1");
+    dir.run("fest class --cases staff").says("staff/input1.json has the same input and another");
+    assert_eq!(dir.scores("--cases staff"), [0.0, 50.0]);
+    dir.write("testfest.toml", "accept = ['3.1/input1.json']");
+    assert_eq!(dir.scores("--cases staff"), [52.0, 0.0]);
+}
+
+#[test]
+fn a_cap_spares_the_staffs_cases() {
+    let dir = Dir::new();
+    dir.team("a", "sed s/[34]/0/").write("testfest.toml", "[marks]\ncases-per-author = 2");
+    for number in ["1", "2", "3", "4"] {
+        dir.pair("staff", number, number, number);
+    }
+    assert_eq!(dir.scores("--cases staff --oracle cat"), [25.0]);
+}
+
+#[test]
+fn a_cap_earns_nothing_for_a_wrong_case_and_lets_a_copy_count() {
+    let dir = Dir::new();
+    dir.team("a", "cat").team("b", "cat").team("c", "sed s/2/0/");
+    dir.echoes("a", &[1, 2]).pair(&hand_in("a"), 3, "3", "0").echoes("b", &[2]);
+    dir.write("testfest.toml", "[marks]\ncases-per-author = 1");
+    let report = dir.report("fest class", 0);
+    assert_eq!(column(&report, "cases", "standing"), ["counted", "capped", "disputed", "counted"]);
+    assert_eq!(column(&report, "teams", "score"), ["54.0", "52.0", "25.0"]);
+}

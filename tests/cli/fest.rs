@@ -150,21 +150,6 @@ fn drivers_that_crash_on_a_case_but_work_elsewhere_outvote_a_shared_bug() {
 }
 
 #[test]
-fn of_two_outputs_for_one_input_the_accepted_one_counts() {
-    let dir = Dir::new();
-    dir.team("a", "echo 99")
-        .team("b", "cat")
-        .pair(&hand_in("a"), 1, "1", "99")
-        .pair("staff", 1, "1", "1");
-    dir.run("fest class --cases staff").says("has the same input and another output");
-    dir.write("testfest.toml", "accept = ['staff/input1.json']");
-    assert_eq!(
-        column(&dir.report("fest class --cases staff", 0), "teams", "score"),
-        ["0.0", "50.0"]
-    );
-}
-
-#[test]
 fn an_oracle_that_refuses_the_whole_class_gives_no_marks() {
     class().run("fest class --oracle false").refuses("check the oracle");
 }
