@@ -12,6 +12,7 @@ mod lanes;
 mod launcher;
 pub mod marks;
 mod member;
+mod rejections;
 pub mod scratch;
 pub mod selection;
 pub mod standing;

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use anyhow::{Result, bail, ensure};
 
 use super::candidates::{self, Candidate};
-use super::game_vote;
 use super::standing::{CaseSelector, Standings};
 use super::teams::Class;
+use super::{game_vote, rejections};
 use crate::driver::Driver;
 use crate::engine::{Engine, Examined};
 use crate::interrupt;
@@ -93,7 +93,8 @@ fn rank(
     examined.sort_by_key(|(candidate, _)| {
         (!settings.class.staff.accepts(&candidate.case.id), !candidate.is_added)
     });
-    let mut selector = CaseSelector::new(settings, has_oracle);
+    let mut selector =
+        CaseSelector::new(settings, has_oracle, rejections::find(&examined, settings));
     let mut digests = Vec::new();
     for (candidate, examined) in examined {
         let of_files = examined.fixture.digests();

@@ -51,6 +51,7 @@ pub struct Standings {
 pub struct CaseSelector<'a> {
     settings: &'a Settings,
     has_oracle: bool,
+    rejected: HashSet<Arc<str>>,
     pub standings: Standings,
     /// Where in `standings.counted` each input is.
     counted_inputs: HashMap<Digest, usize>,
@@ -59,10 +60,11 @@ pub struct CaseSelector<'a> {
 }
 
 impl<'a> CaseSelector<'a> {
-    pub fn new(settings: &'a Settings, has_oracle: bool) -> Self {
+    pub fn new(settings: &'a Settings, has_oracle: bool, rejected: HashSet<Arc<str>>) -> Self {
         Self {
             settings,
             has_oracle,
+            rejected,
             standings: Standings::default(),
             counted_inputs: HashMap::new(),
             credited_inputs: HashSet::new(),
@@ -81,7 +83,7 @@ impl<'a> CaseSelector<'a> {
 
         let mut info = CaseInfo { added: candidate.is_added, ..fixture::info(case) };
         let standing = match examined.into_valid(case) {
-            _ if staff.rejects(&case.id) => Standing::Rejected,
+            _ if self.rejected.contains(&case.id) => Standing::Rejected,
             Ok(loaded) => {
                 info.credited =
                     !candidate.is_added && self.credited_inputs.insert((case.team.clone(), input));

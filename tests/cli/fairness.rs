@@ -63,3 +63,14 @@ fn a_cap_earns_nothing_for_a_wrong_case_and_lets_a_copy_count() {
     assert_eq!(column(&report, "cases", "standing"), ["counted", "capped", "disputed", "counted"]);
     assert_eq!(column(&report, "teams", "score"), ["54.0", "52.0", "25.0"]);
 }
+
+#[test]
+fn rejecting_a_case_rejects_its_copies_and_not_its_rivals() {
+    let dir = Dir::new();
+    dir.team("a", "echo 9").pair(&hand_in("a"), 1, "1", "9");
+    dir.team("b", "echo 9").pair(&hand_in("b"), 1, "1.0", " 9").team("c", "cat").echoes("c", &[1]);
+    dir.team("d", "cat").write("testfest.toml", "reject = ['a/Deliverables/3/3.1/input1.json']");
+    let report = dir.report("fest class", 0);
+    assert_eq!(column(&report, "cases", "standing"), ["rejected", "rejected", "counted"]);
+    assert_eq!(column(&report, "teams", "score"), ["0.0", "0.0", "52.0", "50.0"]);
+}
