@@ -1,20 +1,20 @@
 //! Verifies the class's cases, and settles which ones count.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 
 use super::candidates::{self, Candidate};
 use super::standing::{CaseSelector, Standings};
 use super::teams::Class;
-use super::{game_vote, rejections};
+use super::{ClassSource, copying, game_vote, rejections};
 use crate::driver::Driver;
 use crate::engine::{Engine, Examined};
 use crate::interrupt;
 use crate::outcome::{FindingKind, Standing};
 use crate::settings::Settings;
 use crate::suite::fixture;
+use crate::suite::taken::TakenInputs;
 
 pub struct Selection {
     pub standings: Standings,
@@ -23,14 +23,9 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn make(
-        engine: &Engine,
-        class: &Class,
-        added: &[PathBuf],
-        filter: Option<&str>,
-    ) -> Result<Self> {
+    pub fn make(engine: &Engine, class: &Class, source: ClassSource) -> Result<Self> {
         let mut notices = class.notices.clone();
-        let mut candidates = candidates::gather(class, added, &mut notices)?;
+        let mut candidates = candidates::gather(class, source.added, &mut notices)?;
         let ids: Vec<&str> = candidates.iter().map(|candidate| &*candidate.case.id).collect();
         notices.extend(engine.settings.class.staff.check_rulings(&ids)?);
 
@@ -44,7 +39,7 @@ impl Selection {
                 "no built-in game fits and there is no --oracle, so only the files were checked";
             notices.push(notice.into());
         }
-        if let Some(filter) = filter {
+        if let Some(filter) = source.filter {
             candidates.retain(|candidate| candidate.case.id.contains(filter));
             notices.push(format!(
                 "only cases that match --filter {filter} were used, so these are not the final marks"
@@ -55,8 +50,10 @@ impl Selection {
             "no cases found; a team hands in input1.json and output1.json, and so on, in the assignment's folder"
         );
 
+        let taken = TakenInputs::read(source.against, max_fixture)?;
         let examined = examine_all(engine, &candidates, oracle)?;
-        let (mut standings, suite_digest) = rank(examined, engine.settings, oracle.is_some());
+        let (mut standings, suite_digest) =
+            rank(examined, &taken, engine.settings, oracle.is_some());
         standings.notices.splice(..0, notices);
         check_pool(&mut standings, class.members.len() > 1, engine.settings)?;
         Ok(Self { standings, oracle: oracle.map(|oracle| oracle.name().to_string()), suite_digest })
@@ -84,6 +81,7 @@ fn examine_all<'a>(
 /// The standings, listed in the cases' own order, and the suite's digest.
 fn rank(
     mut examined: Vec<(&Candidate, Examined)>,
+    taken: &TakenInputs,
     settings: &Settings,
     has_oracle: bool,
 ) -> (Standings, String) {
@@ -103,6 +101,9 @@ fn rank(
     }
 
     let mut standings = selector.standings;
+    let inputs = digests.iter().map(|(id, [input, _])| (*id, *input)).collect();
+    copying::deny_points(&mut standings, &inputs, taken);
+    standings.notices.extend(copying::notice(&standings, &inputs));
     standings.cases.sort_by_key(|case| order[&*case.id]);
     standings.counted.sort_by_key(|counted| order[&*counted.loaded.case.id]);
     standings.findings.sort_by_key(|finding| finding.case.as_ref().map(|case| order[&**case]));

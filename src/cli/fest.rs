@@ -10,6 +10,7 @@ use super::flags::VerifyingFlags;
 use super::flags::{ClassFlags, DriverFlags};
 use super::publish::Reports;
 use super::values;
+use crate::class::ClassSource;
 use crate::engine::Engine;
 use crate::jobs::fest::{Fest, Venue};
 use crate::outcome::{Report, Shard};
@@ -28,6 +29,9 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     class: ClassFlags,
+    /// A team's copy of an input found here earns nothing
+    #[arg(long, value_name = "PATH", help_heading = "Class")]
+    against: Vec<PathBuf>,
     /// Grade only this team, on everyone's cases
     #[arg(long, value_name = "NAME", help_heading = "Class")]
     team: Vec<String>,
@@ -125,6 +129,7 @@ impl Args {
             require_sandbox: self.require_sandbox,
             private,
         };
-        Fest { engine: &engine, source: self.class.source(), venue, shard: self.shard }.hold()
+        let source = ClassSource { against: &self.against, ..self.class.source() };
+        Fest { engine: &engine, source, venue, shard: self.shard }.hold()
     }
 }

@@ -10,7 +10,7 @@ use super::flags::{
     CaseFlags, ClassFlags, DriverFlags, EngineFlags, EqualityFlags, KnownFailureFlags,
     ReadingFlags, VerifyingFlags,
 };
-use crate::jobs::fest::ClassSource;
+use crate::class::ClassSource;
 use crate::jobs::gates::KnownFailureGate;
 use crate::json::Rules;
 use crate::settings::{ClassSettings, CommandLine, Settings};
@@ -51,7 +51,12 @@ impl ClassFlags {
     }
 
     pub fn source(&self) -> ClassSource<'_> {
-        ClassSource { root: &self.root, added: &self.cases, filter: self.filter.as_deref() }
+        ClassSource {
+            root: &self.root,
+            added: &self.cases,
+            against: &[],
+            filter: self.filter.as_deref(),
+        }
     }
 }
 

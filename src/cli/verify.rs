@@ -10,7 +10,7 @@ use super::publish::Reports;
 use crate::engine::Engine;
 use crate::jobs::verify::Verify;
 use crate::outcome::Report;
-use crate::suite;
+use crate::suite::taken::TakenInputs;
 
 /// Check the fixtures themselves, and say how to mend them
 #[derive(clap::Args)]
@@ -55,10 +55,7 @@ impl Args {
         self.verifying.engine.start()?;
         let suite = self.cases.find()?;
         let known = self.known.read(config, &suite)?;
-        let mut against = Vec::new();
-        if !self.against.is_empty() {
-            against = suite::find(&self.against, None)?.cases;
-        }
+        let against = TakenInputs::read(&self.against, settings.suite.max_fixture)?;
 
         let verify =
             Verify { engine: &engine, suite: &suite, against: &against, strength: self.strength };

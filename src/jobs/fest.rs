@@ -11,20 +11,12 @@ use crate::class::scratch::{self, Scratch};
 use crate::class::selection::Selection;
 use crate::class::standing::CountedCase;
 use crate::class::teams::Class;
-use crate::class::{Member, marks};
+use crate::class::{ClassSource, Member, marks};
 use crate::driver::RecordName;
 use crate::engine::{Cell, Engine, Row};
 use crate::interrupt;
 use crate::outcome::{Command, Grading, Marks, Report, Shard, Team};
 use crate::settings::digest;
-
-/// Where a class's cases are.
-pub struct ClassSource<'a> {
-    pub root: &'a Path,
-    /// Suites whose authors get no marks.
-    pub added: &'a [PathBuf],
-    pub filter: Option<&'a str>,
-}
 
 /// How a fest uses this machine. None of it can change a result.
 pub struct Venue<'a> {
@@ -55,7 +47,7 @@ impl Fest<'_> {
         scratch.confine(&class, self.source.root, &settings.execution)?;
 
         let Selection { standings, oracle, suite_digest } =
-            Selection::make(self.engine, &class, self.source.added, self.source.filter)?;
+            Selection::make(self.engine, &class, self.source)?;
         report.oracle = oracle;
         report.identity.suite = suite_digest;
         report.cases = standings.cases;
@@ -86,7 +78,8 @@ impl Fest<'_> {
     }
 
     fn private_paths(&self) -> Vec<PathBuf> {
-        let mut private = [&self.venue.private, self.source.added].concat();
+        let mut private = self.source.staff_folders();
+        private.extend_from_slice(&self.venue.private);
         private.extend(self.venue.cache.map(PathBuf::from));
         private
     }
@@ -162,7 +155,8 @@ impl Fest<'_> {
         let settings = self.engine.settings;
         let trees: Vec<_> =
             entrants.iter().map(|entrant| (&entrant.member().name, entrant.tree_digest)).collect();
-        let standings: Vec<_> = report.cases.iter().map(|case| case.standing).collect();
+        let standings: Vec<_> =
+            report.cases.iter().map(|case| (case.standing, case.credited)).collect();
         settings.stamp(
             report,
             &[("the hand-ins", digest(&trees)), ("which cases count", digest(&standings))],

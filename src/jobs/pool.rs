@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::fest::ClassSource;
+use crate::class::ClassSource;
 use crate::class::selection::Selection;
 use crate::class::standing::Standings;
 use crate::class::teams::Class;
@@ -59,7 +59,7 @@ fn select(engine: &Engine, source: &ClassSource, out: &Path) -> Result<Standings
         class = Class::default();
         added.insert(0, source.root.to_owned());
     }
-    Ok(Selection::make(engine, &class, &added, source.filter)?.standings)
+    Ok(Selection::make(engine, &class, ClassSource { added: &added, ..*source })?.standings)
 }
 
 fn write_pair(folder: &Path, number: usize, loaded: &LoadedCase) -> io::Result<()> {

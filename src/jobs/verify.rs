@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
-use rayon::prelude::*;
 
 use super::strength::{self, Reach};
 use crate::driver::Driver;
@@ -11,7 +10,8 @@ use crate::engine::election::FolderGames;
 use crate::engine::{Engine, Examined};
 use crate::json::Digest;
 use crate::outcome::{Command, Finding, FindingKind, Report, Team};
-use crate::suite::fixture::{self, Fixture};
+use crate::suite::fixture;
+use crate::suite::taken::TakenInputs;
 use crate::suite::{Case, Suite};
 use crate::text;
 
@@ -58,8 +58,7 @@ pub fn examine_suite<T: Send + Sync>(
 pub struct Verify<'a> {
     pub engine: &'a Engine<'a>,
     pub suite: &'a Suite,
-    /// Cases whose inputs count as taken.
-    pub against: &'a [Case],
+    pub against: &'a TakenInputs,
     pub strength: bool,
 }
 
@@ -104,18 +103,13 @@ impl Verify<'_> {
 
     /// Each case's own findings, and whether its input repeats an earlier one.
     fn findings(&self, checked: &[(&Case, &Checked)]) -> Vec<Finding> {
-        let max_fixture = self.engine.settings.suite.max_fixture;
-        let input_digest = |case| Fixture::read(case, max_fixture).digests()[0];
-        let taken: Vec<Digest> = self.against.par_iter().map(input_digest).collect();
-        let mut originals: HashMap<&Digest, &Case> =
-            HashMap::with_capacity(taken.len() + checked.len());
-        for (digest, case) in taken.iter().zip(self.against) {
-            originals.entry(digest).or_insert(case);
-        }
+        let mut firsts: HashMap<&Digest, &Case> = HashMap::with_capacity(checked.len());
         let mut findings = Vec::new();
         for &(case, checked) in checked {
             findings.extend(checked.findings.iter().cloned());
-            let first = *originals.entry(&checked.digests[0]).or_insert(case);
+            let input = &checked.digests[0];
+            let first = *firsts.entry(input).or_insert(case);
+            let first = self.against.original(input, &case.id).unwrap_or(first);
             if checked.has_requests && first.id != case.id {
                 findings.push(fixture::duplicate(case, first));
             }

@@ -5,6 +5,7 @@ mod document;
 pub mod fixture;
 mod name;
 mod pairing;
+pub mod taken;
 #[cfg(test)]
 mod tests;
 

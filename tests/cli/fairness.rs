@@ -74,3 +74,18 @@ fn rejecting_a_case_rejects_its_copies_and_not_its_rivals() {
     assert_eq!(column(&report, "cases", "standing"), ["rejected", "rejected", "counted"]);
     assert_eq!(column(&report, "teams", "score"), ["0.0", "0.0", "52.0", "50.0"]);
 }
+
+#[test]
+fn copies_of_staff_cases_are_pointed_out_and_can_be_denied_points() {
+    let dir = Dir::new();
+    dir.team("a", "cat").echoes("a", &[1, 2, 3]);
+    dir.pair("class/staff", 1, "1", "1").pair("class/staff", 2, "2.0", "2");
+    dir.run("fest class --cases class/staff").says("a handed in 2 copies").says("--against");
+    assert_eq!(dir.scores("--cases class/staff"), [56.0]);
+    for flags in ["--against class/staff", "--against class/staff --cases class/staff"] {
+        assert_eq!(dir.scores(&format!("{flags} --out out")), [52.0]);
+        let feedback = dir.read("out/teams/a/feedback.html");
+        assert_eq!(feedback.matches("so it earns no points").count(), 2);
+    }
+    dir.run("fest class --against nowhere").refuses("nowhere");
+}

@@ -1,0 +1,35 @@
+//! The inputs that `--against` names: a case that repeats one is a copy.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::Case;
+use super::fixture::Fixture;
+use crate::json::Digest;
+
+#[derive(Default)]
+pub struct TakenInputs(HashMap<Digest, Case>);
+
+impl TakenInputs {
+    pub fn read(paths: &[PathBuf], max_fixture: u64) -> Result<Self> {
+        let mut taken = Self::default();
+        if paths.is_empty() {
+            return Ok(taken);
+        }
+        let cases = super::find(paths, None)?.cases;
+        let input_digest = |case| Fixture::read(case, max_fixture).digests()[0];
+        let digests: Vec<Digest> = cases.par_iter().map(input_digest).collect();
+        for (digest, case) in digests.into_iter().zip(cases) {
+            taken.0.entry(digest).or_insert(case);
+        }
+        Ok(taken)
+    }
+
+    /// The case that has this input, unless that is the case `id` itself.
+    pub fn original(&self, input: &Digest, id: &str) -> Option<&Case> {
+        self.0.get(input).filter(|original| *original.id != *id)
+    }
+}
