@@ -8,17 +8,18 @@ use anyhow::{Result, bail};
 
 use super::launcher;
 use super::member::Member;
-use crate::suite::{self, DELIVERABLES, holds_deliverables};
+use crate::suite::{self, ARCHIVE_LITTER, DELIVERABLES, holds_deliverables};
 use crate::{paths, text};
 
 pub fn name_of(path: &Path) -> String {
     text::of_name(path.file_name().unwrap_or_default()).into_owned()
 }
 
-/// Hidden ones aside. Links count, so check where a folder really is before using it.
+/// Hidden ones and litter aside. Links count, so check where a folder really is before using it.
 pub fn subfolders(folder: &Path) -> Vec<PathBuf> {
     let names = paths::entries(folder).map(|entry| entry.file_name());
-    let visible = names.filter(|name| !name.as_encoded_bytes().starts_with(b"."));
+    let visible =
+        names.filter(|name| !name.as_encoded_bytes().starts_with(b".") && name != ARCHIVE_LITTER);
     let mut folders: Vec<PathBuf> =
         visible.map(|name| folder.join(name)).filter(|path| path.is_dir()).collect();
     folders.sort();

@@ -4,6 +4,7 @@ mod assignment;
 mod attention;
 mod build;
 mod candidates;
+mod checkouts;
 mod copying;
 pub mod disputes;
 pub mod entrant;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::assignment::{self, has_program, is_numbered, name_of, subfolders};
+use super::checkouts::{self, is_clone};
 use super::member::Member;
 use crate::settings::ClassSettings;
 use crate::suite::{self, DELIVERABLES, holds_deliverables};
@@ -19,20 +20,12 @@ pub struct Class {
     pub is_plain: bool,
 }
 
-/// The outermost folders that hold `Deliverables`. An unpacked archive adds a level or two.
-fn checkouts(folder: &Path, depth: usize) -> Vec<PathBuf> {
-    if holds_deliverables(folder).is_some() {
-        return vec![folder.to_owned()];
-    }
-    if depth == 0 {
-        return Vec::new();
-    }
-    let inner = subfolders(folder).into_iter().filter(|inner| !inner.is_symlink());
-    inner.flat_map(|inner| checkouts(&inner, depth - 1)).collect()
+fn is_among(folder: &Path, canonical: &[PathBuf]) -> bool {
+    folder.canonicalize().is_ok_and(|real| canonical.contains(&real))
 }
 
 impl Class {
-    /// `others` are folders that may lie under the root without being teams, such as the reports'.
+    /// `others` are folders that may lie under the root without being teams, such as the staff's.
     pub fn find(root: &Path, settings: &ClassSettings, others: &[PathBuf]) -> Result<Self> {
         let cannot_look = || format!("cannot look for teams in {}", text::of_name(root));
         let real = root.canonicalize().with_context(cannot_look)?;
@@ -45,6 +38,9 @@ impl Class {
         let deliverables =
             real.ancestors().find(|folder| name_of(folder).eq_ignore_ascii_case(DELIVERABLES));
         if holds_deliverables(&root).is_some() {
+            for inner in subfolders(&root).iter().filter(|inner| !is_among(inner, others)) {
+                class.leave_out(checkouts::find(inner), "the root is a checkout itself");
+            }
             class.members.push(Member::new(&name_of(&real), root));
         } else if let Some(checkout) = deliverables.and_then(Path::parent) {
             if class.assignment.is_none() && is_numbered(&real) {
@@ -74,45 +70,49 @@ impl Class {
         roster: &[String],
         others: &[PathBuf],
     ) {
+        let name = |folder: &Path| text::of_name(&paths::relative(folder, root)).into_owned();
         let mut strays = Vec::new();
-        for folder in subfolders(root) {
-            if folder.canonicalize().is_ok_and(|real| others.contains(&real)) {
-                continue;
-            }
-            match &checkouts(&folder, 2)[..] {
-                [] => strays.push(folder),
-                [only] => self.members.push(Member::new(&name_of(&folder), only.clone())),
-                several => {
-                    for checkout in several {
-                        let within = paths::relative(checkout, root);
-                        self.members.push(Member::new(&text::of_name(&within), checkout.clone()));
-                    }
+        for folder in subfolders(root).into_iter().filter(|folder| !is_among(folder, others)) {
+            let found = checkouts::find(&folder);
+            if checkouts::is_group(&folder, &found) {
+                strays.extend(checkouts::passed_over(&folder, &found));
+                for checkout in found {
+                    self.members.push(Member::new(&name(&checkout), checkout));
                 }
+            } else if let [only] = &found[..] {
+                let mut clones = checkouts::passed_over(&folder, &found);
+                clones.retain(|other| is_clone(other) || holds_deliverables(other).is_some());
+                self.leave_out(clones, &format!("{} is the team's checkout", name(only)));
+                self.members.push(Member::new(&name(&folder), only.clone()));
+            } else if !checkouts::is_report_folder(&folder) {
+                strays.push(folder);
             }
         }
+        self.leave_out(checkouts::hidden(root), "its name starts with a dot");
         self.is_plain = self.members.is_empty();
         if self.is_plain && has_program(root) && !strays.iter().any(|folder| has_program(folder)) {
             self.members.push(Member::new(root_name, root.to_owned()));
             return;
         }
         for folder in strays {
-            self.enrol_stray(folder, roster);
+            self.enrol_stray(&name(&folder), folder, roster);
         }
     }
 
     /// A folder with no `Deliverables` may still be a team.
-    fn enrol_stray(&mut self, folder: PathBuf, roster: &[String]) {
-        let name = name_of(&folder);
-        let is_team = folder.join(".git").exists() || roster.contains(&name);
-        let is_clutter =
-            folder.join("grades.csv").exists() || suite::is_skipped_folder(name.as_ref());
-        if is_team || (self.is_plain && !is_clutter) {
-            self.members.push(Member::new(&name, folder));
+    fn enrol_stray(&mut self, name: &str, folder: PathBuf, roster: &[String]) {
+        let is_team = is_clone(&folder) || roster.iter().any(|listed| listed == name);
+        if is_team || (self.is_plain && !suite::is_skipped_folder(name_of(&folder).as_ref())) {
+            self.members.push(Member::new(name, folder));
         } else {
-            self.notices.push(format!(
-                "{} holds no {DELIVERABLES} folder, so it is not taken for a team",
-                text::of_name(&folder)
-            ));
+            self.leave_out(vec![folder], &format!("it holds no {DELIVERABLES} folder"));
+        }
+    }
+
+    fn leave_out(&mut self, folders: Vec<PathBuf>, reason: &str) {
+        for folder in folders {
+            let folder = text::of_name(&folder);
+            self.notices.push(format!("{folder} is not taken for a team, since {reason}"));
         }
     }
 

@@ -39,7 +39,7 @@ impl Fest<'_> {
         let settings = self.engine.settings;
         let mut report = Report { shard: self.shard, ..Report::new(Command::Fest) };
         let mut scratch = Scratch::new(&self.private_paths())?;
-        let class = Class::find(self.source.root, &settings.class, &scratch.private)?;
+        let class = Class::find(self.source.root, &settings.class, &self.not_teams(&scratch))?;
         class.check_names(self.source.root, &settings.class)?;
         if settings.execution.sandbox.is_some() {
             report.notices.extend(scratch::sandbox_notice(self.venue.require_sandbox)?);
@@ -82,6 +82,14 @@ impl Fest<'_> {
         private.extend_from_slice(&self.venue.private);
         private.extend(self.venue.cache.map(PathBuf::from));
         private
+    }
+
+    /// The reports are not among these: a wrong `--out` must not hide a team.
+    fn not_teams(&self, scratch: &Scratch) -> Vec<PathBuf> {
+        let mut folders = self.source.staff_folders();
+        folders.extend(self.venue.cache.map(PathBuf::from));
+        folders.push(scratch.root.clone());
+        folders.iter().filter_map(|folder| folder.canonicalize().ok()).collect()
     }
 
     fn members_to_run<'c>(

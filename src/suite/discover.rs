@@ -17,8 +17,13 @@ use crate::text;
 
 pub const DELIVERABLES: &str = "Deliverables";
 
+/// macOS adds this to a zip file, with a shadow of every folder in it.
+pub const ARCHIVE_LITTER: &str = "__MACOSX";
+
 pub fn is_skipped_folder(name: &OsStr) -> bool {
-    [".git", "node_modules", "target", "__pycache__"].iter().any(|skipped| name == *skipped)
+    [".git", "node_modules", "target", "__pycache__", ARCHIVE_LITTER]
+        .iter()
+        .any(|skipped| name == *skipped)
 }
 
 /// A folder's `Deliverables`, in whatever letter case.

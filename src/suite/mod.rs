@@ -13,7 +13,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
-pub use discover::{DELIVERABLES, discover, holds_cases, holds_deliverables, is_skipped_folder};
+pub use discover::{
+    ARCHIVE_LITTER, DELIVERABLES, discover, holds_cases, holds_deliverables, is_skipped_folder,
+};
 pub use document::{Document, Unusable};
 pub use name::{next_pair, output_for, pair_names};
 

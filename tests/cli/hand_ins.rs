@@ -177,3 +177,34 @@ fn a_built_in_driver_can_stand_in_for_a_team() {
     dir.pair(&hand_in("a"), 1, &request("query", r#"["white",18]"#), "2");
     assert_eq!(verdicts(&dir.report("fest class --run builtin:backgammon", 0)), ["pass"]);
 }
+
+#[test]
+fn litter_neither_makes_nor_hides_a_team() {
+    let dir = class();
+    dir.team("zipped/project", "cat");
+    dir.write(file("zipped/__MACOSX/project", "._run"), "")
+        .write(file("__MACOSX/good", "._run"), "");
+    assert_eq!(column(&dir.report("fest class", 0), "teams", "name"), ["good", "zipped"]);
+
+    dir.script("plain/a/run", "cat").pair("plain/a", 1, "1", "1").write("plain/a/grades.csv", "");
+    dir.script("plain/b/run", "cat").run("fest plain --out plain/first").exits(0);
+    assert_eq!(
+        column(&dir.report("fest plain --out plain/second", 0), "teams", "name"),
+        ["a", "b"]
+    );
+}
+
+#[test]
+fn no_checkout_is_left_out_in_silence() {
+    let dir = Dir::new();
+    dir.team("hw-submissions/ann", "cat").echoes("hw-submissions/ann", &[1]);
+    dir.team(".dot", "cat").team("own/project", "cat");
+    dir.shell("cd class; for clone in hw-submissions/ann hw-submissions/bo own/old; do git init -q $clone; done");
+    let ran = dir.run("fest class --json -").says("class/.dot is not").says("class/own/old is not");
+    assert_eq!(
+        column(&ran.json(), "teams", "name"),
+        ["hw-submissions/ann", "hw-submissions/bo", "own"]
+    );
+    dir.pair("class/Deliverables/3/3.1", 1, "1", "1");
+    dir.run("fest class").says("class/own/project is not taken for a team");
+}
