@@ -1,15 +1,16 @@
 //! Gets a team ready for the fest: from the cache if that has all it needs, and else by a build.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use super::build::BuildRecord;
+use super::git::Repository;
 use super::member::Member;
 use super::scratch::Scratch;
 use super::team_driver::TeamDriver;
 use super::workspace::Submission;
-use super::{git, launcher, tree};
+use super::{launcher, tree};
 use crate::driver::{CacheFile, CachedDriver, RecordName};
 use crate::outcome::HandIn;
 use crate::settings::staff::TeamSettings;
@@ -20,7 +21,8 @@ pub struct Entrant<'a> {
     pub driver: CachedDriver<TeamDriver<'a>>,
     /// Of the checkout's files.
     pub tree_digest: [u8; 32],
-    commit: Option<String>,
+    /// The canonical paths that are no part of any hand-in.
+    private: &'a [PathBuf],
 }
 
 /// The cache, and what a fest wants of it.
@@ -68,13 +70,7 @@ impl<'a> Entrant<'a> {
             file = Some(indexed);
         }
         let tree_digest = built.tree_digest;
-        Self::new(CachedDriver::new(team, file), tree_digest)
-    }
-
-    fn new(driver: CachedDriver<TeamDriver<'a>>, tree_digest: [u8; 32]) -> Self {
-        let member = driver.inner.member;
-        let commit = if member.folder.is_ok() { git::head(&member.root) } else { None };
-        Self { driver, tree_digest, commit }
+        Self { driver: CachedDriver::new(team, file), tree_digest, private: &scratch.private }
     }
 
     fn recall(submission: Submission<'a>, cache: &CacheRequest) -> Option<Self> {
@@ -89,7 +85,8 @@ impl<'a> Entrant<'a> {
         }
         let record: BuildRecord = file.open().read(RecordName::BUILD)?;
         let team = TeamDriver::new(submission.member, Ok(submission), Some(record));
-        Some(Self::new(CachedDriver::replaying_only(team, file), tree_digest))
+        let driver = CachedDriver::replaying_only(team, file);
+        Some(Self { driver, tree_digest, private: &submission.scratch.private })
     }
 
     pub fn member(&self) -> &'a Member {
@@ -109,7 +106,6 @@ impl<'a> Entrant<'a> {
             build_failed: record.failed,
             build_log: record.log.clone(),
             warnings: record.warnings.clone(),
-            commit: self.commit.clone(),
             sandboxed: is_sandboxed && member.folder.is_ok(),
             ..HandIn::default()
         };
@@ -118,6 +114,7 @@ impl<'a> Entrant<'a> {
             Err(reason) => hand_in.warnings.push(reason.clone()),
         }
         hand_in.warnings.extend_from_slice(&member.warnings);
+        self.note_commit(&mut hand_in);
         match self.driver.inner.workspace() {
             Some(workspace) if keep => {
                 hand_in.kept = Some(text::of_name(&workspace.folder(0)).into())
@@ -126,6 +123,26 @@ impl<'a> Entrant<'a> {
             None => {}
         }
         hand_in
+    }
+
+    fn note_commit(&self, hand_in: &mut HandIn) {
+        let member = self.member();
+        if member.folder.is_err() {
+            return;
+        }
+        let Ok(repository) = Repository::open(&member.root) else { return };
+        match repository.uncommitted(self.private) {
+            Ok(files) if files.is_empty() => {}
+            Ok(files) => {
+                hand_in.uncommitted = true;
+                let files = text::some_of(&files, 3);
+                hand_in.warnings.push(format!("it was graded with uncommitted changes to {files}"));
+            }
+            Err(reason) => {
+                hand_in.warnings.push(format!("it may have uncommitted changes, but {reason}"));
+            }
+        }
+        hand_in.commit = Some(repository.head);
     }
 }
 

@@ -1,20 +1,90 @@
 //! What git says of a checkout.
+//!
+//! A team's git settings can name programs, such as filters. So git gets a repository of ours, which
+//! borrows the team's objects and has none of its settings.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::paths::or_dot;
-use crate::process::{self, Environment, Limits, Program};
+use tempfile::TempDir;
 
-/// The commit that is checked out.
-pub fn head(checkout: &Path) -> Option<String> {
-    if !checkout.join(".git").exists() {
-        return None;
+use crate::process::{self, Ending, Environment, Limits, Program};
+use crate::{files, paths, text};
+
+const LIMITS: Limits = Limits { timeout: Duration::from_secs(120), max_output: 1 << 30 };
+
+pub struct Repository {
+    /// The commit that is checked out.
+    pub head: String,
+    /// Canonical.
+    checkout: PathBuf,
+    environment: Environment,
+    _ours: TempDir,
+}
+
+impl Repository {
+    /// The error says why the folder has no commit.
+    pub fn open(checkout: &Path) -> Result<Self, String> {
+        if !checkout.join(".git").exists() {
+            return Err("it is not a git repository".into());
+        }
+        let checkout = paths::or_dot(checkout).canonicalize().map_err(|error| error.to_string())?;
+        let mut environment = Environment::scrubbed(&[]);
+        environment.set("GIT_CONFIG_NOSYSTEM", "1");
+        // This alone reads the team's settings, and it opens no object and no file of the tree.
+        let question = ["--git-dir=.git", "rev-parse", "--git-common-dir", "--revs-only", "HEAD"];
+        let answer = run(&checkout, &environment, &question)?;
+        let answer = String::from_utf8_lossy(&answer);
+        let Some((theirs, head)) = answer.trim_end().rsplit_once('\n') else {
+            return Err("its repository has no commit".into());
+        };
+        let ours = bare_repository(head).map_err(|error| error.to_string())?;
+        environment.set("GIT_DIR", ours.path());
+        environment.set("GIT_OBJECT_DIRECTORY", checkout.join(theirs).join("objects"));
+        environment.set("GIT_WORK_TREE", &checkout);
+        Ok(Self { head: head.into(), checkout, environment, _ours: ours })
     }
-    let words = ["git", "--git-dir=.git", "rev-parse", "--verify", "HEAD"].map(String::from);
-    let git = Program::new(&words, or_dot(checkout), Environment::inherited()).ok()?;
-    let limits = Limits { timeout: Duration::from_secs(10), max_output: 4096 };
-    let execution = process::execute(&git, b"", false, &limits);
-    let hash = str::from_utf8(&execution.stdout).ok()?.trim();
-    if hash.is_empty() { None } else { Some(hash.to_owned()) }
+
+    fn git(&self, arguments: &[&str]) -> Result<Vec<u8>, String> {
+        run(&self.checkout, &self.environment, arguments)
+    }
+
+    /// The files that are new, gone or not as the head has them. What is in `except`, which holds
+    /// canonical paths, does not count.
+    pub fn uncommitted(&self, except: &[PathBuf]) -> Result<Vec<String>, String> {
+        self.git(&["read-tree", &self.head])?;
+        let status = self.git(&["status", "--porcelain", "-z", "-uall", "--ignore-submodules"])?;
+        let status = String::from_utf8_lossy(&status);
+        // Each entry is two letters, a space and the path.
+        let changed = status.split('\0').filter_map(|entry| entry.get(3..));
+        let is_excepted = |file: &str| {
+            let file = self.checkout.join(file);
+            except.iter().any(|path| *path != self.checkout && file.starts_with(path))
+        };
+        Ok(changed.filter(|file| !is_excepted(file)).map(String::from).collect())
+    }
+}
+
+fn bare_repository(head: &str) -> std::io::Result<TempDir> {
+    let folder = files::scratch_folder()?;
+    fs::create_dir(folder.path().join("refs"))?;
+    fs::write(folder.path().join("HEAD"), format!("{head}\n"))?;
+    let hash = if head.len() == 64 { "sha256" } else { "sha1" };
+    let settings =
+        format!("[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = {hash}\n");
+    fs::write(folder.path().join("config"), settings)?;
+    Ok(folder)
+}
+
+fn run(folder: &Path, environment: &Environment, arguments: &[&str]) -> Result<Vec<u8>, String> {
+    let words: Vec<String> = ["git"].iter().chain(arguments).map(|word| word.to_string()).collect();
+    let git =
+        Program::new(&words, folder, environment.clone()).map_err(|error| error.to_string())?;
+    let execution = process::execute(&git, b"", false, &LIMITS);
+    if execution.ending == Ending::Exited(0) {
+        return Ok(execution.stdout);
+    }
+    let said = text::last_line(&String::from_utf8_lossy(&execution.stderr), 160);
+    Err(format!("git {}: {}", execution.ending.describe(&LIMITS), said.unwrap_or_default()))
 }

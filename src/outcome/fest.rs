@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::CaseResult;
+use super::{CaseResult, is_default};
 
 #[derive(Clone, Debug, Default)]
 pub struct Grading {
@@ -71,6 +71,9 @@ pub struct Marks {
 pub struct HandIn {
     pub folder: Option<String>,
     pub commit: Option<String>,
+    /// The files that were graded are not all as the commit has them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub uncommitted: bool,
     pub command: Option<String>,
     pub sandboxed: bool,
     pub build_failed: bool,
@@ -78,4 +81,12 @@ pub struct HandIn {
     pub warnings: Vec<String>,
     /// Where the scratch copy was left, under `--keep`.
     pub kept: Option<String>,
+}
+
+impl HandIn {
+    /// The commit, for people.
+    pub fn version(&self) -> Option<String> {
+        let changes = if self.uncommitted { ", with uncommitted changes" } else { "" };
+        Some(format!("{}{changes}", self.commit.as_ref()?))
+    }
 }

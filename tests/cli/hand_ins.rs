@@ -208,3 +208,20 @@ fn no_checkout_is_left_out_in_silence() {
     dir.pair("class/Deliverables/3/3.1", 1, "1", "1");
     dir.run("fest class").says("class/own/project is not taken for a team");
 }
+
+#[test]
+fn uncommitted_work_is_named_beside_the_commit_and_no_git_setting_is_run() {
+    let dir = class();
+    dir.write("class/good/.gitignore", "*.o").write("class/good/.gitattributes", "* filter=spy");
+    let commit = dir.commit("good");
+    dir.script("spy", &format!("touch {}; cat", dir.path("spied").display()));
+    dir.shell("spy=$PWD/spy; cd class/good; git config filter.spy.clean $spy; git config core.fsmonitor $spy");
+    dir.write("class/good/main.o", "").run("fest class --out class/good/out").exits(0);
+    dir.run("fest class --out class/good/out").exits(0).lacks("uncommitted");
+
+    dir.team("good", "tac").run("fest class --out out").exits(0);
+    assert!(dir.read("out/grades.csv").contains("uncommitted changes to Deliverables/3/3.1/run"));
+    let feedback = dir.read("out/teams/good/feedback.html");
+    assert!(feedback.contains(&format!("{commit}, with uncommitted changes")));
+    assert!(!dir.has("spied"));
+}

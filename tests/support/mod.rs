@@ -113,6 +113,16 @@ impl Dir {
         self
     }
 
+    /// Commits all of a team's checkout, and gives the commit.
+    pub fn commit(&self, team: &str) -> String {
+        let commands = format!(
+            "cd class/{team}; git init -q; git add -A
+            git -c user.name=t -c user.email=t@example.com commit -qm. --allow-empty
+            git rev-parse HEAD"
+        );
+        self.shell(&commands).exits(0).out.trim().into()
+    }
+
     /// Every team's score in a fest of `class`.
     #[track_caller]
     pub fn scores(&self, flags: &str) -> Vec<f64> {

@@ -53,7 +53,7 @@ pub fn feedback(
 fn marks(report: &Report, team: &Team) -> Vec<String> {
     let mut lines = summary::marks(report, team);
     if let Some(hand_in) = &team.hand_in {
-        if let Some(commit) = &hand_in.commit {
+        if let Some(commit) = hand_in.version() {
             lines.push(format!("Commit: {commit}"));
         }
         if let Some(command) = &hand_in.command {

@@ -266,7 +266,7 @@ fn about_team(report: &Report, team: &Team) -> Page {
     page.lines(Tone::Plain, &summary::marks(report, team));
     page.lines(Tone::Warn, &team.attention);
     page.field("folder", hand_in.folder.as_deref().unwrap_or_default());
-    page.field("commit", hand_in.commit.as_deref().unwrap_or_default());
+    page.field("commit", hand_in.version().unwrap_or_default());
     page.field("run as", hand_in.command.as_deref().unwrap_or_default());
     page.quote("build log", &hand_in.build_log, 150);
     page
