@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{attention, disputes};
-use crate::outcome::{CaseResult, Cents, Report, Standing, Team, Weights};
+use crate::outcome::{CaseResult, Cents, Report, Standing, Team, Weights, oracle_doubt};
 
 pub fn conclude(report: &mut Report) {
     set_disputed_cases_aside(report);
@@ -21,6 +21,10 @@ pub fn conclude(report: &mut Report) {
         let score = score(team, &grading.weights);
         team.score = if is_whole { Some(score) } else { None };
         team.attention = attention::notes(team, results);
+        if team.valid_cases == 0 {
+            let own = report.findings.iter().filter(|finding| finding.team == team.name);
+            team.attention.extend(oracle_doubt(own));
+        }
         team.needs_attention = !team.attention.is_empty();
     }
 }

@@ -11,7 +11,7 @@ use super::{ClassSource, copying, game_vote, rejections};
 use crate::driver::Driver;
 use crate::engine::{Engine, Examined};
 use crate::interrupt;
-use crate::outcome::{FindingKind, Standing};
+use crate::outcome::{FindingKind, Standing, oracle_doubt};
 use crate::settings::Settings;
 use crate::suite::fixture;
 use crate::suite::taken::TakenInputs;
@@ -142,11 +142,10 @@ fn check_pool(standings: &mut Standings, is_class: bool, settings: &Settings) ->
         && has_program
         && let Some(refusal) = refusal
     {
-        bail!(
-            "not one case of the class is valid, so check the oracle and the checker: {}",
-            refusal.summary()
-        );
+        let cause = oracle_doubt(&standings.findings).unwrap_or_else(|| refusal.summary());
+        bail!("not one case of the class is valid, so check the oracle and the checker: {cause}");
     }
+    standings.notices.extend(oracle_doubt(&standings.findings));
     standings.notices.push("no case is valid, so no driver was tested".into());
     Ok(())
 }

@@ -3,7 +3,7 @@
 use crate::check::EXCERPT;
 use crate::driver::Response;
 use crate::json::{self, Value};
-use crate::outcome::{Finding, FindingKind};
+use crate::outcome::{Finding, FindingKind, REFUSAL};
 use crate::process::{Ending, Execution, Limits};
 use crate::suite::Document;
 use crate::text;
@@ -51,7 +51,7 @@ impl OracleRuling {
 fn refusal(code: i32, execution: &Execution, input: &Document) -> Finding {
     let said = String::from_utf8_lossy(&execution.stderr);
     let reason = text::last_line(&said, 200).unwrap_or(format!("it exited with code {code}"));
-    let message = format!("the oracle refuses this input: {reason}");
+    let message = format!("{REFUSAL}{reason}");
     let mut refusal =
         Finding::new(FindingKind::InvalidInput, message, "make the input follow the protocol")
             .at(json::locate(&input.text, 0, &[], false));

@@ -196,6 +196,7 @@ pub fn conclude(report: &mut Report) {
     if !report.is_whole() {
         return;
     }
+    report.notices.extend(report.oracle_doubts());
     let without_errors = report.teams.iter().map(|team| team.valid_cases).sum();
     let valid = report.gates.verified_cases.unwrap_or(without_errors);
     if let Some(least) = report.gates.min_cases

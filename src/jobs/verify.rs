@@ -118,7 +118,10 @@ impl Verify<'_> {
     }
 
     fn doubt_oracle(&self, report: &mut Report) {
-        if self.engine.settings.suite.has_external_oracle()
+        let doubts = report.oracle_doubts();
+        if !doubts.is_empty() {
+            report.notices.extend(doubts);
+        } else if self.engine.settings.suite.has_external_oracle()
             && report.cases.len() > 1
             && report.teams.iter().all(|team| team.valid_cases == 0)
         {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     CaseInfo, CaseResult, Dispute, Finding, FindingKind, Grading, Identity, Shard, Strength, Team,
+    oracle_doubt,
 };
 use crate::text;
 
@@ -117,6 +118,18 @@ impl Report {
     /// The ids of the cases that are expected to fail.
     pub fn known_failures(&self) -> HashSet<&str> {
         self.cases.iter().filter(|case| case.known_failure).map(|case| &*case.id).collect()
+    }
+
+    /// Warns of each author whose every input the oracle refused, or once if that is all of them.
+    pub fn oracle_doubts(&self) -> Vec<String> {
+        if self.teams.iter().all(|team| team.valid_cases == 0) {
+            return Vec::from_iter(oracle_doubt(&self.findings));
+        }
+        let doubt_for = |team: &Team| {
+            let own = self.findings.iter().filter(|finding| finding.team == team.name);
+            Some(format!("{}: {}", team.name, oracle_doubt(own)?))
+        };
+        self.teams.iter().filter(|team| team.valid_cases == 0).filter_map(doubt_for).collect()
     }
 
     /// Whether the exit code is 0. Low marks do not fail a fest.

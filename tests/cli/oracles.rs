@@ -74,3 +74,20 @@ fn an_oracle_that_dies_on_every_case_lets_no_command_succeed() {
         assert_ne!(ran.code, 0, "{command}");
     }
 }
+
+#[test]
+fn an_oracle_that_refuses_all_of_one_team_is_doubted_in_its_own_words() {
+    let dir = Dir::new();
+    dir.script("oracle", "grep 2 || { printf 'Traceback\\nno module board\\n' >&2; exit 1; }");
+    dir.team("a", "cat").echoes("a", &[1]);
+    let doubt = "it may be broken; on the first: Traceback | no module board";
+    let commands = ["fest class", "verify class", "run class --driver cat"];
+    for command in commands.into_iter().chain(["pool class --out pool"]) {
+        dir.run(&format!("{command} --oracle ./oracle")).says(doubt);
+    }
+    dir.team("b", "cat").echoes("b", &[2, 3]);
+    for command in commands {
+        let out = dir.run(&format!("{command} --oracle ./oracle")).out;
+        assert_eq!(out.matches(doubt).count(), 1, "{out}");
+    }
+}
