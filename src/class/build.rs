@@ -46,7 +46,8 @@ pub fn build(workspace: &Workspace, survey: &TreeSurvey) -> BuildRecord {
             record.warnings.push(format!("{what} were left out: {}", text::some_of(files, 3)));
         }
     }
-    let may_build = workspace.submission.team_settings.build != Some(false);
+    let submission = &workspace.submission;
+    let may_build = !submission.settings.no_build && submission.team_settings.build != Some(false);
     if may_build && launcher::has_makefile(&workspace.folder(0)) {
         run_make(workspace, &mut record);
     }

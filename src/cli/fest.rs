@@ -41,6 +41,9 @@ pub struct Args {
     /// Every team's driver, started in its assignment's folder [default: run, runme or *-test-harness]
     #[arg(long, value_name = "CMD", value_hint = ValueHint::CommandString, help_heading = "Driver")]
     run: Option<String>,
+    /// Run no team's make
+    #[arg(long, help_heading = "Driver")]
+    no_build: bool,
     /// Leave the scratch copies in place, and say where they are
     #[arg(long, help_heading = "Driver")]
     keep: bool,
@@ -82,7 +85,10 @@ impl Args {
         self.driving.apply_to(&mut settings);
         settings.execution.driver = self.run.clone().map(CommandLine::here);
         settings.execution.build_timeout = self.build_timeout;
-        if !self.no_sandbox {
+        settings.execution.no_build = self.no_build;
+        if self.no_sandbox {
+            settings.execution.environment = Environment::outside_make();
+        } else {
             settings.execution.environment = Environment::scrubbed(&self.pass_env);
             settings.execution.sandbox = Some(SandboxSettings {
                 allow_read: self.allow_read.clone(),

@@ -48,6 +48,9 @@ const HARMLESS: [&str; 10] = [
 const ADDRESSES: [&str; 5] =
     ["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "PIP_INDEX_URL", "NPM_CONFIG_REGISTRY"];
 
+const MAKE_OPTIONS: [&str; 6] =
+    ["MAKEFLAGS", "GNUMAKEFLAGS", "MFLAGS", "MAKEOVERRIDES", "MAKEFILES", "MAKELEVEL"];
+
 const JAVA_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
 
 #[derive(Clone)]
@@ -61,6 +64,11 @@ pub struct Environment {
 impl Environment {
     pub fn inherited() -> Self {
         Self::inheriting(|_, _| true)
+    }
+
+    /// Without the options of a `make` that started testfest, which a team's `make` would obey.
+    pub fn outside_make() -> Self {
+        Self::inheriting(|name, _| !MAKE_OPTIONS.contains(&name))
     }
 
     /// Only what tools need, and the variables named: the caller's tokens stay behind.

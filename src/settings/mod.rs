@@ -47,6 +47,8 @@ pub struct ExecutionSettings {
     pub max_output: u64,
     pub memory: Option<u64>,
     pub feed: Feed,
+    /// No team's `make` is run.
+    pub no_build: bool,
     pub build_timeout: Duration,
     pub sandbox: Option<SandboxSettings>,
     /// The variables that reach a driver.
@@ -129,6 +131,7 @@ impl Default for Settings {
                 max_output: 16 << 20,
                 memory: None,
                 feed: Feed::Verbatim,
+                no_build: false,
                 build_timeout: Duration::from_secs(300),
                 sandbox: None,
                 environment: Environment::inherited(),

@@ -225,3 +225,16 @@ fn uncommitted_work_is_named_beside_the_commit_and_no_git_setting_is_run() {
     assert!(feedback.contains(&format!("{commit}, with uncommitted changes")));
     assert!(!dir.has("spied"));
 }
+
+#[test]
+fn a_build_ignores_the_callers_make_and_can_be_skipped() {
+    let dir = class();
+    dir.team("b", "echo 0").script(&file("b", "source"), "cat");
+    dir.write(file("b", "Makefile"), "all:\n\tcp source run\n");
+    for sandbox in ["", "--no-sandbox"] {
+        let report = dir.shell(&format!("MAKEFLAGS=n testfest fest class {sandbox} --json -"));
+        assert_eq!(team(&report.json(), "b")["passed"], 2);
+    }
+    assert_eq!(dir.scores("--cache cache")[0], 50.0);
+    assert_eq!(dir.scores("--cache cache --no-build")[0], 0.0);
+}
