@@ -56,6 +56,7 @@ impl Fest<'_> {
         report.grading = Some(Grading {
             assignment: class.assignment.clone(),
             weights: settings.class.staff.weights(),
+            filter: self.source.filter.map(String::from),
             disputes: standings.disputes,
             ..Grading::default()
         });
@@ -69,6 +70,7 @@ impl Fest<'_> {
         let entrants = self.prepare(&members, &cases, &scratch);
         let votes = self.play(&entrants, &cases);
         self.record(entrants, &cases, votes?, &mut report);
+        note_other_teams(&class, &mut report);
         if self.venue.keep_copies {
             scratch.keep();
         }
@@ -201,4 +203,10 @@ impl Fest<'_> {
         }
         grading.reused = self.venue.cache.map(|_| reused);
     }
+}
+
+fn note_other_teams(class: &Class, report: &mut Report) {
+    let names = class.members.iter().map(|member| member.name.clone());
+    let others = names.filter(|name| report.teams.iter().all(|team| team.name != *name));
+    report.grading.get_or_insert_default().other_teams = others.collect();
 }

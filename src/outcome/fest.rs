@@ -11,6 +11,10 @@ use super::{CaseResult, is_default};
 pub struct Grading {
     pub assignment: Option<String>,
     pub weights: Weights,
+    /// Only the cases that match this were used, so the marks are not final.
+    pub filter: Option<String>,
+    /// The teams of the class that this report does not grade.
+    pub other_teams: Vec<Arc<str>>,
     pub disputes: Vec<Dispute>,
     /// In a shard: disputes that stand only if their teams are most of all shards' `voters`.
     pub doubts: Vec<Dispute>,

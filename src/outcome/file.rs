@@ -59,6 +59,10 @@ struct ReportFile<'a> {
     weights: Option<Weights>,
     #[serde(default, skip_serializing_if = "is_default")]
     reused: Option<usize>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    filter: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    other_teams: Vec<Arc<str>>,
 }
 
 impl Serialize for Report {
@@ -91,6 +95,8 @@ impl Serialize for Report {
             assignment: grading.assignment,
             weights: self.grading.is_some().then_some(grading.weights),
             reused: grading.reused,
+            filter: grading.filter,
+            other_teams: grading.other_teams,
         };
         file.serialize(serializer)
     }
@@ -108,6 +114,8 @@ impl<'de> Deserialize<'de> for Report {
                 doubts: file.doubts,
                 voters: file.voters,
                 reused: file.reused,
+                filter: file.filter.or_else(|| filter_in(&file.notices)),
+                other_teams: file.other_teams,
             }),
             _ => None,
         };
@@ -138,4 +146,12 @@ impl<'de> Deserialize<'de> for Report {
             grading,
         })
     }
+}
+
+/// The first reports of format 1 tell of a filter only in a notice.
+fn filter_in(notices: &[String]) -> Option<String> {
+    notices.iter().find_map(|notice| {
+        let rest = notice.strip_prefix("only cases that match --filter ")?;
+        Some(rest.rsplit_once(" were used")?.0.to_owned())
+    })
 }

@@ -71,6 +71,15 @@ impl Report {
         self.complete && self.shard.is_none()
     }
 
+    /// Why a fest's marks are not final, if they are not.
+    pub fn not_final(&self) -> Option<String> {
+        let filter = &self.grading.as_ref()?.filter;
+        if !self.is_whole() {
+            return Some("not final: this is only part of a fest, so it has no marks".into());
+        }
+        Some(format!("not final: only cases that match --filter {} were used", filter.as_ref()?))
+    }
+
     /// Whether the fixtures themselves are under test, so that a valid one passes and an invalid
     /// one fails.
     pub fn judges_fixtures(&self) -> bool {

@@ -38,16 +38,19 @@ pub fn csv(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         "commit",
     ])?;
     for team in &report.teams {
-        csv.write_record(csv_row(team))?;
+        csv.write_record(csv_row(report, team))?;
     }
     csv.flush()
 }
 
-fn csv_row(team: &Team) -> [String; 12] {
+fn csv_row(report: &Report, team: &Team) -> [String; 12] {
     let marks = team.marks.clone().unwrap_or_default();
     let has_score = team.score.is_some();
     let points = |points| if has_score { summary::points(Some(points)) } else { String::new() };
     let mut notes = team.attention.clone();
+    if let Some(reason) = report.not_final() {
+        notes.insert(0, reason);
+    }
     if !has_score {
         notes.insert(0, "INCOMPLETE: no marks".into());
     }

@@ -84,7 +84,10 @@ fn verify(report: &Report) -> String {
 }
 
 fn fest(report: &Report) -> String {
-    let teams = count(report.teams.len(), "team");
+    let mut teams = count(report.teams.len(), "team");
+    if report.not_final().is_some() {
+        teams.insert_str(0, "not final: ");
+    }
     let cases = count(cases_with(report, Standing::Counted), "counted case");
     let Some(reused) = report.grading.as_ref().and_then(|grading| grading.reused) else {
         return format!("{teams} on {cases}");
@@ -129,7 +132,7 @@ pub fn points(points: Option<f64>) -> String {
 pub fn marks(report: &Report, team: &Team) -> Vec<String> {
     let (Some(score), Some(marks), Some(grading)) = (team.score, &team.marks, &report.grading)
     else {
-        return vec!["INCOMPLETE: this is only part of a fest, so it has no marks.".into()];
+        return vec![format!("INCOMPLETE, and {}.", report.not_final().unwrap_or_default())];
     };
     let weights = &grading.weights;
     let mut lines = vec![
@@ -148,6 +151,9 @@ pub fn marks(report: &Report, team: &Team) -> Vec<String> {
             count(team.total, "case")
         ),
     ];
+    if let Some(reason) = report.not_final() {
+        lines.insert(0, format!("These marks are {reason}."));
+    }
     if marks.adjustment != 0.0 {
         lines.push(format!("Adjustment: {:+.2}, {}", marks.adjustment, marks.reason));
     }

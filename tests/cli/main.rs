@@ -12,6 +12,7 @@ mod games;
 mod gates;
 mod hand_ins;
 mod hostile;
+mod kept_marks;
 mod odd_json;
 mod oracles;
 mod reports;

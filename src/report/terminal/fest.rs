@@ -56,6 +56,9 @@ fn reasons(page: &mut Page, report: &Report, team: &Team, verbose: bool) {
 
 fn ranking(page: &mut Page, report: &Report, name_width: usize) {
     page.gap();
+    if let Some(reason) = report.not_final() {
+        page.line(Tone::Warn, reason);
+    }
     page.line(
         Tone::Strong,
         format!("    {}   score   tests  driver      passed  valid", fit("team", name_width)),
