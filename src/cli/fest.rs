@@ -8,7 +8,7 @@ use super::config::Config;
 use super::console::Bar;
 use super::flags::VerifyingFlags;
 use super::flags::{ClassFlags, DriverFlags};
-use super::publish::Reports;
+use super::publish::{FolderFlags, Reports};
 use super::values;
 use crate::class::ClassSource;
 use crate::engine::Engine;
@@ -72,9 +72,8 @@ pub struct Args {
     /// Stop a team's make that takes longer
     #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = values::seconds, help_heading = "Limits")]
     build_timeout: Duration,
-    /// Write index.html, report.json, grades.csv and each team's feedback here
-    #[arg(long, value_name = "DIR", help_heading = "Reports")]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    folder: FolderFlags,
     #[command(flatten)]
     reports: Reports,
 }
@@ -111,14 +110,14 @@ impl Args {
             "{} is not a folder; name the one that holds the teams' checkouts",
             text::of_name(&self.class.root)
         );
-        self.reports.prepare(self.out.as_deref())?;
+        self.reports.prepare(self.folder.out.as_deref())?;
         if let Some(cache) = &self.cache {
             files::prepare_folder(cache)
                 .with_context(|| format!("cannot write to the cache {}", text::of_name(cache)))?;
         }
         let mut report = self.hold(config)?;
         report.took(started.elapsed());
-        self.reports.publish(report, self.out.as_deref())
+        self.reports.publish(report, Some(&self.folder))
     }
 
     fn hold(&self, config: &Config) -> Result<Report> {
@@ -127,7 +126,7 @@ impl Args {
         let engine = Engine::new(&settings, &bar)?;
         self.verifying.engine.start()?;
         let mut private: Vec<PathBuf> = self.reports.files().map(PathBuf::from).collect();
-        private.extend(self.out.clone());
+        private.extend(self.folder.out.clone());
         private.extend(config.path.clone());
         let venue = Venue {
             cache: self.cache.as_deref(),

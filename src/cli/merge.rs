@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::publish::Reports;
+use super::publish::{FolderFlags, Reports};
 use crate::jobs::merge;
 
 /// Join the JSON reports of shards, or turn one report into other formats
@@ -16,9 +16,8 @@ pub struct Args {
     /// The report of every shard, in any order
     #[arg(value_name = "REPORT", required = true)]
     paths: Vec<PathBuf>,
-    /// For a fest: write index.html, report.json, grades.csv and each team's feedback here
-    #[arg(long, value_name = "DIR", help_heading = "Reports")]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    folder: FolderFlags,
     #[command(flatten)]
     reports: Reports,
 }
@@ -27,10 +26,10 @@ impl Args {
     pub fn run(&self) -> Result<bool> {
         let report = merge::merge(&self.paths)?;
         ensure!(
-            self.out.is_none() || report.grading.is_some(),
+            self.folder.out.is_none() || report.grading.is_some(),
             "--out is for the reports of a fest; use --html, --junit or --json"
         );
-        self.reports.prepare(self.out.as_deref())?;
-        self.reports.publish(report, self.out.as_deref())
+        self.reports.prepare(self.folder.out.as_deref())?;
+        self.reports.publish(report, Some(&self.folder))
     }
 }

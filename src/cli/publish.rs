@@ -10,7 +10,7 @@ use crate::interrupt;
 use crate::outcome::Report;
 use crate::paths;
 use crate::report::page::Tone;
-use crate::report::{self, WriteReport, folder, github, html, junit, terminal};
+use crate::report::{self, WriteReport, folder, github, gradescope, html, junit, terminal};
 use crate::{files, text};
 
 #[derive(clap::Args, Default)]
@@ -31,6 +31,17 @@ pub struct Reports {
     /// Show every failure in full
     #[arg(short, long)]
     verbose: bool,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reports")]
+pub struct FolderFlags {
+    /// Write a fest's index.html, report.json, grades.csv and each team's feedback here
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// When students see the tests in their results.json
+    #[arg(long, value_name = "WHEN", default_value = "visible", value_parser = gradescope::VISIBILITIES)]
+    gradescope_visibility: String,
 }
 
 fn cannot_write(path: &Path) -> String {
@@ -73,12 +84,14 @@ impl Reports {
     }
 
     /// Says whether all is well.
-    pub fn publish(&self, report: Report, out: Option<&Path>) -> Result<bool> {
+    pub fn publish(&self, report: Report, folder: Option<&FolderFlags>) -> Result<bool> {
+        let out = folder.and_then(|flags| flags.out.as_deref());
         // One report that cannot be written does not cost the others, so errors wait for the end.
         let mut notices = Vec::new();
         let mut written = Ok(());
-        if let Some(out) = out {
-            written = write_folder(&report, out, &mut notices).with_context(|| cannot_write(out));
+        if let Some(FolderFlags { out: Some(out), gradescope_visibility }) = folder {
+            written = write_folder(&report, out, gradescope_visibility, &mut notices)
+                .with_context(|| cannot_write(out));
         }
         written = written.and(self.write_files(&report));
         interrupt::release();
@@ -125,9 +138,14 @@ impl Reports {
     }
 }
 
-fn write_folder(report: &Report, out: &Path, notices: &mut Vec<String>) -> std::io::Result<()> {
+fn write_folder(
+    report: &Report,
+    out: &Path,
+    visibility: &str,
+    notices: &mut Vec<String>,
+) -> std::io::Result<()> {
     notices.extend(folder::set_aside_fuller(report, out)?);
-    folder::write(report, out)
+    folder::write(report, out, visibility)
 }
 
 fn in_repository(file: &str) -> String {

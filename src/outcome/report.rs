@@ -90,6 +90,13 @@ impl Report {
         self.grading.as_ref().map_or(&[], |grading| &grading.disputes)
     }
 
+    /// The findings in a team's hand-in. A case from `--cases` may bear its name too.
+    pub fn own_findings<'a>(&'a self, team: &'a Team) -> impl Iterator<Item = &'a Finding> {
+        let is_added = |id| self.cases.iter().any(|case| case.added && Some(&case.id) == id);
+        let findings = self.findings.iter();
+        findings.filter(move |found| found.team == team.name && !is_added(found.case.as_ref()))
+    }
+
     /// The error findings of each case that has any.
     pub fn errors_by_case(&self) -> HashMap<&str, Vec<&Finding>> {
         let mut errors: HashMap<_, Vec<_>> = HashMap::new();

@@ -7,7 +7,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::html::{self, TEAMS};
-use super::{WriteReport, grades};
+use super::{WriteReport, grades, gradescope};
 use crate::files;
 use crate::outcome::Report;
 
@@ -45,9 +45,9 @@ fn marked_teams(grades: &Path) -> usize {
     rows.filter(|row| row.get(1).is_some_and(|score| !score.is_empty())).count()
 }
 
-pub fn write(report: &Report, out: &Path) -> io::Result<()> {
+pub fn write(report: &Report, out: &Path, visibility: &str) -> io::Result<()> {
     let (shared, each_team) =
-        rayon::join(|| write_shared(report, out), || write_each_team(report, out));
+        rayon::join(|| write_shared(report, out), || write_each_team(report, out, visibility));
     shared.and(each_team)
 }
 
@@ -57,7 +57,7 @@ fn write_shared(report: &Report, out: &Path) -> io::Result<()> {
         .try_for_each(|(name, write)| files::replace(&out.join(name), |file| write(report, file)))
 }
 
-fn write_each_team(report: &Report, out: &Path) -> io::Result<()> {
+fn write_each_team(report: &Report, out: &Path, visibility: &str) -> io::Result<()> {
     let names = html::team_folders(report);
     let cases: HashMap<_, _> = report.cases.iter().map(|case| (&*case.id, case)).collect();
     let rows: Vec<_> = report.results.chunk_by(|a, b| a.driver == b.driver).collect();
@@ -70,7 +70,7 @@ fn write_each_team(report: &Report, out: &Path) -> io::Result<()> {
             html::feedback(report, team, results, &cases, file)
         })?;
         files::replace(&folder.join("results.json"), |file| {
-            grades::gradescope(report, team, results, file)
+            gradescope::write(report, team, results, visibility, file)
         })
     })
 }

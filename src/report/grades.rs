@@ -1,12 +1,9 @@
-//! Marks for other systems: a spreadsheet, and Gradescope.
+//! A fest's marks as a spreadsheet.
 
 use std::io::{self, Write};
 
-use serde::Serialize;
-
-use super::page::{Page, Tone};
-use super::{failure, finding, summary};
-use crate::outcome::{CaseResult, Finding, Report, Team};
+use super::summary;
+use crate::outcome::{Report, Team};
 use crate::text;
 
 /// A spreadsheet would run a cell that starts like a formula, so such a cell gets an apostrophe.
@@ -69,97 +66,4 @@ fn csv_row(report: &Report, team: &Team) -> [String; 12] {
         cell(&notes.join("; ")),
         cell(commit.unwrap_or_default()),
     ]
-}
-
-#[derive(Serialize)]
-struct GradescopeFile {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    score: Option<f64>,
-    output: String,
-    output_format: &'static str,
-    tests: Vec<GradescopeTest>,
-}
-
-#[derive(Serialize)]
-struct GradescopeTest {
-    name: String,
-    number: String,
-    score: f64,
-    max_score: f64,
-    status: &'static str,
-    output: String,
-    output_format: &'static str,
-    visibility: &'static str,
-}
-
-impl GradescopeTest {
-    fn new(number: usize, name: &str, score: f64, max_score: f64, output: &Page) -> Self {
-        // A test that is worth nothing fails if there is something to say about it.
-        let passed = score >= max_score && (max_score > 0.0 || output.spans().is_empty());
-        Self {
-            name: text::printable(name).into(),
-            number: number.to_string(),
-            score,
-            max_score,
-            status: if passed { "passed" } else { "failed" },
-            output: output.text(),
-            output_format: "text",
-            visibility: "visible",
-        }
-    }
-}
-
-/// Gradescope's `results.json`.
-pub fn gradescope(
-    report: &Report,
-    team: &Team,
-    results: &[CaseResult],
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    let mut output = Page::default();
-    output.lines(Tone::Plain, &summary::marks(report, team));
-    for note in &team.attention {
-        output.line(Tone::Plain, format!("Needs attention: {note}"));
-    }
-    let file = GradescopeFile {
-        score: team.score,
-        output: output.text(),
-        output_format: "text",
-        tests: gradescope_tests(report, team, results),
-    };
-    out.write_all(&serde_json::to_vec(&file)?)
-}
-
-/// Part of a fest has no score and no tests, so it cannot pass for a mark.
-fn gradescope_tests(report: &Report, team: &Team, results: &[CaseResult]) -> Vec<GradescopeTest> {
-    let (Some(_), Some(marks), Some(grading)) = (team.score, &team.marks, &report.grading) else {
-        return Vec::new();
-    };
-    let weights = &grading.weights;
-    let mut findings = Page::default();
-    for found in own_findings(report, team) {
-        finding::show(&mut findings, found);
-    }
-    let mut tests =
-        vec![GradescopeTest::new(1, "Your test cases", marks.tests, weights.pairs_max, &findings)];
-
-    let share = weights.driver / results.len() as f64;
-    for (number, result) in (2..).zip(results) {
-        let mut output = Page::default();
-        if !result.passed() {
-            failure::body(&mut output, result);
-        }
-        let score = if result.passed() { share } else { 0.0 };
-        tests.push(GradescopeTest::new(number, &result.case, score, share, &output));
-    }
-    tests
-}
-
-/// The findings in a team's hand-in. A case from `--cases` may bear its name too.
-pub fn own_findings<'a>(report: &'a Report, team: &'a Team) -> impl Iterator<Item = &'a Finding> {
-    let is_added = |id| report.cases.iter().any(|case| case.added && Some(&case.id) == id);
-    report
-        .findings
-        .iter()
-        .filter(move |found| found.team == team.name && !is_added(found.case.as_ref()))
 }

@@ -8,6 +8,7 @@ pub mod finding;
 pub mod folder;
 pub mod github;
 mod grades;
+pub mod gradescope;
 pub mod html;
 pub mod junit;
 pub mod page;

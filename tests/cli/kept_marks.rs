@@ -26,3 +26,13 @@ fn marks_from_part_of_the_cases_say_so_everywhere() {
         }
     }
 }
+
+#[test]
+fn gradescopes_shares_are_whole_cents_and_can_be_hidden() {
+    let dir = class();
+    dir.echoes("c", &[3]).run("fest class --out out --gradescope-visibility after_published");
+    let results = dir.json("out/teams/b/results.json");
+    assert_eq!(column(&results, "tests", "max_score"), ["10.0", "16.67", "16.67", "16.66"]);
+    assert_eq!(column(&results, "tests", "score"), ["2.0", "16.67", "0.0", "16.66"]);
+    assert_eq!(column(&results, "tests", "visibility"), ["after_published"; 4]);
+}

@@ -7,7 +7,7 @@ use askama::Template;
 
 use crate::outcome::{CaseInfo, CaseResult, Report, Team};
 use crate::report::page::{Page, Tone};
-use crate::report::{failure, finding, grades, summary};
+use crate::report::{failure, finding, summary};
 use crate::text::{self, printable};
 
 type CasesById<'a> = HashMap<&'a str, &'a CaseInfo>;
@@ -77,7 +77,7 @@ fn about_hand_in(team: &Team) -> Vec<FeedbackItem> {
 
 fn about_cases(report: &Report, team: &Team, cases: &CasesById) -> Vec<FeedbackItem> {
     let mut items = Vec::new();
-    for found in grades::own_findings(report, team) {
+    for found in report.own_findings(team) {
         let page = Page::of(|page| finding::show(page, found));
         items.push(FeedbackItem::new(found.case.as_deref().unwrap_or_default(), page));
     }

@@ -1,0 +1,112 @@
+//! One team's marks as Gradescope's `results.json`.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::page::{Page, Tone};
+use super::{failure, finding, summary};
+use crate::outcome::{CaseResult, Cents, Report, Team};
+use crate::text;
+
+/// The values that Gradescope knows for when students see a test.
+pub const VISIBILITIES: [&str; 4] = ["visible", "hidden", "after_due_date", "after_published"];
+
+#[derive(Serialize)]
+struct GradescopeFile<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<f64>,
+    output: String,
+    output_format: &'static str,
+    tests: Vec<GradescopeTest<'a>>,
+}
+
+#[derive(Serialize)]
+struct GradescopeTest<'a> {
+    name: String,
+    number: String,
+    score: f64,
+    max_score: f64,
+    status: &'static str,
+    output: String,
+    output_format: &'static str,
+    visibility: &'a str,
+}
+
+/// One line of a team's marks.
+struct ScoredItem<'a> {
+    name: &'a str,
+    passed: bool,
+    score: Cents,
+    worth: Cents,
+    output: Page,
+}
+
+pub fn write(
+    report: &Report,
+    team: &Team,
+    results: &[CaseResult],
+    visibility: &str,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut output = Page::default();
+    output.lines(Tone::Plain, &summary::marks(report, team));
+    for note in &team.attention {
+        output.line(Tone::Plain, format!("Needs attention: {note}"));
+    }
+    let mut tests = Vec::new();
+    for (number, item) in (1..).zip(items(report, team, results)) {
+        tests.push(GradescopeTest {
+            name: text::printable(item.name).into(),
+            number: format!("{number}"),
+            score: item.score.points(),
+            max_score: item.worth.points(),
+            status: if item.passed { "passed" } else { "failed" },
+            output: item.output.text(),
+            output_format: "text",
+            visibility,
+        });
+    }
+    let file =
+        GradescopeFile { score: team.score, output: output.text(), output_format: "text", tests };
+    out.write_all(&serde_json::to_vec(&file)?)
+}
+
+/// Part of a fest has no score and no items, so it cannot pass for a mark.
+fn items<'a>(report: &Report, team: &Team, results: &'a [CaseResult]) -> Vec<ScoredItem<'a>> {
+    let (Some(_), Some(marks), Some(grading)) = (team.score, &team.marks, &report.grading) else {
+        return Vec::new();
+    };
+    let mut output = Page::default();
+    for found in report.own_findings(team) {
+        finding::show(&mut output, found);
+    }
+    let score = Cents::of(marks.tests);
+    let worth = Cents::of(grading.weights.pairs_max);
+    // An item that is worth nothing fails if there is something to say about it.
+    let passed = score >= worth && (worth > Cents::default() || output.spans().is_empty());
+    let mut items = vec![ScoredItem { name: "Your test cases", passed, score, worth, output }];
+    items.extend(case_items(results, grading.weights.driver));
+    items
+}
+
+/// The shares differ by up to a cent, so that those of the passes add up to the driver's mark.
+fn case_items(results: &[CaseResult], driver_points: f64) -> Vec<ScoredItem<'_>> {
+    let worth_of_first = |count| Cents::share(driver_points, count, results.len());
+    let mut next_pass = 0;
+    let mut next_failure = results.iter().filter(|result| result.passed()).count();
+    let mut items = Vec::new();
+    for result in results {
+        let passed = result.passed();
+        let position = if passed { &mut next_pass } else { &mut next_failure };
+        let worth = worth_of_first(*position + 1) - worth_of_first(*position);
+        *position += 1;
+        let mut output = Page::default();
+        if !passed {
+            failure::body(&mut output, result);
+        }
+        let score = if passed { worth } else { Cents::default() };
+        items.push(ScoredItem { name: &result.case, passed, score, worth, output });
+    }
+    items
+}
