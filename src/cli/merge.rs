@@ -2,7 +2,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::publish::{FolderFlags, Reports};
+use super::out_folder::FolderFlags;
+use super::publish::Reports;
 use crate::jobs::merge;
 
 /// Join the JSON reports of shards, or turn one report into other formats

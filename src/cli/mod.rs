@@ -12,6 +12,7 @@ mod list;
 mod manual;
 mod merge;
 mod new;
+mod out_folder;
 mod pool;
 mod publish;
 mod run;

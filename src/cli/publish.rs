@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::console::{self, Stream};
+use super::out_folder::FolderFlags;
 use crate::interrupt;
 use crate::outcome::Report;
 use crate::paths;
-use crate::report::page::Tone;
-use crate::report::{self, WriteReport, folder, github, gradescope, html, junit, terminal};
+use crate::report::page::Page;
+use crate::report::{self, WriteReport, folder, github, html, junit, terminal};
 use crate::{files, text};
 
 #[derive(clap::Args, Default)]
@@ -31,17 +32,6 @@ pub struct Reports {
     /// Show every failure in full
     #[arg(short, long)]
     verbose: bool,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Reports")]
-pub struct FolderFlags {
-    /// Write a fest's index.html, report.json, grades.csv and each team's feedback here
-    #[arg(long, value_name = "DIR")]
-    pub out: Option<PathBuf>,
-    /// When students see the tests in their results.json
-    #[arg(long, value_name = "WHEN", default_value = "visible", value_parser = gradescope::VISIBILITIES)]
-    gradescope_visibility: String,
 }
 
 fn cannot_write(path: &Path) -> String {
@@ -85,25 +75,22 @@ impl Reports {
 
     /// Says whether all is well.
     pub fn publish(&self, report: Report, folder: Option<&FolderFlags>) -> Result<bool> {
-        let out = folder.and_then(|flags| flags.out.as_deref());
         // One report that cannot be written does not cost the others, so errors wait for the end.
-        let mut notices = Vec::new();
-        let mut written = Ok(());
-        if let Some(FolderFlags { out: Some(out), gradescope_visibility }) = folder {
-            written = write_folder(&report, out, gradescope_visibility, &mut notices)
-                .with_context(|| cannot_write(out));
-        }
+        let mut advice = Page::default();
+        let mut written = folder.map_or(Ok(()), |folder| folder.write(&report, &mut advice));
         written = written.and(self.write_files(&report));
+        if let Some(folder) = folder {
+            folder.advise_merge(
+                &report,
+                self.json.as_deref().filter(|path| !is_stdout(path)),
+                &mut advice,
+            );
+        }
         interrupt::release();
 
         let stream = self.write_to_stdout(&report)?;
         let mut page = terminal::page(&report, self.verbose);
-        page.warnings(&notices);
-        if let Some(out) = out
-            && written.is_ok()
-        {
-            page.line(Tone::Plain, format!("Open {}", text::of_name(&out.join("index.html"))));
-        }
+        page.append(advice);
         stream.show(&page)?;
         if console::is_github() && !self.no_github {
             let annotations = github::annotations(&report, in_repository);
@@ -136,16 +123,6 @@ impl Reports {
         }
         Ok(for_people)
     }
-}
-
-fn write_folder(
-    report: &Report,
-    out: &Path,
-    visibility: &str,
-    notices: &mut Vec<String>,
-) -> std::io::Result<()> {
-    notices.extend(folder::set_aside_fuller(report, out)?);
-    folder::write(report, out, visibility)
 }
 
 fn in_repository(file: &str) -> String {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::page::{Page, Tone};
 use super::{failure, finding, summary};
-use crate::outcome::{CaseResult, Cents, Report, Team};
+use crate::outcome::{CaseResult, Cents, MarkSubject, Report, Team};
 use crate::text;
 
 /// The values that Gradescope knows for when students see a test.
@@ -19,6 +19,8 @@ struct GradescopeFile<'a> {
     output: String,
     output_format: &'static str,
     tests: Vec<GradescopeTest<'a>>,
+    /// Gradescope only stores this. It tells a later fest whose folder this is.
+    extra_data: MarkSubject,
 }
 
 #[derive(Serialize)]
@@ -67,8 +69,13 @@ pub fn write(
             visibility,
         });
     }
-    let file =
-        GradescopeFile { score: team.score, output: output.text(), output_format: "text", tests };
+    let file = GradescopeFile {
+        score: team.score,
+        output: output.text(),
+        output_format: "text",
+        tests,
+        extra_data: MarkSubject::of(report, team),
+    };
     out.write_all(&serde_json::to_vec(&file)?)
 }
 

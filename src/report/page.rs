@@ -127,6 +127,10 @@ impl Page {
         }
     }
 
+    pub fn append(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
     pub fn spans(&self) -> &[(Tone, String)] {
         &self.0
     }

@@ -155,16 +155,6 @@ fn an_oracle_that_refuses_the_whole_class_gives_no_marks() {
 }
 
 #[test]
-fn a_regrade_does_not_cost_the_class_its_grades() {
-    let dir = class();
-    let whole = dir.run("fest class --out out").exits(0).lacks("previous");
-    let grades = dir.read("out/grades.csv");
-    dir.run("fest class --out out --team b").exits(0).says("previous-grades.csv");
-    dir.run("fest class --out out --team a").exits(0);
-    assert!(dir.read("out/previous-grades.csv") == grades && whole.out.contains("46.86"));
-}
-
-#[test]
 fn long_replies_are_disputed_as_short_ones_are() {
     for length in [9, 900] {
         let dir = Dir::new();

@@ -36,3 +36,68 @@ fn gradescopes_shares_are_whole_cents_and_can_be_hidden() {
     assert_eq!(column(&results, "tests", "score"), ["2.0", "16.67", "0.0", "16.66"]);
     assert_eq!(column(&results, "tests", "visibility"), ["after_published"; 4]);
 }
+
+#[test]
+fn the_latest_set_is_previous_and_older_ones_are_history() {
+    let dir = class();
+    dir.run("fest class --out out").exits(0);
+    let whole = dir.read("out/grades.csv");
+    dir.run("fest class --out out").exits(0).lacks("previous");
+    dir.run("fest class --out out --team b").exits(0).says("previous-grades.csv");
+    assert_eq!(dir.read("out/previous-grades.csv"), whole);
+    let of_b = dir.read("out/grades.csv");
+    dir.run("fest class --out out --team a").exits(0);
+    assert_eq!(
+        [dir.read("out/history/1/grades.csv"), dir.read("out/previous-grades.csv")],
+        [whole, of_b]
+    );
+    assert_eq!(dir.json("out/teams/c/results.json")["score"], 50.0);
+}
+
+#[test]
+fn no_sequence_of_fests_loses_a_final_mark() {
+    let flags = ["", "", "--team a", "--team b --team c", "--filter input1", "--shard 2/2"];
+    for seed in 0..3 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let dir = class();
+        let mut given = Vec::new();
+        for round in 1..=8 {
+            // The adjustment makes each round's marks its own.
+            let adjust = |team| format!("[teams.{team}]\nadjustment = 0.0{round}\nreason = 'x'\n");
+            dir.write("testfest.toml", ["a", "b", "c"].map(adjust).concat());
+            let flag = if round == 1 { "" } else { random.choice(flags).unwrap() };
+            if random.u8(..5) == 0 {
+                dir.team("late", "kill $PPID; sleep 9");
+                dir.run("fest class --out out --no-sandbox").exits(143);
+                std::fs::remove_dir_all(dir.path("class/late")).unwrap();
+            }
+            dir.run(&format!("fest class --out out {flag}")).exits(0);
+            for (team, score) in [("a", 54), ("b", 27), ("c", 50)] {
+                if flag.is_empty() || flag.contains(&format!("--team {team}")) {
+                    given.push((team, format!("{score}.0{round}")));
+                }
+            }
+        }
+        let all = |pattern| dir.shell(&format!("find out -name '{pattern}' -exec cat {{}} +")).out;
+        let [sheets, pages] = ["*grades.csv", "feedback.html"].map(all);
+        for (team, score) in given {
+            assert!(sheets.contains(&format!("\"{team}\",{score},")), "{seed}: {team} {score}");
+            assert!(pages.contains(&format!("Score: {score} of")), "{seed}: {team} {score}");
+        }
+    }
+}
+
+#[test]
+fn a_team_keeps_its_folder_and_one_that_is_gone_leaves_none() {
+    let dir = class();
+    dir.team("x y", "cat").run("fest class --out out").exits(0);
+    dir.team("x_y", "echo 0");
+    for flags in ["--team x_y", "", "--team 'x y'"] {
+        dir.run(&format!("fest class --out out {flags}")).exits(0);
+        let score = |folder| dir.json(&format!("out/teams/{folder}/results.json"))["score"].clone();
+        assert_eq!(["x_y", "x_y-2"].map(score), [50.0, 0.0]);
+    }
+    dir.shell("rm -r class/c; testfest fest class --out out --team a").exits(0);
+    assert!(!dir.has("out/teams/c") && dir.has("out/previous-teams/c/feedback.html"));
+    assert!(dir.has("out/teams/b/feedback.html"));
+}

@@ -3,7 +3,6 @@
 mod feedback;
 mod model;
 
-use std::collections::HashSet;
 use std::io::{self, Write};
 
 use askama::Template;
@@ -11,7 +10,7 @@ use askama::Template;
 pub use self::feedback::feedback;
 use super::summary;
 use crate::outcome::Report;
-use crate::{files, text};
+use crate::text;
 
 pub const TEAMS: &str = "teams";
 
@@ -28,23 +27,12 @@ impl IndexPage {
     const SCRIPT: &str = include_str!("../../../templates/index.js");
 }
 
-/// Each team's folder under [`TEAMS`], in the report's order.
-pub fn team_folders(report: &Report) -> Vec<String> {
-    let name = |team: usize| &*report.teams[team].name;
-    let needs_change = |name: &str| files::safe_name(name, &mut HashSet::new()) != name;
-    // A name that needs no change must not lose its folder to one that does.
-    let mut order: Vec<usize> = (0..report.teams.len()).collect();
-    order.sort_by_key(|&team| needs_change(name(team)));
-
-    let mut taken = HashSet::new();
-    let mut folders = vec![String::new(); report.teams.len()];
-    for team in order {
-        folders[team] = files::safe_name(name(team), &mut taken);
-    }
-    folders
-}
-
-fn write_index(report: &Report, folders: &[String], out: &mut dyn Write) -> io::Result<()> {
+/// `folders` has each team's folder under [`TEAMS`] to link to, in the report's order, or none.
+pub fn index_with_links(
+    report: &Report,
+    folders: &[String],
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let data =
         serde_json::to_string(&model::IndexModel::of(report, folders))?.replace('<', "\\u003c");
     let mut title = format!("testfest {}", report.command);
@@ -58,10 +46,5 @@ fn write_index(report: &Report, folders: &[String], out: &mut dyn Write) -> io::
 }
 
 pub fn index(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    write_index(report, &[], out)
-}
-
-/// With links to the feedback pages.
-pub fn index_with_links(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    write_index(report, &team_folders(report), out)
+    index_with_links(report, &[], out)
 }

@@ -1,0 +1,114 @@
+//! Earlier sets of reports: the latest as `previous-*`, and older ones in `history/1`, `history/2`
+//! and so on. Files are only ever renamed.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::{FEEDBACK, GRADES, INDEX, REPORT, RESULTS, TEAMS};
+use crate::outcome::{MarkSubject, Report};
+use crate::paths;
+
+pub const HISTORY: &str = "history";
+
+/// As much of a stored report as tells its marks.
+#[derive(Deserialize)]
+struct StoredMarks {
+    assignment: Option<String>,
+    filter: Option<String>,
+    #[serde(default)]
+    other_teams: Vec<String>,
+    teams: Vec<StoredScore>,
+}
+
+#[derive(Deserialize)]
+struct StoredScore {
+    name: Arc<str>,
+    score: Option<f64>,
+}
+
+impl StoredMarks {
+    fn read(report: &Path) -> Option<Self> {
+        serde_json::from_slice(&fs::read(report).ok()?).ok()
+    }
+
+    fn are_final(&self) -> bool {
+        self.filter.is_none() && self.teams.iter().any(|team| team.score.is_some())
+    }
+}
+
+pub fn previous(out: &Path, name: &str) -> PathBuf {
+    out.join(format!("previous-{name}"))
+}
+
+/// Whether writing the report would destroy a mark that it does not repeat.
+pub fn would_lose_marks(report: &Report, out: &Path) -> bool {
+    let Some(StoredMarks { assignment, filter, teams, .. }) = StoredMarks::read(&out.join(REPORT))
+    else {
+        return out.join(GRADES).exists() || out.join(REPORT).exists();
+    };
+    teams.into_iter().any(|StoredScore { name, score }| {
+        let subject =
+            MarkSubject { team: name, assignment: assignment.clone(), filter: filter.clone() };
+        score.is_some_and(|score| !report.has_mark(&subject, score))
+    })
+}
+
+/// Makes the current reports, and the feedback in these teams' folders, the previous set.
+pub fn set_aside(out: &Path, team_folders: &[String]) -> io::Result<()> {
+    let next_number = numbered_sets(out).last().map_or(1, |last| last + 1);
+    let archive = out.join(HISTORY).join(next_number.to_string());
+    for name in [INDEX, REPORT, GRADES, TEAMS] {
+        move_if_present(&previous(out, name), &archive.join(name))?;
+    }
+    for name in [INDEX, REPORT, GRADES] {
+        move_if_present(&out.join(name), &previous(out, name))?;
+    }
+    for folder in team_folders {
+        let current = out.join(TEAMS).join(folder);
+        for name in [FEEDBACK, RESULTS] {
+            move_if_present(&current.join(name), &previous(out, TEAMS).join(folder).join(name))?;
+        }
+        // It stays if staff keep files of their own in it.
+        let _ = fs::remove_dir(current);
+    }
+    Ok(())
+}
+
+fn move_if_present(from: &Path, to: &Path) -> io::Result<()> {
+    if !from.exists() {
+        return Ok(());
+    }
+    fs::create_dir_all(paths::folder_of(to))?;
+    fs::rename(from, to)
+}
+
+/// Oldest first.
+fn numbered_sets(out: &Path) -> Vec<u64> {
+    let names = paths::entries(&out.join(HISTORY)).map(|entry| entry.file_name());
+    let mut numbers: Vec<u64> = names.filter_map(|name| name.to_str()?.parse().ok()).collect();
+    numbers.sort_unstable();
+    numbers
+}
+
+/// The folder's latest report of the whole class on this assignment, and then the regrades since.
+pub fn class_and_regrades(out: &Path, assignment: Option<&str>) -> Option<Vec<PathBuf>> {
+    let mut newest_first = vec![out.join(REPORT), previous(out, REPORT)];
+    for number in numbered_sets(out).iter().rev() {
+        newest_first.push(out.join(HISTORY).join(number.to_string()).join(REPORT));
+    }
+    let mut found = Vec::new();
+    for path in newest_first {
+        let Some(marks) = StoredMarks::read(&path) else { continue };
+        if marks.are_final() && marks.assignment.as_deref() == assignment {
+            found.insert(0, path);
+            if marks.other_teams.is_empty() {
+                return Some(found);
+            }
+        }
+    }
+    None
+}

@@ -1,0 +1,89 @@
+//! The folder of reports that `--out` names. No mark in it is ever overwritten by another.
+
+mod history;
+mod team_folders;
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+pub use history::class_and_regrades;
+use rayon::prelude::*;
+use rustix::fs::{FlockOperation, flock};
+use team_folders::TeamFolders;
+
+use super::html::{self, TEAMS};
+use super::{grades, gradescope};
+use crate::files;
+use crate::outcome::Report;
+
+pub const INDEX: &str = "index.html";
+pub const REPORT: &str = "report.json";
+const GRADES: &str = "grades.csv";
+const FEEDBACK: &str = "feedback.html";
+const RESULTS: &str = "results.json";
+
+/// The files that [`write()`] replaces.
+pub fn own_files(out: &Path) -> [PathBuf; 3] {
+    [INDEX, REPORT, GRADES].map(|name| out.join(name))
+}
+
+/// Makes the folder, and fails if [`write()`] would.
+pub fn prepare(out: &Path) -> io::Result<()> {
+    files::prepare_folder(&out.join(TEAMS))?;
+    for file in own_files(out) {
+        files::check_writable(&file)?;
+    }
+    Ok(())
+}
+
+/// Says whether earlier reports were set aside.
+pub fn write(report: &Report, out: &Path, visibility: &str) -> io::Result<bool> {
+    // Shards may share the folder. Some network file systems have no locks.
+    let lock = File::open(out)?;
+    let _ = flock(&lock, FlockOperation::LockExclusive);
+
+    let folders = TeamFolders::plan(report, &out.join(TEAMS));
+    let must_keep = !folders.outdated.is_empty() || history::would_lose_marks(report, out);
+    if must_keep {
+        history::set_aside(out, &folders.outdated)?;
+    }
+    let (shared, each_team) = rayon::join(
+        || write_shared(report, out, &folders.names),
+        || write_each_team(report, out, &folders.names, visibility),
+    );
+    shared.and(each_team)?;
+    Ok(must_keep)
+}
+
+fn write_shared(report: &Report, out: &Path, folders: &[String]) -> io::Result<()> {
+    let (json, index) = rayon::join(
+        || files::replace(&out.join(REPORT), |file| super::json(report, file)),
+        || files::replace(&out.join(INDEX), |file| html::index_with_links(report, folders, file)),
+    );
+    let grades = files::replace(&out.join(GRADES), |file| grades::csv(report, file));
+    json.and(index).and(grades)
+}
+
+fn write_each_team(
+    report: &Report,
+    out: &Path,
+    folders: &[String],
+    visibility: &str,
+) -> io::Result<()> {
+    let cases: HashMap<_, _> = report.cases.iter().map(|case| (&*case.id, case)).collect();
+    let rows: Vec<_> = report.results.chunk_by(|a, b| a.driver == b.driver).collect();
+    report.teams.par_iter().zip(folders).try_for_each(|(team, name)| {
+        let row = rows.iter().find(|row| row[0].driver == team.name);
+        let results = row.copied().unwrap_or_default();
+        let folder = out.join(TEAMS).join(name);
+        std::fs::create_dir_all(&folder)?;
+        files::replace(&folder.join(FEEDBACK), |file| {
+            html::feedback(report, team, results, &cases, file)
+        })?;
+        files::replace(&folder.join(RESULTS), |file| {
+            gradescope::write(report, team, results, visibility, file)
+        })
+    })
+}
