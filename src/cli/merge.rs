@@ -6,15 +6,16 @@ use super::out_folder::FolderFlags;
 use super::publish::Reports;
 use crate::jobs::merge;
 
-/// Join the JSON reports of shards, or turn one report into other formats
+/// Join the reports of shards, fold a regrade into a class's marks, or change a report's format
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   testfest merge shard-*.json --junit junit.xml
   testfest merge fest-*.json --out fest-report
+  testfest merge class.json regrade.json --out fest-report
   testfest merge report.json --html report.html")]
 pub struct Args {
-    /// The report of every shard, in any order
+    /// The report of every shard, in any order. Of two regrades of a team, the later one stands
     #[arg(value_name = "REPORT", required = true)]
     paths: Vec<PathBuf>,
     #[command(flatten)]

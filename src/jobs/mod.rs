@@ -9,5 +9,6 @@ pub mod list;
 pub mod merge;
 pub mod pool;
 pub mod run;
+pub mod stored;
 mod strength;
 pub mod verify;

@@ -158,6 +158,18 @@ impl Report {
             && self.findings.iter().all(|finding| finding.kind != FindingKind::TooFew)
     }
 
+    /// Results go driver by driver, and like findings follow the order of the cases.
+    pub fn restore_order(&mut self) {
+        let cases: HashMap<&str, usize> =
+            self.cases.iter().map(|case| &*case.id).zip(0..).collect();
+        let with_drivers = self.teams.iter().filter(|team| team.hand_in.is_some());
+        let drivers: HashMap<&str, usize> = with_drivers.map(|team| &*team.name).zip(0..).collect();
+        self.results
+            .sort_by_cached_key(|result| (drivers.get(&*result.driver), cases.get(&*result.case)));
+        self.findings
+            .sort_by_cached_key(|finding| finding.case.as_deref().and_then(|case| cases.get(case)));
+    }
+
     /// Counts each team's cases, and the results on them, which come in the same order. Teams that
     /// are listed already and have no case stay listed.
     pub fn tally_authors(&mut self) {

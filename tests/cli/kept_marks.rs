@@ -101,3 +101,34 @@ fn a_team_keeps_its_folder_and_one_that_is_gone_leaves_none() {
     assert!(!dir.has("out/teams/c") && dir.has("out/previous-teams/c/feedback.html"));
     assert!(dir.has("out/teams/b/feedback.html"));
 }
+
+#[test]
+fn a_regrade_prints_the_command_that_folds_it_in() {
+    let dir = class();
+    dir.run("fest class --out out --oracle cat").exits(0).lacks("testfest merge");
+    dir.team("b", "cat").run("fest class --out out --oracle cat --team b").exits(0);
+    let regrade = dir.team("c", "echo 1").run("fest class --out out --oracle cat --team c");
+    dir.shell(regrade.out.lines().last().unwrap()).exits(0).says("b come from a regrade");
+    let merged = dir.json("out/report.json");
+    assert_eq!(column(&merged, "teams", "score"), ["54.0", "52.0", "25.0"]);
+    let afresh = dir.report("fest class --oracle cat", 0);
+    for part in ["teams", "results", "cases"] {
+        assert_eq!(timeless(merged[part].clone()), timeless(afresh[part].clone()));
+    }
+}
+
+#[test]
+fn a_regrade_on_other_cases_is_not_folded_in() {
+    let dir = class();
+    dir.run("fest class --json class.json").exits(0);
+    let merge = |flags: &str| {
+        dir.run(&format!("fest class --team b --json b.json {flags}")).exits(0);
+        dir.run("merge b.json class.json --out out")
+    };
+    merge("").exits(0);
+    merge("--filter input1").refuses("--filter");
+    dir.write("testfest.toml", "reject = ['a/Deliverables/3/3.1/input2.json']");
+    merge("").refuses("input2.json no longer counts");
+    dir.write("testfest.toml", "").echoes("b", &[7]);
+    merge("").refuses("run the whole fest again");
+}

@@ -1,14 +1,13 @@
 //! Joins the reports of shards into the report of one whole run.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use serde::Deserialize;
+use anyhow::{Result, bail, ensure};
 
-use super::run;
+use super::Part;
 use crate::class::marks;
-use crate::outcome::{CaseInfo, FORMAT, Report, Shard};
+use crate::jobs::run;
+use crate::outcome::{CaseInfo, Report, Shard};
 use crate::text;
 
 /// CI systems and job runners name each job in variables that start like this.
@@ -25,59 +24,21 @@ const JOB_VARIABLES: [&str; 10] = [
     "SSH_",
 ];
 
-/// A report, and the file that it came from.
-struct Part {
-    report: Report,
-    name: String,
-}
-
 impl Part {
     fn shard(&self) -> Shard {
         self.report.shard.unwrap_or(Shard { index: 1, count: 1 })
     }
 }
 
-pub fn merge(paths: &[PathBuf]) -> Result<Report> {
-    let mut parts = Vec::new();
-    for path in paths {
-        let name = text::of_name(path).into_owned();
-        let report = read(path).with_context(|| format!("cannot merge {name}"))?;
-        parts.push(Part { report, name });
-    }
+/// One report that is no shard comes back as it is.
+pub fn join_parts(mut parts: Vec<Part>) -> Result<Part> {
     check_shards(&parts)?;
     parts.sort_by_key(|part| part.shard().index);
-    let mut reports: Vec<Report> = parts.into_iter().map(|part| part.report).collect();
-    Ok(if reports[0].shard.is_some() { join(reports) } else { reports.remove(0) })
-}
-
-fn read(path: &Path) -> Result<Report> {
-    #[derive(Deserialize)]
-    struct Header {
-        format: u64,
+    if parts[0].report.shard.is_none() {
+        return Ok(parts.remove(0));
     }
-    let text = text::read_file(path)?;
-    let explain = |error: serde_json::Error| {
-        if error.is_eof() {
-            anyhow!("it is truncated; run that shard again")
-        } else {
-            anyhow!("it is not a testfest report: {error}")
-        }
-    };
-    let Header { format } = serde_json::from_str(&text).map_err(explain)?;
-    ensure!(
-        format <= FORMAT,
-        "it has format {format}, and this testfest reads formats up to {FORMAT}; upgrade testfest"
-    );
-    let report: Report = serde_json::from_str(&text).map_err(explain)?;
-    ensure!(
-        report.complete,
-        "it is incomplete: its run was interrupted or stopped early; run it again"
-    );
-    ensure!(
-        report.shard.is_none_or(|shard| (1..=shard.count).contains(&shard.index)),
-        "its shard number is impossible"
-    );
-    Ok(report)
+    let name = parts[0].name.clone();
+    Ok(Part { report: join(parts.into_iter().map(|part| part.report).collect()), name })
 }
 
 /// Each shard of one run must be there once.
@@ -165,7 +126,7 @@ fn join(mut shards: Vec<Report>) -> Report {
     }
     whole.notices.extend(notice);
     drop_repeated_lines(&mut whole);
-    restore_order(&mut whole);
+    whole.restore_order();
     whole.shard = None;
     whole.identity.setting_parts.clear();
     whole.identity.variables.clear();
@@ -214,17 +175,4 @@ fn drop_repeated_lines(report: &mut Report) {
         let mut seen = HashSet::new();
         lines.retain(|line| seen.insert(line.clone()));
     }
-}
-
-/// Results go driver by driver, and like findings follow the order of the cases.
-fn restore_order(report: &mut Report) {
-    let cases: HashMap<&str, usize> = report.cases.iter().map(|case| &*case.id).zip(0..).collect();
-    let with_drivers = report.teams.iter().filter(|team| team.hand_in.is_some());
-    let drivers: HashMap<&str, usize> = with_drivers.map(|team| &*team.name).zip(0..).collect();
-    report
-        .results
-        .sort_by_cached_key(|result| (drivers.get(&*result.driver), cases.get(&*result.case)));
-    report
-        .findings
-        .sort_by_cached_key(|finding| finding.case.as_deref().and_then(|case| cases.get(case)));
 }

@@ -1,0 +1,42 @@
+//! Makes one report of several: joins shards, and folds regrades into the class's marks.
+
+mod regrades;
+mod shards;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::stored;
+use crate::outcome::Report;
+use crate::text;
+
+/// A report, and the file that it came from.
+struct Part {
+    report: Report,
+    name: String,
+}
+
+pub fn merge(paths: &[PathBuf]) -> Result<Report> {
+    let mut parts = Vec::new();
+    for path in paths {
+        let name = text::of_name(path).into_owned();
+        let report = read_complete(path).with_context(|| format!("cannot merge {name}"))?;
+        parts.push(Part { report, name });
+    }
+    let regrades = regrades::take_from(&mut parts);
+    let mut whole = shards::join_parts(parts)?;
+    for regrade in regrades {
+        regrades::fold(&mut whole, regrade)?;
+    }
+    Ok(whole.report)
+}
+
+fn read_complete(path: &Path) -> Result<Report> {
+    let report = stored::read(path)?;
+    ensure!(
+        report.complete,
+        "it is incomplete: its run was interrupted or stopped early; run it again"
+    );
+    Ok(report)
+}

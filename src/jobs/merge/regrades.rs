@@ -1,0 +1,72 @@
+//! Folds the report of `fest --team` into the class's.
+
+use anyhow::{Result, bail};
+
+use super::Part;
+use crate::class::marks;
+use crate::outcome::{CaseInfo, Report};
+use crate::text;
+
+/// Takes out the regrades, in their order. At least one part stays.
+pub fn take_from(parts: &mut Vec<Part>) -> Vec<Part> {
+    let most_teams = parts.iter().map(|part| part.report.teams.len()).max().unwrap_or(0);
+    // The first reports of format 1 do not name the teams that they leave out.
+    let is_regrade = |report: &Report| {
+        let Some(grading) = &report.grading else { return false };
+        report.shard.is_none()
+            && (!grading.other_teams.is_empty() || report.teams.len() < most_teams)
+    };
+    let mut regrades: Vec<Part> = parts.extract_if(.., |part| is_regrade(&part.report)).collect();
+    if parts.is_empty() {
+        parts.push(regrades.remove(0));
+    }
+    regrades
+}
+
+pub fn fold(class: &mut Part, regrade: Part) -> Result<()> {
+    if let Some(reason) = why_foreign(&regrade.report, &class.report) {
+        bail!("{} cannot be folded into {}: {reason}", regrade.name, class.name);
+    }
+    let whole = &mut class.report;
+    let Report { teams, results, .. } = regrade.report;
+    let names: Vec<_> = teams.iter().map(|team| team.name.clone()).collect();
+    whole.teams.retain(|team| !names.contains(&team.name));
+    whole.teams.extend(teams);
+    whole.teams.sort_by_cached_key(|team| (text::natural_key(&team.name), team.name.clone()));
+    whole.results.retain(|result| !names.contains(&result.driver));
+    whole.results.extend(results);
+    whole.restore_order();
+    if let Some(grading) = &mut whole.grading {
+        grading.other_teams.retain(|name| !names.contains(name));
+        grading.reused = None;
+    }
+    whole.notices.push(format!("the marks of {} come from a regrade", names.join(", ")));
+    marks::conclude(whole);
+    Ok(())
+}
+
+/// Every mark rests on which cases count, so both must agree on those.
+fn why_foreign(regrade: &Report, class: &Report) -> Option<String> {
+    const REMEDY: &str = "that changes every team's marks, so run the whole fest again";
+    let (Some(ours), Some(theirs)) = (&class.grading, &regrade.grading) else {
+        return Some("only a fest has marks".into());
+    };
+    if ours.assignment != theirs.assignment {
+        return Some("it is for another assignment".into());
+    }
+    if ours.filter != theirs.filter {
+        return Some("they were not run with the same --filter".into());
+    }
+    if ours.weights != theirs.weights {
+        return Some(format!("it has other weights; {REMEDY}"));
+    }
+    if class.identity.suite != regrade.identity.suite {
+        return Some(format!(
+            "it was run on other cases, or from another folder; if the cases changed, {REMEDY}"
+        ));
+    }
+    let part_in_marks = |case: &CaseInfo| (case.standing, case.credited);
+    let mut pairs = class.cases.iter().zip(&regrade.cases);
+    let (changed, _) = pairs.find(|(a, b)| part_in_marks(a) != part_in_marks(b))?;
+    Some(format!("{} no longer counts or earns as it did; {REMEDY}", changed.id))
+}
