@@ -65,6 +65,7 @@ struct Discovery {
     /// The folders that hold `Deliverables`.
     checkouts: HashSet<PathBuf>,
     notices: Vec<String>,
+    searched: Vec<PathBuf>,
 }
 
 /// Finds the cases beneath each path. A path that is a file stands for its own case.
@@ -79,7 +80,10 @@ pub fn discover(paths: &[PathBuf]) -> Result<Suite> {
     Ok(into_suite(discovery, &here))
 }
 
-fn into_suite(Discovery { listings, checkouts, notices }: Discovery, here: &Path) -> Suite {
+fn into_suite(
+    Discovery { listings, checkouts, notices, searched }: Discovery,
+    here: &Path,
+) -> Suite {
     let mut listings: Vec<_> = listings.into_iter().collect();
     listings.sort_by_cached_key(|(_, listing)| text::natural_key(&listing.id));
     let owners: Vec<PathBuf> = listings.iter().map(|(real, _)| owner(real, &checkouts)).collect();
@@ -98,7 +102,7 @@ fn into_suite(Discovery { listings, checkouts, notices }: Discovery, here: &Path
     };
     let paired: Vec<Vec<Case>> = (0..listings.len()).into_par_iter().map(pair_up).collect();
 
-    let mut suite = Suite { notices, ..Suite::default() };
+    let mut suite = Suite { notices, searched, ..Suite::default() };
     // The folders with a case somewhere beneath them.
     let mut with_cases: HashSet<&Path> = HashSet::new();
     for (mut cases, (_, listing)) in paired.into_iter().zip(listings) {
@@ -178,6 +182,9 @@ impl Discovery {
         }
 
         let named = root_in_ids(root, &real, here);
+        if one_file.is_none() {
+            self.searched.push(named.clone());
+        }
         for (within, files) in self.list(root, &real, one_file.is_none()) {
             let id = named
                 .join(&within)

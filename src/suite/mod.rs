@@ -69,6 +69,8 @@ pub struct Suite {
     /// Cases in the same folders that were not asked for. They still tell a folder's game.
     pub bystanders: Vec<Case>,
     pub folders: Vec<PathBuf>,
+    /// The folders that were to be searched to any depth, as ids name them.
+    pub searched: Vec<PathBuf>,
     /// Checkouts in which no case was found.
     pub empty_teams: Vec<Arc<str>>,
     /// What discovery passed over.
