@@ -79,3 +79,82 @@ fn min_cases_counts_what_verify_calls_valid() {
     let shards = "for i in 1 2; do testfest run s --driver true --min-cases 2 --shard $i/2 --json $i.json > /dev/null || :; done";
     dir.shell(&format!("{shards}; testfest merge 1.json 2.json")).says("has 1 valid case");
 }
+
+const UPDATE: &str = "run --driver cat --known-failures known --update-known-failures";
+
+#[test]
+fn updating_names_each_entry_that_it_removes() {
+    let dir = Dir::new();
+    dir.pair("s", 1, "1", "1").pair("s", 2, "2", "0");
+    dir.write("known", "s/input1.json\ns/input9.json # bug\ns/old*\ns/input?.json\n");
+    dir.run(&format!("{UPDATE} s"))
+        .exits(0)
+        .says("removed s/input1.json from known: it passes")
+        .says("removed s/input9.json from known: it matches no case")
+        .says("removed s/old* from known: it matches no case")
+        .says("removed s/input?.json from known: s/input1.json passes");
+    assert_eq!(dir.read("known"), "s/input2.json\n");
+}
+
+#[test]
+fn updating_leaves_alone_what_lies_outside_the_search() {
+    let dir = Dir::new();
+    dir.pair("s", 1, "1", "1").pair("s/target", 1, "1", "0").pair("u", 1, "1", "0");
+    dir.link("s/link", "../u").pair("s2", 1, "1", "0");
+    let list = "u/input1.json\nu/input9.json\nv/input1.json\n*/input7.json\ninput1.json\n\
+                s2/input9.json\ns/target/input9.json\ns/link/input9.json\n../w/input1.json\n";
+    for part in ["s", "s --filter input1", "s --shard 2/2", "s/input1.json"] {
+        dir.write("known", list).run(&format!("{UPDATE} {part}")).exits(0).lacks("removed");
+        assert_eq!(dir.read("known"), list, "{part}");
+    }
+    dir.write("known", "s/input9.json\n").run(&format!("{UPDATE} s/input1.json")).exits(0);
+    assert_eq!(dir.read("known"), "s/input9.json\n");
+}
+
+#[test]
+fn updating_keeps_the_entries_of_an_absent_folder() {
+    let dir = Dir::new();
+    dir.pair("s", 1, "1", "1");
+    for list in ["s/extra/input1.json # bug\n", "extra/*\n", "s/ex*/input1.json\n"] {
+        dir.write("known", list).run(UPDATE).exits(1).says("by hand");
+        assert_eq!(dir.read("known"), list);
+    }
+}
+
+#[test]
+fn updating_keeps_a_glob_that_reaches_beyond_the_search() {
+    let dir = Dir::new();
+    dir.pair("s", 1, "1", "1").pair("u", 1, "1", "0").write("known", "*1.json # bug\n");
+    dir.run(&format!("{UPDATE} s")).exits(1).says("kept *1.json");
+    assert_eq!(dir.read("known"), "*1.json # bug\n");
+    dir.run(UPDATE).exits(0);
+    assert_eq!(dir.read("known"), "u/input1.json # bug\n");
+}
+
+#[test]
+fn updating_from_another_directory_loses_nothing() {
+    let dir = Dir::new();
+    dir.pair("t", 1, "1", "1").pair("u", 2, "1", "0").pair(".", 3, "3", "3");
+    let update = "testfest run --driver cat --update-known-failures --known-failures";
+    let list = "u/input2.json # bug\ninput2.json\n*2.json\n*.json\n";
+    dir.write("known", list).shell(&format!("cd t; {update} ../known")).lacks("removed");
+    assert_eq!(dir.read("known"), list);
+    dir.write("u/known", "input2.json\n").shell(&format!("{update} u/known")).lacks("removed");
+
+    // A list that is merely kept in another folder still loses a deleted case.
+    dir.write("ci/known", "input9.json\nt/input9.json\n");
+    dir.shell(&format!("{update} ci/known")).exits(0);
+    assert_eq!(dir.read("ci/known"), "u/input2.json\n");
+}
+
+#[test]
+fn updating_keeps_cases_that_were_skipped_or_unjudged() {
+    let dir = Dir::new();
+    dir.pair("s", 1, "1", "1").pair("s", 2, "2", "2").pair("s", 3, "3", "3");
+    dir.script("oracle", "read -r n; case $n in 1) echo 1;; 2) exit 1;; 3) echo oops;; esac");
+    // A file that is there, but gave no case, has not been deleted.
+    let list = "s/input2.json\ns/input3.json\ns/table.json#one\n";
+    dir.write("s/table.json", "[").write("known", list);
+    dir.run(&format!("{UPDATE} --oracle ./oracle")).lacks("removed");
+    assert_eq!(dir.read("known"), list);
+}
