@@ -36,7 +36,10 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     }
     let mut junit = quick_junit::Report::new("testfest");
     junit.set_time(duration(report.seconds)).add_test_suites(suites.into_values());
-    junit.serialize(out).map_err(io::Error::other)
+    let xml = junit.to_string().map_err(io::Error::other)?;
+    // Jenkins xUnit's schema allows no `skipped` on the root, where quick-junit always puts one.
+    let xml = xml.replacen(&format!(" skipped=\"{}\"", junit.skipped), "", 1);
+    out.write_all(xml.as_bytes())
 }
 
 fn status(entry: &TestEntry, text_spent: &mut usize) -> TestCaseStatus {

@@ -107,3 +107,23 @@ fn every_command_has_help_with_examples_a_man_page_and_completions() {
         assert!(completions.out.contains(&format!("testfest,{command})")));
     }
 }
+
+/// Jenkins xUnit rejects a file with an attribute that its junit-10.xsd does not declare.
+#[test]
+fn junit_has_only_the_attributes_that_xunit_allows() {
+    let dir = Dir::new();
+    dir.pair("s", 1, "1", "1").pair("s", 2, "2", "0").pair("s", 3, "3", "0");
+    dir.write("known", "s/input3.json");
+    let xml = dir.run("run --driver cat --known-failures known --junit -").exits(1).out;
+    let attributes = |element: &str| {
+        let (_, tag) = xml.split_once(&format!("<{element} ")).unwrap();
+        let names_and_values = tag.split_once('>').unwrap().0.split('"');
+        let names = names_and_values.step_by(2).filter_map(|name| name.trim().strip_suffix('='));
+        names.collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(attributes("testsuites"), "name tests failures errors time");
+    assert_eq!(attributes("testsuite"), "name tests skipped errors failures");
+    assert_eq!(attributes("testcase"), "name classname time");
+    assert_eq!(attributes("failure"), "message type");
+    assert_eq!(attributes("skipped"), "message");
+}
