@@ -43,6 +43,15 @@ impl Stream {
     }
 
     pub fn show(self, page: &Page) -> Result<()> {
+        self.show_guarded(page, github::inert)
+    }
+
+    /// For a page that may be piped into another program.
+    pub fn show_data(self, page: &Page) -> Result<()> {
+        self.show_guarded(page, github::inert_data)
+    }
+
+    fn show_guarded(self, page: &Page, guard_on_github: fn(&str) -> String) -> Result<()> {
         let choice = match self {
             Self::Out => anstream::AutoStream::choice(&io::stdout()),
             Self::Err => anstream::AutoStream::choice(&io::stderr()),
@@ -50,7 +59,7 @@ impl Stream {
         let mut text =
             if choice == anstream::ColorChoice::Never { page.text() } else { page.ansi() };
         if is_github() {
-            text = github::inert(&text);
+            text = guard_on_github(&text);
         }
         self.send(|out| out.write_all(text.as_bytes()))
     }

@@ -20,6 +20,20 @@ pub fn inert(text: &str) -> String {
     format!("::stop-commands::{token}\n{text}::{token}::\n")
 }
 
+/// Like [`inert`], for text that a program may read: it gains no lines, and changes only where the
+/// runner would see a command, in the current syntax or the old one.
+pub fn inert_data(text: &str) -> String {
+    let mut inert = String::new();
+    for line in text.split_inclusive('\n') {
+        if line.trim_start().starts_with("::") {
+            inert += &line.replacen(':', "\\u{3a}", 1);
+        } else {
+            inert += line;
+        }
+    }
+    inert.replace("##[", "##\\u{5b}")
+}
+
 fn escape_data(text: &str) -> String {
     text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
 }
@@ -30,9 +44,9 @@ fn escape_property(text: &str) -> String {
 
 /// `in_repository` gives a typed path as seen from the repository's root.
 pub fn annotations(report: &Report, in_repository: impl Fn(&str) -> String) -> String {
-    // The teams' files are not in the repository that grades them.
     if report.grading.is_some() {
-        return String::new();
+        let of_fest = fest_annotations(report);
+        return of_fest.iter().map(|annotation| annotation.command(&in_repository)).collect();
     }
     let entries = entries::of(report);
     let errors = entries.iter().filter(|entry| entry.status == TestStatus::Failed);
@@ -45,6 +59,20 @@ pub fn annotations(report: &Report, in_repository: impl Fn(&str) -> String) -> S
         commands += &Annotation::warning(found).command(&in_repository);
     }
     commands
+}
+
+/// None has a file, since the teams' files are not in the repository that grades them.
+fn fest_annotations(report: &Report) -> Vec<Annotation<'_>> {
+    let mut annotations = Vec::new();
+    for team in report.teams.iter().filter(|team| team.needs_attention).take(SHOWN) {
+        let title = format!("{} needs attention", team.name);
+        annotations.push(Annotation::without_file("warning", title, &team.attention.join("; ")));
+    }
+    for dispute in report.disputes().iter().take(SHOWN) {
+        let title = format!("{} is disputed", dispute.case);
+        annotations.push(Annotation::without_file("notice", title, &dispute.reason));
+    }
+    annotations
 }
 
 struct Annotation<'a> {
@@ -75,6 +103,11 @@ impl<'a> Annotation<'a> {
             title: found.kind.to_string(),
             page: Page::of(|page| finding::show(page, found)),
         }
+    }
+
+    fn without_file(severity: &'static str, title: String, message: &str) -> Self {
+        let page = Page::of(|page| page.plain(message).end());
+        Self { severity, file: None, line: None, title, page }
     }
 
     fn command(&self, in_repository: impl Fn(&str) -> String) -> String {

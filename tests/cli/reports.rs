@@ -127,3 +127,26 @@ fn junit_has_only_the_attributes_that_xunit_allows() {
     assert_eq!(attributes("failure"), "message type");
     assert_eq!(attributes("skipped"), "message");
 }
+
+fn on_github(dir: &Dir, arguments: &str) -> Ran {
+    dir.command(arguments).env("GITHUB_ACTIONS", "true").output().unwrap().into()
+}
+
+#[test]
+fn a_fest_annotates_teams_that_need_attention_and_disputes() {
+    let dir = Dir::new();
+    for team in ["a", "b", "c", "d"] {
+        dir.team(team, "cat").pair(
+            &hand_in(team),
+            1,
+            &format!("\"{team}\""),
+            &format!("\"{team}\""),
+        );
+    }
+    dir.pair(&hand_in("a"), 2, "2", "0").team("e,f", "exit 127");
+    on_github(&dir, "fest class --no-sandbox")
+        .exits(0)
+        .says("\n::warning title=e%2Cf needs attention::")
+        .says("\n::notice title=class/a/Deliverables/3/3.1/input2.json is disputed::")
+        .lacks("::error");
+}
