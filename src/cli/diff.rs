@@ -62,7 +62,7 @@ impl Args {
         page.line(Tone::Bad, format!("+++ {}", text::of_name(&self.actual)));
         differences::show(&mut page, &differences, more, drawing.as_ref(), ["expected", "actual"]);
         page.field("help", help);
-        Stream::Out.show(&page)?;
+        Stream::Out.show_data(&page)?;
         Ok(false)
     }
 

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::console::{self, Stream};
 use super::out_folder::FolderFlags;
 use crate::interrupt;
-use crate::outcome::Report;
+use crate::outcome::{Command, Report};
 use crate::paths;
 use crate::report::page::Page;
 use crate::report::{self, WriteReport, folder, github, html, junit, terminal};
@@ -91,7 +91,11 @@ impl Reports {
         let stream = self.write_to_stdout(&report)?;
         let mut page = terminal::page(&report, self.verbose);
         page.append(advice);
-        stream.show(&page)?;
+        if report.command == Command::List {
+            stream.show_data(&page)?;
+        } else {
+            stream.show(&page)?;
+        }
         if console::is_github() && !self.no_github {
             let annotations = github::annotations(&report, in_repository);
             stream.send(|out| out.write_all(annotations.as_bytes()))?;

@@ -150,3 +150,17 @@ fn a_fest_annotates_teams_that_need_attention_and_disputes() {
         .says("\n::notice title=class/a/Deliverables/3/3.1/input2.json is disputed::")
         .lacks("::error");
 }
+
+#[test]
+fn output_that_is_data_gains_no_workflow_commands() {
+    let dir = Dir::new();
+    dir.pair("s", 1, "1", "2");
+    for command in ["list", "diff s/input1.json s/output1.json", "completions bash", "man"] {
+        assert_eq!(on_github(&dir, command).out, dir.run(command).out, "{command}");
+    }
+    on_github(&dir, "list --json -").json();
+
+    dir.pair(" ::error::forged", 1, "1", "1").pair("##[error]forged", 1, "1", "1");
+    let listed = on_github(&dir, "list").lacks("##[").out;
+    assert!(listed.lines().all(|line| !line.trim_start().starts_with("::")), "{listed}");
+}
