@@ -5,20 +5,21 @@ inputs:
     description: run, verify or fest
     default: run
   path:
-    description: Where the cases are
+    description: Where the cases are; under fest, the teams' checkouts
     default: .
   driver:
-    description: The program to test
+    description: The program to test; under fest, every team's driver
   oracle:
     description: A program that gives the right replies
   args:
-    description: More flags, split at white space
+    description: More flags, split at white space outside quotes
 runs:
   using: composite
   steps:
     - name: Install testfest
       shell: bash
-      run: cargo install --locked --quiet --path "$GITHUB_ACTION_PATH"
+      # rustup would obey a rust-toolchain.toml in or above the current directory.
+      run: cd / && cargo install --locked --quiet --path "$GITHUB_ACTION_PATH"
     - name: Run testfest
       shell: bash
       run: '"$GITHUB_ACTION_PATH/ci/action"'

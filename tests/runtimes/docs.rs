@@ -71,3 +71,43 @@ fn the_actions_step_passes_its_inputs_as_words() {
     step("echo 3").exits(1);
     assert!(dir.has("j;k"));
 }
+
+fn action_step(dir: &Dir, inputs: &[(&str, &str)]) -> Ran {
+    dir.tool(&format!("{REPO}/ci/action")).envs(inputs.iter().copied()).output().unwrap().into()
+}
+
+#[test]
+fn the_actions_args_may_be_quoted_but_are_not_shell_code() {
+    let dir = Dir::new();
+    dir.pair("s", 1, "[1, 2]", "[2, 1]");
+    let with = |args| action_step(&dir, &[("INPUT_DRIVER", "cat"), ("INPUT_ARGS", args)]);
+    with(" \n").exits(1);
+    with("--unordered ''").exits(0);
+    with("--unordered \"\"\n--junit \"$(touch ran) *\"").exits(0);
+    assert!(dir.has("$(touch ran) *") && !dir.has("ran"));
+    with("--junit 'open").exits(2).says("args");
+}
+
+#[test]
+fn the_action_gives_a_fest_its_driver() {
+    let dir = Dir::new();
+    dir.team("a", "exit 1").pair(&hand_in("a"), 1, "1", "1");
+    let inputs = [
+        ("INPUT_COMMAND", "fest"),
+        ("INPUT_PATH", "class"),
+        ("INPUT_DRIVER", "cat"),
+        ("INPUT_ARGS", "--json -"),
+    ];
+    assert_eq!(verdicts(&action_step(&dir, &inputs).exits(0).json()), ["pass"]);
+}
+
+#[test]
+fn the_action_builds_outside_the_callers_repository() {
+    let dir = Dir::new();
+    let action = dir.read(&format!("{REPO}/action.yml"));
+    let install = action.lines().find(|line| line.contains("cargo install")).unwrap();
+    let install = install.trim().strip_prefix("run: ").unwrap();
+    // rustup looks for rust-toolchain.toml in the current directory and above it.
+    let ran = dir.shell(&format!("GITHUB_ACTION_PATH=$PWD/action; cargo() {{ pwd; }}; {install}"));
+    assert_eq!(ran.out, "/\n");
+}
