@@ -48,6 +48,7 @@ impl SyntaxError {
             ParseFailure { text, at: offset(text, error), complaint, at_end: error.is_eof() };
         let known = failure
             .limit_or_key()
+            .or_else(|| failure.half_surrogate())
             .or_else(|| failure.in_string())
             .or_else(|| failure.foreign_syntax())
             .or_else(|| failure.invisible_character())
@@ -69,6 +70,27 @@ fn offset(text: &str, error: &serde_json::Error) -> usize {
     let earlier = text.split_inclusive('\n').take(error.line().saturating_sub(1));
     let at = (earlier.map(str::len).sum::<usize>() + error.column()).saturating_sub(1);
     char_start(text, at)
+}
+
+/// The length of `\u` and four hex digits.
+const ESCAPE_LENGTH: usize = 6;
+
+fn escaped_unit(text: &str, at: usize) -> Option<u16> {
+    let digits = text.get(at..at + ESCAPE_LENGTH)?.strip_prefix("\\u")?;
+    u16::from_str_radix(digits, 16).ok()
+}
+
+/// The first escape from `at` on that is a surrogate without its partner.
+fn first_half_surrogate(text: &str, mut at: usize) -> Option<Range<usize>> {
+    loop {
+        at += text.get(at..)?.find('\\')?;
+        match (escaped_unit(text, at), escaped_unit(text, at + ESCAPE_LENGTH)) {
+            (Some(0xd800..=0xdbff), Some(0xdc00..=0xdfff)) => at += 2 * ESCAPE_LENGTH,
+            (Some(0xd800..=0xdfff), _) => return Some(at..at + ESCAPE_LENGTH),
+            // The escaped character may be a backslash itself.
+            _ => at += 2,
+        }
+    }
 }
 
 /// Where parsing stopped, and why.
@@ -131,6 +153,21 @@ impl ParseFailure<'_> {
         }
         let end = self.text[..self.here().end].rfind('"')? + 1;
         hint(string_start(self.text, end)..end, self.complaint, "keep one of the two")
+    }
+
+    /// JSON's grammar allows one, but it is no character, so a Rust string cannot hold it.
+    fn half_surrogate(&self) -> Option<Hint> {
+        // serde_json has these two complaints for it, and uses them for nothing else.
+        let complaints = ["lone leading surrogate in hex escape", "unexpected end of hex escape"];
+        if !complaints.contains(&self.complaint) {
+            return None;
+        }
+        let string = *self.open_before(self.at).last()?;
+        let span = first_half_surrogate(self.text, string)?;
+        let message = format!("{} is half of a surrogate pair", &self.text[span.clone()]);
+        let help = "write both halves, as in \\ud83d\\ude00, or the character itself; \
+                    a string may have been cut in the middle of one";
+        hint(span, message, help)
     }
 
     fn in_string(&self) -> Option<Hint> {

@@ -65,3 +65,23 @@ fn the_deepest_values_survive_a_merge() {
         assert_eq!(results[1].differences[0].expected.get(), deep);
     }
 }
+
+#[test]
+fn half_a_surrogate_pair_is_called_that() {
+    let dir = Dir::new();
+    for (text, half) in [
+        (r#""\ud83d""#, r"\ud83d"),
+        (r#"["\uDE00 a"]"#, r"\uDE00"),
+        (r#""\ud83dé""#, r"\ud83d"),
+        (r#""\ud83d\n""#, r"\ud83d"),
+        (r#""\ud83d\u0041""#, r"\ud83d"),
+        (r#""\ud83c\ud83d\ude00""#, r"\ud83c"),
+        (r#"{"\\ud800 \ud83d\ude00 \udc01": 1}"#, r"\udc01"),
+    ] {
+        dir.pair("s", 1, "1", text)
+            .run("verify")
+            .exits(1)
+            .says(&format!("{half} is half of a surrogate pair"));
+    }
+    dir.pair("s", 1, "1", r#""\ud83x""#).run("verify").says("not an escape that JSON knows");
+}
