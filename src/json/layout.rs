@@ -8,8 +8,22 @@ pub enum Layout {
     Pretty,
     /// All on one line, with no line break at the end.
     Compact,
-    /// Every kind of white space that JSON allows, around every token.
+    /// Every kind of white space that JSON allows, around every token, and a few long runs.
     Padded,
+}
+
+/// Wherever a run this long starts, one whole 4 KiB read holds nothing else.
+const LONG_RUN: usize = 2 * 4096;
+/// Only so many values, and so many tokens inside values, follow a long run. That bounds what the
+/// runs add to an input of any size.
+const LONG_RUNS_OF_A_KIND: usize = 3;
+
+fn pad(out: &mut String, long_runs_left: &mut usize) {
+    if *long_runs_left > 0 {
+        *long_runs_left -= 1;
+        out.push_str(&" ".repeat(LONG_RUN));
+    }
+    out.push_str(" \t\r\n\n ");
 }
 
 /// Lays out well-formed JSON afresh. Only white space changes: not escapes, numbers or key order.
@@ -17,15 +31,19 @@ pub fn lay_out(text: &str, layout: Layout) -> String {
     let mut out = String::new();
     let mut depth = 0_usize;
     let mut previous = "";
+    let mut long_runs_before_values = LONG_RUNS_OF_A_KIND;
+    let mut long_runs_inside_values = LONG_RUNS_OF_A_KIND;
     for token in Tokens::new(text) {
-        let between_values = depth == 0 && !previous.is_empty();
+        let starts_value = depth == 0;
+        let between_values = starts_value && !previous.is_empty();
         if is_closer(token) {
             depth = depth.saturating_sub(1);
         }
         // An empty array or object stays on one line.
         let at_bracket = is_opener(previous) != is_closer(token);
         match layout {
-            Layout::Padded => out.push_str(" \t\r\n\n "),
+            Layout::Padded if starts_value => pad(&mut out, &mut long_runs_before_values),
+            Layout::Padded => pad(&mut out, &mut long_runs_inside_values),
             Layout::Compact if between_values => out.push(' '),
             Layout::Pretty if previous == ":" => out.push(' '),
             Layout::Pretty if between_values || previous == "," || at_bracket => {
@@ -40,11 +58,11 @@ pub fn lay_out(text: &str, layout: Layout) -> String {
         }
         previous = token;
     }
-    out.push_str(match layout {
-        Layout::Pretty => "\n",
-        Layout::Compact => "",
-        Layout::Padded => " \r\n\n",
-    });
+    match layout {
+        Layout::Pretty => out.push('\n'),
+        Layout::Compact => {}
+        Layout::Padded => out.push_str(&(" ".repeat(LONG_RUN) + " \r\n\n")),
+    }
     out
 }
 

@@ -189,13 +189,27 @@ fn feeds_catch_drivers_that_assume_a_layout() {
         ("verbatim", 0, 0),
         ("compact", 0, 0),
         ("pretty", 1, 0),
-        ("padded", 1, 0),
+        ("padded", 1, 1),
         ("dribble", 0, 1),
     ] {
         dir.run(&format!("run --driver cat --feed {feed}")).exits(0);
         dir.run(&format!("run --driver 'head -n 2' --feed {feed}")).exits(by_line);
         dir.run(&format!("run --driver 'dd bs=4096 count=1' --feed {feed}")).exits(one_read);
     }
+}
+
+#[test]
+fn padding_outlasts_a_read_buffer_in_a_few_places() {
+    let dir = Dir::new();
+    let input = "[1, 2]\n".repeat(1000);
+    dir.pair("s", 1, &input, &input).run("run --driver 'tee fed' --feed padded").exits(0);
+    let fed = dir.read("fed");
+    let gaps: Vec<usize> = fed.split(|c: char| !c.is_whitespace()).map(str::len).collect();
+    // Before the first value, inside it, after it, and at the end.
+    for index in [0, 1, 5, gaps.len() - 1] {
+        assert!(gaps[index] > 2 * 4096, "gap {index} has {} bytes", gaps[index]);
+    }
+    assert!(fed.len() < 100_000, "{}", fed.len());
 }
 
 #[test]
