@@ -9,6 +9,8 @@ pub struct Member {
     pub name: Arc<str>,
     /// The checkout, as typed.
     pub root: PathBuf,
+    /// False for a name that is only on the roster.
+    pub has_checkout: bool,
     /// The assignment's folder within the checkout, or why there is none.
     pub folder: Result<PathBuf, String>,
     pub warnings: Vec<String>,
@@ -17,7 +19,13 @@ pub struct Member {
 impl Member {
     /// Until its assignment is located, the whole checkout is its hand-in.
     pub fn new(name: &str, root: PathBuf) -> Self {
-        Self { name: name.into(), root, folder: Ok(PathBuf::new()), warnings: Vec::new() }
+        Self {
+            name: name.into(),
+            root,
+            has_checkout: true,
+            folder: Ok(PathBuf::new()),
+            warnings: Vec::new(),
+        }
     }
 
     /// The assignment's folder, as typed.

@@ -128,7 +128,11 @@ impl Class {
         for name in roster {
             if !self.has_team(name) {
                 let folder = Err("no hand-in: it is on the roster, but has no checkout".into());
-                self.members.push(Member { folder, ..Member::new(name, PathBuf::new()) });
+                self.members.push(Member {
+                    folder,
+                    has_checkout: false,
+                    ..Member::new(name, PathBuf::new())
+                });
             }
         }
     }

@@ -13,6 +13,7 @@ use super::publish::Reports;
 use super::values;
 use crate::class::ClassSource;
 use crate::engine::Engine;
+use crate::jobs::destinations::Destinations;
 use crate::jobs::fest::{Fest, Venue};
 use crate::outcome::{Report, Shard};
 use crate::process::Environment;
@@ -111,17 +112,17 @@ impl Args {
             "{} is not a folder; name the one that holds the teams' checkouts",
             text::of_name(&self.class.root)
         );
-        self.reports.prepare(self.folder.out.as_deref())?;
+        let destinations = self.reports.prepare(config, self.folder.out.as_deref())?;
         if let Some(cache) = &self.cache {
             files::prepare_folder(cache)
                 .with_context(|| format!("cannot write to the cache {}", text::of_name(cache)))?;
         }
-        let mut report = self.hold(config)?;
+        let mut report = self.hold(config, &destinations)?;
         report.took(started.elapsed());
         self.reports.publish(report, Some(&self.folder))
     }
 
-    fn hold(&self, config: &Config) -> Result<Report> {
+    fn hold(&self, config: &Config, destinations: &Destinations) -> Result<Report> {
         let settings = self.settings(config);
         let bar = Bar::new();
         let engine = Engine::new(&settings, &bar)?;
@@ -134,6 +135,7 @@ impl Args {
             keep_copies: self.keep,
             require_sandbox: self.require_sandbox,
             private,
+            destinations,
         };
         let source = ClassSource { against: &self.against, ..self.class.source() };
         Fest { engine: &engine, source, venue, shard: self.shard }.hold()

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::config::Config;
 use super::flags::{CaseFlags, ReadingFlags};
 use super::publish::Reports;
 use crate::jobs::list;
@@ -23,10 +24,12 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<bool> {
+    pub fn run(self, config: &Config) -> Result<bool> {
         let reports = Reports::only_json(self.json);
-        reports.prepare(None)?;
+        let destinations = reports.prepare(config, None)?;
         self.reading.start_threads()?;
-        reports.publish(list::list(&self.cases.find()?, self.reading.max_fixture), None)
+        let suite = self.cases.find()?;
+        destinations.spare_suite(&suite)?;
+        reports.publish(list::list(&suite, self.reading.max_fixture), None)
     }
 }

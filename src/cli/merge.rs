@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
+use super::config::Config;
 use super::out_folder::FolderFlags;
 use super::publish::Reports;
 use crate::jobs::merge;
@@ -25,13 +26,13 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(&self) -> Result<bool> {
+    pub fn run(&self, config: &Config) -> Result<bool> {
         let report = merge::merge(&self.paths)?;
         ensure!(
             self.folder.out.is_none() || report.grading.is_some(),
             "--out is for the reports of a fest; use --html, --junit or --json"
         );
-        self.reports.prepare(self.folder.out.as_deref())?;
+        self.reports.prepare(config, self.folder.out.as_deref())?;
         self.reports.publish(report, Some(&self.folder))
     }
 }

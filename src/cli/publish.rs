@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::config::Config;
 use super::console::{self, Stream};
 use super::out_folder::FolderFlags;
 use crate::interrupt;
+use crate::jobs::destinations::Destinations;
 use crate::outcome::{Command, Report};
 use crate::paths;
 use crate::report::page::Page;
@@ -57,20 +59,22 @@ impl Reports {
         self.wanted().map(|(path, _)| path).filter(|path| !is_stdout(path))
     }
 
-    /// Fails now, not after the run, if a report cannot be written.
-    pub fn prepare(&self, out: Option<&Path>) -> Result<()> {
-        let paths: Vec<PathBuf> = self.wanted().map(|(path, _)| paths::tidy(path)).collect();
-        for (index, path) in paths.iter().enumerate() {
-            let is_taken = paths[..index].contains(path) && path != Path::new("/dev/null");
-            ensure!(!is_taken, "two reports cannot go to the same place");
-        }
+    /// Fails now, not after the run, if a report cannot be written or would replace a fixture.
+    pub fn prepare(&self, config: &Config, out: Option<&Path>) -> Result<Destinations> {
+        let to_stdout = self.wanted().filter(|(path, _)| is_stdout(path)).count();
+        ensure!(to_stdout <= 1, "two reports cannot go to the same place, stdout");
         if let Some(out) = out {
             folder::prepare(out).with_context(|| cannot_write(out))?;
         }
-        for path in self.files() {
+        let files: Vec<&Path> = self.files().collect();
+        for path in &files {
             files::check_writable(path).with_context(|| cannot_write(path))?;
         }
-        Ok(())
+        let destinations = Destinations::new(&files, out)?;
+        if let Some(path) = &config.path {
+            destinations.spare(path, "the configuration")?;
+        }
+        Ok(destinations)
     }
 
     /// Says whether all is well.

@@ -81,9 +81,10 @@ impl Args {
         let bar = Bar::new();
         let engine = Engine::new(&settings, &bar)?;
         self.engine.start()?;
-        self.reports.prepare(None)?;
+        let destinations = self.reports.prepare(config, None)?;
         let suite = self.cases.find()?;
-        let known = self.known.read(config, &suite)?;
+        destinations.spare_suite(&suite)?;
+        let known = self.known.read(config, &suite, &destinations)?;
 
         let run = Run {
             engine: &engine,

@@ -11,6 +11,7 @@ use super::flags::{
     ReadingFlags, VerifyingFlags,
 };
 use crate::class::ClassSource;
+use crate::jobs::destinations::Destinations;
 use crate::jobs::gates::KnownFailureGate;
 use crate::json::Rules;
 use crate::settings::{ClassSettings, CommandLine, Settings};
@@ -110,7 +111,12 @@ impl DriverFlags {
 }
 
 impl KnownFailureFlags {
-    pub fn read(&self, config: &Config, suite: &Suite) -> Result<Option<KnownFailureGate>> {
+    pub fn read(
+        &self,
+        config: &Config,
+        suite: &Suite,
+        destinations: &Destinations,
+    ) -> Result<Option<KnownFailureGate>> {
         let Some(path) = &self.known_failures else {
             ensure!(
                 !self.update_known_failures,
@@ -118,6 +124,7 @@ impl KnownFailureFlags {
             );
             return Ok(None);
         };
+        destinations.spare(path, "the list of known failures")?;
         let base = config.home_of("known-failures");
         Ok(Some(KnownFailureGate::read(path, base, self.update_known_failures, suite)?))
     }

@@ -41,7 +41,6 @@ pub struct Args {
 impl Args {
     pub fn run(&self, config: &Config) -> Result<bool> {
         let started = Instant::now();
-        self.reports.prepare(None)?;
         let mut report = self.verify(config)?;
         report.took(started.elapsed());
         self.reports.publish(report, None)
@@ -53,8 +52,10 @@ impl Args {
         let bar = Bar::new();
         let engine = Engine::new(&settings, &bar)?;
         self.verifying.engine.start()?;
+        let destinations = self.reports.prepare(config, None)?;
         let suite = self.cases.find()?;
-        let known = self.known.read(config, &suite)?;
+        destinations.spare_suite(&suite)?;
+        let known = self.known.read(config, &suite, &destinations)?;
         let against = TakenInputs::read(&self.against, settings.suite.max_fixture)?;
 
         let verify =

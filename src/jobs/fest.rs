@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use rayon::prelude::*;
 
+use super::destinations::Destinations;
 use crate::class::disputes::{self, Vote};
 use crate::class::entrant::{CacheRequest, Entrant};
 use crate::class::scratch::{self, Scratch};
@@ -25,6 +26,7 @@ pub struct Venue<'a> {
     pub require_sandbox: bool,
     /// The reports and the configuration, which no team may see.
     pub private: Vec<PathBuf>,
+    pub destinations: &'a Destinations,
 }
 
 pub struct Fest<'a> {
@@ -41,6 +43,7 @@ impl Fest<'_> {
         let mut scratch = Scratch::new(&self.private_paths())?;
         let class = Class::find(self.source.root, &settings.class, &self.not_teams(&scratch))?;
         class.check_names(self.source.root, &settings.class)?;
+        self.venue.destinations.spare_class(&class)?;
         if settings.execution.sandbox.is_some() {
             report.notices.extend(scratch::sandbox_notice(self.venue.require_sandbox)?);
         }

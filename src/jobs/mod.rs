@@ -1,6 +1,7 @@
 //! The jobs: each wires cases, the engine and a report together. They print nothing.
 
 pub mod author;
+pub mod destinations;
 pub mod fest;
 pub mod fuzz;
 pub mod gates;

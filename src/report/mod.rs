@@ -12,6 +12,7 @@ pub mod gradescope;
 pub mod html;
 pub mod junit;
 pub mod page;
+pub mod recognise;
 mod snippet;
 mod summary;
 pub mod terminal;

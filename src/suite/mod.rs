@@ -17,7 +17,7 @@ pub use discover::{
     ARCHIVE_LITTER, DELIVERABLES, discover, holds_cases, holds_deliverables, is_skipped_folder,
 };
 pub use document::{Document, Unusable};
-pub use name::{next_pair, output_for, pair_names};
+pub use name::{is_fixture, next_pair, output_for, pair_names};
 
 use crate::outcome::Finding;
 use crate::text;

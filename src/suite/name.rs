@@ -109,6 +109,17 @@ impl<'a> FixtureName<'a> {
     }
 }
 
+/// Whether a file is half of a case, by its name and by what lies beside it.
+pub fn is_fixture(file: &Path) -> bool {
+    let shown = text::of_name(file.file_name().unwrap_or_default());
+    let Some(name) = FixtureName::read(&shown) else { return false };
+    let is_partner = |entry: std::fs::DirEntry| {
+        FixtureName::read(&text::of_name(&entry.file_name()))
+            .is_some_and(|other| other.half != name.half && other.id.eq_ignore_ascii_case(name.id))
+    };
+    !name.needs_partner() || crate::paths::entries(crate::paths::folder_of(file)).any(is_partner)
+}
+
 /// The output file that would go with an input file.
 pub fn output_for(input: &Path) -> PathBuf {
     let file = input.file_name().unwrap_or_default();

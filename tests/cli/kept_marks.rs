@@ -132,3 +132,35 @@ fn a_regrade_on_other_cases_is_not_folded_in() {
     dir.write("testfest.toml", "").echoes("b", &[7]);
     merge("").refuses("run the whole fest again");
 }
+
+#[test]
+fn a_report_replaces_only_an_earlier_report_of_another_run() {
+    let dir = class();
+    dir.pair("s", 1, "1", "1").pair("s", "", "2", "2").pair("t", 1, "3", "3");
+    dir.write("class/a/index.html", "mine")
+        .write("known.txt", "# why")
+        .link("alias", "s/output1.json");
+    dir.write("testfest.toml", "timeout = 9")
+        .script("teams/a/run", "cat")
+        .pair("teams/a", 1, "1", "1");
+    let everything = "find . -type f | sort | xargs cksum";
+    let before = dir.shell(everything).out;
+    for (command, reason) in [
+        ("verify --json s/input1.json t/input1.json", "a fixture"),
+        ("list t --json s/output.json", "a fixture"),
+        ("run t --driver cat --html alias", "a fixture"),
+        ("verify s --junit testfest.toml", "the configuration"),
+        ("verify s --known-failures known.txt --json known.txt", "known failures"),
+        ("verify s --json new --html s/../new", "the same place"),
+        ("fest class --out out --html out/report.json", "the same place"),
+        ("fest class --out out --json out/teams/results.json", "the same place"),
+        ("fest class --out class/a", "a file of the team a"),
+        ("fest teams --out .", "a team's checkout"),
+    ] {
+        dir.run(command).refuses(reason);
+    }
+    assert_eq!(dir.shell(everything).out, before);
+    for _ in 0..2 {
+        dir.run("fest class/b --out class/b/out --junit class/b/junit.xml").exits(0);
+    }
+}

@@ -29,6 +29,13 @@ pub fn own_files(out: &Path) -> [PathBuf; 3] {
     [INDEX, REPORT, GRADES].map(|name| out.join(name))
 }
 
+/// The other places in which it writes or moves things.
+pub fn own_places(out: &Path) -> Vec<PathBuf> {
+    let mut places = vec![out.join(TEAMS), out.join(history::HISTORY)];
+    places.extend([INDEX, REPORT, GRADES, TEAMS].map(|name| history::previous(out, name)));
+    places
+}
+
 /// Makes the folder, and fails if [`write()`] would.
 pub fn prepare(out: &Path) -> io::Result<()> {
     files::prepare_folder(&out.join(TEAMS))?;

@@ -1,0 +1,85 @@
+//! Where a job's reports will go, and what they must not replace.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+
+use crate::class::teams::Class;
+use crate::report::folder;
+use crate::report::recognise::is_someones_work;
+use crate::suite::{self, Suite};
+use crate::{paths, text};
+
+/// All paths are canonical.
+pub struct Destinations {
+    /// The files to be replaced that hold something other than a report.
+    occupied: Vec<PathBuf>,
+    /// Where `--out` moves and writes files of any name.
+    places: Vec<PathBuf>,
+}
+
+impl Destinations {
+    /// Fails if two reports collide, or if one would replace a file that is named like a fixture.
+    pub fn new(files: &[&Path], out: Option<&Path>) -> Result<Self> {
+        let mut files: Vec<PathBuf> = files.iter().map(PathBuf::from).collect();
+        let mut places = Vec::new();
+        if let Some(out) = out {
+            files.extend(folder::own_files(out));
+            places.extend(folder::own_places(out).iter().filter_map(|place| paths::real(place)));
+        }
+        let mut targets: Vec<PathBuf> = Vec::new();
+        for file in files.iter().filter(|file| *file != Path::new("/dev/null")) {
+            let Some(target) = paths::real(file) else { continue };
+            ensure!(
+                !targets.contains(&target) && !places.iter().any(|place| target.starts_with(place)),
+                "two reports cannot go to the same place, {}",
+                text::of_name(file)
+            );
+            if (suite::is_fixture(file) || suite::is_fixture(&target)) && is_someones_work(file) {
+                return refuse(file, "a fixture");
+            }
+            targets.push(target);
+        }
+        targets.retain(|target| is_someones_work(target));
+        Ok(Self { occupied: targets, places })
+    }
+
+    /// `what` says what the file is to the job.
+    pub fn spare(&self, file: &Path, what: &str) -> Result<()> {
+        if file.canonicalize().is_ok_and(|real| self.occupied.contains(&real)) {
+            return refuse(file, what);
+        }
+        Ok(())
+    }
+
+    pub fn spare_suite(&self, suite: &Suite) -> Result<()> {
+        if self.occupied.is_empty() {
+            return Ok(());
+        }
+        for case in suite.cases.iter().chain(&suite.bystanders) {
+            for file in case.input.iter().chain(&case.output).chain(&case.rivals) {
+                self.spare(file, "a fixture")?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn spare_class(&self, class: &Class) -> Result<()> {
+        for member in class.members.iter().filter(|member| member.has_checkout) {
+            let Ok(root) = paths::or_dot(&member.root).canonicalize() else { continue };
+            if let Some(file) = self.occupied.iter().find(|file| file.starts_with(&root)) {
+                return refuse(file, &format!("a file of the team {}", member.name));
+            }
+            ensure!(
+                !self.places.iter().any(|place| root.starts_with(place)),
+                "--out would write into {}, which is a team's checkout; name another folder",
+                text::of_name(&member.root)
+            );
+        }
+        Ok(())
+    }
+}
+
+fn refuse<T>(file: &Path, what: &str) -> Result<T> {
+    bail!("a report would replace {}, which is {what}; give it another name", text::of_name(file))
+}
