@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 
 use super::teams::Class;
@@ -55,12 +55,16 @@ impl Scratch {
     }
 }
 
-/// Says what this system cannot enforce of the sandbox, or fails if all of it is required.
+/// Says what this system cannot enforce of the sandbox. If that is required, an essential guard
+/// that is missing is an error.
 pub fn sandbox_notice(is_required: bool) -> Result<Option<String>> {
-    let gaps = process::sandbox_gaps().join(", or ");
+    let gaps = process::sandbox_gaps();
     if gaps.is_empty() {
         return Ok(None);
     }
-    ensure!(!is_required, "--require-sandbox is set, but this system cannot enforce {gaps}");
-    Ok(Some(format!("the sandbox is weaker here: this system cannot enforce {gaps}")))
+    let guards = gaps.iter().map(|gap| gap.guard).collect::<Vec<_>>().join(", or ");
+    if is_required && gaps.iter().any(|gap| gap.is_essential) {
+        bail!("--require-sandbox is set, but this system cannot enforce {guards}");
+    }
+    Ok(Some(format!("the sandbox is weaker here: this system cannot enforce {guards}")))
 }

@@ -1,5 +1,6 @@
 //! One child process with its limits, the signals that end a run, and the sandbox.
 
+mod child;
 mod environment;
 mod grants;
 #[cfg(target_os = "linux")]
@@ -7,24 +8,23 @@ mod linux;
 mod portable;
 mod program;
 mod pump;
+#[cfg(not(target_os = "linux"))]
+mod without_linux;
 
-use std::io;
-use std::os::fd::OwnedFd;
-use std::process::ExitStatus;
-use std::sync::RwLock;
 use std::time::Duration;
 
+pub use child::wait_for_starting_children;
 pub use environment::Environment;
 pub use grants::Grants;
 #[cfg(target_os = "linux")]
 use linux as native;
 pub use native::{Sandbox, sandbox_gaps};
-#[cfg(not(target_os = "linux"))]
-use portable::without_linux as native;
 pub use program::{Program, StartError, split};
 pub use pump::execute;
-use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions};
+use rustix::process::Resource;
 use serde::{Deserialize, Serialize};
+#[cfg(not(target_os = "linux"))]
+use without_linux as native;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -94,52 +94,25 @@ pub fn most_children() -> usize {
     (files.saturating_sub(16) / 10).clamp(1, 1024) as usize
 }
 
-/// Held for reading from a child's creation until it has become its program.
-static STARTING: RwLock<()> = RwLock::new(());
-
-/// A child that is being started holds all our open files, and a program that is open for writing
-/// cannot be run. After this call, no child holds a file that we closed before it.
-pub fn wait_for_starting_children() {
-    drop(STARTING.write());
+/// A guard of the sandbox that this system cannot enforce.
+#[derive(Debug, PartialEq)]
+pub struct SandboxGap {
+    /// Completes "this system cannot enforce …", and says what that would take.
+    pub guard: &'static str,
+    /// Whether `--require-sandbox` refuses to go without it.
+    pub is_essential: bool,
 }
 
-/// A running program that leads a session and a process group of its own.
-struct Child {
-    pid: Pid,
-    /// Becomes readable when the program has exited.
-    exit: OwnedFd,
-    stdin: OwnedFd,
-    stdout: OwnedFd,
-    stderr: OwnedFd,
-}
+impl SandboxGap {
+    const EVERYTHING: Self =
+        Self::essential("any of it (that takes Linux 5.19 with Landlock turned on)");
 
-/// Our ends of the three pipes, then the child's. With `one_output`, its stdout joins its stderr.
-fn pipes(one_output: bool) -> io::Result<([OwnedFd; 3], [OwnedFd; 3])> {
-    let (child_stdin, stdin) = io::pipe()?;
-    let (stdout, mut child_stdout) = io::pipe()?;
-    let (stderr, child_stderr) = io::pipe()?;
-    if one_output {
-        child_stdout = child_stderr.try_clone()?;
+    const fn essential(guard: &'static str) -> Self {
+        Self { guard, is_essential: true }
     }
-    let ours = [stdin.into(), stdout.into(), stderr.into()];
-    Ok((ours, [child_stdin.into(), child_stdout.into(), child_stderr.into()]))
-}
 
-/// Runs in a new child, so it makes system calls and nothing else.
-fn detach(memory: Option<u64>) -> io::Result<()> {
-    // A session, not just a group: with no terminal, sudo fails at once instead of prompting.
-    rustix::process::setsid()?;
-    if memory.is_some() {
-        rustix::process::setrlimit(Resource::Data, Rlimit { current: memory, maximum: memory })?;
+    #[cfg(target_os = "linux")]
+    const fn minor(guard: &'static str) -> Self {
+        Self { guard, is_essential: false }
     }
-    Ok(())
-}
-
-/// Ends the whole group. The leader is reaped last, so that its id cannot have been reused.
-fn stop_and_reap(leader: Pid) -> io::Result<ExitStatus> {
-    let _ = rustix::process::kill_process_group(leader, Signal::KILL);
-    let status =
-        rustix::io::retry_on_intr(|| rustix::process::waitpid(Some(leader), WaitOptions::empty()))?;
-    let (_, status) = status.ok_or(io::ErrorKind::NotFound)?;
-    Ok(std::os::unix::process::ExitStatusExt::from_raw(status.as_raw()))
 }

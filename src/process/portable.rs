@@ -8,15 +8,16 @@ use std::sync::Mutex;
 
 use rustix::process::{Pid, WaitId, WaitIdOptions};
 
-use super::{Child, Program};
+use super::Program;
+use super::child::{Channels, detach, pipes, stop_and_reap};
+use super::native::Mark;
 
 /// Where a pipe cannot be made close-on-exec at once, a concurrent fork would inherit it.
 static SPAWNING: Mutex<()> = Mutex::new(());
 
-pub(super) fn spawn(program: &Program) -> io::Result<Child> {
+pub(super) fn spawn(program: &Program, mark: Option<Mark>) -> io::Result<(Pid, Channels)> {
     let _alone = SPAWNING.lock();
-    let ([stdin, stdout, stderr], [their_in, their_out, their_err]) =
-        super::pipes(program.one_output)?;
+    let ([stdin, stdout, stderr], [their_in, their_out, their_err]) = pipes(program.one_output)?;
     let (exit, exit_notifier) = io::pipe()?;
     let mut words = program.argv.iter().map(|word| OsStr::from_bytes(word.as_bytes()));
     let mut command = Command::new(OsStr::from_bytes(program.path.as_bytes()));
@@ -27,7 +28,7 @@ pub(super) fn spawn(program: &Program) -> io::Result<Child> {
         command.current_dir(OsStr::from_bytes(folder.as_bytes()));
     }
     let memory = program.memory;
-    let detach = move || super::detach(memory);
+    let detach = move || detach(memory, mark);
     // SAFETY: `detach` only makes system calls, which is allowed between fork and exec.
     let pid = Pid::from_child(&unsafe { command.pre_exec(detach) }.spawn()?);
 
@@ -37,29 +38,6 @@ pub(super) fn spawn(program: &Program) -> io::Result<Child> {
         let _ = rustix::io::retry_on_intr(|| rustix::process::waitid(WaitId::Pid(pid), options));
         drop(exit_notifier);
     });
-    waiter.inspect_err(|_| drop(super::stop_and_reap(pid)))?;
-    Ok(Child { pid, exit: exit.into(), stdin, stdout, stderr })
-}
-
-pub(super) const NO_SANDBOX: &str = "any of it (that takes Linux 5.13 with Landlock turned on)";
-
-#[cfg(not(target_os = "linux"))]
-pub(super) mod without_linux {
-    use crate::process::{Child, Grants, Program};
-
-    pub enum Sandbox {}
-
-    impl Sandbox {
-        pub fn new(_: &Grants) -> std::io::Result<Option<Self>> {
-            Ok(None)
-        }
-    }
-
-    pub fn sandbox_gaps() -> Vec<&'static str> {
-        vec![super::NO_SANDBOX]
-    }
-
-    pub(in crate::process) fn spawn(program: &Program) -> std::io::Result<Child> {
-        super::spawn(program)
-    }
+    waiter.inspect_err(|_| drop(stop_and_reap(pid)))?;
+    Ok((pid, Channels { exit: exit.into(), stdin, stdout, stderr, calls: None }))
 }

@@ -11,7 +11,9 @@ use rustix::io::Errno;
 
 use crate::interrupt;
 
-use super::{Child, Ending, Execution, Limits, Program, STARTING, native, stop_and_reap};
+use super::child::{Channels, Child};
+use super::native::CallListener;
+use super::{Ending, Execution, Limits, Program};
 
 /// After the program exits, how long a helper such as `tee` may still hold its stdout.
 const GRACE: Duration = Duration::from_millis(100);
@@ -19,14 +21,12 @@ const GRACE: Duration = Duration::from_millis(100);
 const STDERR_END: usize = 32 * 1024;
 /// How often a dribbled input is checked for having been read.
 const DRIP: Duration = Duration::from_millis(1);
-/// How long a start is tried again while its file is busy or the machine is short of something.
-const PATIENCE: Duration = Duration::from_secs(5);
 
 /// Runs a program on an input. With `dribble` it is given a few bytes at a time, each lot once it
 /// has read the one before.
 pub fn execute(program: &Program, input: &[u8], dribble: bool, limits: &Limits) -> Execution {
-    let Child { pid, exit, stdin, stdout, stderr } = match start(program) {
-        Ok(child) => child,
+    let (child, Channels { exit, stdin, stdout, stderr, calls }) = match Child::start(program) {
+        Ok(started) => started,
         Err(_) if interrupt::happened() => {
             return Execution {
                 ending: Ending::Interrupted,
@@ -42,10 +42,11 @@ pub fn execute(program: &Program, input: &[u8], dribble: bool, limits: &Limits) 
         stdin: InputPipe { pipe: Some(stdin), rest: input, piece },
         stdout: OutputPipe::new(stdout),
         stderr: OutputPipe::new(stderr),
+        calls,
         deadline: started + limits.timeout,
     };
     let stopped = pump.run(limits.max_output);
-    let ending = match (stopped, stop_and_reap(pid)) {
+    let ending = match (stopped, child.end()) {
         _ if interrupt::happened() => Ending::Interrupted,
         (Ok(Some(ending)), _) => ending,
         (Ok(None), Ok(status)) => match status.code() {
@@ -64,34 +65,13 @@ pub fn execute(program: &Program, input: &[u8], dribble: bool, limits: &Limits) 
     }
 }
 
-fn start(program: &Program) -> io::Result<Child> {
-    let passing = [Errno::TXTBSY, Errno::AGAIN, Errno::MFILE, Errno::NFILE, Errno::NOMEM].map(Some);
-    let mut pause = Duration::from_millis(1);
-    loop {
-        let spawned = {
-            let _starting = STARTING.read();
-            native::spawn(program)
-        };
-        match spawned {
-            Err(error)
-                if passing.contains(&Errno::from_io_error(&error))
-                    && pause < PATIENCE / 2
-                    && !interrupt::happened() =>
-            {
-                std::thread::sleep(pause);
-                pause *= 2;
-            }
-            result => return result,
-        }
-    }
-}
-
 struct Pump<'a> {
     /// `None` once the program has exited.
     exit: Option<OwnedFd>,
     stdin: InputPipe<'a>,
     stdout: OutputPipe,
     stderr: OutputPipe,
+    calls: Option<CallListener>,
     deadline: Instant,
 }
 
@@ -108,13 +88,14 @@ impl Pump<'_> {
             }
             // Taken before the wait, so that a timeout rests on one last look past the deadline.
             let left = self.deadline.saturating_duration_since(Instant::now());
-            let [woken, exited, out, err, _] = match self.wait(left) {
+            let [woken, exited, out, err, called, _] = match self.wait(left) {
                 Err(Errno::INTR) => continue,
                 events => events?,
             };
             if !woken.is_empty() {
                 return Ok(Some(Ending::Interrupted));
             }
+            self.answer_call(called);
             self.stdout.read(out);
             self.stderr.read(err);
             if self.stdout.bytes.len() as u64 > max_output {
@@ -143,7 +124,16 @@ impl Pump<'_> {
         Ok(None)
     }
 
-    fn wait(&self, longest: Duration) -> Result<[PollFlags; 5], Errno> {
+    fn answer_call(&mut self, events: PollFlags) {
+        let Some(calls) = &self.calls else { return };
+        if events.contains(PollFlags::IN) {
+            calls.answer();
+        } else if events.contains(PollFlags::HUP) {
+            self.calls = None;
+        }
+    }
+
+    fn wait(&self, longest: Duration) -> Result<[PollFlags; 6], Errno> {
         let dripping = self.stdin.pipe.is_some() && self.stdin.piece.is_some();
         let stdin = if dripping { None } else { self.stdin.pipe.as_ref() };
         let watched = [
@@ -151,6 +141,7 @@ impl Pump<'_> {
             (self.exit.as_ref().map(AsFd::as_fd), PollFlags::IN),
             (self.stdout.pipe.as_ref().map(AsFd::as_fd), PollFlags::IN),
             (self.stderr.pipe.as_ref().map(AsFd::as_fd), PollFlags::IN),
+            (self.calls.as_ref().map(AsFd::as_fd), PollFlags::IN),
             (stdin.map(AsFd::as_fd), PollFlags::OUT),
         ];
         let open =

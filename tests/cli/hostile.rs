@@ -27,6 +27,70 @@ fn a_background_child_holding_stdout_is_ended_and_not_waited_for() {
     dir.assert_gone("pid");
 }
 
+/// Commands that leave a process outside the driver's group, and wait until its id is in `pid`.
+#[cfg(target_os = "linux")]
+fn escapes() -> [String; 6] {
+    [
+        "setsid ./linger &",
+        "(setsid env -i ./linger &);",
+        "timeout 900 ./linger &",
+        "setsid sh -c 'setsid sh -c \"setsid ./linger; :\"; :' &",
+        "setsid prlimit --locks=5 ./linger &",
+        "setsid ./linger > /dev/null 2>&1 &",
+    ]
+    .map(|escape| format!("{escape} until [ -s pid ]; do sleep 0.01; done"))
+}
+
+#[cfg(target_os = "linux")]
+const LINGER: &str = "echo $$ > pid; exec sleep 900";
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_child_that_leaves_the_group_is_ended_too() {
+    for escape in escapes() {
+        let dir = Dir::new();
+        dir.script("linger", LINGER).script("driver", &format!("{escape}; echo 1"));
+        assert_eq!(result(&dir, "exec ./driver", "--timeout 60")["verdict"], "pass", "{escape}");
+        dir.assert_gone("pid");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_daemon_lives_as_long_as_its_own_execution_and_no_longer() {
+    let dir = Dir::new();
+    let daemon = |name| format!("(setsid sleep 900 > /dev/null 2>&1 & echo $! > {name})");
+    let until = |condition| format!("until {condition}; do sleep 0.01; done");
+    // The first case outlasts the second, and sees that one's daemon go while its own stays.
+    let others_end = until("[ -s short ] && ! kill -0 $(cat short)");
+    let first = format!("{}; {others_end}; kill -0 $(cat long) && echo 1", daemon("long"));
+    let second = format!("{}; {}; echo 1", until("[ -s long ]"), daemon("short"));
+    dir.scripted(".", 1, &first, "1").scripted(".", 2, &second, "1");
+    assert_eq!(verdicts(&dir.report("run --driver ./fake -j 2 --timeout 20", 0)), ["pass"; 2]);
+    dir.assert_gone("long");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_driver_sees_its_dead_daemon_disappear() {
+    let commands = "(setsid sleep 900 & echo $! > pid); kill $(cat pid); \
+                    while kill -0 $(cat pid); do sleep 0.01; done; echo 1";
+    assert_eq!(result(&Dir::new(), commands, "--timeout 20")["verdict"], "pass");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_child_inherited_from_the_shell_is_left_alone() {
+    let dir = Dir::new();
+    dir.script("linger", LINGER).scripted(".", 1, &format!("{}; echo 1", escapes()[0]), "1");
+    // The reader ends by itself, once the test writes to the pipe.
+    dir.shell("mkfifo pipe; exec 3<> pipe; timeout 60 head -n 1 <&3 > got 2>&1 & exec testfest run --driver ./fake")
+        .exits(0);
+    dir.assert_gone("pid");
+    dir.shell("echo alive 1<> pipe").exits(0);
+    eventually(|| dir.read("got") == "alive\n");
+}
+
 #[test]
 fn writing_much_before_reading_much_is_no_deadlock() {
     assert_eq!(verdict("yes '' | head -n 1000000; cat > /dev/null; echo 1"), "pass");
@@ -139,11 +203,12 @@ fn a_driver_that_always_hangs_gets_only_three_second_tries() {
 
 #[test]
 fn a_signal_ends_the_children_and_leaves_incomplete_reports() {
+    const ESCAPE: &str = if cfg!(target_os = "linux") { "setsid" } else { "" };
     for (signal, code) in [(Signal::INT, 130), (Signal::TERM, 143)] {
         for command in ["run class --driver ./fake", "fest class --no-sandbox --out out"] {
             let dir = Dir::new();
             let hang = format!(
-                "sleep 900 & echo $! > {0}.new; mv {0}.new {0}; wait",
+                "{ESCAPE} sleep 900 & echo $! > {0}.new; mv {0}.new {0}; wait",
                 dir.path("pid").display()
             );
             dir.program(&format!("{}/run", hand_in("a")), FAKE)

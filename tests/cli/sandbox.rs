@@ -8,7 +8,7 @@ use crate::support::*;
 /// An older kernel is no fault of the code, but CI must not pass without these tests.
 fn is_skipped() -> bool {
     let ran = Dir::new().team("a", "cat").run("fest class --require-sandbox");
-    let is_old = ran.err.contains("cannot enforce") && std::env::var_os("CI").is_none();
+    let is_old = ran.err.contains("--require-sandbox is set") && std::env::var_os("CI").is_none();
     if is_old {
         // Past the test harness's capture, so that it is seen.
         let test = std::thread::current();
@@ -20,11 +20,17 @@ fn is_skipped() -> bool {
 
 /// Whether the commands succeed as a driver.
 fn succeeds(dir: &Dir, commands: &str, flags: &str) -> bool {
+    succeeds_on_abi(u8::MAX, dir, commands, flags)
+}
+
+/// The same, with no more of Landlock than this ABI has.
+fn succeeds_on_abi(abi: u8, dir: &Dir, commands: &str, flags: &str) -> bool {
     dir.team("spy", &format!("if ({commands}) > /dev/null; then echo true; else echo false; fi"))
         .pair("staff", 1, "0", "true");
     let mut fest = dir.command(&format!(
         "fest class --cases staff --team spy --oracle 'echo true' --json - {flags}"
     ));
+    fest.env("TESTFEST_LANDLOCK_ABI", abi.to_string());
     let ran = Ran::from(fest.env("COURSE_TOKEN", "hunter2").output().unwrap()).exits(0);
     let verdict = verdicts(&ran.json()).remove(0);
     assert!(verdict == "pass" || verdict == "mismatch", "{}", ran.err);
@@ -141,6 +147,104 @@ fn a_daemon_cannot_outlive_its_execution() {
     let printed = column(&dir.report("fest class", 0), "results", "stdout").remove(0);
     let pid: u32 = printed.trim().parse().expect("the driver prints its daemon's process id");
     dir.write("pid", pid.to_string()).assert_gone("pid");
+}
+
+#[test]
+fn a_program_can_make_groups_and_sessions() {
+    if is_skipped() {
+        return;
+    }
+    for commands in [
+        "timeout 0.1 sleep 900; [ $? = 124 ]",
+        "setsid sh -c 'read -r _ _ _ _ group session _ < /proc/$$/stat; [ $group.$session = $$.$$ ]'",
+        "bash -c 'set -m; sleep 900 & kill -- -$!'",
+    ] {
+        assert!(succeeds(&Dir::new(), commands, ""), "{commands}");
+    }
+}
+
+#[test]
+fn the_driver_itself_can_ask_for_a_group_or_a_session() {
+    if is_skipped() {
+        return;
+    }
+    for call in ["setpgrp(0, 0)", "POSIX::setsid() == $$"] {
+        let dir = Dir::new();
+        dir.team("a", &format!("exec perl -MPOSIX -e '{call} or die; print 1'"));
+        dir.pair(&hand_in("a"), 1, "1", "1");
+        assert_eq!(verdicts(&dir.report("fest class", 0)), ["pass"], "{call}");
+    }
+}
+
+#[test]
+fn a_program_can_limit_itself_and_its_children_by_id() {
+    if is_skipped() {
+        return;
+    }
+    for commands in [
+        "prlimit --pid $$ --nofile=64 && grep 'open files *64' /proc/$$/limits",
+        "sh -c 'prlimit --pid $$ --nofile=64 && [ $(ulimit -n) = 64 ]'",
+        "sh -c 'exec prlimit --pid $$ --nofile=64'",
+        "sleep 900 & prlimit --pid $! --nofile=64",
+    ] {
+        assert!(succeeds(&Dir::new(), commands, ""), "{commands}");
+    }
+}
+
+#[test]
+fn root_can_restore_owners_but_changes_none() {
+    if is_skipped() || !rustix::process::geteuid().is_root() {
+        return;
+    }
+    let dir = Dir::new();
+    let foreign = dir.write("public/file", "").path("public/file");
+    std::os::unix::fs::chown(&foreign, Some(1234), Some(1234)).unwrap();
+    let foreign = foreign.display();
+    for commands in [
+        "mkdir d && ln -s d link && tar cf a.tar --owner=1234 --group=1234 d link run && tar xf a.tar -C d",
+        "install -o 1234 -g 1234 run copy",
+        "chown -R 1234:1234 . && touch run",
+        &format!("cp -a {foreign} copy"),
+    ] {
+        assert!(succeeds(&dir, commands, "--allow-read public"), "{commands}");
+    }
+    assert_guarded(&dir, &format!("chown 0 {foreign}; [ -O {foreign} ]"), "--allow-read public");
+}
+
+#[test]
+fn every_landlock_abi_allows_links_between_folders_and_enforces_what_it_can() {
+    if is_skipped() {
+        return;
+    }
+    let dir = Dir::new();
+    let read_secret = format!("cat {}", dir.path("staff/output1.json").display());
+    for abi in 1..=6 {
+        // Unlike mv, ln does not fall back on copying.
+        assert!(succeeds_on_abi(abi, &dir, "mkdir d && ln run d/run", ""), "ABI {abi}");
+        assert!(succeeds_on_abi(abi, &dir, "grep 'NoNewPrivs:.1' /proc/self/status", ""));
+        assert_eq!(succeeds_on_abi(abi, &dir, &read_secret, ""), abi < 2, "ABI {abi}");
+        assert_eq!(succeeds_on_abi(abi, &dir, "kill -0 $PPID", ""), abi < 6, "ABI {abi}");
+    }
+}
+
+#[test]
+fn each_missing_guard_is_named_once_and_abi_6_is_enough_to_require() {
+    if is_skipped() {
+        return;
+    }
+    let dir = Dir::new();
+    dir.team("a", "cat").team("b", "cat").pair(&hand_in("a"), 1, "1", "1");
+    let guards =
+        [(2, "writing files"), (3, "truncating"), (4, "TCP"), (6, "signals"), (9, "Unix sockets")];
+    for abi in 1..=8 {
+        let fest = format!("TESTFEST_LANDLOCK_ABI={abi} testfest fest class");
+        let ran = dir.shell(&fest).exits(0);
+        for (needed, guard) in guards {
+            assert_eq!(ran.out.matches(guard).count(), usize::from(abi < needed), "{}", ran.out);
+        }
+        let required = dir.shell(&format!("{fest} --require-sandbox"));
+        required.exits(if abi < 6 { 2 } else { 0 }).says("Unix sockets");
+    }
 }
 
 #[test]

@@ -1,5 +1,9 @@
-//! Every Linux-only call: a `vfork`-style spawn, process descriptors, Landlock and seccomp.
+//! Every Linux-only call: a `vfork`-style spawn, process descriptors, orphans, Landlock and seccomp.
 
+mod family;
+mod gaps;
+mod listener;
+mod mark;
 mod sandbox;
 mod seccomp;
 mod spawn;
@@ -7,10 +11,15 @@ mod spawn;
 use std::io;
 use std::sync::LazyLock;
 
-use rustix::process::{PidfdFlags, getpid, pidfd_open};
-pub use sandbox::{Sandbox, sandbox_gaps};
+pub(super) use family::Family;
+pub use gaps::sandbox_gaps;
+pub(super) use listener::CallListener;
+pub(super) use mark::Mark;
+use rustix::process::{Pid, PidfdFlags, getpid, pidfd_open};
+pub use sandbox::Sandbox;
 
-use super::{Child, Program, portable};
+use super::child::Channels;
+use super::{Program, portable};
 
 /// False on kernels before 5.3 and on WSL 1. The variable lets tests take that path too.
 static IS_NATIVE: LazyLock<bool> = LazyLock::new(|| {
@@ -18,8 +27,8 @@ static IS_NATIVE: LazyLock<bool> = LazyLock::new(|| {
         && pidfd_open(getpid(), PidfdFlags::empty()).is_ok()
 });
 
-pub(super) fn spawn(program: &Program) -> io::Result<Child> {
-    if *IS_NATIVE { spawn::spawn(program) } else { portable::spawn(program) }
+pub(super) fn spawn(program: &Program, mark: Option<Mark>) -> io::Result<(Pid, Channels)> {
+    if *IS_NATIVE { spawn::spawn(program, mark) } else { portable::spawn(program, mark) }
 }
 
 /// Turns a system call's -1 into its error.

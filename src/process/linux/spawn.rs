@@ -13,17 +13,21 @@ use std::ptr;
 
 use rustix::process::{Pid, Signal};
 
-use super::check;
-use crate::process::{Child, Program, detach, pipes, stop_and_reap};
+use super::{CallListener, Mark, check};
+use crate::process::Program;
+use crate::process::child::{Channels, detach, pipes, stop_and_reap};
 
 #[repr(align(16))]
 struct Stack(MaybeUninit<[u8; 64 * 1024]>);
 
 struct Plan<'a> {
     program: &'a Program,
+    mark: Option<Mark>,
     stdio: [OwnedFd; 3],
     argv: Vec<*const c_char>,
     envp: Vec<*const c_char>,
+    /// Set by the child if its sandbox refers system calls to us.
+    listener: Option<OwnedFd>,
     /// Set by the child if it could not become the program.
     failure: Option<io::Error>,
 }
@@ -32,16 +36,20 @@ fn pointers(strings: &[CString]) -> Vec<*const c_char> {
     strings.iter().map(|string| string.as_ptr()).chain([ptr::null()]).collect()
 }
 
-pub(super) fn spawn(program: &Program) -> io::Result<Child> {
+pub(super) fn spawn(program: &Program, mark: Option<Mark>) -> io::Result<(Pid, Channels)> {
     let ([stdin, stdout, stderr], stdio) = pipes(program.one_output)?;
     let argv = pointers(&program.argv);
     let envp = pointers(program.environment.entries());
-    let mut plan = Plan { program, stdio, argv, envp, failure: None };
+    let mut plan = Plan { program, mark, stdio, argv, envp, listener: None, failure: None };
     let mut stack = Stack(MaybeUninit::uninit());
     let mut all_signals = MaybeUninit::uninit();
     let mut old_mask = MaybeUninit::uninit();
     let mut pidfd = -1;
-    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
+    let mut flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
+    if program.sandbox.is_some() {
+        // Only the child can open its listener, so it shares our descriptors until it has.
+        flags |= libc::CLONE_FILES;
+    }
 
     // SAFETY: this thread sleeps until the child has exec'd or exited, so the plan and the stack
     // outlive their use. Signals are blocked, so none of our handlers runs in the child.
@@ -55,8 +63,9 @@ pub(super) fn spawn(program: &Program) -> io::Result<Child> {
         cloned?;
         (Pid::from_raw_unchecked(pid), OwnedFd::from_raw_fd(pidfd))
     };
+    let calls = plan.listener.map(|descriptor| CallListener { descriptor, leader: pid, mark });
     match plan.failure {
-        None => Ok(Child { pid, exit, stdin, stdout, stderr }),
+        None => Ok((pid, Channels { exit, stdin, stdout, stderr, calls })),
         Some(error) => stop_and_reap(pid).and(Err(error)),
     }
 }
@@ -69,19 +78,29 @@ extern "C" fn child_main(plan: *mut c_void) -> c_int {
     127
 }
 
-fn become_program(plan: &Plan) -> io::Result<Infallible> {
+/// Docker's default profile refuses `unshare`, but `close_range` does the same on its way.
+fn stop_sharing_descriptors() -> io::Result<()> {
+    let unused = c_int::MAX;
+    // SAFETY: no descriptor has this number, so none is closed.
+    check(unsafe {
+        libc::syscall(libc::SYS_close_range, unused, unused, libc::CLOSE_RANGE_UNSHARE)
+    })
+}
+
+fn become_program(plan: &mut Plan) -> io::Result<Infallible> {
     let program = plan.program;
-    detach(program.memory)?;
+    detach(program.memory, plan.mark)?;
     rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
     if let Some(folder) = &program.folder {
         rustix::process::chdir(folder.as_c_str())?;
     }
+    if let Some(sandbox) = &program.sandbox {
+        plan.listener = sandbox.enter()?;
+        stop_sharing_descriptors()?;
+    }
     for (number, pipe) in (0..).zip(&plan.stdio) {
         // SAFETY: the child has its own table of descriptors.
         check(unsafe { libc::dup2(pipe.as_raw_fd(), number) })?;
-    }
-    if let Some(sandbox) = &program.sandbox {
-        sandbox.enter()?;
     }
     // SAFETY: the child has its own descriptors and signal actions, and both lists end with a null
     // pointer.

@@ -1,0 +1,50 @@
+//! Which of the sandbox's guards this system cannot enforce.
+
+use super::{family, sandbox, seccomp};
+use crate::process::SandboxGap;
+
+/// The Landlock ABI that each guard needs.
+const LANDLOCK_GUARDS: [(u8, SandboxGap); 5] = [
+    (
+        sandbox::OLDEST_USABLE_ABI,
+        SandboxGap::essential(
+            "the limits on reading and writing files and other processes' memory (Linux 5.19)",
+        ),
+    ),
+    (3, SandboxGap::essential("the ban on truncating files (Linux 6.2)")),
+    (4, SandboxGap::essential("the ban on TCP (Linux 6.7)")),
+    (6, SandboxGap::essential("the ban on signals and abstract sockets to others (Linux 6.12)")),
+    (9, SandboxGap::minor("the ban on Unix sockets outside the scratch space (Linux 7.1)")),
+];
+const NO_FILTER: SandboxGap =
+    SandboxGap::minor("the ban on changing other processes' limits (x86-64, AArch64 or RISC-V)");
+const NO_ADOPTION: SandboxGap = SandboxGap::minor(
+    "the end of processes that leave their group (/proc with CONFIG_PROC_CHILDREN)",
+);
+
+pub fn sandbox_gaps() -> Vec<SandboxGap> {
+    gaps(sandbox::landlock_abi(), seccomp::architecture().is_some(), family::can_end_orphans())
+}
+
+fn gaps(abi: u8, has_filters: bool, can_end_orphans: bool) -> Vec<SandboxGap> {
+    if abi == 0 {
+        return vec![SandboxGap::EVERYTHING];
+    }
+    let missing = LANDLOCK_GUARDS.into_iter().filter(|&(needed, _)| abi < needed);
+    let mut gaps: Vec<SandboxGap> = missing.map(|(_, gap)| gap).collect();
+    if !has_filters {
+        gaps.push(NO_FILTER);
+    }
+    if !can_end_orphans {
+        gaps.push(NO_ADOPTION);
+    }
+    gaps
+}
+
+#[test]
+fn an_unknown_processor_and_a_bare_proc_are_named_but_not_required() {
+    assert_eq!(gaps(9, true, true), []);
+    assert_eq!(gaps(9, false, true), [NO_FILTER]);
+    assert_eq!(gaps(9, true, false), [NO_ADOPTION]);
+    assert!(gaps(6, false, false).iter().all(|gap| !gap.is_essential));
+}

@@ -1,0 +1,55 @@
+//! Stands in for `linux/` on other systems. There is no sandbox, and only a child's process group
+//! is ended with it.
+
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd};
+
+use rustix::process::Pid;
+
+pub(super) use super::portable::spawn;
+use super::{Grants, SandboxGap};
+
+pub enum Sandbox {}
+
+impl Sandbox {
+    pub fn new(_: &Grants) -> io::Result<Option<Self>> {
+        Ok(None)
+    }
+}
+
+pub fn sandbox_gaps() -> Vec<SandboxGap> {
+    vec![SandboxGap::EVERYTHING]
+}
+
+pub struct Family;
+
+impl Family {
+    pub fn new() -> Self {
+        Self
+    }
+
+    pub fn mark(&self) -> Option<Mark> {
+        None
+    }
+
+    pub fn set_leader(&self, _: Pid) {}
+}
+
+#[derive(Clone, Copy)]
+pub enum Mark {}
+
+impl Mark {
+    pub fn put_on_self(self) {}
+}
+
+pub enum CallListener {}
+
+impl CallListener {
+    pub fn answer(&self) {}
+}
+
+impl AsFd for CallListener {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        match *self {}
+    }
+}
