@@ -29,9 +29,16 @@ TEAMS = ["alpha", "bravo", "charlie", "delta"]
 MARK = "STRESS_MARK"
 # The commands, the right verdict, how many in 1,000 do this, and whether the input is 1 MB.
 BEHAVIOURS = [
-    ("echo 1", "pass", 200, False),
+    ("echo 1", "pass", 120, False),
     ("echo 2", "mismatch", 70, False),
     ("sleep 600 & echo 1", "pass", 100, False),
+    # Children that leave the group: by a new session, a new group, and several generations.
+    ("setsid sleep 600 > /dev/null 2>&1 & sleep 0.02; echo 1", "pass", 20, False),
+    ("timeout 600 sleep 600 & echo 1", "pass", 20, False),
+    ("(setsid sh -c 'setsid sleep 600; :' &); echo 1", "pass", 19, False),
+    ("(setsid sleep 600 &); sleep 600", "timeout", 1, False),
+    # A double-forked helper must live on while other executions end around it.
+    ("(setsid sh -c 'sleep 0.05; echo 1; exec sleep 600' &) | head -n 1", "pass", 20, False),
     ("yes '' | head -n 1000000; cat > /dev/null; echo 1", "pass", 10, True),
     ("echo 1", "pass", 10, True),
     ("sleep 600", "timeout", 3, True),
