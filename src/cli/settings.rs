@@ -72,7 +72,11 @@ impl ReadingFlags {
 
 impl EqualityFlags {
     pub fn rules(&self) -> Rules {
-        Rules { tolerance: self.tolerance.clone(), unordered: self.unordered.clone() }
+        Rules {
+            tolerance: self.tolerance.clone(),
+            relative_tolerance: None,
+            unordered: self.unordered.clone(),
+        }
     }
 }
 

@@ -6,6 +6,7 @@ mod layout;
 mod locate;
 mod number;
 mod path;
+mod product;
 mod read;
 mod rules;
 mod tokens;

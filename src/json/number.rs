@@ -8,6 +8,8 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
+use super::product;
+
 const MAX_EXPONENT_DIGITS: usize = 30;
 /// Rust may round a float wrongly if very many digits offset a very large exponent.
 const LONGEST_ESTIMATED: usize = 1000;
@@ -70,6 +72,23 @@ impl Decimal {
         }
         let top = self.exponent + self.digits.len() as i128 - 1;
         Some(top.min(power - 1))
+    }
+
+    /// `self × |other|`.
+    fn times_size_of(&self, other: &Self) -> Self {
+        let mut digits = product::of(&self.digits, &other.digits);
+        if digits.is_empty() {
+            return Self { sign: 0, digits: Box::new([]), exponent: 0 };
+        }
+        let zeros = digits.iter().rev().take_while(|&&digit| digit == 0).count();
+        digits.truncate(digits.len() - zeros);
+        let exponent = self.exponent + other.exponent + zeros as i128;
+        Self { sign: self.sign, digits: digits.into(), exponent }
+    }
+
+    fn is_within(&self, slack: &Self, other: &Self) -> bool {
+        sign_of_sum(&[(1, self), (-1, other), (-1, slack)]).is_le()
+            && sign_of_sum(&[(1, other), (-1, self), (-1, slack)]).is_le()
     }
 
     fn as_integer(&self) -> Option<i64> {
@@ -148,8 +167,22 @@ impl Number {
             return excess < 0.0;
         }
         let [a, b, slack] = [self, other, tolerance].map(Self::decimal);
-        sign_of_sum(&[(1, &a), (-1, &b), (-1, &slack)]).is_le()
-            && sign_of_sum(&[(1, &b), (-1, &a), (-1, &slack)]).is_le()
+        a.is_within(&slack, &b)
+    }
+
+    /// Whether `|other − self| ≤ share × |self|`.
+    pub(super) fn is_within_share(&self, share: &Self, other: &Self) -> bool {
+        let [a, b, factor] = [self, other, share].map(Self::estimate);
+        let slack = factor * a.abs();
+        let excess = (a - b).abs() - slack;
+        // As in `is_within`, but the factor also scales what a tiny estimate has lost.
+        let doubt = (a.abs() + b.abs() + slack.abs()) * 4.0 * f64::EPSILON
+            + f64::MIN_POSITIVE * (1.0 + factor.abs());
+        if excess.abs() > doubt {
+            return excess < 0.0;
+        }
+        let [a, b, factor] = [self, other, share].map(Self::decimal);
+        a.is_within(&factor.times_size_of(&a), &b)
     }
 
     /// Appends bytes that are the same exactly for equal numbers, on every machine.

@@ -9,8 +9,11 @@ use super::{Number, Pattern, Value};
 use crate::interrupt;
 
 #[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "kebab-case")]
 pub struct Rules {
     pub tolerance: Option<Number>,
+    /// A share of the expected number. Unordered arrays pair up rightly only if it is at most 1.
+    pub relative_tolerance: Option<Number>,
     /// Arrays in each reply whose order does not count.
     pub unordered: Vec<Pattern>,
 }
@@ -23,16 +26,43 @@ impl Rules {
             && expected.iter().zip(actual).all(|(a, b)| scope.equal(a, b))
     }
 
+    /// Whether values that are not equal as JSON can pass.
+    #[allow(dead_code)]
+    pub fn is_loose(&self) -> bool {
+        self.has_tolerance() || !self.unordered.is_empty()
+    }
+
+    pub fn has_tolerance(&self) -> bool {
+        self.tolerance.is_some() || self.relative_tolerance.is_some()
+    }
+
+    /// Either tolerance is enough. The relative one makes the order of the arguments matter.
+    pub fn numbers_match(&self, expected: &Number, actual: &Number) -> bool {
+        if let Some(tolerance) = &self.tolerance
+            && expected.is_within(tolerance, actual)
+        {
+            return true;
+        }
+        if let Some(share) = &self.relative_tolerance
+            && expected.is_within_share(share, actual)
+        {
+            return true;
+        }
+        expected == actual
+    }
+
     pub(super) fn at_reply(&self) -> Scope<'_> {
         let patterns = self.unordered.iter().map(|pattern| &pattern.0[..]).collect();
-        Scope { tolerance: self.tolerance.as_ref(), patterns }
+        let tolerances = if self.has_tolerance() { Some(self) } else { None };
+        Scope { tolerances, patterns }
     }
 }
 
 /// The rules as they apply at one place in a reply.
 #[derive(Clone)]
 pub(super) struct Scope<'a> {
-    tolerance: Option<&'a Number>,
+    /// `None` where numbers must be equal.
+    tolerances: Option<&'a Rules>,
     /// What is left of each pattern that matches the path so far.
     patterns: Vec<&'a [String]>,
 }
@@ -43,12 +73,12 @@ impl Scope<'_> {
     }
 
     pub fn exact(self) -> Self {
-        Self { tolerance: None, ..self }
+        Self { tolerances: None, ..self }
     }
 
     /// Plain `==` is all that applies, here and further in.
     fn is_strict(&self) -> bool {
-        self.tolerance.is_none() && self.patterns.is_empty()
+        self.tolerances.is_none() && self.patterns.is_empty()
     }
 
     fn descend(&self, matches: impl Fn(&str) -> bool) -> Self {
@@ -60,7 +90,7 @@ impl Scope<'_> {
                 patterns.push(rest);
             }
         }
-        Self { tolerance: self.tolerance, patterns }
+        Self { tolerances: self.tolerances, patterns }
     }
 
     pub fn at_key(&self, key: &str) -> Self {
@@ -138,8 +168,10 @@ impl ElementRules for Scope<'_> {
     }
 
     fn numbers_match(&self, expected: &Number, actual: &Number) -> bool {
-        self.tolerance.is_some_and(|tolerance| expected.is_within(tolerance, actual))
-            || expected == actual
+        match self.tolerances {
+            Some(rules) => rules.numbers_match(expected, actual),
+            None => expected == actual,
+        }
     }
 
     fn fingerprint(&self, value: &Value, label: &impl Fn(&Number) -> usize) -> u64 {
@@ -147,7 +179,7 @@ impl ElementRules for Scope<'_> {
         match value {
             _ if interrupt::happened() => {}
             _ if self.is_strict() => value.hash(&mut hasher),
-            Value::Number(number) if self.tolerance.is_some() => label(number).hash(&mut hasher),
+            Value::Number(number) if self.tolerances.is_some() => label(number).hash(&mut hasher),
             Value::Array(items) => {
                 let of_item = |(index, item)| self.at_index(index).fingerprint(item, label);
                 let mut parts: Vec<u64> = items.iter().enumerate().map(of_item).collect();

@@ -10,8 +10,13 @@ fn read(text: &str) -> Vec<Value> {
 fn rules(tolerance: Option<&str>, unordered: &[&str]) -> Rules {
     Rules {
         tolerance: tolerance.map(|text| text.parse().unwrap()),
+        relative_tolerance: None,
         unordered: unordered.iter().map(|text| text.parse().unwrap()).collect(),
     }
+}
+
+fn relative(share: &str, tolerance: Option<&str>, unordered: &[&str]) -> Rules {
+    Rules { relative_tolerance: Some(share.parse().unwrap()), ..rules(tolerance, unordered) }
 }
 
 fn differences(expected: &str, actual: &str) -> Vec<(usize, String, Change)> {
@@ -57,6 +62,54 @@ fn tolerance_is_exact_at_its_edge() {
     ] {
         assert_eq!(rules(Some(tolerance), &[]).equal(&read(a), &read(b)), equal, "{a} and {b}");
     }
+}
+
+#[test]
+fn relative_tolerance_is_an_exact_share_of_the_expected_number() {
+    for (share, expected, actual, equal) in [
+        ("0.1", "100", "110", true),
+        ("0.1", "100", "90", true),
+        ("0.1", "90", "100", false),
+        ("0.1", "-0.3", "-0.33", true),
+        ("0.1", "-0.3", "-0.33000000000000000000001", false),
+        ("0.1", "0", "1e-999999999", false),
+        ("0", "1", "1.0", true),
+        ("1", "5", "0", true),
+        ("1", "5", "-1e-999999999", false),
+        ("0.25", "4e999999999", "5e999999999", true),
+        ("0.25", "4e-999999999", "5.0000001e-999999999", false),
+        ("1e-999999999", "1e999999999", "1", false),
+    ] {
+        let [a, b] = [expected, actual].map(read);
+        let loose = relative(share, None, &[]);
+        assert_eq!(loose.equal(&a, &b), equal, "{expected} and {actual}");
+        assert_eq!(diff(&loose, &a, &b).1 == 0, equal, "{expected} and {actual}");
+    }
+}
+
+#[test]
+fn relative_tolerance_reads_the_last_digit_of_a_long_number() {
+    let [twos, threes] = ["2", "3"].map(|digit| digit.repeat(100_000));
+    let half = relative("0.5", None, &[]);
+    assert!(half.equal(&read(&twos), &read(&threes)));
+    assert!(!half.equal(&read(&twos), &read(&format!("{threes}.001"))));
+}
+
+#[test]
+fn either_tolerance_is_enough() {
+    let both = relative("0.01", Some("0.5"), &[]);
+    assert!(both.equal(&read("0 1000"), &read("0.5 1010")));
+    assert!(!both.equal(&read("100"), &read("101.5")));
+}
+
+#[test]
+fn any_tolerance_or_pattern_makes_rules_loose() {
+    assert!(!Rules::default().is_loose());
+    assert!(rules(Some("0"), &[]).is_loose());
+    assert!(rules(None, &[""]).is_loose());
+    let share = relative("1e-6", None, &[]);
+    assert!(share.is_loose());
+    assert_eq!(serde_json::to_value(share).unwrap()["relative-tolerance"], "1e-6");
 }
 
 #[test]
@@ -282,6 +335,48 @@ fn large_noisy_sets_leave_as_few_unpaired_as_brute_force() {
 }
 
 #[test]
+fn sets_under_a_relative_tolerance_leave_as_few_unpaired_as_brute_force() {
+    let mut rng = fastrand::Rng::with_seed(2);
+    for _ in 0..400 {
+        let percent = rng.choice([0, 5, 10, 25, 50, 99, 100]).unwrap();
+        let slack = rng.choice([0, 0, 2]).unwrap();
+        let near = |a: i32, b: i32| (a - b).abs() * 100 <= (percent * a.abs()).max(slack * 100);
+        let as_written = |a: &[i32; 2], b: &[i32; 2]| near(a[0], b[0]) && near(a[1], b[1]);
+        let either_way =
+            |a: &[i32; 2], b: &[i32; 2]| as_written(a, b) || as_written(a, &[b[1], b[0]]);
+
+        let size = rng.i32(1..200);
+        let count = rng.usize(..40);
+        let left: Vec<_> =
+            (0..count).map(|_| [rng.i32(-size..size), rng.i32(-size..size)]).collect();
+        let overshoot = rng.i32(0..2);
+        let mut right = left.clone();
+        for number in right.as_flattened_mut() {
+            let reach = number.abs() * percent / 100 + overshoot;
+            *number += rng.i32(-reach..=reach);
+        }
+        if rng.bool() {
+            right.iter_mut().step_by(2).for_each(|point| point.reverse());
+        }
+        rng.shuffle(&mut right);
+
+        let points = [&left, &right].map(|side| read(&format!("{side:?}")));
+        let flat = [left.as_flattened(), right.as_flattened()];
+        let numbers = flat.map(|side| read(&format!("{side:?}")));
+        let tolerance = if slack == 0 { None } else { Some("2") };
+        for ([a, b], pointers, alone) in [
+            (&numbers, &[""][..], 2 * count - most_pairs(flat[0], flat[1], |a, b| near(*a, *b))),
+            (&points, &[""], count - most_pairs(&left, &right, as_written)),
+            (&points, &["", "/*"], count - most_pairs(&left, &right, either_way)),
+        ] {
+            let loose = relative(&format!("{percent}e-2"), tolerance, pointers);
+            assert_eq!(loose.equal(a, b), alone == 0, "{percent}%: {left:?} and {right:?}");
+            assert_eq!(diff(&loose, a, b).1, 2 * alone, "{percent}%: {left:?} and {right:?}");
+        }
+    }
+}
+
+#[test]
 fn a_set_too_long_for_one_sort_pairs_up() {
     let mut numbers: Vec<i64> = (0..40_000).collect();
     let sorted = [Value::array(numbers.clone())];
@@ -331,6 +426,24 @@ proptest! {
         let loose = rules(Some(&format!("{slack}{scale}")), &[]);
         prop_assert_eq!(loose.equal(&x, &y), (a - b).abs() <= slack);
         prop_assert_eq!(x.cmp(&y), a.cmp(&b));
+    }
+
+    #[test]
+    fn relative_tolerance_agrees_with_integer_arithmetic(
+        units in -(1_i128 << 60)..1 << 60,
+        shift in 0..60_u32,
+        parts in 0..=10_i128.pow(12),
+        side in prop::sample::select(&[-1, 1_i128][..]),
+        miss in -2..=2_i128,
+        scale in prop::sample::select(&["", "e-9", "e-330", "e-345", "e278", "e400"][..]),
+    ) {
+        let units = units >> shift;
+        let expected = units * 10_i128.pow(12);
+        let slack = units.abs() * parts;
+        let actual = expected + side * slack + miss;
+        let [a, b] = [expected, actual].map(|digits| read(&format!("{digits}{scale}")));
+        let loose = relative(&format!("{parts}e-12"), None, &[]);
+        prop_assert_eq!(loose.equal(&a, &b), (actual - expected).abs() <= slack);
     }
 
     #[test]
