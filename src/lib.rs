@@ -18,6 +18,8 @@ mod json;
 mod outcome;
 mod panics;
 mod paths;
+#[allow(dead_code, unused_imports)]
+mod plain;
 mod process;
 mod report;
 mod settings;

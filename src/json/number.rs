@@ -38,7 +38,7 @@ struct Decimal {
 }
 
 impl Decimal {
-    /// Reads text that has JSON's number syntax.
+    /// Reads text that is known to be a decimal number.
     fn read(text: &str) -> Option<Self> {
         let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
         if exponent.trim_start_matches(['+', '-', '0']).len() > MAX_EXPONENT_DIGITS {
@@ -115,7 +115,7 @@ fn sign_of_sum(terms: &[(i32, &Decimal)]) -> Ordering {
 }
 
 impl Number {
-    /// Takes text that serde_json has read as a number.
+    /// Takes text that is known to be a decimal number.
     pub(super) fn from_token(text: String) -> Result<Self, String> {
         let value = Decimal::read(&text).ok_or_else(|| {
             format!("a number's exponent may have at most {MAX_EXPONENT_DIGITS} digits")
@@ -126,6 +126,19 @@ impl Number {
             f64::NAN
         };
         Ok(Self::Other(Box::new(Written { text: text.into(), value, estimate })))
+    }
+
+    /// Reads a decimal number as programs print them: JSON's forms, and `+1`, `.5`, `5.` and `007`.
+    pub fn from_plain_text(token: &[u8]) -> Option<Self> {
+        let text = str::from_utf8(token).ok()?;
+        if let Ok(integer) = text.parse() {
+            return Some(Self::Plain(integer));
+        }
+        // Rust's floats have just this syntax, apart from the words for infinity and NaN.
+        if !token.iter().any(u8::is_ascii_digit) || text.parse::<f64>().is_err() {
+            return None;
+        }
+        Self::from_token(text.into()).ok()
     }
 
     /// The value if it is whole and fits, however it was written.
