@@ -14,6 +14,8 @@ mod files;
 mod games;
 mod interrupt;
 mod jobs;
+#[allow(dead_code)]
+mod jq;
 mod json;
 mod outcome;
 mod panics;

@@ -1,0 +1,241 @@
+//! The value that filters work on: jaq's own, with a bound on its depth.
+//!
+//! Dropping or comparing a value recurses where no limit is checked, so a value that is too deep,
+//! as `def f: [.] | f; f` would build, must never come to exist.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use jaq_core::val::Range;
+use jaq_json::{Map, Num, Rc, Val};
+
+use super::limits::{self, MAX_NESTING, Stop};
+use super::write;
+
+pub type Error = jaq_core::Error<Datum>;
+
+/// Longer integers are kept as text, because reading one takes quadratic time.
+pub const MAX_INTEGER_DIGITS: usize = 10_000;
+
+#[derive(Clone, Default)]
+pub struct Datum {
+    pub(super) val: Val,
+    /// At least the real depth. It is measured only when it seems to pass the limit.
+    pub(super) depth: usize,
+}
+
+impl Datum {
+    pub(super) fn new(val: Val, mut depth: usize) -> Self {
+        limits::step();
+        if !matches!(val, Val::Arr(_) | Val::Obj(_)) {
+            return Self::scalar(val);
+        }
+        if depth > MAX_NESTING {
+            depth = measure_depth(&val);
+        }
+        if depth > MAX_NESTING {
+            limits::stop(Stop::Nesting);
+        }
+        Self { val, depth }
+    }
+
+    pub(super) fn scalar(val: Val) -> Self {
+        Self { val, depth: 0 }
+    }
+
+    /// An element or member of a value of this depth.
+    pub(super) fn child(val: Val, parent_depth: usize) -> Self {
+        Self::new(val, parent_depth.saturating_sub(1))
+    }
+
+    pub(super) fn val(&self) -> &Val {
+        &self.val
+    }
+
+    /// jq's name for the type.
+    pub fn kind(&self) -> &'static str {
+        match self.val {
+            Val::Null => "null",
+            Val::Bool(_) => "boolean",
+            Val::Num(_) => "number",
+            Val::TStr(_) | Val::BStr(_) => "string",
+            Val::Arr(_) => "array",
+            Val::Obj(_) => "object",
+        }
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.val, Val::Null)
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self.val, Val::Num(_))
+    }
+
+    pub fn as_boolean(&self) -> Option<bool> {
+        if let Val::Bool(truth) = self.val { Some(truth) } else { None }
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        write::text_of(&self.val).ok()
+    }
+
+    pub fn elements(&self) -> Option<impl Iterator<Item = Self>> {
+        let Val::Arr(items) = &self.val else { return None };
+        Some(items.iter().map(|item| Self::child(item.clone(), self.depth)))
+    }
+
+    pub fn members(&self) -> Option<impl Iterator<Item = (&str, Self)>> {
+        let Val::Obj(members) = &self.val else { return None };
+        Some(members.iter().map(|(key, value)| {
+            (write::text_of(key).unwrap_or("\u{fffd}"), Self::child(value.clone(), self.depth))
+        }))
+    }
+
+    /// Compact JSON, with keys in their own order.
+    pub fn to_json(&self) -> Result<String, String> {
+        write::compact(&self.val)
+    }
+}
+
+fn measure_depth(val: &Val) -> usize {
+    limits::step();
+    match val {
+        Val::Arr(items) => 1 + items.iter().map(measure_depth).max().unwrap_or(0),
+        Val::Obj(members) => 1 + members.values().map(measure_depth).max().unwrap_or(0),
+        _ => 0,
+    }
+}
+
+/// A number that prints as `token`, which has JSON's syntax.
+pub fn number_as_written(token: &str) -> Val {
+    let is_integer = token != "-0" && !token.contains(['.', 'e', 'E']);
+    if is_integer
+        && token.len() <= MAX_INTEGER_DIGITS
+        && let Some(integer) = Num::from_str_radix(token, 10)
+    {
+        return Val::Num(integer);
+    }
+    Val::Num(Num::Dec(Rc::new(token.into())))
+}
+
+/// Only the start of a large value: jaq puts this into its error messages.
+impl fmt::Display for Datum {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&write::brief(&self.val))
+    }
+}
+
+impl PartialEq for Datum {
+    fn eq(&self, other: &Self) -> bool {
+        self.val == other.val
+    }
+}
+
+impl Eq for Datum {}
+
+impl PartialOrd for Datum {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Datum {
+    fn cmp(&self, other: &Self) -> Ordering {
+        limits::step();
+        self.val.cmp(&other.val)
+    }
+}
+
+impl From<bool> for Datum {
+    fn from(truth: bool) -> Self {
+        Self::scalar(truth.into())
+    }
+}
+
+impl From<isize> for Datum {
+    fn from(integer: isize) -> Self {
+        Self::scalar(integer.into())
+    }
+}
+
+impl From<usize> for Datum {
+    fn from(integer: usize) -> Self {
+        Self::scalar(integer.into())
+    }
+}
+
+impl From<f64> for Datum {
+    fn from(float: f64) -> Self {
+        Self::scalar(float.into())
+    }
+}
+
+impl From<String> for Datum {
+    fn from(text: String) -> Self {
+        Self::scalar(Val::utf8_str(text))
+    }
+}
+
+/// A slice as a step of a path.
+impl From<Range<Self>> for Datum {
+    fn from(range: Range<Self>) -> Self {
+        let (start, end) = (range.start.unwrap_or_default(), range.end.unwrap_or_default());
+        let depth = start.depth.max(end.depth) + 1;
+        let members = [(Val::utf8_str("start"), start.val), (Val::utf8_str("end"), end.val)];
+        Self::new(Val::obj(Map::from_iter(members)), depth)
+    }
+}
+
+impl FromIterator<Self> for Datum {
+    fn from_iter<I: IntoIterator<Item = Self>>(items: I) -> Self {
+        let mut deepest = 0;
+        let mut vals = Vec::new();
+        for item in items {
+            deepest = deepest.max(item.depth);
+            vals.push(item.val);
+        }
+        Self::new(Val::Arr(Rc::new(vals)), deepest + 1)
+    }
+}
+
+impl jaq_std::ValT for Datum {
+    fn into_seq<S: FromIterator<Self>>(self) -> Result<S, Self> {
+        let items = self.elements().map(Iterator::collect);
+        items.ok_or(self)
+    }
+
+    fn is_int(&self) -> bool {
+        self.val.is_int()
+    }
+
+    fn as_isize(&self) -> Option<isize> {
+        if self.is_int() {
+            return self.val.as_isize();
+        }
+        // To jq, `4 / 2` is as good an integer as `2`.
+        let float = self.as_f64()?;
+        let integer = float as isize;
+        if integer as f64 == float { Some(integer) } else { None }
+    }
+
+    fn as_f64(&self) -> Option<f64> {
+        self.val.as_f64()
+    }
+
+    fn is_utf8_str(&self) -> bool {
+        self.val.is_utf8_str()
+    }
+
+    fn as_bytes(&self) -> Option<&[u8]> {
+        self.val.as_bytes()
+    }
+
+    fn as_sub_str(&self, part: &[u8]) -> Self {
+        Self::scalar(self.val.as_sub_str(part))
+    }
+
+    fn from_utf8_bytes(bytes: impl AsRef<[u8]> + Send + 'static) -> Self {
+        Self::scalar(Val::from_utf8_bytes(bytes))
+    }
+}

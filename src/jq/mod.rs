@@ -1,0 +1,111 @@
+//! jq filters, run by jaq within limits of time, memory and depth.
+
+mod builtins;
+mod compile;
+mod convert;
+mod datum;
+mod limits;
+mod operators;
+mod paths;
+mod read;
+mod write;
+
+use std::time::Duration;
+
+pub use compile::CompileError;
+pub use datum::Datum;
+use jaq_core::data::HasLut;
+use jaq_core::{Ctx, DataT, Exn, Lut, Vars};
+use limits::Limits;
+pub use read::NotJson;
+
+use crate::{json, text};
+
+const LONGEST_MESSAGE: usize = 300;
+
+pub struct Filter(jaq_core::Filter<Metered>);
+
+pub enum StreamError {
+    NotJson(NotJson),
+    /// The filter failed or passed a limit, or one of its results was refused.
+    Failed(String),
+}
+
+impl Filter {
+    pub fn compile(source: &str) -> Result<Self, CompileError> {
+        compile::compile(source).map(Self)
+    }
+
+    /// Every result of the filter on one value.
+    pub fn apply(&self, value: &json::Value, limit: Duration) -> Result<Vec<json::Value>, String> {
+        Limits::new(limit, 0).enforce(|| {
+            let mut results = Vec::new();
+            for result in self.run(convert::from_json(value)) {
+                results.push(convert::to_json(result?.val())?);
+            }
+            Ok(results)
+        })?
+    }
+
+    /// Runs the filter on each value of a stream, and hands the results to `take` as they come.
+    /// An object may repeat a key; the last value counts.
+    pub fn for_each_result(
+        &self,
+        text: &str,
+        limit: Duration,
+        mut take: impl FnMut(&Datum) -> Result<(), String> + Send,
+    ) -> Result<(), StreamError> {
+        let work = || {
+            for value in read::Stream::new(text).map_err(StreamError::NotJson)? {
+                for result in self.run(value.map_err(StreamError::NotJson)?) {
+                    take(&result.map_err(StreamError::Failed)?).map_err(StreamError::Failed)?;
+                }
+            }
+            Ok(())
+        };
+        Limits::new(limit, text.len()).enforce_on_own_thread(work).map_err(StreamError::Failed)?
+    }
+
+    fn run(&self, input: Datum) -> impl Iterator<Item = Result<Datum, String>> {
+        let context = Ctx::<Metered>::new(MeteredLut(&self.0.lut), Vars::new([]));
+        self.0.id.run((context, input)).map(|result| result.map_err(describe))
+    }
+}
+
+/// One JSON value in a form that spacing, escapes and the order of keys do not change.
+pub fn canonical(json: &str) -> Option<String> {
+    write::with_sorted_keys(read::single(json).ok()?.val()).ok()
+}
+
+fn describe(exception: Exn<Datum>) -> String {
+    let Ok(error) = exception.get_err() else {
+        return "the filter called halt".into();
+    };
+    let thrown = error.into_val();
+    let message = match thrown.as_str() {
+        Some(message) => text::clip(message, LONGEST_MESSAGE),
+        None => thrown.to_string(),
+    };
+    format!("the filter failed: {}", text::printable(&message))
+}
+
+/// jaq has no hook for limits, but it asks for its lookup table before it evaluates any term.
+struct Metered;
+
+#[derive(Clone)]
+struct MeteredLut<'a>(&'a Lut<Metered>);
+
+impl DataT for Metered {
+    type V<'a> = Datum;
+    type Data<'a> = MeteredLut<'a>;
+}
+
+impl<'a> HasLut<'a, Metered> for MeteredLut<'a> {
+    fn lut(&self) -> &'a Lut<Metered> {
+        limits::step();
+        self.0
+    }
+}
+
+#[cfg(test)]
+mod tests;
