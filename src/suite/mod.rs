@@ -5,6 +5,8 @@ mod document;
 pub mod fixture;
 mod name;
 mod pairing;
+#[allow(dead_code)]
+pub mod table;
 pub mod taken;
 #[cfg(test)]
 mod tests;

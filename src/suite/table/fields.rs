@@ -1,0 +1,154 @@
+//! One object that a filter yielded, checked and turned into a row.
+
+use super::{Row, RowExpect};
+use crate::jq::Datum;
+use crate::text;
+
+const KEYS: [&str; 7] =
+    ["name", "input", "input_text", "expect", "expect_any", "must_reject", "skip"];
+
+#[derive(Default)]
+struct Fields {
+    name: Option<Datum>,
+    input: Option<Datum>,
+    input_text: Option<Datum>,
+    expect: Option<Datum>,
+    expect_any: Option<Datum>,
+    must_reject: Option<Datum>,
+    skip: Option<Datum>,
+    unknown_key: Option<String>,
+}
+
+/// The row's name is empty if the case has none, and may not be unique yet.
+pub fn row(case: &Datum, answers_are_text: bool) -> Result<Row, String> {
+    let fields = Fields::of(case)?;
+    let name = fields.name()?;
+    let skip = flag("skip", fields.skip.as_ref())?;
+    let mut input = fields.input();
+    let mut expect = fields.expectation(answers_are_text);
+    if skip {
+        // What is valid is kept, so that skipping a case does not change the hash in its name.
+        input = Ok(input.unwrap_or_default());
+        expect = Ok(expect.unwrap_or(RowExpect::Unstated));
+    } else if let Some(key) = &fields.unknown_key {
+        return Err(unknown_key(key));
+    }
+    let (input, input_is_json) = input?;
+    Ok(Row { name, input, input_is_json, expect: expect?, skip })
+}
+
+/// Empty if the case has no usable name.
+pub fn name_of(case: &Datum) -> String {
+    Fields::of(case).and_then(|fields| fields.name()).unwrap_or_default()
+}
+
+impl Fields {
+    fn of(case: &Datum) -> Result<Self, String> {
+        let Some(members) = case.members() else {
+            return Err(format!("a case must be an object, not {case}"));
+        };
+        let mut fields = Self::default();
+        for (key, value) in members {
+            let field = match key {
+                "name" => &mut fields.name,
+                "input" => &mut fields.input,
+                "input_text" => &mut fields.input_text,
+                "expect" => &mut fields.expect,
+                "expect_any" => &mut fields.expect_any,
+                "must_reject" => &mut fields.must_reject,
+                "skip" => &mut fields.skip,
+                _ => {
+                    fields.unknown_key.get_or_insert_with(|| key.to_owned());
+                    continue;
+                }
+            };
+            // jq gives null for what a table leaves out, but null is also a fair input or answer.
+            if !value.is_null() || key == "input" || key == "expect" {
+                *field = Some(value);
+            }
+        }
+        Ok(fields)
+    }
+
+    fn name(&self) -> Result<String, String> {
+        let Some(name) = &self.name else { return Ok(String::new()) };
+        if name.is_number() {
+            return json("name", name);
+        }
+        let Some(name) = name.as_str() else {
+            return Err(format!("name must be a string or a number, not {name}"));
+        };
+        let breaks_line = |c: char| c.is_control() || c == '\u{2028}' || c == '\u{2029}';
+        Ok(name.trim_matches(|c| breaks_line(c) || c.is_whitespace()).replace(breaks_line, " "))
+    }
+
+    /// The text to send, and whether it is JSON.
+    fn input(&self) -> Result<(Box<str>, bool), String> {
+        match (&self.input, &self.input_text) {
+            (Some(value), None) => Ok(((json("input", value)? + "\n").as_str().into(), true)),
+            (None, Some(value)) => match value.as_str() {
+                Some(text) => Ok((text.into(), false)),
+                None => Err(format!("input_text must be a string of UTF-8, not {value}")),
+            },
+            (Some(_), Some(_)) => Err("it has both input and input_text; keep one".into()),
+            (None, None) => Err("it has no input; give it input or input_text".into()),
+        }
+    }
+
+    fn expectation(&self, answers_are_text: bool) -> Result<RowExpect, String> {
+        let must_reject = flag("must_reject", self.must_reject.as_ref())?;
+        let both = |one, other| Err(format!("it has both {one} and {other}; keep one"));
+        let has_answer = self.expect.as_ref().is_some_and(|answer| !answer.is_null());
+        match (&self.expect, &self.expect_any) {
+            (_, Some(_)) if has_answer => both("expect", "expect_any"),
+            (_, Some(_)) if must_reject => both("expect_any", "must_reject"),
+            _ if must_reject && has_answer => both("expect", "must_reject"),
+            _ if must_reject => Ok(RowExpect::Rejection),
+            (_, Some(answers)) => any_of(answers, answers_are_text),
+            (Some(value), None) => {
+                Ok(RowExpect::AnyOf([answer("expect", value, answers_are_text)?].into()))
+            }
+            (None, None) => Ok(RowExpect::Unstated),
+        }
+    }
+}
+
+fn any_of(answers: &Datum, answers_are_text: bool) -> Result<RowExpect, String> {
+    let Some(values) = answers.elements() else {
+        return Err(format!("expect_any must be an array of answers, not {answers}"));
+    };
+    let answers = values.map(|value| answer("an answer in expect_any", &value, answers_are_text));
+    let answers: Box<[_]> = answers.collect::<Result<_, _>>()?;
+    if answers.is_empty() {
+        return Err("expect_any is empty, so no answer could be right".into());
+    }
+    Ok(RowExpect::AnyOf(answers))
+}
+
+fn answer(field: &str, value: &Datum, is_text: bool) -> Result<Box<str>, String> {
+    if !is_text {
+        return Ok(json(field, value)?.as_str().into());
+    }
+    match value.as_str() {
+        Some(text) => Ok(text.into()),
+        None => Err(format!("{field} must be a string unless compare is json, not {value}")),
+    }
+}
+
+fn json(field: &str, value: &Datum) -> Result<String, String> {
+    value.to_json().map_err(|problem| format!("in {field}, {problem}"))
+}
+
+fn flag(field: &str, value: Option<&Datum>) -> Result<bool, String> {
+    let Some(value) = value else { return Ok(false) };
+    value.as_boolean().ok_or_else(|| format!("{field} must be true or false, not {value}"))
+}
+
+fn unknown_key(key: &str) -> String {
+    let clipped = text::clip(key, 60);
+    let shown = text::printable(&clipped);
+    match text::closest(key, KEYS) {
+        Some(known) => format!("unknown key \"{shown}\"; did you mean {known}?"),
+        None => format!("unknown key \"{shown}\"; the keys are {}", KEYS.join(", ")),
+    }
+}
