@@ -4,12 +4,12 @@ use jaq_core::Compiler;
 use jaq_core::compile::Undefined;
 use jaq_core::load::{self, Arena, File, Loader, lex, parse};
 
-use super::{Metered, builtins, limits};
+use super::{Metered, builtins, limits, tail_calls};
 use crate::json::Place;
 use crate::text;
 
 /// jaq's parser recurses without a limit, so only the length bounds its depth.
-const LONGEST_SOURCE: usize = 16 << 10;
+const LONGEST_SOURCE: usize = 8 << 10;
 
 type Program = jaq_core::Filter<Metered>;
 
@@ -24,7 +24,13 @@ pub(super) fn compile(source: &str) -> Result<Program, CompileError> {
         let limit = text::size(LONGEST_SOURCE as u64);
         return Err(at_start(source, format!("a filter may be at most {limit} long")));
     }
-    limits::on_large_stack(|| compile_here(source))
+    let work = || {
+        // As written first, so that a mistake is placed in the user's own text.
+        let program = compile_here(source)?;
+        let rewritten = tail_calls::remove(source);
+        if rewritten == source { Ok(program) } else { compile_here(&rewritten) }
+    };
+    limits::on_large_stack(work)
         .map_err(|error| at_start(source, format!("cannot start a thread for it: {error}")))?
 }
 

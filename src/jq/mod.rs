@@ -8,6 +8,7 @@ mod limits;
 mod operators;
 mod paths;
 mod read;
+mod tail_calls;
 mod write;
 
 use std::time::Duration;

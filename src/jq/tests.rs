@@ -62,6 +62,8 @@ const AS_IN_JQ: &[(&str, &str, &str)] = &[
     ("[tostream]", r#"{"a":[1]}"#, r#"[[["a",0],1],[["a",0]],[["a"]]]"#),
     ("sort, unique, group_by(. > 1), min, add", "[2,1,2]", "[1,2,2] [1,2] [[1],[2,2]] 1 5"),
     (r#"try error({a: 1}) catch .a, "ab" * 2"#, "null", r#"1 "abab""#),
+    (r#"def f(a; $b): def g: {def: a}; g, "\(def h: $b; h)"; f(1; 2)"#, "0", r#"{"def":1} "2""#),
+    ("def f: .a; f |= 2", r#"{"a":1}"#, r#"{"a":2}"#),
     ("todate", "86400", r#""1970-01-02T00:00:00Z""#),
 ];
 
@@ -127,7 +129,6 @@ fn a_mistake_has_a_place() {
 #[test]
 fn endless_filters_stop_at_a_limit() {
     for filter in [
-        "def f: f; f",
         "last(repeat(1))",
         "[repeat(1)]",
         "repeat({input: 1, expect: 1})",
@@ -145,7 +146,10 @@ fn endless_filters_stop_at_a_limit() {
 
 #[test]
 fn depth_and_size_have_limits() {
+    assert_fails("def f: f; f", "recursion limit");
     assert_fails("def f: 1 + f; f", "recursion limit");
+    assert_fails("def f(g): f(g); f(.)", "recursion limit");
+    assert_fails("path(def f: .a | f; f)", "recursion limit");
     assert_fails("def f: [.] | f; f", "nesting limit");
     assert_fails("def f: .a = . | f; f", "nesting limit");
     assert_fails(r#""[" * 99999 + "]" * 99999 | fromjson"#, "at most 127 levels");
@@ -169,4 +173,11 @@ fn a_value_that_is_too_deep_is_refused() {
     let deep = (0..1000).fold(Value::Null, |inner, _| Value::array([inner]));
     let message = Filter::compile(".").unwrap().apply(&deep, AMPLE).unwrap_err();
     assert!(message.contains("nesting limit"), "{message}");
+}
+
+#[test]
+fn the_source_cannot_overflow_the_parser() {
+    assert!(Filter::compile(&("-".repeat(8191) + "1")).is_ok());
+    let error = Filter::compile(&"(".repeat(8193)).err().unwrap();
+    assert_eq!(error.message, "a filter may be at most 8 KiB long");
 }
