@@ -80,9 +80,9 @@ pub fn replace(
 }
 
 /// Creates a file that must not exist yet.
-pub fn create(path: &Path, text: &str) -> io::Result<()> {
+pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut draft = draft(path)?;
-    draft.write_all(text.as_bytes())?;
+    draft.write_all(bytes)?;
     draft.persist_noclobber(path)?;
     Ok(())
 }

@@ -20,7 +20,6 @@ mod json;
 mod outcome;
 mod panics;
 mod paths;
-#[allow(dead_code, unused_imports)]
 mod plain;
 mod process;
 mod report;

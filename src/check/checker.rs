@@ -1,15 +1,14 @@
 //! A program of the user's that decides whether replies are right.
 
-use std::io;
+use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
 
-use super::comparison::{Comparison, Decision};
-use crate::json::{self, Value};
+use super::Decision;
 use crate::process::{self, Ending, Execution, Limits, Program};
 use crate::settings::{CommandLine, ExecutionSettings};
-use crate::suite::Document;
-use crate::{driver, files, text};
+use crate::suite::{Document, Form};
+use crate::{driver, files, json, text};
 
 pub struct Checker {
     program: Program,
@@ -25,27 +24,9 @@ impl Checker {
         Ok(Self { program, limits: settings.limits() })
     }
 
-    /// Runs it on files with these names and texts.
-    fn run(&self, arguments: [(&str, &str); 3]) -> io::Result<Execution> {
-        let folder = files::scratch_folder()?;
-        let mut paths = Vec::new();
-        for (name, text) in arguments {
-            let path = folder.path().join(name);
-            std::fs::write(&path, text)?;
-            paths.push(path);
-        }
-        Ok(process::execute(&self.program.with_arguments(&paths), b"", false, &self.limits))
-    }
-}
-
-impl Comparison for Checker {
-    fn decide(&self, input: &Document, expected: &[Value], actual: &[Value]) -> Decision {
+    pub fn decide(&self, input: &Document, expected: &Document, actual: &Document) -> Decision {
         let execution = self
-            .run([
-                ("input.json", &input.text),
-                ("expected.json", &json::lines(expected)),
-                ("actual.json", &json::lines(actual)),
-            ])
+            .run(input, expected, actual)
             .unwrap_or_else(|error| Execution::not_started(error.to_string()));
         let said = match text::excerpt(&execution.stderr, 600).trim() {
             "" => String::new(),
@@ -53,10 +34,33 @@ impl Comparison for Checker {
         };
         match execution.ending {
             Ending::Exited(0) => Decision::Right,
-            Ending::Exited(1) => Decision::Rejected { said },
+            Ending::Exited(1) => {
+                Decision::Rejected { reason: format!("the checker rejects the replies{said}") }
+            }
             ending => Decision::Undecided {
                 reason: format!("the checker {}{said}", ending.describe(&self.limits)),
             },
         }
+    }
+
+    fn run(
+        &self,
+        input: &Document,
+        expected: &Document,
+        actual: &Document,
+    ) -> io::Result<Execution> {
+        let folder = files::scratch_folder()?;
+        let path = |name: &str, document: &Document| {
+            folder.path().join(name).with_extension(document.form.extension())
+        };
+        let paths = [path("input", input), path("expected", expected), path("actual", actual)];
+        fs::write(&paths[0], input.bytes())?;
+        for (path, replies) in paths[1..].iter().zip([expected, actual]) {
+            match replies.form {
+                Form::Json => fs::write(path, json::lines(&replies.values))?,
+                Form::Text | Form::Bytes => fs::write(path, replies.bytes())?,
+            }
+        }
+        Ok(process::execute(&self.program.with_arguments(&paths), b"", false, &self.limits))
     }
 }

@@ -1,30 +1,36 @@
 //! The ways to tell right replies from wrong ones.
 //!
-//! A new way is a file that implements [`Comparison`], and a line in `Judge::new`.
+//! A new way is a file that implements [`Comparison`], and a line in `check::comparison`.
 
-use crate::json::{Rules, Value};
+use super::Explanation;
+use crate::games::Game;
+use crate::json::Digest;
 use crate::suite::Document;
 
 pub trait Comparison: Sync {
-    fn decide(&self, input: &Document, expected: &[Value], actual: &[Value]) -> Decision;
+    fn decide(&self, expected: &Document, actual: &Document) -> Decision;
+
+    /// `game` draws the boards, if the replies hold any.
+    fn explain(
+        &self,
+        game: Option<&dyn Game>,
+        expected: &Document,
+        actual: &Document,
+    ) -> Explanation;
+
+    /// Replies that share it are equal. Under a tolerance, others may be too.
+    fn digest(&self, replies: &Document) -> Digest;
 }
 
 pub enum Decision {
     Right,
     Differs,
-    /// A checker's no. Its words, if it had any, follow a colon.
+    /// Wrong, for a reason that no diff shows.
     Rejected {
-        said: String,
+        reason: String,
     },
-    /// A checker broke down, so nothing is known of the replies.
+    /// The staff's part broke down, so nothing is known of the replies.
     Undecided {
         reason: String,
     },
-}
-
-/// The default: equality as JSON.
-impl Comparison for Rules {
-    fn decide(&self, _: &Document, expected: &[Value], actual: &[Value]) -> Decision {
-        if self.equal(expected, actual) { Decision::Right } else { Decision::Differs }
-    }
 }

@@ -1,9 +1,11 @@
 //! Says how wrong replies differ from the right ones. No verdict rests on it.
 
 use crate::games::Game;
-use crate::json::{self, Change, Rules, Step, Value};
+use crate::json::{self, Change, Place, Rules, Step, Value};
 use crate::outcome::{Difference, Drawing};
+use crate::plain::TextDiff;
 use crate::report::boards;
+use crate::suite::Document;
 use crate::text;
 
 #[derive(Default)]
@@ -16,15 +18,19 @@ pub struct Explanation {
     pub drawing: Option<Drawing>,
     /// The first difference's reply, from 0, and its path.
     pub first: Option<(usize, Vec<Step>)>,
+    pub text_diff: Option<TextDiff>,
+    /// Where in the expected document the first difference is.
+    pub place: Option<Place>,
 }
 
 impl Explanation {
     pub fn of(
         rules: &Rules,
         game: Option<&dyn Game>,
-        expected: &[Value],
+        document: &Document,
         actual: &[Value],
     ) -> Self {
+        let expected = &document.values;
         let (found, total) = json::diff(rules, expected, actual);
         let differences: Box<[Difference]> = found.iter().map(Difference::of).collect();
         let Some(first) = differences.first() else { return Self::default() };
@@ -39,8 +45,16 @@ impl Explanation {
             more: total - differences.len(),
             differences,
             drawing: game.and_then(|game| first_drawing(game, &found, expected, actual)),
+            text_diff: None,
+            place: Some(json::locate(&document.text(), found[0].reply - 1, &found[0].path, false)),
             first: Some((found[0].reply - 1, found[0].path.clone())),
         }
+    }
+
+    /// Where in the actual document the first difference is.
+    pub fn place_in(&self, actual: &Document) -> Option<Place> {
+        let (reply, path) = self.first.as_ref()?;
+        Some(json::locate(&actual.text(), *reply, path, false))
     }
 }
 

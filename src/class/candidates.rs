@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::member::Member;
 use super::teams::Class;
+use crate::settings::Settings;
 use crate::suite::{self, Case};
 use crate::{paths, text};
 
@@ -25,6 +26,7 @@ pub struct Candidate {
 pub fn gather(
     class: &Class,
     added: &[PathBuf],
+    settings: &Settings,
     notices: &mut Vec<String>,
 ) -> Result<Vec<Candidate>> {
     let found: Vec<_> =
@@ -58,6 +60,11 @@ pub fn gather(
     // With no teams, the added cases are a flat pool of the teams' own.
     let can_be_capped = class.members.is_empty();
     candidates.extend(new.map(|case| Candidate { case, is_added: true, can_be_capped }));
+    if let Some(compare) = settings.comparison.compare {
+        for candidate in &mut candidates {
+            candidate.case.compare_as(compare);
+        }
+    }
     Ok(candidates)
 }
 

@@ -14,7 +14,11 @@ pub fn deny_points(standings: &mut Standings, inputs: &HashMap<&str, Digest>, ta
     for case in standings.cases.iter_mut().filter(|case| case.credited) {
         let Some(original) = taken.original(&inputs[&*case.id], &case.id) else { continue };
         case.credited = false;
-        let message = format!("this input equals {} as JSON, so it earns no points", original.id);
+        let message = format!(
+            "this input equals {}{}, so it earns no points",
+            original.id,
+            original.input_form.equality()
+        );
         let help = "write an input of your own, which tests something new";
         let finding = Finding {
             case: Some(case.id.clone()),

@@ -1,22 +1,31 @@
 //! With no oracle, the drivers themselves can cast doubt on an output file.
 
 use super::standing::CountedCase;
-use crate::engine::Tested;
-use crate::json::{self, Rules, Value};
+use crate::check::Judge;
+use crate::engine::{Engine, Tested};
 use crate::outcome::{CaseInfo, CaseResult, Dispute, Grading};
+use crate::suite::Document;
 
 /// One driver's say on one case.
 pub struct Vote {
     pub result: CaseResult,
     /// Its wrong replies, where replies with different digests may still agree.
-    stdout: Box<[u8]>,
+    replies: Option<Box<Document>>,
 }
 
 impl Vote {
-    pub fn cast(tested: Tested, case: &CountedCase, rules: &Rules) -> Self {
-        let is_loose = rules.tolerance.is_some() || !rules.unordered.is_empty();
-        let stdout = if is_loose && !case.is_settled { tested.wrong_stdout } else { Vec::new() };
-        Self { result: tested.result, stdout: stdout.into() }
+    pub fn cast(tested: Tested, case: &CountedCase, judge: &Judge) -> Self {
+        let replies =
+            if judge.is_loose() && !case.is_settled { tested.wrong_replies } else { None };
+        Self { result: tested.result, replies: replies.map(Box::new) }
+    }
+
+    fn agrees_with(&self, other: &Self, judge: &Judge) -> bool {
+        if self.result.detail().reply_digest == other.result.detail().reply_digest {
+            return true;
+        }
+        let (Some(ours), Some(theirs)) = (&self.replies, &other.replies) else { return false };
+        judge.are_equal(ours, theirs)
     }
 
     /// Whether the driver gave a well-formed reply. One that never does has no vote.
@@ -25,34 +34,18 @@ impl Vote {
     }
 }
 
-struct WrongReplies<'a> {
-    vote: &'a Vote,
-    /// Empty if the digest alone decides.
-    values: Vec<Value>,
-}
-
-impl<'a> WrongReplies<'a> {
-    fn of(vote: &'a Vote) -> Self {
-        Self { vote, values: json::parse_bytes(&vote.stdout).unwrap_or_default() }
-    }
-
-    fn agree_with(&self, other: &Self, rules: &Rules) -> bool {
-        self.vote.result.detail().reply_digest == other.vote.result.detail().reply_digest
-            || (!self.values.is_empty() && rules.equal(&self.values, &other.values))
-    }
-}
-
 /// Notes the doubts on these cases, and which drivers work. `votes` has a row for each driver and a
 /// column for each case.
 pub fn collect(
     cases: &[&CountedCase],
     votes: &[Vec<Option<Vote>>],
-    rules: &Rules,
+    engine: &Engine,
     grading: &mut Grading,
 ) {
     for (column, case) in cases.iter().enumerate().filter(|(_, case)| !case.is_settled) {
         let cast = votes.iter().filter_map(|row| row[column].as_ref());
-        let Some(camp) = dissenters(cast.filter(|vote| vote.is_reply()).collect(), rules) else {
+        let replied = cast.filter(|vote| vote.is_reply()).collect();
+        let Some(camp) = dissenters(replied, engine.judge(&case.loaded.case)) else {
             continue;
         };
         for id in [&case.loaded.case.id].into_iter().chain(&case.copies) {
@@ -72,16 +65,15 @@ pub fn collect(
 }
 
 /// The largest group, of two or more, that gave one wrong reply, if most replies were wrong.
-fn dissenters<'a>(replied: Vec<&'a Vote>, rules: &Rules) -> Option<Vec<&'a Vote>> {
+fn dissenters<'a>(replied: Vec<&'a Vote>, judge: &Judge) -> Option<Vec<&'a Vote>> {
     let wrong: Vec<&Vote> = replied.iter().copied().filter(|vote| !vote.result.passed()).collect();
     if wrong.len() * 2 <= replied.len() {
         return None;
     }
-    let wrong: Vec<WrongReplies> = wrong.into_iter().map(WrongReplies::of).collect();
     let mut largest = Vec::new();
     for leader in &wrong {
-        let agreeing = wrong.iter().filter(|replies| leader.agree_with(replies, rules));
-        let camp: Vec<&Vote> = agreeing.map(|replies| replies.vote).collect();
+        let agreeing = wrong.iter().filter(|vote| leader.agrees_with(vote, judge));
+        let camp: Vec<&Vote> = agreeing.copied().collect();
         if camp.len() > largest.len() {
             largest = camp;
         }

@@ -5,9 +5,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 use std::time::Instant;
 
 use super::workspace::Workspace;
-use crate::driver::{self, Response, Session};
+use crate::driver::{self, Request, Response, Session};
 use crate::process::{Execution, Program};
-use crate::suite::Document;
 
 /// What an execution is taken to cost before one has been timed: an interpreter's start.
 const LIKELY_SECONDS: f64 = 0.05;
@@ -95,13 +94,13 @@ pub struct LaneSession<'a> {
 }
 
 impl Session for LaneSession<'_> {
-    fn run(&mut self, input: &Document) -> Response {
+    fn run(&mut self, request: Request) -> Response {
         let Lanes { workspace, first_lane, .. } = self.lanes;
         let program = match &self.program {
             Ok(program) => program,
             Err(reason) => return Response::Ran(Execution::not_started(reason.clone())),
         };
-        let execute = || driver::execute(program, input, workspace.submission.settings);
+        let execute = || driver::execute(program, request.input, workspace.submission.settings);
         let mut execution = match self.own_lane {
             Some(0) => {
                 let _running = first_lane.read();

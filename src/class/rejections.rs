@@ -4,18 +4,20 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::candidates::Candidate;
-use crate::engine::Examined;
-use crate::settings::Settings;
+use crate::check::Judge;
+use crate::engine::{Engine, Examined};
 
 /// The ids of both. A copy stays if staff accept it, or if it is theirs and the original a team's.
-pub fn find(examined: &[(&Candidate, Examined)], settings: &Settings) -> HashSet<Arc<str>> {
-    let staff = &settings.class.staff;
+pub fn find(examined: &[(&Candidate, Examined)], engine: &Engine) -> HashSet<Arc<str>> {
+    let staff = &engine.settings.class.staff;
     let mut rejected = HashSet::new();
     for (named, original) in examined.iter().filter(|(named, _)| staff.rejects(&named.case.id)) {
         rejected.insert(named.case.id.clone());
         for (candidate, other) in examined {
             let outranks = candidate.is_added && !named.is_added;
-            if !outranks && is_copy(other, original, settings) && !staff.accepts(&candidate.case.id)
+            if !outranks
+                && is_copy(other, original, engine.judge(&named.case))
+                && !staff.accepts(&candidate.case.id)
             {
                 rejected.insert(candidate.case.id.clone());
             }
@@ -25,8 +27,9 @@ pub fn find(examined: &[(&Candidate, Examined)], settings: &Settings) -> HashSet
 }
 
 /// The same input with another output is no copy: it may be the right one of the two.
-fn is_copy(case: &Examined, original: &Examined, settings: &Settings) -> bool {
-    if original.fixture.input.is_none() || case.fixture.requests() != original.fixture.requests() {
+fn is_copy(case: &Examined, original: &Examined, judge: &Judge) -> bool {
+    let inputs = original.fixture.input.as_ref().zip(case.fixture.input.as_ref());
+    if !inputs.is_some_and(|(ours, theirs)| ours.has_same_content(theirs)) {
         return false;
     }
     let is_confirmed = |case: &Examined| case.answer.is_some() && case.fixture.findings.is_empty();
@@ -34,7 +37,7 @@ fn is_copy(case: &Examined, original: &Examined, settings: &Settings) -> bool {
         return true;
     }
     match (&original.fixture.output, &case.fixture.output) {
-        (Some(ours), Some(theirs)) => settings.comparison.rules.equal(&ours.values, &theirs.values),
+        (Some(ours), Some(theirs)) => judge.are_equal(ours, theirs),
         (ours, theirs) => ours.is_none() && theirs.is_none(),
     }
 }

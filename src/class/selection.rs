@@ -25,7 +25,8 @@ pub struct Selection {
 impl Selection {
     pub fn make(engine: &Engine, class: &Class, source: ClassSource) -> Result<Self> {
         let mut notices = class.notices.clone();
-        let mut candidates = candidates::gather(class, source.added, &mut notices)?;
+        let mut candidates =
+            candidates::gather(class, source.added, engine.settings, &mut notices)?;
         let ids: Vec<&str> = candidates.iter().map(|candidate| &*candidate.case.id).collect();
         notices.extend(engine.settings.class.staff.check_rulings(&ids)?);
 
@@ -50,10 +51,9 @@ impl Selection {
             "no cases found; a team hands in input1.json and output1.json, and so on, in the assignment's folder"
         );
 
-        let taken = TakenInputs::read(source.against, max_fixture)?;
+        let taken = TakenInputs::read(source.against, engine.settings)?;
         let examined = examine_all(engine, &candidates, oracle)?;
-        let (mut standings, suite_digest) =
-            rank(examined, &taken, engine.settings, oracle.is_some());
+        let (mut standings, suite_digest) = rank(examined, &taken, engine, oracle.is_some());
         standings.notices.splice(..0, notices);
         check_pool(&mut standings, class.members.len() > 1, engine.settings)?;
         Ok(Self { standings, oracle: oracle.map(|oracle| oracle.name().to_string()), suite_digest })
@@ -82,17 +82,17 @@ fn examine_all<'a>(
 fn rank(
     mut examined: Vec<(&Candidate, Examined)>,
     taken: &TakenInputs,
-    settings: &Settings,
+    engine: &Engine,
     has_oracle: bool,
 ) -> (Standings, String) {
+    let settings = engine.settings;
     let order: HashMap<&str, usize> =
         examined.iter().map(|(candidate, _)| &*candidate.case.id).zip(0..).collect();
     // Of equal inputs, one that staff have accepted counts, and else one that they added.
     examined.sort_by_key(|(candidate, _)| {
         (!settings.class.staff.accepts(&candidate.case.id), !candidate.is_added)
     });
-    let mut selector =
-        CaseSelector::new(settings, has_oracle, rejections::find(&examined, settings));
+    let mut selector = CaseSelector::new(engine, has_oracle, rejections::find(&examined, engine));
     let mut digests = Vec::new();
     for (candidate, examined) in examined {
         let of_files = examined.fixture.digests();

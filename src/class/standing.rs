@@ -4,10 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::candidates::Candidate;
-use crate::engine::Examined;
+use crate::engine::{Engine, Examined};
 use crate::json::Digest;
-use crate::outcome::{CaseInfo, Dispute, Excerpts, Finding, Standing};
-use crate::settings::Settings;
+use crate::outcome::{CaseInfo, Dispute, Finding, Standing};
 use crate::suite::Case;
 use crate::suite::fixture::{self, LoadedCase};
 
@@ -49,7 +48,7 @@ pub struct Standings {
 
 /// Admits cases one by one. Of equal inputs, the first to be admitted counts.
 pub struct CaseSelector<'a> {
-    settings: &'a Settings,
+    engine: &'a Engine<'a>,
     has_oracle: bool,
     rejected: HashSet<Arc<str>>,
     pub standings: Standings,
@@ -60,9 +59,9 @@ pub struct CaseSelector<'a> {
 }
 
 impl<'a> CaseSelector<'a> {
-    pub fn new(settings: &'a Settings, has_oracle: bool, rejected: HashSet<Arc<str>>) -> Self {
+    pub fn new(engine: &'a Engine, has_oracle: bool, rejected: HashSet<Arc<str>>) -> Self {
         Self {
-            settings,
+            engine,
             has_oracle,
             rejected,
             standings: Standings::default(),
@@ -74,7 +73,7 @@ impl<'a> CaseSelector<'a> {
 
     pub fn admit(&mut self, candidate: &Candidate, mut examined: Examined, input: Digest) {
         let case = &candidate.case;
-        let staff = &self.settings.class.staff;
+        let staff = &self.engine.settings.class.staff;
         let is_accepted = staff.accepts(&case.id);
         if is_accepted && examined.fixture.output.is_some() {
             examined.fixture.findings.retain(|finding| !finding.blames_oracle());
@@ -130,7 +129,7 @@ impl<'a> CaseSelector<'a> {
         if candidate.can_be_capped {
             *self.counted_by_author.entry(info.team.clone()).or_default() += 1;
         }
-        info.excerpts = Some(Excerpts::of(&valid.loaded.input.text, &valid.loaded.expected.text));
+        info.excerpts = Some(valid.loaded.excerpts());
         match original {
             Some(capped) => self.standings.counted[capped].give_way_to(valid),
             None => self.add_new(valid, input),
@@ -139,7 +138,9 @@ impl<'a> CaseSelector<'a> {
     }
 
     fn has_room(&self, candidate: &Candidate) -> bool {
-        let Some(cap) = self.settings.class.staff.marks.cases_per_author else { return true };
+        let Some(cap) = self.engine.settings.class.staff.marks.cases_per_author else {
+            return true;
+        };
         let counted = self.counted_by_author.get(&candidate.case.team).copied().unwrap_or(0);
         !candidate.can_be_capped || counted < cap
     }
@@ -159,12 +160,10 @@ impl<'a> CaseSelector<'a> {
         let case = &candidate.case;
         let has_room = self.has_room(candidate);
         let original = &mut self.standings.counted[original];
-        let comparison = &self.settings.comparison;
+        let judge = self.engine.judge(&original.loaded.case);
         let agrees = copy.is_settled
-            || comparison.checker.is_some()
-            || comparison
-                .rules
-                .equal(&original.loaded.expected.values, &copy.loaded.expected.values);
+            || judge.has_checker()
+            || judge.are_equal(&original.loaded.expected, &copy.loaded.expected);
         if agrees && original.is_capped && has_room {
             return None;
         }

@@ -7,10 +7,9 @@ use super::build::{self, BuildRecord};
 use super::lanes::Lanes;
 use super::member::Member;
 use super::workspace::{Submission, Workspace};
-use crate::driver::{Driver, Invocation, Response, Session};
+use crate::driver::{Driver, Invocation, Request, Response, Session};
 use crate::panics;
 use crate::process::Execution;
-use crate::suite::Document;
 
 pub struct TeamDriver<'a> {
     pub member: &'a Member,
@@ -111,7 +110,7 @@ impl Driver for TeamDriver<'_> {
 struct Unstartable(String);
 
 impl Session for Unstartable {
-    fn run(&mut self, _: &Document) -> Response {
+    fn run(&mut self, _: Request) -> Response {
         Response::Ran(Execution::not_started(self.0.clone()))
     }
 }

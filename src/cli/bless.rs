@@ -7,8 +7,8 @@ use crate::engine::Engine;
 use crate::jobs::author::{self, Blessing, BlessingPlan};
 use crate::outcome::{Finding, FindingKind};
 use crate::report::page::{Page, Tone};
-use crate::report::{differences, finding};
-use crate::{files, json, text};
+use crate::report::{differences, finding, text_diff};
+use crate::{files, text};
 
 /// Write missing outputs and correct wrong ones, from the oracle
 #[derive(clap::Args)]
@@ -41,7 +41,7 @@ impl Args {
         let bar = Bar::new();
         let engine = Engine::new(&settings, &bar)?;
         self.verifying.engine.start()?;
-        author::plan_blessing(&engine, &self.cases.find()?)
+        author::plan_blessing(&engine, &self.cases.find(&settings)?)
     }
 
     fn carry_out(&self, plan: &BlessingPlan, page: &mut Page) -> Result<bool> {
@@ -58,9 +58,9 @@ impl Args {
                 }
                 Blessing::Write { path, replies, reason } => {
                     let name = text::of_name(path);
-                    let new_text = json::readable(replies);
+                    let new_text = replies.text();
                     if !self.dry_run {
-                        files::replace(path, |file| file.write_all(new_text.as_bytes()))
+                        files::replace(path, |file| file.write_all(replies.bytes()))
                             .with_context(|| format!("cannot write {name}"))?;
                     }
                     page.put(Tone::Good, verb).line(Tone::Strong, format!(" {name}"));
@@ -93,6 +93,9 @@ fn show_change(page: &mut Page, reason: &Finding, new_text: &str) {
                 reason.drawing.as_ref(),
                 ["new", "old"],
             );
+            if let Some(diff) = &reason.text_diff {
+                text_diff::show(page, diff, ["new", "old"]);
+            }
         }
         FindingKind::MissingOutput => {
             page.field("was", "missing");

@@ -5,14 +5,14 @@ use anyhow::{Context, Result, bail, ensure};
 use super::console::Stream;
 use super::flags::EqualityFlags;
 use super::values;
-use crate::check::Explanation;
-use crate::games::GAMES;
+use crate::check::{self, Decision, Explanation};
+use crate::games::{GAMES, Game};
 use crate::report::page::{Page, Tone};
-use crate::report::{differences, finding};
-use crate::suite::{Case, Document, Unusable};
+use crate::report::{differences, finding, text_diff};
+use crate::suite::{Case, Document, Form, Unusable};
 use crate::text;
 
-/// Compare two files of JSON values structurally
+/// Compare two files as a reply is compared with the expected one
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -32,13 +32,13 @@ pub struct Args {
 }
 
 /// A file that the user named, or stdin for `-`. One that cannot be opened ends the command.
-pub fn read_named(path: &Path, max_size: u64) -> Result<Result<Document, Unusable>> {
+pub fn read_named(path: &Path, form: Form, max_size: u64) -> Result<Result<Document, Unusable>> {
     if path == Path::new("-") {
-        return Ok(Document::read_stream(std::io::stdin().lock(), max_size));
+        return Ok(Document::read_stream(std::io::stdin().lock(), form, max_size));
     }
     let file = std::fs::File::open(path)
         .with_context(|| format!("cannot read {}", text::of_name(path)))?;
-    Ok(Document::read_stream(file, max_size))
+    Ok(Document::read_stream(file, form, max_size))
 }
 
 impl Args {
@@ -47,27 +47,34 @@ impl Args {
             [&self.expected, &self.actual] != [Path::new("-"); 2],
             "only one of the two can be stdin"
         );
-        let expected = self.read(&self.expected)?.values;
-        let actual = self.read(&self.actual)?.values;
-        let rules = self.equality.rules();
-        if rules.equal(&expected, &actual) {
-            return Ok(true);
+        let settings = self.equality.settings();
+        let compare = settings.compare.unwrap_or_default();
+        let comparison = check::comparison(compare, &settings)?;
+        let expected = self.read(&self.expected, compare.into())?;
+        let actual = self.read(&self.actual, compare.into())?;
+        match comparison.decide(&expected, &actual) {
+            Decision::Right => return Ok(true),
+            Decision::Differs => {}
+            Decision::Rejected { reason } | Decision::Undecided { reason } => bail!(reason),
         }
         // With no request to go by, a board is drawn only if it is a valid one.
-        let game = GAMES.into_iter().find(|game| expected.iter().any(|value| game.is_board(value)));
-        let Explanation { differences, more, drawing, help, .. } =
-            Explanation::of(&rules, game, &expected, &actual);
+        let has_board = |game: &&dyn Game| expected.values.iter().any(|value| game.is_board(value));
+        let Explanation { differences, more, drawing, text_diff, help, .. } =
+            comparison.explain(GAMES.into_iter().find(has_board), &expected, &actual);
         let mut page = Page::default();
         page.line(Tone::Good, format!("--- {}", text::of_name(&self.expected)));
         page.line(Tone::Bad, format!("+++ {}", text::of_name(&self.actual)));
         differences::show(&mut page, &differences, more, drawing.as_ref(), ["expected", "actual"]);
+        if let Some(diff) = &text_diff {
+            text_diff::show(&mut page, diff, ["expected", "actual"]);
+        }
         page.field("help", help);
         Stream::Out.show_data(&page)?;
         Ok(false)
     }
 
-    fn read(&self, path: &Path) -> Result<Document> {
-        match read_named(path, self.max_fixture)? {
+    fn read(&self, path: &Path, form: Form) -> Result<Document> {
+        match read_named(path, form, self.max_fixture)? {
             Ok(document) => Ok(document),
             Err(problem) => {
                 let found = problem.finding(&Case::lone(path), path);

@@ -8,7 +8,7 @@ use clap::{Args, ValueHint};
 
 use super::values;
 use crate::json::{Number, Pattern};
-use crate::settings::Feed;
+use crate::settings::{Compare, Feed};
 
 #[derive(Args)]
 #[command(next_help_heading = "Cases")]
@@ -52,9 +52,15 @@ pub struct ReadingFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Comparing")]
 pub struct EqualityFlags {
+    /// As JSON; as text, but for line ends; as tokens between white space; or byte for byte [default: json]
+    #[arg(long, value_name = "HOW")]
+    pub compare: Option<Compare>,
     /// Numbers at any depth may differ by this much
     #[arg(long, value_name = "X", value_parser = values::tolerance)]
     pub tolerance: Option<Number>,
+    /// Numbers may differ by this share of the expected one. With --tolerance, either is enough
+    #[arg(long, value_name = "X", value_parser = values::share)]
+    pub relative_tolerance: Option<Number>,
     /// The order of the array at this JSON Pointer does not count ('' is the whole reply, * any step)
     #[arg(long, value_name = "POINTER")]
     pub unordered: Vec<Pattern>,

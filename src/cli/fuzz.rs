@@ -18,7 +18,7 @@ use crate::report::failure;
 use crate::report::page::{Page, Tone};
 use crate::settings::{BUILT_IN, CommandLine, Settings};
 use crate::suite::{self, Case};
-use crate::{files, interrupt, json, text};
+use crate::{files, interrupt, text};
 
 /// Look for an input on which a driver and the oracle disagree, and shrink it
 #[derive(clap::Args)]
@@ -125,7 +125,11 @@ impl Args {
                 "name some inputs to start from with --from PATH, or a built-in game with --game",
             )?)
         } else {
-            InputSource::seeds(&engine, oracle, &suite::find(&self.from, None)?.cases)?
+            InputSource::seeds(
+                &engine,
+                oracle,
+                &suite::find(&self.from, None, settings.comparison.compare)?.cases,
+            )?
         };
         let cases = match (self.cases, self.time) {
             (Some(cases), _) => cases.get(),
@@ -147,10 +151,9 @@ impl Args {
             page.field("help", "--save DIR stores this as the next inputN and outputN");
             return Ok(());
         };
-        let [input, output] =
-            author::store_pair(folder, &loaded.input.text, &loaded.expected.values)?;
+        let [input, output] = author::store_pair(folder, &loaded.input, &loaded.expected)?;
         page.field("saved", format!("{} and {}", text::of_name(&input), text::of_name(&output)));
-        loaded.case = Case { output: Some(output), ..Case::lone(&input) };
+        loaded.case = Case { input: Some(input), output: Some(output), ..loaded.case };
         loaded.expects_oracles_replies = false;
         page.field("rerun", Rerun::new(settings).line(driver, &loaded, result.verdict));
         Ok(())
@@ -172,12 +175,12 @@ fn show(page: &mut Page, found: &Found) {
         .plain("  ")
         .line(Tone::Bad, result.verdict.to_string());
     page.line(Tone::Dim, "  input:");
-    for line in loaded.input.text.lines() {
+    for line in loaded.input.text().lines() {
         page.line(Tone::Plain, format!("    {line}"));
     }
     failure::body(page, result);
-    if result.differences.is_empty() {
-        page.quote("expected", &json::lines(&loaded.expected.values), 12);
+    if result.differences.is_empty() && result.detail().text_diff.is_none() {
+        page.quote("expected", &loaded.expected.text(), 12);
     }
     if !found.repeats {
         let note = "the driver passed this input when it was run again, so it is not deterministic";

@@ -6,6 +6,7 @@ use super::config::Config;
 use super::flags::{CaseFlags, ReadingFlags};
 use super::publish::Reports;
 use crate::jobs::list;
+use crate::settings::Settings;
 
 /// Show what discovery finds: each case's team, input and output
 #[derive(clap::Args)]
@@ -28,7 +29,7 @@ impl Args {
         let reports = Reports::only_json(self.json);
         let destinations = reports.prepare(config, None)?;
         self.reading.start_threads()?;
-        let suite = self.cases.find()?;
+        let suite = self.cases.find(&Settings::default())?;
         destinations.spare_suite(&suite)?;
         reports.publish(list::list(&suite, self.reading.max_fixture), None)
     }

@@ -11,7 +11,7 @@ use crate::jobs::author::{self, Added};
 use crate::report::finding;
 use crate::report::page::{Page, Tone};
 use crate::suite::Case;
-use crate::{json, text};
+use crate::text;
 
 /// Verify an input, and add it as a folder's next pair, with the oracle's output
 #[derive(clap::Args)]
@@ -44,11 +44,14 @@ impl Args {
             }))?;
         }
         let settings = self.verifying.settings(config);
-        let input = super::diff::read_named(source, settings.suite.max_fixture)?;
+        let compare = settings.comparison.compare.unwrap_or_default();
+        let input = super::diff::read_named(source, compare.into(), settings.suite.max_fixture)?;
         let bar = Bar::new();
         let engine = Engine::new(&settings, &bar)?;
         self.verifying.engine.start()?;
-        let case = Case::lone(if source == Path::new("-") { Path::new("<stdin>") } else { source });
+        let mut case =
+            Case::lone(if source == Path::new("-") { Path::new("<stdin>") } else { source });
+        case.compare_as(compare);
         match input {
             Ok(input) => author::add(&engine, &self.dir, &case, input),
             Err(problem) => Ok(Added::Refused(vec![problem.finding(&case, case.file())])),
@@ -72,7 +75,7 @@ fn show(page: &mut Page, added: &Added) {
             }
             let [input, output] = pair.each_ref().map(text::of_name);
             page.line(Tone::Good, format!("wrote {input} and {output}"));
-            page.quote(&format!("{oracle} replied"), &json::lines(replies), 12);
+            page.quote(&format!("{oracle} replied"), &replies.text(), 12);
         }
     }
 }

@@ -82,7 +82,7 @@ impl Args {
         let engine = Engine::new(&settings, &bar)?;
         self.engine.start()?;
         let destinations = self.reports.prepare(config, None)?;
-        let suite = self.cases.find()?;
+        let suite = self.cases.find(&settings)?;
         destinations.spare_suite(&suite)?;
         let known = self.known.read(config, &suite, &destinations)?;
 

@@ -14,7 +14,7 @@ use crate::class::ClassSource;
 use crate::jobs::destinations::Destinations;
 use crate::jobs::gates::KnownFailureGate;
 use crate::json::Rules;
-use crate::settings::{ClassSettings, CommandLine, Settings};
+use crate::settings::{ClassSettings, CommandLine, ComparisonSettings, Settings};
 use crate::suite::{self, Suite};
 use crate::{interrupt, process, text};
 
@@ -40,8 +40,8 @@ pub fn driver(
 }
 
 impl CaseFlags {
-    pub fn find(&self) -> Result<Suite> {
-        suite::find(&self.paths, self.filter.as_deref())
+    pub fn find(&self, settings: &Settings) -> Result<Suite> {
+        suite::find(&self.paths, self.filter.as_deref(), settings.comparison.compare)
     }
 }
 
@@ -71,12 +71,13 @@ impl ReadingFlags {
 }
 
 impl EqualityFlags {
-    pub fn rules(&self) -> Rules {
-        Rules {
+    pub fn settings(&self) -> ComparisonSettings {
+        let rules = Rules {
             tolerance: self.tolerance.clone(),
-            relative_tolerance: None,
+            relative_tolerance: self.relative_tolerance.clone(),
             unordered: self.unordered.clone(),
-        }
+        };
+        ComparisonSettings { compare: self.compare, rules, ..ComparisonSettings::default() }
     }
 }
 
@@ -85,7 +86,7 @@ impl EngineFlags {
         let mut settings = Settings::default();
         settings.execution.timeout = self.timeout;
         settings.execution.max_output = self.max_output;
-        settings.comparison.rules = self.equality.rules();
+        settings.comparison = self.equality.settings();
         settings.comparison.checker = command_line(config, "checker", self.checker.as_deref());
         settings.suite.oracle = command_line(config, "oracle", oracle);
         settings.suite.max_fixture = self.reading.max_fixture;

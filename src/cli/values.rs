@@ -8,7 +8,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use crate::games::{self, GAMES, Game};
 use crate::json::Number;
 use crate::outcome::Shard;
-use crate::settings::Feed;
+use crate::settings::{Compare, Feed};
 
 pub fn seconds(text: &str) -> Result<Duration, String> {
     match text.parse::<f64>() {
@@ -62,9 +62,27 @@ pub fn tolerance(text: &str) -> Result<Number, String> {
     Ok(number)
 }
 
+pub fn share(text: &str) -> Result<Number, String> {
+    let share = tolerance(text)?;
+    if share > Number::Plain(1) {
+        return Err("expected a share from 0 to 1, such as 0.05 for five per cent".into());
+    }
+    Ok(share)
+}
+
 pub fn game() -> impl TypedValueParser<Value = &'static dyn Game> {
     PossibleValuesParser::new(GAMES.map(|game| game.name()))
         .map(|name| games::named(&name).expect("clap checked the name"))
+}
+
+impl ValueEnum for Compare {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()))
+    }
 }
 
 impl ValueEnum for Feed {

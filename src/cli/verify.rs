@@ -53,10 +53,10 @@ impl Args {
         let engine = Engine::new(&settings, &bar)?;
         self.verifying.engine.start()?;
         let destinations = self.reports.prepare(config, None)?;
-        let suite = self.cases.find()?;
+        let suite = self.cases.find(&settings)?;
         destinations.spare_suite(&suite)?;
         let known = self.known.read(config, &suite, &destinations)?;
-        let against = TakenInputs::read(&self.against, settings.suite.max_fixture)?;
+        let against = TakenInputs::read(&self.against, &settings)?;
 
         let verify =
             Verify { engine: &engine, suite: &suite, against: &against, strength: self.strength };

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 
-use super::{Driver, Invocation, Response, Session};
+use super::{Driver, Invocation, Request, Response, Session};
 use crate::games::{self, Flaw, GAMES, Game};
 use crate::json;
 use crate::outcome::{Finding, FindingKind};
@@ -65,7 +65,12 @@ impl BuiltInDriver {
         let kind =
             if flaw.unspecified { FindingKind::Unspecified } else { FindingKind::InvalidInput };
         let path = input.values[request].path_to(flaw.culprit).unwrap_or_default();
-        Finding::new(kind, message, help).at(json::locate(&input.text, request, &path, flaw.at_key))
+        Finding::new(kind, message, help).at(json::locate(
+            &input.text(),
+            request,
+            &path,
+            flaw.at_key,
+        ))
     }
 }
 
@@ -84,14 +89,21 @@ impl Driver for BuiltInDriver {
 }
 
 impl Session for &BuiltInDriver {
-    fn run(&mut self, input: &Document) -> Response {
+    fn run(&mut self, request: Request) -> Response {
+        let input = match request.input.as_json() {
+            Ok(input) => input,
+            Err(error) => return Response::Objected(vec![fixture::not_json(*error)]),
+        };
         if input.values.is_empty() {
             return Response::Objected(vec![fixture::no_request()]);
         }
         let started = Instant::now();
         match games::answer_all(self.game, &input.values) {
-            Ok(replies) => Response::Replied { replies, seconds: started.elapsed().as_secs_f64() },
-            Err(flaws) => Response::Objected(self.objections(input, &flaws)),
+            Ok(replies) => Response::Replied {
+                replies: Document::printed(replies, request.case.compare.into()),
+                seconds: started.elapsed().as_secs_f64(),
+            },
+            Err(flaws) => Response::Objected(self.objections(&input, &flaws)),
         }
     }
 }

@@ -23,8 +23,8 @@ impl RecordName {
     pub const BUILD: Self = Self([b'-'; NAME_LENGTH]);
 
     /// An input's layout counts, since a driver may be sensitive to it.
-    pub fn of_input(text: &str) -> Self {
-        let hex = blake3::hash(text.as_bytes()).to_hex();
+    pub fn of_input(bytes: &[u8]) -> Self {
+        let hex = blake3::hash(bytes).to_hex();
         Self(*hex.as_bytes().first_chunk().expect("a hash has 64 digits"))
     }
 }

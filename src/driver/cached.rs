@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use serde::{Deserialize, Serialize};
 
 use super::cache_file::{CacheFile, OpenCacheFile, RecordName};
-use super::{Driver, Invocation, Response, Session};
+use super::{Driver, Invocation, Request, Response, Session};
 use crate::outcome::to_microseconds;
 use crate::process::{Ending, Execution};
 use crate::suite::Document;
@@ -62,16 +62,17 @@ struct CachedSession<'a, D> {
 }
 
 impl<D: Driver> Session for CachedSession<'_, D> {
-    fn run(&mut self, input: &Document) -> Response {
-        if let Some(stored) = self.file.read::<StoredExecution>(RecordName::of_input(&input.text)) {
+    fn run(&mut self, request: Request) -> Response {
+        let name = RecordName::of_input(request.input.bytes());
+        if let Some(stored) = self.file.read::<StoredExecution>(name) {
             self.driver.replayed.fetch_add(1, Relaxed);
             return Response::Ran(stored.into());
         }
-        self.inner.get_or_insert_with(|| self.driver.inner.open()).run(input)
+        self.inner.get_or_insert_with(|| self.driver.inner.open()).run(request)
     }
 
     fn remember(&mut self, input: &Document, response: &Response) {
-        let name = RecordName::of_input(&input.text);
+        let name = RecordName::of_input(input.bytes());
         if let Response::Ran(execution) = response
             && self.driver.may_store
             && !self.driver.file.as_ref().is_some_and(|file| file.holds(&name))

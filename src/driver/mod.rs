@@ -19,11 +19,10 @@ use program::ProgramDriver;
 pub use program::{execute, locate};
 
 use crate::games::GAMES;
-use crate::json::Value;
 use crate::outcome::Finding;
 use crate::process::Execution;
 use crate::settings::{BUILT_IN, CommandLine, ExecutionSettings, Settings};
-use crate::suite::Document;
+use crate::suite::{Case, Document};
 
 pub trait Driver: Send + Sync {
     /// What results call it: its command, or its team.
@@ -43,10 +42,16 @@ pub trait Driver: Send + Sync {
 
 /// Takes one input at a time.
 pub trait Session {
-    fn run(&mut self, input: &Document) -> Response;
+    fn run(&mut self, request: Request) -> Response;
 
     /// Hears that the response just given was the driver's own doing, and so may be replayed.
     fn remember(&mut self, _input: &Document, _response: &Response) {}
+}
+
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub case: &'a Case,
+    pub input: &'a Document,
 }
 
 /// What a driver made of an input.
@@ -54,7 +59,7 @@ pub enum Response {
     Ran(Execution),
     /// A built-in driver's replies, which need no parsing.
     Replied {
-        replies: Vec<Value>,
+        replies: Document,
         seconds: f64,
     },
     /// A built-in driver knows its protocol, and says where the input breaks it.

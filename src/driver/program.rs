@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Driver, Invocation, Response, Session};
+use super::{Driver, Invocation, Request, Response, Session};
 use crate::json::{self, Layout};
 use crate::process::{self, Execution, Program};
 use crate::settings::{CommandLine, ExecutionSettings, Feed};
-use crate::suite::Document;
+use crate::suite::{Document, Form};
 
 pub struct ProgramDriver {
     name: Arc<str>,
@@ -40,8 +40,8 @@ impl Driver for ProgramDriver {
 }
 
 impl Session for &ProgramDriver {
-    fn run(&mut self, input: &Document) -> Response {
-        Response::Ran(execute(&self.program, input, &self.settings))
+    fn run(&mut self, request: Request) -> Response {
+        Response::Ran(execute(&self.program, request.input, &self.settings))
     }
 }
 
@@ -68,11 +68,18 @@ pub fn locate(
 
 /// Runs a program on one input, laid out and delivered as the feed says.
 pub fn execute(program: &Program, input: &Document, settings: &ExecutionSettings) -> Execution {
-    let text: Cow<str> = match settings.feed {
-        Feed::Verbatim | Feed::Dribble => Cow::from(&input.text),
-        Feed::Pretty => json::lay_out(&input.text, Layout::Pretty).into(),
-        Feed::Compact => json::lay_out(&input.text, Layout::Compact).into(),
-        Feed::Padded => json::lay_out(&input.text, Layout::Padded).into(),
+    let bytes = laid_out(input, settings.feed);
+    process::execute(program, &bytes, settings.feed == Feed::Dribble, &settings.limits())
+}
+
+/// Only JSON has other layouts.
+fn laid_out(input: &Document, feed: Feed) -> Cow<'_, [u8]> {
+    let layout = match feed {
+        _ if input.form != Form::Json => return input.bytes().into(),
+        Feed::Verbatim | Feed::Dribble => return input.bytes().into(),
+        Feed::Pretty => Layout::Pretty,
+        Feed::Compact => Layout::Compact,
+        Feed::Padded => Layout::Padded,
     };
-    process::execute(program, text.as_bytes(), settings.feed == Feed::Dribble, &settings.limits())
+    json::lay_out(&input.text(), layout).into_bytes().into()
 }

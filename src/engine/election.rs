@@ -10,10 +10,10 @@ use rayon::prelude::*;
 use crate::driver::{self, Driver};
 use crate::games::{self, GAMES};
 use crate::interrupt;
-use crate::json::Value;
 use crate::paths::or_dot;
+use crate::settings::Compare;
 use crate::suite::fixture::Fixture;
-use crate::suite::{Case, Suite};
+use crate::suite::{Case, Document, Suite};
 
 /// How many of a folder's inputs the first guess at its game may read.
 const SAMPLE: usize = 8;
@@ -28,16 +28,17 @@ pub enum Ballot {
 }
 
 impl Ballot {
-    pub fn of(requests: Option<&[Value]>) -> Self {
-        match requests {
-            None | Some([]) => Self::Blank,
-            Some(requests) => games::shape_of(requests).map_or(Self::NoGame, Self::Game),
+    pub fn of(case: &Case, input: Option<&Document>) -> Self {
+        let Some(input) = input.filter(|input| !input.lacks_request()) else { return Self::Blank };
+        if case.compare != Compare::Json {
+            return Self::NoGame;
         }
+        let game = input.as_json().ok().and_then(|input| games::shape_of(&input.values));
+        game.map_or(Self::NoGame, Self::Game)
     }
 
     pub fn read(case: &Case, max_fixture: u64) -> Self {
-        let input = Fixture::read_input(case, max_fixture);
-        Self::of(input.as_ref().map(|input| &input.values[..]))
+        Self::of(case, Fixture::read_input(case, max_fixture).as_ref())
     }
 
     fn game(self) -> Option<usize> {
@@ -92,7 +93,7 @@ pub struct FolderGames<'a> {
     suite: &'a Suite,
     max_fixture: u64,
     winners: Vec<Option<usize>>,
-    /// For each case, once its input has been read.
+    /// For each case, once its input has been read. Empty if there is no election.
     ballots: Vec<OnceLock<Ballot>>,
     /// The folders with usable inputs that fit no game.
     pub without_game: Vec<&'a Path>,
@@ -105,7 +106,7 @@ impl<'a> FolderGames<'a> {
             suite,
             max_fixture,
             winners: vec![None; suite.folders.len()],
-            ballots: suite.cases.iter().map(|_| OnceLock::new()).collect(),
+            ballots: Vec::new(),
             without_game: Vec::new(),
         }
     }
@@ -115,6 +116,7 @@ impl<'a> FolderGames<'a> {
     /// Reading every input twice would cost more than the job. So it runs on a guess from a few
     /// inputs of each folder, and again in the rare event that the full count says otherwise.
     pub fn elect_during<T>(&mut self, job: impl Fn(&Self) -> Result<T>) -> Result<T> {
+        self.ballots = self.suite.cases.iter().map(|_| OnceLock::new()).collect();
         self.guess();
         let outcome = job(self)?;
         if interrupt::happened() {
@@ -166,7 +168,9 @@ impl<'a> FolderGames<'a> {
 
     /// Saves reading the input of the suite's case number `index` again.
     pub fn note(&self, index: usize, fixture: &Fixture) {
-        self.ballots[index].get_or_init(|| Ballot::of(fixture.requests()));
+        if let Some(ballot) = self.ballots.get(index) {
+            ballot.get_or_init(|| Ballot::of(&self.suite.cases[index], fixture.input.as_ref()));
+        }
     }
 
     /// The games in use, as one name.

@@ -2,7 +2,6 @@
 
 use super::oracle::OracleRuling;
 use crate::check::{Decision, Judge};
-use crate::json::{self, Value};
 use crate::outcome::{Finding, FindingKind};
 use crate::suite::fixture::{Fixture, LoadedCase};
 use crate::suite::{Case, Document};
@@ -11,7 +10,7 @@ pub struct Examined {
     /// Its findings include the oracle's.
     pub fixture: Fixture,
     /// The oracle's replies, of which there is at least one.
-    pub answer: Option<Vec<Value>>,
+    pub answer: Option<Document>,
 }
 
 impl Examined {
@@ -26,7 +25,7 @@ impl Examined {
             OracleRuling::Replies(replies) => self.answer = Some(replies),
             // Silence is how an oracle meets an undefined request, and how a broken one meets any.
             // So it supplies no output, and can only confirm an author's empty one.
-            OracleRuling::Silent if output.as_ref().is_some_and(|file| file.values.is_empty()) => {}
+            OracleRuling::Silent if output.as_ref().is_some_and(Document::is_empty) => {}
             OracleRuling::Silent => findings.push(case.own(no_reply())),
             OracleRuling::Refused(reasons) => {
                 findings.extend(reasons.into_iter().map(|reason| case.own(reason)));
@@ -45,8 +44,10 @@ impl Examined {
         let Fixture { input, output, findings } = self.fixture;
         // An output that is only close enough would move the tolerance off the right value.
         let (expected, expects_oracles_replies) = match (output, self.answer) {
-            (Some(output), Some(replies)) if output.values == replies => (Some(output), false),
-            (_, Some(replies)) => (Some(Document::of(replies)), true),
+            (Some(output), Some(replies)) if output.has_same_content(&replies) => {
+                (Some(output), false)
+            }
+            (_, Some(replies)) => (Some(replies), true),
             (output, None) => (output, false),
         };
         match (input, expected) {
@@ -68,32 +69,33 @@ pub fn check_output(
     judge: &Judge,
     case: &Case,
     fixture: &Fixture,
-    right: &[Value],
+    right: &Document,
 ) -> Option<Finding> {
     let (input, output) = (fixture.input.as_ref()?, fixture.output.as_ref()?);
-    let rejection = match judge.decide(input, right, &output.values) {
+    let rejection = match judge.decide(input, right, output) {
         Decision::Right => return None,
         Decision::Differs => None,
-        Decision::Rejected { said } => Some(format!("the checker rejects this output{said}")),
+        Decision::Rejected { reason } => Some(reason.replacen("the replies", "this output", 1)),
         Decision::Undecided { reason } => {
             let help = "this says nothing about the fixture; mend the checker";
             return Some(case.own(Finding::new(FindingKind::OracleFailed, reason, help)));
         }
     };
-    let explanation = judge.explain(input, right, &output.values);
+    let explanation = judge.explain(input, right, output);
+    let place = explanation.place_in(output);
     let message = rejection
         .unwrap_or_else(|| format!("this output is not the oracle's: {}", explanation.summary));
     let mut help = explanation.help;
     if help.is_empty() {
         help = "correct it; if the input is what you meant, `testfest bless` writes the oracle's replies".into();
     }
-    let (reply, path) = explanation.first.unwrap_or_default();
-    let mut wrong = case
-        .own(Finding::new(FindingKind::WrongOutput, message, help))
-        .in_file(case.output.as_ref()?)
-        .at(json::locate(&output.text, reply, &path, false));
+    let mut wrong = Finding::new(FindingKind::WrongOutput, message, help);
+    if let Some(place) = place {
+        wrong = wrong.at(place);
+    }
+    wrong.text_diff = explanation.text_diff;
     wrong.differences = explanation.differences;
     wrong.more_differences = explanation.more;
     wrong.drawing = explanation.drawing;
-    Some(wrong)
+    Some(case.own(wrong).in_file(case.output.as_ref()?))
 }

@@ -29,7 +29,8 @@ pub use worker::{Tested, Worker};
 use crate::check::Judge;
 use crate::driver::{self, Driver};
 use crate::interrupt;
-use crate::settings::Settings;
+use crate::settings::{Compare, Settings};
+use crate::suite::Case;
 
 /// Hears how a job is getting on.
 pub trait Progress: Sync {
@@ -40,7 +41,8 @@ pub trait Progress: Sync {
 pub struct Engine<'a> {
     pub settings: &'a Settings,
     pub progress: &'a dyn Progress,
-    judge: Judge,
+    /// In the order of [`Compare::ALL`].
+    judges: Vec<Judge>,
     rerun: Rerun,
     oracle: Option<Box<dyn Driver>>,
     oracle_watch: OracleWatch,
@@ -49,15 +51,20 @@ pub struct Engine<'a> {
 impl<'a> Engine<'a> {
     pub fn new(settings: &'a Settings, progress: &'a dyn Progress) -> Result<Self> {
         let oracle = driver::oracle(settings)?;
-        let judge = Judge::new(settings)?;
+        let judge = |compare| Judge::new(compare, &settings.comparison, &settings.execution);
+        let judges = Compare::ALL.into_iter().map(judge).collect::<Result<_>>()?;
         Ok(Self {
             settings,
             progress,
-            judge,
+            judges,
             rerun: Rerun::new(settings),
             oracle,
             oracle_watch: OracleWatch::default(),
         })
+    }
+
+    pub fn judge(&self, case: &Case) -> &Judge {
+        &self.judges[case.compare as usize]
     }
 
     /// The oracle that the user named, if any.

@@ -1,11 +1,11 @@
 //! The one reading of an oracle's answer.
 
 use crate::check::EXCERPT;
-use crate::driver::Response;
-use crate::json::{self, Value};
+use crate::driver::{Request, Response};
+use crate::json;
 use crate::outcome::{Finding, FindingKind, REFUSAL};
 use crate::process::{Ending, Execution, Limits};
-use crate::suite::Document;
+use crate::suite::{Document, Form};
 use crate::text;
 
 /// A shell gives these codes for a program that could not start or died of a signal.
@@ -13,7 +13,7 @@ const SHELL_CODES: std::ops::Range<i32> = 126..160;
 
 pub enum OracleRuling {
     /// One or more.
-    Replies(Vec<Value>),
+    Replies(Document),
     /// The input is invalid, for these reasons.
     Refused(Vec<Finding>),
     /// It exited well and printed nothing.
@@ -23,20 +23,22 @@ pub enum OracleRuling {
 }
 
 impl OracleRuling {
-    pub fn of(response: Response, input: &Document, limits: &Limits) -> Self {
+    pub fn of(response: Response, request: Request, limits: &Limits) -> Self {
         let execution = match response {
             Response::Replied { replies, .. } => return Self::Replies(replies),
             Response::Objected(objections) => return Self::Refused(objections),
             Response::Ran(execution) => execution,
         };
         let what_happened = match &execution.ending {
-            Ending::Exited(0) => match json::parse_bytes(&execution.stdout) {
-                Ok(replies) if replies.is_empty() => return Self::Silent,
-                Ok(replies) => return Self::Replies(replies),
-                Err(error) => format!("printed something that is not JSON: {}", error.message),
-            },
+            Ending::Exited(0) => {
+                match Document::parse(&execution.stdout, request.case.compare.into()) {
+                    Ok(replies) if replies.is_empty() => return Self::Silent,
+                    Ok(replies) => return Self::Replies(replies),
+                    Err(error) => format!("printed something that is not JSON: {}", error.message),
+                }
+            }
             Ending::Exited(code) if !SHELL_CODES.contains(code) => {
-                return Self::Refused(vec![refusal(*code, &execution, input)]);
+                return Self::Refused(vec![refusal(*code, &execution, request.input)]);
             }
             ending => ending.describe(limits),
         };
@@ -53,8 +55,10 @@ fn refusal(code: i32, execution: &Execution, input: &Document) -> Finding {
     let reason = text::last_line(&said, 200).unwrap_or(format!("it exited with code {code}"));
     let message = format!("{REFUSAL}{reason}");
     let mut refusal =
-        Finding::new(FindingKind::InvalidInput, message, "make the input follow the protocol")
-            .at(json::locate(&input.text, 0, &[], false));
+        Finding::new(FindingKind::InvalidInput, message, "make the input follow the protocol");
+    if input.form == Form::Json {
+        refusal = refusal.at(json::locate(&input.text(), 0, &[], false));
+    }
     // The message holds a lone line already.
     if said.trim().contains('\n') {
         refusal.stderr = text::excerpt(&execution.stderr, EXCERPT);

@@ -85,8 +85,14 @@ fn limit_flags(settings: &Settings) -> Vec<String> {
 
 fn comparing_flags(settings: &ComparisonSettings) -> Vec<String> {
     // Every field is named, so that a new one cannot be forgotten.
-    let ComparisonSettings { rules, checker, strict_stderr, ignore_exit_code } = settings;
+    let ComparisonSettings { compare, rules, checker, strict_stderr, ignore_exit_code } = settings;
     let mut flags = Vec::new();
+    if let Some(compare) = compare {
+        flags.push(format!("--compare {}", compare.name()));
+    }
+    if let Some(share) = &rules.relative_tolerance {
+        flags.push(format!("--relative-tolerance {share}"));
+    }
     if let Some(tolerance) = &rules.tolerance {
         flags.push(format!("--tolerance {tolerance}"));
     }

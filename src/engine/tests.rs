@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 
 use super::*;
-use crate::driver::{Invocation, Response, Session};
+use crate::driver::{Invocation, Request, Response, Session};
 use crate::outcome::{CaseResult, Verdict};
 use crate::process::{Ending, Execution};
 use crate::suite::fixture::LoadedCase;
@@ -55,12 +55,12 @@ impl Driver for FakeDriver {
 }
 
 impl Session for &FakeDriver {
-    fn run(&mut self, input: &Document) -> Response {
+    fn run(&mut self, Request { input, .. }: Request) -> Response {
         let number = input.values[0].as_integer().unwrap();
         let attempt =
             *self.tries.lock().unwrap().entry(number).and_modify(|n| *n += 1).or_insert(1);
         let ending = (self.script)(number, attempt);
-        let stdout = input.text.clone().into_bytes();
+        let stdout = input.bytes().to_vec();
         Response::Ran(Execution { stdout, stderr: Vec::new(), ending, seconds: 0.0 })
     }
 
@@ -175,7 +175,8 @@ fn an_oracles_ending_decides_its_ruling() {
         let execution =
             Execution { stdout: stdout.into(), stderr: Vec::new(), ending, seconds: 0.0 };
         let limits = Settings::default().execution.limits();
-        match OracleRuling::of(Response::Ran(execution), &echo_case(0).input, &limits) {
+        let LoadedCase { case, input, .. } = &echo_case(0);
+        match OracleRuling::of(Response::Ran(execution), Request { case, input }, &limits) {
             OracleRuling::Replies(_) => "replies",
             OracleRuling::Refused(_) => "refused",
             OracleRuling::Silent => "silent",

@@ -4,7 +4,8 @@ use super::examine::{self, Examined};
 use super::oracle::OracleRuling;
 use super::scheduler::{Attempt, Signs};
 use super::{Engine, second_try, trust};
-use crate::driver::{Driver, Response, Session};
+use crate::check::Judged;
+use crate::driver::{Driver, Request, Response, Session};
 use crate::outcome::{CaseResult, Finding, FindingKind, Verdict};
 use crate::suite::fixture::{self, Fixture, LoadedCase};
 use crate::suite::{Case, Document};
@@ -24,13 +25,13 @@ pub struct Tested {
     pub result: CaseResult,
     /// Why a built-in driver would not take the input.
     pub objections: Vec<Finding>,
-    /// All that the driver printed, if that was a mismatch. The result holds only an excerpt.
-    pub wrong_stdout: Vec<u8>,
+    /// A program's replies, if they were a mismatch. The result holds only an excerpt.
+    pub wrong_replies: Option<Document>,
 }
 
 impl From<CaseResult> for Tested {
     fn from(result: CaseResult) -> Self {
-        Self { result, objections: Vec::new(), wrong_stdout: Vec::new() }
+        Self { result, objections: Vec::new(), wrong_replies: None }
     }
 }
 
@@ -67,13 +68,13 @@ impl<'a> Worker<'a> {
         read.unwrap_or_else(|bug| unjudged(case, bug))
     }
 
-    pub fn ask(&mut self, oracle: &'a dyn Driver, input: &Document) -> OracleRuling {
-        let response = self.session(oracle).run(input);
+    pub fn ask(&mut self, oracle: &'a dyn Driver, request: Request) -> OracleRuling {
+        let response = self.session(oracle).run(request);
         self.engine.oracle_watch.note(&response);
         if second_try::may_be_load(&response) {
             self.signs.deserves_second_try = true;
         }
-        OracleRuling::of(response, input, &self.engine.settings.execution.limits())
+        OracleRuling::of(response, request, &self.engine.settings.execution.limits())
     }
 
     /// Finds all that is wrong with a fixture.
@@ -113,24 +114,24 @@ impl<'a> Worker<'a> {
     ) -> Examined {
         let mut examined = Examined::unasked(fixture);
         let Some(input) = &examined.fixture.input else { return examined };
-        if input.values.is_empty() {
+        if input.lacks_request() {
             examined.fixture.findings.push(case.own(fixture::no_request()));
             return examined;
         }
         if let Some(oracle) = oracle {
-            let ruling = self.ask(oracle, input);
+            let ruling = self.ask(oracle, Request { case, input });
             examined.take_ruling(case, ruling);
         }
 
         let Examined { fixture, answer } = &examined;
-        let has_checker = self.engine.settings.comparison.checker.is_some();
+        let judge = self.engine.judge(case);
         let right = match (answer, &fixture.output) {
             (Some(replies), _) => replies,
             // With no oracle, a checker can still tell whether the output is a right answer.
-            (None, Some(output)) if has_checker && fixture.findings.is_empty() => &output.values,
+            (None, Some(output)) if judge.has_checker() && fixture.findings.is_empty() => output,
             _ => return examined,
         };
-        let flaw = examine::check_output(&self.engine.judge, case, fixture, right);
+        let flaw = examine::check_output(judge, case, fixture, right);
         if flaw.as_ref().is_some_and(Finding::blames_oracle) {
             self.signs.deserves_second_try = true;
         }
@@ -139,11 +140,13 @@ impl<'a> Worker<'a> {
     }
 
     fn test_unguarded(&mut self, driver: &'a dyn Driver, loaded: &LoadedCase) -> Tested {
-        let response = self.session(driver).run(&loaded.input);
-        let mut result = self.engine.judge.verdict(driver.name(), loaded, &response);
-        if !interrupt::happened() && trust::is_the_drivers_own(&response, loaded, &result) {
+        let response =
+            self.session(driver).run(Request { case: &loaded.case, input: &loaded.input });
+        let judged = self.engine.judge(&loaded.case).verdict(driver.name(), loaded, &response);
+        if !interrupt::happened() && trust::is_the_drivers_own(&response, loaded, &judged) {
             self.session(driver).remember(&loaded.input, &response);
         }
+        let Judged { mut result, wrong_replies } = judged;
         if result.passed() {
             return result.into();
         }
@@ -157,12 +160,7 @@ impl<'a> Worker<'a> {
         }
         result.detail_mut().unconfirmed = result.timed_out() && !self.is_second_try;
         result.detail_mut().rerun = self.engine.rerun.line(driver, loaded, result.verdict);
-        match response {
-            Response::Ran(execution) if result.verdict == Verdict::Mismatch => {
-                Tested { wrong_stdout: execution.stdout, ..result.into() }
-            }
-            _ => result.into(),
-        }
+        Tested { wrong_replies, ..result.into() }
     }
 }
 

@@ -7,7 +7,6 @@ use anyhow::{Context, Result, bail, ensure};
 use super::verify;
 use crate::engine::election::{Ballot, Election};
 use crate::engine::{Engine, Examined};
-use crate::json::{self, Value};
 use crate::outcome::{Finding, FindingKind};
 use crate::suite::fixture::{self, Fixture};
 use crate::suite::{self, Case, Document};
@@ -16,25 +15,20 @@ use crate::{files, interrupt, paths, text};
 const NO_ORACLE: &str = "no built-in game fits, so there is nothing to give the right replies; name an oracle with --oracle CMD";
 
 pub enum Added {
-    Stored {
-        pair: [PathBuf; 2],
-        replies: Vec<Value>,
-        oracle: String,
-        warning: Option<Box<Finding>>,
-    },
+    Stored { pair: [PathBuf; 2], replies: Document, oracle: String, warning: Option<Box<Finding>> },
     Refused(Vec<Finding>),
 }
 
 /// Verifies the input of a lone case, and stores it as the folder's next pair.
 pub fn add(engine: &Engine, folder: &Path, case: &Case, input: Document) -> Result<Added> {
-    let ballot = Ballot::of(Some(&input.values));
+    let ballot = Ballot::of(case, Some(&input));
     let mut ballots = vec![ballot];
     let mut warning = None;
-    for neighbour in cases_directly_in(folder)? {
+    for mut neighbour in cases_directly_in(folder)? {
+        neighbour.compare_as(case.compare);
         let other = Fixture::read_input(&neighbour, engine.settings.suite.max_fixture);
-        let requests = other.as_ref().map(|other| &other.values[..]);
-        ballots.push(Ballot::of(requests));
-        if warning.is_none() && requests == Some(&input.values) {
+        ballots.push(Ballot::of(&neighbour, other.as_ref()));
+        if warning.is_none() && other.is_some_and(|other| other.has_same_content(&input)) {
             let repeat = Case { team: neighbour.team.clone(), ..case.clone() };
             warning = Some(fixture::duplicate(&repeat, &neighbour).into());
         }
@@ -51,7 +45,7 @@ pub fn add(engine: &Engine, folder: &Path, case: &Case, input: Document) -> Resu
         return Ok(Added::Refused(fixture.findings));
     }
     let (Some(oracle), Some(replies)) = (oracle, answer) else { bail!(NO_ORACLE) };
-    let pair = store_pair(folder, &input.text, &replies)?;
+    let pair = store_pair(folder, &input, &replies)?;
     Ok(Added::Stored { pair, replies, oracle: oracle.name().to_string(), warning })
 }
 
@@ -65,10 +59,10 @@ fn cases_directly_in(folder: &Path) -> Result<Vec<Case>> {
 }
 
 /// Stores a pair under the folder's next free number.
-pub fn store_pair(folder: &Path, input: &str, replies: &[Value]) -> Result<[PathBuf; 2]> {
+pub fn store_pair(folder: &Path, input: &Document, replies: &Document) -> Result<[PathBuf; 2]> {
     std::fs::create_dir_all(folder).with_context(|| cannot_write(folder))?;
     let [input_path, output_path] = claim_next_pair(&paths::tidy(folder), input)?;
-    if let Err(error) = files::create(&output_path, &json::readable(replies)) {
+    if let Err(error) = files::create(&output_path, replies.clone().tidied().bytes()) {
         let _ = std::fs::remove_file(&input_path);
         return Err(error).context(cannot_write(&output_path));
     }
@@ -76,9 +70,9 @@ pub fn store_pair(folder: &Path, input: &str, replies: &[Value]) -> Result<[Path
 }
 
 /// Writes the input, and gives both names.
-fn claim_next_pair(folder: &Path, input: &str) -> Result<[PathBuf; 2]> {
+fn claim_next_pair(folder: &Path, input: &Document) -> Result<[PathBuf; 2]> {
     let mut pair = suite::next_pair(folder);
-    while let Err(error) = files::create(&pair[0], input) {
+    while let Err(error) = files::create(&pair[0], input.bytes()) {
         // Another `new` may have taken this number a moment ago.
         let next = suite::next_pair(folder);
         if error.kind() != std::io::ErrorKind::AlreadyExists || next == pair {
@@ -98,7 +92,7 @@ pub enum Blessing {
     /// The output file is to hold these replies, for the reason found.
     Write {
         path: PathBuf,
-        replies: Vec<Value>,
+        replies: Document,
         reason: Box<Finding>,
     },
     Refused(Vec<Finding>),
@@ -112,8 +106,7 @@ pub struct BlessingPlan {
 /// Decides on every case, and writes nothing.
 pub fn plan_blessing(engine: &Engine, suite: &suite::Suite) -> Result<BlessingPlan> {
     let examination = verify::examine_suite(engine, suite, |case, examined, oracle| {
-        let has_requests = examined.fixture.requests().is_some_and(|requests| !requests.is_empty());
-        ensure!(oracle.is_some() || !has_requests, "{}: {NO_ORACLE}", case.id);
+        ensure!(oracle.is_some() || !examined.fixture.has_request(), "{}: {NO_ORACLE}", case.id);
         Ok(blessing(case, examined))
     })?;
     ensure!(!interrupt::happened(), "interrupted");
@@ -137,7 +130,7 @@ fn blessing(case: &Case, examined: Examined) -> Blessing {
         }
         Some(replies) if findings.iter().all(is_mended_by_writing) => {
             let path = case.output.clone().unwrap_or_else(|| suite::output_for(case.file()));
-            Blessing::Write { path, replies, reason: findings.remove(0).into() }
+            Blessing::Write { path, replies: replies.tidied(), reason: findings.remove(0).into() }
         }
         _ => {
             findings.retain(|finding| finding.kind != FindingKind::MissingOutput);

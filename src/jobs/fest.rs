@@ -125,7 +125,7 @@ impl Fest<'_> {
             folder,
             inputs: cases
                 .iter()
-                .map(|case| RecordName::of_input(&case.loaded.input.text))
+                .map(|case| RecordName::of_input(case.loaded.input.bytes()))
                 .collect(),
             wants_copies: self.venue.keep_copies,
         });
@@ -154,7 +154,7 @@ impl Fest<'_> {
         self.engine.progress.begin("running", rows.len() * cases.len());
         self.engine.run(&rows, |worker, Cell { row, column }| {
             let tested = worker.test(&entrants[row].driver, &cases[column].loaded);
-            Vote::cast(tested, cases[column], &self.engine.settings.comparison.rules)
+            Vote::cast(tested, cases[column], self.engine.judge(&cases[column].loaded.case))
         })
     }
 
@@ -176,7 +176,7 @@ impl Fest<'_> {
         );
 
         let grading = report.grading.get_or_insert_default();
-        disputes::collect(cases, &votes, &settings.comparison.rules, grading);
+        disputes::collect(cases, &votes, self.engine, grading);
         let is_graded = |entrant: &Entrant| settings.class.grades(&entrant.member().name);
         let finish = |entrant: &Entrant| {
             let keep = self.venue.keep_copies && is_graded(entrant);

@@ -63,8 +63,8 @@ fn select(engine: &Engine, source: &ClassSource, out: &Path) -> Result<Standings
 }
 
 fn write_pair(folder: &Path, number: usize, loaded: &LoadedCase) -> io::Result<()> {
-    let [input, output] = suite::pair_names(number);
+    let [input, output] = suite::pair_names(number, loaded.expected.form.extension());
     std::fs::create_dir_all(folder)?;
-    files::create(&folder.join(input), &loaded.input.text)?;
-    files::create(&folder.join(output), &loaded.expected.text)
+    files::create(&folder.join(input), loaded.input.bytes())?;
+    files::create(&folder.join(output), loaded.expected.bytes())
 }

@@ -138,7 +138,7 @@ impl<'a> Run<'a> {
         let Some(driver) = driver else { return done };
         let Tested { result, objections, .. } = worker.test(driver, &loaded);
         if !result.passed() && objections.is_empty() {
-            done.excerpts = Some(Excerpts::of(&loaded.input.text, &loaded.expected.text));
+            done.excerpts = Some(loaded.excerpts());
         }
         done.result = Some(result);
         done.findings = objections.into();

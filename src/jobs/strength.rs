@@ -24,7 +24,7 @@ impl Reach {
         if oracle.is_none() || !examined.fixture.findings.is_empty() {
             return None;
         }
-        let requests = examined.fixture.requests()?;
+        let requests = &examined.fixture.input.as_ref()?.values;
         let index = games::shape_of(requests)?;
         let game = GAMES[index];
         let replies = games::answer_all(game, requests).ok()?;

@@ -73,7 +73,7 @@ impl Verify<'_> {
     pub fn report(&self) -> Result<Report> {
         let examination = examine_suite(self.engine, self.suite, |_, examined, oracle| Checked {
             digests: examined.fixture.digests(),
-            has_requests: examined.fixture.requests().is_some_and(|requests| !requests.is_empty()),
+            has_requests: examined.fixture.has_request(),
             reach: if self.strength { Reach::of(&examined, oracle) } else { None },
             findings: examined.fixture.findings,
         })?;

@@ -20,7 +20,7 @@ pub use layout::{Layout, lay_out, readable};
 pub use locate::{Excerpt, Place, locate};
 pub use number::Number;
 pub use path::{Pattern, Step, pointer};
-pub use read::{parse, parse_bytes};
+pub use read::parse;
 pub use rules::Rules;
 pub use value::{Digest, Value, digest, lines};
 pub use verbatim::Verbatim;

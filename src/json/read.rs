@@ -17,11 +17,6 @@ pub fn parse(text: &str) -> Result<Vec<Value>, Box<SyntaxError>> {
     values.map_err(|error| Box::new(SyntaxError::explain(text, &error)))
 }
 
-/// Decodes, then reads a stream.
-pub fn parse_bytes(bytes: &[u8]) -> Result<Vec<Value>, Box<SyntaxError>> {
-    parse(&text::decode(bytes).map_err(|marked| SyntaxError::undecodable(&marked))?)
-}
-
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(ValueBuilder(&mut false))

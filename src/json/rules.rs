@@ -27,7 +27,6 @@ impl Rules {
     }
 
     /// Whether values that are not equal as JSON can pass.
-    #[allow(dead_code)]
     pub fn is_loose(&self) -> bool {
         self.has_tolerance() || !self.unordered.is_empty()
     }

@@ -38,8 +38,8 @@ pub struct Excerpts {
 }
 
 impl Excerpts {
-    pub fn of(input: &str, expected: &str) -> Box<Self> {
-        let [input, expected] = [input, expected].map(|text| text::excerpt(text.as_bytes(), 8192));
+    pub fn of(input: &[u8], expected: &[u8]) -> Box<Self> {
+        let [input, expected] = [input, expected].map(|bytes| text::excerpt(bytes, 8192));
         Box::new(Self { input, expected })
     }
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Difference, Drawing, is_default};
 use crate::json::{Excerpt, Place};
+use crate::plain::TextDiff;
 use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,6 +63,8 @@ pub struct Finding {
     pub more_differences: usize,
     #[serde(default, skip_serializing_if = "is_default")]
     pub drawing: Option<Drawing>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub text_diff: Option<TextDiff>,
 }
 
 impl Finding {
@@ -85,6 +88,7 @@ impl Finding {
             differences: Box::default(),
             more_differences: 0,
             drawing: None,
+            text_diff: None,
         }
     }
 

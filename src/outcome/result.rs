@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Difference, Drawing, is_default};
 use crate::json::Excerpt;
+use crate::plain::TextDiff;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -50,6 +51,11 @@ pub struct Detail {
     pub more_differences: usize,
     #[serde(skip_serializing_if = "is_default")]
     pub drawing: Option<Drawing>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub text_diff: Option<TextDiff>,
+    /// The message is why the replies are wrong, and the differences are not.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rejected: bool,
     /// Where stdout stopped being JSON.
     #[serde(skip_serializing_if = "is_default")]
     pub source: Option<Excerpt>,

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::page::{Page, Tone};
-use super::{differences, snippet};
+use super::{differences, snippet, text_diff};
 use crate::json;
 use crate::outcome::{CaseResult, Verdict};
 use crate::text;
@@ -36,6 +36,12 @@ pub fn body(page: &mut Page, result: &CaseResult) {
     if let Some(source) = &detail.source {
         snippet::show(page, None, source);
     }
+    if detail.rejected && (!result.differences.is_empty() || detail.text_diff.is_some()) {
+        page.line(Tone::Dim, "  for reference only, how they differ from the expected output:");
+    }
+    if let Some(diff) = &detail.text_diff {
+        text_diff::show(page, diff, ["expected", "actual"]);
+    }
     differences::show(
         page,
         &result.differences,
@@ -59,7 +65,9 @@ pub fn body(page: &mut Page, result: &CaseResult) {
 
 /// For reports with room to spare: the whole of what a mismatch's differences pick from.
 pub fn wrong_replies(page: &mut Page, result: &CaseResult) {
-    if result.verdict == Verdict::Mismatch {
+    if result.detail().text_diff.is_some() {
+        page.quote("output", &result.stdout, 24);
+    } else if result.verdict == Verdict::Mismatch {
         // In one layout, so that equal replies read the same. An excerpt may not parse.
         let replies = json::parse(&result.stdout).map(|replies| json::readable(&replies));
         page.quote("replies", replies.as_deref().unwrap_or(&result.stdout), 24);

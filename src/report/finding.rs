@@ -1,7 +1,7 @@
 //! One finding, told as a compiler would: the rule, the place, and the fix.
 
 use super::page::{Page, Tone};
-use super::{differences, snippet};
+use super::{differences, snippet, text_diff};
 use crate::outcome::Finding;
 
 pub fn show(page: &mut Page, finding: &Finding) {
@@ -28,6 +28,9 @@ pub fn show(page: &mut Page, finding: &Finding) {
         finding.drawing.as_ref(),
         ["the oracle", "this file"],
     );
+    if let Some(diff) = &finding.text_diff {
+        text_diff::show(page, diff, ["the oracle", "this file"]);
+    }
     page.quote("stderr", &finding.stderr, 12);
     if !finding.help.is_empty() {
         page.put(Tone::Dim, format!("{gutter} = help: ")).line(Tone::Plain, &finding.help);

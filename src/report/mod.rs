@@ -16,7 +16,6 @@ pub mod recognise;
 mod snippet;
 mod summary;
 pub mod terminal;
-#[allow(dead_code)]
 pub mod text_diff;
 
 use std::io::{self, Write};

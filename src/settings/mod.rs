@@ -69,6 +69,8 @@ pub struct SandboxSettings {
 #[derive(Clone, Default, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub struct ComparisonSettings {
+    /// With none, what the layout of the cases implies.
+    pub compare: Option<Compare>,
     #[serde(flatten)]
     pub rules: Rules,
     pub checker: Option<CommandLine>,
@@ -169,6 +171,30 @@ impl CommandLine {
 
     pub fn is_built_in(&self) -> bool {
         self.text.starts_with(BUILT_IN)
+    }
+}
+
+/// How replies are held against the expected ones.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Compare {
+    #[default]
+    Json,
+    Text,
+    Tokens,
+    Exact,
+}
+
+impl Compare {
+    pub const ALL: [Self; 4] = [Self::Json, Self::Text, Self::Tokens, Self::Exact];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Json => "json",
+            Self::Text => "text",
+            Self::Tokens => "tokens",
+            Self::Exact => "exact",
+        }
     }
 }
 

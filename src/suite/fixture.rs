@@ -3,9 +3,9 @@
 use std::io;
 use std::path::Path;
 
-use super::document::{Document, Unusable};
-use crate::json::{self, Digest, Value};
-use crate::outcome::{CaseInfo, Finding, FindingKind};
+use super::document::{Document, Form, Unusable};
+use crate::json::{Digest, SyntaxError};
+use crate::outcome::{CaseInfo, Excerpts, Finding, FindingKind};
 use crate::suite::{self, Case};
 use crate::text;
 
@@ -13,9 +13,7 @@ impl Unusable {
     pub fn finding(self, case: &Case, file: &Path) -> Finding {
         let found = match self {
             Self::Unreadable { message, help } => Finding::new(FindingKind::BadJson, message, help),
-            Self::Malformed(error) => {
-                Finding::new(FindingKind::BadJson, error.message, error.help).at(error.place)
-            }
+            Self::Malformed(error) => not_json(*error),
         };
         case.own(found).in_file(file)
     }
@@ -37,7 +35,16 @@ pub fn duplicate(case: &Case, first: &Case) -> Finding {
     } else {
         "change it, so that it tests something new"
     };
-    finding(case, FindingKind::Duplicate, format!("this input equals {} as JSON", first.id), help)
+    finding(
+        case,
+        FindingKind::Duplicate,
+        format!("this input equals {}{}", first.id, first.input_form.equality()),
+        help,
+    )
+}
+
+pub fn not_json(error: SyntaxError) -> Finding {
+    Finding::new(FindingKind::BadJson, error.message, error.help).at(error.place)
 }
 
 pub fn no_request() -> Finding {
@@ -53,6 +60,12 @@ pub struct LoadedCase {
     pub expected: Document,
     /// `expected` is not what an output file holds.
     pub expects_oracles_replies: bool,
+}
+
+impl LoadedCase {
+    pub fn excerpts(&self) -> Box<Excerpts> {
+        Excerpts::of(self.input.bytes(), self.expected.bytes())
+    }
 }
 
 pub fn info(case: &Case) -> CaseInfo {
@@ -80,35 +93,35 @@ pub struct Fixture {
 impl Fixture {
     pub fn read(case: &Case, max_size: u64) -> Self {
         let mut findings = pairing_findings(case);
-        let mut read = |path: &Path| match read_file(case, path, max_size) {
+        let mut read = |path: &Path, form| match read_file(case, path, form, max_size) {
             Ok(document) => Some(document),
             Err(problem) => {
                 findings.push(problem.finding(case, path));
                 None
             }
         };
-        let input = case.input.as_deref().and_then(&mut read);
-        let output = case.output.as_deref().and_then(&mut read);
+        let input = case.input.as_deref().and_then(|path| read(path, case.input_form));
+        let output = case.output.as_deref().and_then(|path| read(path, case.compare.into()));
         Self { input, output, findings }
     }
 
     /// The input alone, if it is usable.
     pub fn read_input(case: &Case, max_size: u64) -> Option<Document> {
-        read_file(case, case.input.as_ref()?, max_size).ok()
+        read_file(case, case.input.as_ref()?, case.input_form, max_size).ok()
     }
 
-    pub fn requests(&self) -> Option<&[Value]> {
-        self.input.as_ref().map(|input| &input.values[..])
+    pub fn has_request(&self) -> bool {
+        self.input.as_ref().is_some_and(|input| !input.lacks_request())
     }
 
     /// Of the input and of the output, whatever their layout. Zeros stand for an unusable file.
     pub fn digests(&self) -> [Digest; 2] {
         [&self.input, &self.output]
-            .map(|file| file.as_ref().map(|file| json::digest(&file.values)).unwrap_or_default())
+            .map(|file| file.as_ref().map(Document::digest).unwrap_or_default())
     }
 }
 
-fn read_file(case: &Case, path: &Path, max_size: u64) -> Result<Document, Unusable> {
+fn read_file(case: &Case, path: &Path, form: Form, max_size: u64) -> Result<Document, Unusable> {
     if let Some(root) = &case.checkout_root
         && path.is_symlink()
         && path.canonicalize().is_ok_and(|real| !real.starts_with(root))
@@ -118,7 +131,7 @@ fn read_file(case: &Case, path: &Path, max_size: u64) -> Result<Document, Unusab
             help: "put the file itself here",
         });
     }
-    Document::read(path, max_size)
+    Document::read(path, form, max_size)
 }
 
 fn pairing_findings(case: &Case) -> Vec<Finding> {

@@ -1,5 +1,6 @@
 //! Finding cases: which files pair up, whose they are, and what they are called.
 
+mod case;
 mod discover;
 mod document;
 pub mod fixture;
@@ -11,58 +12,19 @@ pub mod taken;
 #[cfg(test)]
 mod tests;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
+pub use case::Case;
 pub use discover::{
     ARCHIVE_LITTER, DELIVERABLES, discover, holds_cases, holds_deliverables, is_skipped_folder,
 };
-pub use document::{Document, Unusable};
+pub use document::{Document, Form, Unusable};
 pub use name::{is_fixture, next_pair, output_for, pair_names};
 
-use crate::outcome::Finding;
+use crate::settings::Compare;
 use crate::text;
-
-#[derive(Clone)]
-pub struct Case {
-    pub id: Arc<str>,
-    pub team: Arc<str>,
-    /// An index into [`Suite::folders`].
-    pub folder: usize,
-    pub input: Option<PathBuf>,
-    pub output: Option<PathBuf>,
-    /// Further files that claim to be this case's input or output.
-    pub rivals: Vec<PathBuf>,
-    /// For a case that a team handed in: the canonical folder that its files must lie in.
-    pub checkout_root: Option<Arc<Path>>,
-}
-
-impl Case {
-    /// An input that belongs to no suite.
-    pub fn lone(input: &Path) -> Self {
-        let id = text::of_name(input).into();
-        Self {
-            id,
-            team: Arc::default(),
-            folder: 0,
-            input: Some(input.into()),
-            output: None,
-            rivals: Vec::new(),
-            checkout_root: None,
-        }
-    }
-
-    /// Makes a finding one about this case, placed in its input.
-    pub fn own(&self, finding: Finding) -> Finding {
-        Finding { case: Some(self.id.clone()), ..finding }.of_team(&self.team).in_file(self.file())
-    }
-
-    /// The input, or else the output.
-    pub fn file(&self) -> &Path {
-        self.input.as_deref().or(self.output.as_deref()).expect("a case has at least one file")
-    }
-}
 
 #[derive(Default)]
 pub struct Suite {
@@ -80,14 +42,23 @@ pub struct Suite {
 }
 
 impl Suite {
+    /// With `None`, each case stays as its layout has it.
+    pub fn compare_as(&mut self, compare: Option<Compare>) {
+        let Some(compare) = compare else { return };
+        for case in self.cases.iter_mut().chain(&mut self.bystanders) {
+            case.compare_as(compare);
+        }
+    }
+
     pub fn retain(&mut self, keep: impl Fn(&Case) -> bool) {
         self.bystanders.extend(self.cases.extract_if(.., |case| !keep(case)));
     }
 }
 
 /// The cases beneath the paths whose ids hold `filter`. To find none is an error.
-pub fn find(paths: &[PathBuf], filter: Option<&str>) -> Result<Suite> {
+pub fn find(paths: &[PathBuf], filter: Option<&str>, compare: Option<Compare>) -> Result<Suite> {
     let mut suite = discover(paths)?;
+    suite.compare_as(compare);
     if suite.cases.is_empty() {
         let places = text::some_of(&paths.iter().map(text::of_name).collect::<Vec<_>>(), 3);
         let passed_over =

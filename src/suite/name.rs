@@ -148,8 +148,8 @@ fn in_letter_case_of(input_word: &[u8], output_word: &str) -> String {
 }
 
 /// The plainest names for pair number `number`.
-pub fn pair_names(number: usize) -> [String; 2] {
-    ["input", "output"].map(|half| format!("{half}{number}.json"))
+pub fn pair_names(number: usize, extension: &str) -> [String; 2] {
+    ["input", "output"].map(|half| format!("{half}{number}.{extension}"))
 }
 
 /// The next pair in a folder: one past the highest number, in the style most inputs there have.

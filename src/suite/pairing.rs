@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::Case;
 use super::name::{FixtureName, Half, NameStyle};
+use super::{Case, Form};
+use crate::settings::Compare;
 use crate::text;
 
 pub struct CaseFolder<'a> {
@@ -115,6 +116,8 @@ fn case(folder: &CaseFolder, group: &[FixtureFile], is_pool: bool) -> Option<Cas
         team,
         folder: folder.index,
         checkout_root: None,
+        input_form: Form::Json,
+        compare: Compare::Json,
         input: inputs.first().map(path),
         output: outputs.first().map(path),
         rivals: inputs.iter().skip(1).chain(outputs.iter().skip(1)).map(path).collect(),

@@ -9,18 +9,19 @@ use rayon::prelude::*;
 use super::Case;
 use super::fixture::Fixture;
 use crate::json::Digest;
+use crate::settings::Settings;
 
 #[derive(Default)]
 pub struct TakenInputs(HashMap<Digest, Case>);
 
 impl TakenInputs {
-    pub fn read(paths: &[PathBuf], max_fixture: u64) -> Result<Self> {
+    pub fn read(paths: &[PathBuf], settings: &Settings) -> Result<Self> {
         let mut taken = Self::default();
         if paths.is_empty() {
             return Ok(taken);
         }
-        let cases = super::find(paths, None)?.cases;
-        let input_digest = |case| Fixture::read(case, max_fixture).digests()[0];
+        let cases = super::find(paths, None, settings.comparison.compare)?.cases;
+        let input_digest = |case| Fixture::read(case, settings.suite.max_fixture).digests()[0];
         let digests: Vec<Digest> = cases.par_iter().map(input_digest).collect();
         for (digest, case) in digests.into_iter().zip(cases) {
             taken.0.entry(digest).or_insert(case);

@@ -3,6 +3,7 @@
 mod agreement;
 mod authoring;
 mod cache;
+mod comparing;
 mod config;
 mod discovery;
 mod fairness;

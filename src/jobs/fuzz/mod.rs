@@ -10,7 +10,7 @@ use anyhow::{Result, bail};
 use fastrand::Rng;
 pub use source::InputSource;
 
-use crate::driver::Driver;
+use crate::driver::{Driver, Request};
 use crate::engine::{Engine, OracleRuling, Tested, Worker};
 use crate::json::{self, Value};
 use crate::outcome::{CaseResult, Verdict};
@@ -153,23 +153,20 @@ impl<'a> Fuzz<'a> {
             return Trial::Skipped;
         }
         let input = Document::of(requests);
-        let replies = match worker.ask(self.oracle, &input) {
+        let mut case = Case::lone(Path::new("the input"));
+        case.compare = self.engine.settings.comparison.compare.unwrap_or_default();
+        let replies = match worker.ask(self.oracle, Request { case: &case, input: &input }) {
             OracleRuling::Replies(replies) => replies,
             OracleRuling::Silent | OracleRuling::Refused(_) => return Trial::Skipped,
             OracleRuling::Failed(failure) => {
                 return Trial::Unjudged(Unjudged { input, reason: failure.message }.into());
             }
         };
-        if !self.source.is_fully_answered(&input.values, &replies) {
+        if !self.source.is_fully_answered(&input.values, &replies.values) {
             return Trial::Skipped;
         }
-        let case = Case::lone(Path::new("the input"));
-        let loaded = LoadedCase {
-            case,
-            input,
-            expected: Document::of(replies),
-            expects_oracles_replies: true,
-        };
+        let loaded =
+            LoadedCase { case, input, expected: replies.tidied(), expects_oracles_replies: true };
         let Tested { mut result, objections, .. } = worker.test(self.driver, &loaded);
         if let Some(objection) = objections.first() {
             // The oracle accepts the input, so this is the driver's failure.

@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 use fastrand::Rng;
 
 use super::edit::{self, Cuts};
-use crate::driver::Driver;
+use crate::driver::{Driver, Request};
 use crate::engine::{Engine, OracleRuling};
 use crate::games::{self, Game};
 use crate::json::Value;
@@ -32,16 +32,17 @@ impl InputSource {
         engine.progress.begin("verifying", cases.len());
         let rulings = engine.run_row(cases.len(), |worker, index| {
             let input = Fixture::read_input(&cases[index], engine.settings.suite.max_fixture)?;
+            let input = input.as_json().ok()?.into_owned();
             if input.values.is_empty() {
                 return None;
             }
-            let ruling = worker.ask(oracle, &input);
+            let ruling = worker.ask(oracle, Request { case: &cases[index], input: &input });
             Some((&cases[index], input.values, ruling))
         })?;
         let mut answered = Vec::new();
         for (case, requests, ruling) in rulings.into_iter().flatten().flatten() {
             match ruling {
-                OracleRuling::Replies(replies) => answered.push((requests, replies.len())),
+                OracleRuling::Replies(replies) => answered.push((requests, replies.values.len())),
                 OracleRuling::Silent | OracleRuling::Refused(_) => {}
                 OracleRuling::Failed(failure) => bail!("{}: {}", case.id, failure.message),
             }

@@ -1,0 +1,240 @@
+//! Gives the verdicts for one way of comparing.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::checker::Checker;
+use super::{Comparison, Decision, Explanation};
+use crate::driver::Response;
+use crate::games::{self, GAMES};
+use crate::json::{self, SyntaxError};
+use crate::outcome::{CaseResult, Verdict, to_microseconds};
+use crate::process::{Ending, Execution, Limits};
+use crate::settings::{Compare, ComparisonSettings, ExecutionSettings};
+use crate::suite::fixture::LoadedCase;
+use crate::suite::{Document, Form};
+use crate::text;
+
+/// How much of a failed driver's stdout, and of its stderr, a report keeps.
+pub const EXCERPT: usize = 2048;
+
+pub struct Judge {
+    comparison: Box<dyn Comparison>,
+    /// It decides in place of the comparison, which then only explains.
+    checker: Option<Checker>,
+    form: Form,
+    pub settings: ComparisonSettings,
+    limits: Limits,
+}
+
+pub struct Judged {
+    pub result: CaseResult,
+    /// A program's replies, if they were well formed and wrong. The result holds only an excerpt.
+    pub wrong_replies: Option<Document>,
+}
+
+impl Judge {
+    pub fn new(
+        compare: Compare,
+        settings: &ComparisonSettings,
+        execution: &ExecutionSettings,
+    ) -> Result<Self> {
+        let checker = settings.checker.as_ref().map(|command| Checker::new(command, execution));
+        Ok(Self {
+            comparison: super::comparison(compare, settings)?,
+            checker: checker.transpose()?,
+            form: compare.into(),
+            settings: settings.clone(),
+            limits: execution.limits(),
+        })
+    }
+
+    pub fn has_checker(&self) -> bool {
+        self.checker.is_some()
+    }
+
+    /// Whether replies with different digests may be equal.
+    pub fn is_loose(&self) -> bool {
+        self.settings.rules.is_loose()
+    }
+
+    /// By the comparison alone.
+    pub fn are_equal(&self, expected: &Document, actual: &Document) -> bool {
+        expected.form == self.form
+            && actual.form == self.form
+            && matches!(self.comparison.decide(expected, actual), Decision::Right)
+    }
+
+    pub fn decide(&self, input: &Document, expected: &Document, actual: &Document) -> Decision {
+        match &self.checker {
+            Some(checker) => checker.decide(input, expected, actual),
+            None => self.comparison.decide(expected, actual),
+        }
+    }
+
+    pub fn explain(&self, input: &Document, expected: &Document, actual: &Document) -> Explanation {
+        let game = games::shape_of(&input.values).map(|index| GAMES[index]);
+        self.comparison.explain(game, expected, actual)
+    }
+
+    pub fn verdict(&self, driver: &Arc<str>, loaded: &LoadedCase, response: &Response) -> Judged {
+        let mut result = CaseResult::new(&loaded.case.id, driver, Verdict::Pass);
+        let mut wrong_replies = None;
+        match response {
+            Response::Ran(execution) => {
+                result.seconds = to_microseconds(execution.seconds);
+                let replies = self.judge_execution(&mut result, loaded, execution);
+                if result.verdict == Verdict::Mismatch {
+                    wrong_replies = replies;
+                }
+                self.add_evidence(&mut result, loaded, execution);
+            }
+            Response::Replied { replies, seconds } => {
+                result.seconds = to_microseconds(*seconds);
+                self.judge_replies(&mut result, loaded, replies);
+                if !result.passed() {
+                    result.stdout = match replies.form {
+                        Form::Json => {
+                            text::excerpt(json::lines(&replies.values).as_bytes(), EXCERPT)
+                        }
+                        Form::Text | Form::Bytes => text::excerpt(replies.bytes(), EXCERPT),
+                    }
+                    .into();
+                }
+            }
+            Response::Objected(objections) => {
+                result.fail(Verdict::BadFixture, loaded.case.own(objections[0].clone()).summary());
+            }
+        }
+        Judged { result, wrong_replies }
+    }
+
+    /// Gives the replies, if it came to reading them.
+    fn judge_execution(
+        &self,
+        result: &mut CaseResult,
+        loaded: &LoadedCase,
+        execution: &Execution,
+    ) -> Option<Document> {
+        if let Some(verdict) = self.failure_by_ending(&execution.ending) {
+            result.fail(verdict, format!("the driver {}", execution.ending.describe(&self.limits)));
+            return None;
+        }
+        let replies = match Document::parse(&execution.stdout, self.form) {
+            Ok(replies) => replies,
+            Err(error) => {
+                fail_as_not_json(result, *error);
+                return None;
+            }
+        };
+        self.judge_replies(result, loaded, &replies);
+        if result.passed() && self.settings.strict_stderr && !execution.stderr.is_empty() {
+            let message = "the replies are right, but the driver wrote to stderr, which --strict-stderr forbids";
+            result.fail(Verdict::BadOutput, message);
+        }
+        Some(replies)
+    }
+
+    fn add_evidence(&self, result: &mut CaseResult, loaded: &LoadedCase, execution: &Execution) {
+        if result.passed() {
+            return;
+        }
+        result.stdout = text::excerpt(&execution.stdout, EXCERPT).into();
+        result.stderr = text::excerpt(&execution.stderr, EXCERPT).into();
+        let advice = self.advice(result.verdict, loaded, execution);
+        let detail = result.detail_mut();
+        detail.help.push_str(advice);
+        match execution.ending {
+            Ending::Exited(code) => detail.exit_code = Some(code),
+            Ending::Signalled(signal) => detail.signal = Some(signal),
+            _ => {}
+        }
+    }
+
+    /// `None` if the program ended well enough for its replies to decide.
+    fn failure_by_ending(&self, ending: &Ending) -> Option<Verdict> {
+        match ending {
+            Ending::Exited(code) if *code == 0 || self.settings.ignore_exit_code => None,
+            Ending::Exited(_) | Ending::Signalled(_) | Ending::Interrupted => Some(Verdict::Crash),
+            Ending::NotStarted(_) => Some(Verdict::SpawnError),
+            Ending::TimedOut => Some(Verdict::Timeout),
+            Ending::Flooded => Some(Verdict::OutputLimit),
+        }
+    }
+
+    fn advice(&self, verdict: Verdict, loaded: &LoadedCase, execution: &Execution) -> &'static str {
+        let expected = &loaded.expected;
+        let replies_are_right = || {
+            execution.stdout.len() < 1 << 20
+                && !expected.is_empty()
+                && Document::parse(&execution.stdout, self.form)
+                    .is_ok_and(|replies| self.are_equal(expected, &replies))
+        };
+        match (verdict, &execution.ending) {
+            (Verdict::Crash, Ending::Exited(_)) if replies_are_right() => {
+                "the replies are right; exit with 0, or pass --ignore-exit-code"
+            }
+            (Verdict::Timeout, _) if replies_are_right() => {
+                "the replies are right, but the driver must also exit once its input ends"
+            }
+            (Verdict::OutputLimit, _) => {
+                "look for a loop that goes on at the end of input; --max-output sets the limit"
+            }
+            _ => "",
+        }
+    }
+
+    fn judge_replies(&self, result: &mut CaseResult, loaded: &LoadedCase, replies: &Document) {
+        match self.decide(&loaded.input, &loaded.expected, replies) {
+            Decision::Right => {}
+            Decision::Differs => self.fail_as_mismatch(result, loaded, replies),
+            Decision::Rejected { reason } if loaded.expected.has_same_content(replies) => {
+                let message = reason.replacen("the replies", "the expected output itself", 1);
+                result.fail(Verdict::BadFixture, message);
+            }
+            Decision::Rejected { reason } => {
+                self.fail_as_mismatch(result, loaded, replies);
+                result.message = reason.into();
+                result.detail_mut().rejected = true;
+            }
+            Decision::Undecided { reason } => {
+                result.fail(Verdict::BadFixture, reason);
+                result.detail_mut().checker_failed = self.has_checker();
+            }
+        }
+    }
+
+    fn fail_as_mismatch(&self, result: &mut CaseResult, loaded: &LoadedCase, replies: &Document) {
+        let explanation = self.explain(&loaded.input, &loaded.expected, replies);
+        result.fail(Verdict::Mismatch, explanation.summary);
+        result.differences = explanation.differences;
+        let detail = result.detail_mut();
+        detail.more_differences = explanation.more;
+        detail.drawing = explanation.drawing;
+        detail.text_diff = explanation.text_diff;
+        detail.help = explanation.help;
+        if !loaded.expects_oracles_replies {
+            detail.line = explanation.place.map(|place| place.line);
+        }
+        if !replies.is_empty() {
+            let digest = blake3::Hash::from(self.comparison.digest(replies));
+            detail.reply_digest = digest.to_hex()[..16].into();
+        }
+    }
+}
+
+fn fail_as_not_json(result: &mut CaseResult, mut error: SyntaxError) {
+    if error.is_prose {
+        error.message = "a banner or a debug print stands among the replies".into();
+        error.help = "print only JSON on stdout, and all else on stderr".into();
+    }
+    let SyntaxError { message, help, place, .. } = error;
+    result.fail(
+        Verdict::BadOutput,
+        format!("stdout is not JSON at line {}, column {}: {message}", place.line, place.column),
+    );
+    let detail = result.detail_mut();
+    detail.help = help;
+    detail.source = Some(place.excerpt);
+}

@@ -1,0 +1,61 @@
+//! A case as it is found. Its files are read later.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::Form;
+use crate::outcome::Finding;
+use crate::settings::Compare;
+use crate::text;
+
+#[derive(Clone)]
+pub struct Case {
+    pub id: Arc<str>,
+    pub team: Arc<str>,
+    /// An index into [`Suite::folders`].
+    pub folder: usize,
+    pub input: Option<PathBuf>,
+    pub output: Option<PathBuf>,
+    /// Further files that claim to be this case's input or output.
+    pub rivals: Vec<PathBuf>,
+    /// For a case that a team handed in: the canonical folder that its files must lie in.
+    pub checkout_root: Option<Arc<Path>>,
+    pub input_form: Form,
+    pub compare: Compare,
+}
+
+impl Case {
+    /// An input that belongs to no suite.
+    pub fn lone(input: &Path) -> Self {
+        let id = text::of_name(input).into();
+        Self {
+            id,
+            team: Arc::default(),
+            folder: 0,
+            input: Some(input.into()),
+            output: None,
+            rivals: Vec::new(),
+            checkout_root: None,
+            input_form: Form::Json,
+            compare: Compare::Json,
+        }
+    }
+
+    /// The input of a suite that is not JSON need not be JSON either.
+    pub fn compare_as(&mut self, compare: Compare) {
+        self.compare = compare;
+        if self.input_form == Form::Json {
+            self.input_form = compare.into();
+        }
+    }
+
+    /// Makes a finding one about this case, placed in its input.
+    pub fn own(&self, finding: Finding) -> Finding {
+        Finding { case: Some(self.id.clone()), ..finding }.of_team(&self.team).in_file(self.file())
+    }
+
+    /// The input, or else the output.
+    pub fn file(&self) -> &Path {
+        self.input.as_deref().or(self.output.as_deref()).expect("a case has at least one file")
+    }
+}

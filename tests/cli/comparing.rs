@@ -1,0 +1,71 @@
+//! The ways to compare replies. The driver here is `cat`, so each input is the reply.
+
+use crate::support::*;
+
+fn passes(flags: &str, pairs: &[(&str, &str)]) -> Vec<bool> {
+    let dir = Dir::new();
+    for (id, (actual, expected)) in pairs.iter().enumerate() {
+        dir.pair("s", id, actual, expected);
+    }
+    let report = dir.run(&format!("run s --driver cat --json - {flags}")).json();
+    verdicts(&report).iter().map(|verdict| verdict == "pass").collect()
+}
+
+#[test]
+fn each_way_of_comparing_ignores_what_it_says_and_no_more() {
+    let pairs =
+        [("a b\n", "a b\n"), ("a\r\nb", "a\nb\n"), ("a  b\n\n", "a b"), ("a b", "a c"), ("", "")];
+    assert_eq!(passes("--compare exact", &pairs), [true, false, false, false, true]);
+    assert_eq!(passes("--compare text", &pairs), [true, true, false, false, true]);
+    assert_eq!(passes("--compare tokens", &pairs), [true, true, true, false, true]);
+    assert_eq!(passes("--compare text", &[("é", "\u{feff}é")]), [true]);
+}
+
+#[test]
+fn either_tolerance_is_enough() {
+    let pairs = [("101", "100"), ("101.01", "100"), ("0.5", "0"), ("100", "99")];
+    for compare in ["json", "tokens"] {
+        let flags = format!("--compare {compare} --relative-tolerance 0.01");
+        assert_eq!(passes(&flags, &pairs), [true, false, false, false]);
+        assert_eq!(passes(&(flags + " --tolerance 0.5"), &pairs), [true, false, true, false]);
+    }
+}
+
+#[test]
+fn every_command_takes_plain_text() {
+    let dir = Dir::new();
+    dir.write("testfest.toml", "compare = 'text'\noracle = 'tr a-z A-Z'");
+    dir.pair("s", 1, "one\ntwo", "ONE\nTOO").write("s/input2.json", "three");
+    dir.run("verify s").exits(1).says("wrong-output").says("line 2");
+    dir.run("diff s/output1.json s/input1.json").exits(1).says("two");
+    dir.run("bless s").exits(0);
+    dir.feed("new s", "four").exits(0);
+    assert_eq!(
+        [1, 2, 3].map(|id| dir.read(&format!("s/output{id}.json"))),
+        ["ONE\nTWO", "THREE", "FOUR"]
+    );
+
+    dir.team("a", "tr a-z A-Z").team("b", "tr a-s A-S").pair(&hand_in("a"), 1, "hi\r\n", "HI\n");
+    assert_eq!(dir.scores("--cases s"), [52.0, 12.5]);
+}
+
+#[test]
+fn drivers_dispute_plain_text_too() {
+    let dir = Dir::new();
+    dir.team("a", "echo 'x  y'").team("b", "echo x y").team("c", "cat").pair(
+        &hand_in("c"),
+        1,
+        "z",
+        "z",
+    );
+    dir.run("fest class --compare tokens").says("DISPUTED");
+    dir.run("fest class --compare text").lacks("DISPUTED");
+}
+
+#[test]
+fn a_checker_gets_the_text_and_speaks_first() {
+    let dir = Dir::new();
+    dir.pair("s", 1, "a b", "b a").script("check", r#"echo "unsorted: $(cat $3)"; exit 1"#);
+    let ran = dir.run("run s --driver cat --compare text --checker ./check").exits(1);
+    assert_eq!(ran.out.lines().nth(1), Some("  the checker rejects the replies: unsorted: a b"));
+}
