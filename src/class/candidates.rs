@@ -48,7 +48,7 @@ pub fn gather(
         }
     }
 
-    let extra = suite::discover(added)?;
+    let extra = suite::discover(added, true)?;
     ensure!(
         added.is_empty() || !extra.cases.is_empty(),
         "no cases found in {}",
@@ -72,7 +72,7 @@ pub fn gather(
 fn handed_in(member: &Member, is_plain: bool) -> Result<(Vec<Case>, Option<String>)> {
     let Some(folder) = member.hand_in() else { return Ok(Default::default()) };
     let checkout_root: Arc<Path> = paths::or_dot(&member.root).canonicalize()?.into();
-    let mut suite = suite::discover(std::slice::from_ref(&folder))?;
+    let mut suite = suite::discover(std::slice::from_ref(&folder), false)?;
     suite.retain(|case| is_plain || paths::folder_of(case.file()) == folder);
     for case in &mut suite.cases {
         case.team = member.name.clone();

@@ -53,7 +53,7 @@ fn cases_directly_in(folder: &Path) -> Result<Vec<Case>> {
     if !folder.exists() {
         return Ok(Vec::new());
     }
-    let mut suite = suite::discover(&[folder.to_owned()])?;
+    let mut suite = suite::discover(&[folder.to_owned()], false)?;
     suite.retain(|case| paths::folder_of(case.file()) == paths::or_dot(&paths::tidy(folder)));
     Ok(suite.cases)
 }
@@ -129,7 +129,7 @@ fn blessing(case: &Case, examined: Examined) -> Blessing {
             Blessing::Refused(findings)
         }
         Some(replies) if findings.iter().all(is_mended_by_writing) => {
-            let path = case.output.clone().unwrap_or_else(|| suite::output_for(case.file()));
+            let path = case.output_path();
             Blessing::Write { path, replies: replies.tidied(), reason: findings.remove(0).into() }
         }
         _ => {

@@ -57,7 +57,7 @@ impl Destinations {
             return Ok(());
         }
         for case in suite.cases.iter().chain(&suite.bystanders) {
-            for file in case.input.iter().chain(&case.output).chain(&case.rivals) {
+            for file in case.files() {
                 self.spare(file, "a fixture")?;
             }
         }

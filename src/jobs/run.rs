@@ -93,6 +93,7 @@ impl<'a> Run<'a> {
         report.driver =
             self.driver.map(|driver| driver.name().to_string()).or_else(|| games.name());
         report.oracle = self.engine.oracle().map(|oracle| oracle.name().to_string());
+        report.grouping = self.suite.grouping;
         report.notices = self.suite.notices.clone();
         report.gates.min_cases = self.engine.settings.suite.min_cases;
         // Collecting from `done` lets the results take over its memory.

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{
-    CaseInfo, CaseResult, Command, Dispute, Finding, Gates, Grading, Identity, Report, Shard,
-    Strength, Team, Weights, is_default,
+    CaseInfo, CaseResult, Command, Dispute, Finding, Gates, Grading, Grouping, Identity, Report,
+    Shard, Strength, Team, Weights, is_default,
 };
 
 pub const FORMAT: u64 = 1;
@@ -37,6 +37,8 @@ struct ReportFile<'a> {
     results: Cow<'a, [CaseResult]>,
     findings: Cow<'a, [Finding]>,
     teams: Cow<'a, [Team]>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    grouping: Grouping,
     #[serde(default)]
     failed_gates: Vec<String>,
     #[serde(default)]
@@ -84,6 +86,7 @@ impl Serialize for Report {
             results: Cow::from(&self.results),
             findings: Cow::from(&self.findings),
             teams: Cow::from(&self.teams),
+            grouping: self.grouping,
             failed_gates: self.gates.failed.clone(),
             notices: self.notices.clone(),
             disputes: grading.disputes,
@@ -136,6 +139,7 @@ impl<'de> Deserialize<'de> for Report {
             results: file.results.into_owned(),
             findings: file.findings.into_owned(),
             teams: file.teams.into_owned(),
+            grouping: file.grouping,
             notices: file.notices,
             gates: Gates {
                 failed: file.failed_gates,

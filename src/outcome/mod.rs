@@ -28,7 +28,7 @@ pub use report::{Command, Gates, Report};
 pub use result::{CaseResult, Verdict};
 pub use shard::{Identity, Shard};
 pub use strength::{Coverage, MissedMistake, Strength};
-pub use team::Team;
+pub use team::{Grouping, Team};
 
 /// Keeps reports short, and exact through a merge.
 pub fn to_microseconds(seconds: f64) -> f64 {

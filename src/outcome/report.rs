@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CaseInfo, CaseResult, Dispute, Finding, FindingKind, Grading, Identity, Shard, Strength, Team,
-    oracle_doubt,
+    CaseInfo, CaseResult, Dispute, Finding, FindingKind, Grading, Grouping, Identity, Shard,
+    Strength, Team, oracle_doubt,
 };
 use crate::text;
 
@@ -40,6 +40,7 @@ pub struct Report {
     pub results: Vec<CaseResult>,
     pub findings: Vec<Finding>,
     pub teams: Vec<Team>,
+    pub grouping: Grouping,
     pub notices: Vec<String>,
     pub gates: Gates,
     pub strength: Vec<Strength>,

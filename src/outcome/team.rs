@@ -26,6 +26,23 @@ pub struct Team {
     pub hand_in: Option<HandIn>,
 }
 
+/// What the entries of a report's `teams` are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Grouping {
+    #[default]
+    Team,
+    Folder,
+    File,
+    Suite,
+}
+
+impl std::fmt::Display for Grouping {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
 impl Team {
     pub fn named(name: &Arc<str>) -> Self {
         Self { name: name.clone(), ..Self::default() }

@@ -1,15 +1,16 @@
 //! The one line that sums a report up, and what else every format must say.
 
-use crate::outcome::{Cents, Command, Report, Standing, Team, Verdict};
+use crate::outcome::{Cents, Command, Grouping, Report, Standing, Team, Verdict};
 use crate::text::count;
 
 pub fn line(report: &Report) -> String {
     let seconds = format!("{:.2} s", report.seconds);
     let sum = match report.command {
         Command::List => format!(
-            "{} of {}",
+            "{} {} {}",
             count(report.cases.len(), "case"),
-            count(report.teams.len(), "team")
+            if report.grouping == Grouping::Team { "of" } else { "in" },
+            count(report.teams.len(), &report.grouping.to_string())
         ),
         Command::Run => format!(
             "{} in {seconds} with {}",

@@ -18,6 +18,10 @@ pub struct Case {
     pub output: Option<PathBuf>,
     /// Further files that claim to be this case's input or output.
     pub rivals: Vec<PathBuf>,
+    /// Where a missing output belongs, if the input's name does not say.
+    pub wanted_output: Option<Box<Path>>,
+    /// The name of a file that was probably meant as the missing half.
+    pub likely_partner: Option<Box<str>>,
     /// For a case that a team handed in: the canonical folder that its files must lie in.
     pub checkout_root: Option<Arc<Path>>,
     pub input_form: Form,
@@ -25,26 +29,45 @@ pub struct Case {
 }
 
 impl Case {
-    /// An input that belongs to no suite.
-    pub fn lone(input: &Path) -> Self {
-        let id = text::of_name(input).into();
+    /// A case of JSON with no files yet. Discovery gives it its team and its folder.
+    pub fn new(id: Arc<str>) -> Self {
         Self {
             id,
             team: Arc::default(),
             folder: 0,
-            input: Some(input.into()),
+            input: None,
             output: None,
             rivals: Vec::new(),
+            wanted_output: None,
+            likely_partner: None,
             checkout_root: None,
             input_form: Form::Json,
             compare: Compare::Json,
         }
     }
 
+    /// An input that belongs to no suite.
+    pub fn lone(input: &Path) -> Self {
+        Self { input: Some(input.into()), ..Self::new(text::of_name(input).into()) }
+    }
+
+    /// Where the output file is, or would be.
+    pub fn output_path(&self) -> PathBuf {
+        match (&self.output, &self.wanted_output) {
+            (Some(output), _) => output.clone(),
+            (None, Some(wanted)) => wanted.to_path_buf(),
+            (None, None) => super::output_for(self.file()),
+        }
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.input.iter().chain(&self.output).chain(&self.rivals)
+    }
+
     /// The input of a suite that is not JSON need not be JSON either.
     pub fn compare_as(&mut self, compare: Compare) {
         self.compare = compare;
-        if self.input_form == Form::Json {
+        if compare != Compare::Json && self.input_form != Form::Bytes {
             self.input_form = compare.into();
         }
     }

@@ -5,13 +5,13 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
-use rayon::prelude::*;
+use anyhow::{Context, Result};
 use walkdir::{DirEntry, WalkDir};
 
+use super::layouts::{self, Listing};
 use super::name::FixtureName;
-use super::pairing::{self, CaseFolder};
-use super::{Case, Suite};
+use super::{Suite, advice};
+use crate::outcome::Grouping;
 use crate::paths::{entries, folder_of, or_dot, relative, tidy};
 use crate::text;
 
@@ -43,95 +43,90 @@ pub fn holds_cases(folder: &Path) -> bool {
     })
 }
 
-fn is_fixture_name(name: &OsStr) -> bool {
-    FixtureName::read(&text::of_name(name)).is_some()
+/// A hidden file, or an editor's backup.
+pub fn is_litter(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".") || name.as_encoded_bytes().ends_with(b"~")
 }
 
-/// A folder with files that are named like halves of cases.
-struct FolderListing {
-    /// The path as the user would type it.
-    typed: PathBuf,
-    /// The start of each case's id.
-    id: String,
-    files: Vec<OsString>,
-    /// The files that were asked for, if the folder as a whole was not.
-    only: Option<Vec<OsString>>,
+fn is_fixture_name(name: &OsStr) -> bool {
+    FixtureName::read(&text::of_name(name)).is_some()
 }
 
 /// What the walks have found so far. Paths are canonical, so a folder named twice counts once.
 #[derive(Default)]
 struct Discovery {
-    listings: BTreeMap<PathBuf, FolderListing>,
+    listings: BTreeMap<PathBuf, Listing>,
     /// The folders that hold `Deliverables`.
     checkouts: HashSet<PathBuf>,
     notices: Vec<String>,
     searched: Vec<PathBuf>,
 }
 
-/// Finds the cases beneath each path. A path that is a file stands for its own case.
-pub fn discover(paths: &[PathBuf]) -> Result<Suite> {
+/// Finds the cases beneath each path, in the layouts that need no configuration. A path that is a
+/// file stands for its own case. For `may_guess`, see [`layouts::find_cases`].
+pub fn discover(paths: &[PathBuf], may_guess: bool) -> Result<Suite> {
     let here = std::env::current_dir().context("cannot tell the current directory")?;
     let mut discovery = Discovery::default();
-    for path in paths {
+    for (index, path) in paths.iter().enumerate() {
         discovery
-            .walk(path, &here)
+            .walk(index, path, &here)
             .with_context(|| format!("cannot look for cases in {}", text::of_name(path)))?;
     }
-    Ok(into_suite(discovery, &here))
+    let Discovery { listings, checkouts, notices, searched } = discovery;
+    let mut listings: Vec<Listing> = listings.into_values().collect();
+    listings.sort_by_cached_key(|listing| text::natural_key(&listing.id));
+    for listing in &mut listings {
+        listing.is_in_checkout = checkouts.contains(&owner(&listing.real, &checkouts));
+    }
+    let guess = layouts::find_cases(&mut listings, may_guess);
+
+    let mut suite = Suite { notices, searched, guess, ..Suite::default() };
+    if let Some(first) = paths.first()
+        && listings.iter().all(|listing| !listing.has_asked_case())
+    {
+        let root = if first.is_dir() { first } else { folder_of(first) };
+        suite.advice = advice::flags_for(&listings, &tidy(root));
+    }
+    listings.retain(|listing| !listing.halves.is_empty() || !listing.cases.is_empty());
+    add_cases(&mut suite, listings, &checkouts, &here);
+    Ok(suite)
 }
 
-fn into_suite(
-    Discovery { listings, checkouts, notices, searched }: Discovery,
-    here: &Path,
-) -> Suite {
-    let mut listings: Vec<_> = listings.into_iter().collect();
-    listings.sort_by_cached_key(|(_, listing)| text::natural_key(&listing.id));
-    let owners: Vec<PathBuf> = listings.iter().map(|(real, _)| owner(real, &checkouts)).collect();
-    let teams = team_names(owners.iter().chain(&checkouts), here);
-
-    let pair_up = |index: usize| {
-        let (_, listing) = &listings[index];
-        let folder = CaseFolder {
-            index,
-            path: &listing.typed,
-            id: &listing.id,
-            team: teams[owners[index].as_path()].clone(),
-            is_in_checkout: checkouts.contains(&owners[index]),
-        };
-        pairing::cases(&folder, &listing.files)
-    };
-    let paired: Vec<Vec<Case>> = (0..listings.len()).into_par_iter().map(pair_up).collect();
-
-    let mut suite = Suite { notices, searched, ..Suite::default() };
+fn add_cases(suite: &mut Suite, listings: Vec<Listing>, checkouts: &HashSet<PathBuf>, here: &Path) {
+    let owners: Vec<PathBuf> =
+        listings.iter().map(|listing| owner(&listing.real, checkouts)).collect();
+    let teams = team_names(owners.iter().chain(checkouts), here);
     // The folders with a case somewhere beneath them.
     let mut with_cases: HashSet<&Path> = HashSet::new();
-    for (mut cases, (_, listing)) in paired.into_iter().zip(listings) {
-        if let Some(only) = &listing.only {
-            suite.bystanders.extend(cases.extract_if(.., |case| !has_file(case, only)));
+    suite.grouping = if checkouts.is_empty() { Grouping::Folder } else { Grouping::Team };
+    for (mut listing, owner) in listings.into_iter().zip(&owners) {
+        let mut cases = std::mem::take(&mut listing.cases);
+        for case in &mut cases {
+            case.folder = suite.folders.len();
+            if case.team.is_empty() {
+                case.team = teams[owner.as_path()].clone();
+            } else {
+                suite.grouping = Grouping::Team;
+            }
         }
-        if let Some(case) = cases.first() {
-            with_cases.extend(owners[case.folder].ancestors());
+        suite.bystanders.extend(cases.extract_if(.., |case| !listing.is_asked_for(case)));
+        if !cases.is_empty() {
+            with_cases.extend(owner.ancestors());
         }
         suite.cases.append(&mut cases);
         suite.folders.push(listing.typed);
     }
-    for checkout in &checkouts {
+    for checkout in checkouts {
         if !with_cases.contains(checkout.as_path()) {
             suite.empty_teams.push(teams[checkout.as_path()].clone());
         }
     }
-    suite
 }
 
 /// The folder that names a folder's team: the nearest checkout, or else itself.
 fn owner(folder: &Path, checkouts: &HashSet<PathBuf>) -> PathBuf {
     let checkout = folder.ancestors().find(|above| checkouts.contains(*above));
     checkout.unwrap_or(folder).to_owned()
-}
-
-fn has_file(case: &Case, names: &[OsString]) -> bool {
-    let mut files = case.input.iter().chain(&case.output).chain(&case.rivals);
-    files.any(|file| names.iter().any(|name| file.ends_with(name)))
 }
 
 /// A team is called after its folder, with as much of the path as tells it from the others.
@@ -167,13 +162,10 @@ fn root_in_ids(root: &Path, real: &Path, here: &Path) -> PathBuf {
 }
 
 impl Discovery {
-    fn walk(&mut self, path: &Path, here: &Path) -> Result<()> {
+    fn walk(&mut self, index: usize, path: &Path, here: &Path) -> Result<()> {
         // A path that is absent, or a root that cannot be read, is an error and not a notice.
         path.symlink_metadata()?;
         let one_file = if path.is_dir() { None } else { path.file_name() };
-        if one_file.is_some_and(|name| !is_fixture_name(name)) {
-            bail!("it is not named like half of a case (input1.json, output1.json, 1-in.json)");
-        }
         let root = if one_file.is_some() { folder_of(path) } else { path };
         let real = root.canonicalize()?;
         root.read_dir()?;
@@ -185,15 +177,27 @@ impl Discovery {
         if one_file.is_none() {
             self.searched.push(named.clone());
         }
-        for (within, files) in self.list(root, &real, one_file.is_none()) {
+        for (within, names) in self.list(root, &real, one_file.is_none()) {
             let id = named
                 .join(&within)
                 .iter()
                 .map(|part| format!("{}/", text::of_name(part)))
                 .collect();
             let typed = tidy(&root.join(&within));
-            let fresh = FolderListing { typed, id, files, only: Some(Vec::new()) };
-            let listing = self.listings.entry(tidy(&real.join(within))).or_insert(fresh);
+            let real = tidy(&real.join(within));
+            let (halves, others) = names.into_iter().partition(|name| is_fixture_name(name));
+            let only = Some(Vec::new());
+            let fresh = Listing {
+                real,
+                typed,
+                id,
+                root: index,
+                halves,
+                others,
+                only,
+                ..Listing::default()
+            };
+            let listing = self.listings.entry(fresh.real.clone()).or_insert(fresh);
             if let Some(name) = one_file
                 && let Some(only) = &mut listing.only
             {
@@ -205,7 +209,7 @@ impl Discovery {
         Ok(())
     }
 
-    /// The case-like files of each folder, by the folder's path within the root.
+    /// The files of each folder, by the folder's path within the root.
     fn list(&mut self, root: &Path, real: &Path, deep: bool) -> Vec<(PathBuf, Vec<OsString>)> {
         let mut folders = vec![(PathBuf::new(), Vec::new())];
         // The folders that lead to the current entry, as indexes into `folders`.
@@ -234,7 +238,7 @@ impl Discovery {
                 if deep {
                     self.note_link(&entry, real);
                 }
-            } else if is_fixture_name(name) {
+            } else if !is_litter(name) {
                 files.push(name.to_owned());
             }
         }

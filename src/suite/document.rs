@@ -57,8 +57,13 @@ pub struct Document {
 }
 
 pub enum Unusable {
-    Unreadable { message: String, help: &'static str },
+    Unreadable {
+        message: String,
+        help: &'static str,
+    },
     Malformed(Box<SyntaxError>),
+    /// It is not JSON, and does not start like an attempt at it.
+    PlainText(Box<SyntaxError>),
 }
 
 impl Document {
@@ -167,7 +172,7 @@ impl Document {
         }
         let mut bytes = vec![0; metadata.len() as usize];
         (&file).read_exact(&mut bytes)?;
-        Self::parse(&bytes, form).map_err(Unusable::Malformed)
+        Self::parse(&bytes, form).map_err(|error| Unusable::not_json(&bytes, error))
     }
 
     /// For stdin, or any file that the user names: it may be a pipe.
@@ -176,7 +181,7 @@ impl Document {
         if stream.take(max_size.saturating_add(1)).read_to_end(&mut bytes)? as u64 > max_size {
             return Err(Unusable::too_large(max_size));
         }
-        Self::parse(&bytes, form).map_err(Unusable::Malformed)
+        Self::parse(&bytes, form).map_err(|error| Unusable::not_json(&bytes, error))
     }
 }
 
@@ -190,6 +195,15 @@ impl From<io::Error> for Unusable {
 }
 
 impl Unusable {
+    fn not_json(bytes: &[u8], error: Box<SyntaxError>) -> Self {
+        let text = text::decode(bytes).unwrap_or_else(Cow::Owned);
+        if text.trim_start().starts_with(['{', '[', '"']) {
+            Self::Malformed(error)
+        } else {
+            Self::PlainText(error)
+        }
+    }
+
     fn too_large(max_size: u64) -> Self {
         let message = format!("this file is larger than the limit of {}", text::size(max_size));
         Self::Unreadable { message, help: "split the case, or raise --max-fixture" }

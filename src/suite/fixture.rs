@@ -6,7 +6,7 @@ use std::path::Path;
 use super::document::{Document, Form, Unusable};
 use crate::json::{Digest, SyntaxError};
 use crate::outcome::{CaseInfo, Excerpts, Finding, FindingKind};
-use crate::suite::{self, Case};
+use crate::suite::Case;
 use crate::text;
 
 impl Unusable {
@@ -14,6 +14,10 @@ impl Unusable {
         let found = match self {
             Self::Unreadable { message, help } => Finding::new(FindingKind::BadJson, message, help),
             Self::Malformed(error) => not_json(*error),
+            Self::PlainText(mut error) => {
+                error.help += "; if the file is plain text, pass --compare text, tokens or exact";
+                not_json(*error)
+            }
         };
         case.own(found).in_file(file)
     }
@@ -154,19 +158,24 @@ fn pairing_findings(case: &Case) -> Vec<Finding> {
             "keep one input and one output, and rename or delete the rest",
         ));
     }
+    let rename_to = |name: &str| {
+        Some(format!(
+            "{} looks like its partner; rename that to {name}",
+            case.likely_partner.as_ref()?
+        ))
+    };
     if case.input.is_none() {
-        findings.push(finding(
-            case,
-            FindingKind::MissingInput,
-            "this output has no input",
-            "add the input with the same ID, or delete this file",
-        ));
+        let help = rename_to("match")
+            .unwrap_or("add the input with the same ID, or delete this file".into());
+        findings.push(finding(case, FindingKind::MissingInput, "this output has no input", help));
     }
     if case.output.is_none() {
-        let help = format!(
-            "write the replies to {}; with an oracle, `testfest bless` does it for you",
-            name(&suite::output_for(case.file()))
-        );
+        let output = name(&case.output_path());
+        let help = rename_to(&output).unwrap_or_else(|| {
+            format!(
+                "write the replies to {output}; with an oracle, `testfest bless` does it for you"
+            )
+        });
         findings.push(finding(case, FindingKind::MissingOutput, "this input has no output", help));
     }
     findings

@@ -22,7 +22,7 @@ fn folder_with(files: &str) -> TempDir {
 
 fn find(root: &TempDir, paths: &[&str]) -> Suite {
     let paths: Vec<PathBuf> = paths.iter().map(|path| root.path().join(path)).collect();
-    discover(&paths).unwrap()
+    discover(&paths, true).unwrap()
 }
 
 fn file_name(path: Option<&Path>) -> &str {
@@ -120,8 +120,8 @@ fn one_file_stands_for_its_case() {
     let suite = find(&root, &["output2"]);
     assert_eq!(halves(&suite.cases), ["input2 output2"]);
     assert_eq!(halves(&suite.bystanders), ["input1 output1"]);
-    assert!(discover(&[root.path().join("notes.md")]).is_err());
-    assert!(discover(&[root.path().join("input9")]).is_err());
+    assert!(discover(&[root.path().join("notes.md")], true).is_err());
+    assert!(discover(&[root.path().join("input9")], true).is_err());
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod gates;
 mod hand_ins;
 mod hostile;
 mod kept_marks;
+mod layouts;
 mod odd_json;
 mod oracles;
 mod reports;

@@ -6,7 +6,7 @@ pub(super) mod strength;
 
 use super::page::{Page, Tone, fit, width};
 use super::{failure, finding, summary};
-use crate::outcome::{CaseResult, Command, Finding, FindingKind, Report, Team, Verdict};
+use crate::outcome::{CaseResult, Command, Finding, FindingKind, Grouping, Report, Team, Verdict};
 use crate::text;
 
 /// Without `--verbose`, further failures get one line each.
@@ -62,9 +62,12 @@ fn run(page: &mut Page, report: &Report, verbose: bool) {
             finding::show(page, found);
         }
     }
-    if report.teams.len() > 1 {
-        let title = "passed, by the team that wrote the case";
-        tally(page, title, &report.teams, |team| (team.passed, team.total));
+    if report.teams.len() > 1 && !has_a_folder_for_each_case(report) {
+        let title = match report.grouping {
+            Grouping::Team => "passed, by the team that wrote the case".into(),
+            grouping => format!("passed, by {grouping}"),
+        };
+        tally(page, &title, &report.teams, |team| (team.passed, team.total));
     }
 }
 
@@ -120,7 +123,13 @@ fn verify(page: &mut Page, report: &Report) {
         }
     }
     strength::show(page, &report.strength);
-    tally(page, "valid cases", &report.teams, |team| (team.valid_cases, team.cases));
+    if !has_a_folder_for_each_case(report) {
+        tally(page, "valid cases", &report.teams, |team| (team.valid_cases, team.cases));
+    }
+}
+
+fn has_a_folder_for_each_case(report: &Report) -> bool {
+    report.grouping == Grouping::Folder && report.teams.len() == report.cases.len()
 }
 
 /// Each team's share, as many to a line as fit.

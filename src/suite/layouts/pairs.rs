@@ -1,26 +1,16 @@
-//! Pairs up the files of one folder.
+//! The usual layout: `input1.json` beside `output1.json`, or `1-in.json` beside `1-out.json`.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::Path;
-use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::name::{FixtureName, Half, NameStyle};
-use super::{Case, Form};
-use crate::settings::Compare;
+use super::Listing;
+use crate::suite::Case;
+use crate::suite::name::{FixtureName, Half, NameStyle};
 use crate::text;
-
-pub struct CaseFolder<'a> {
-    pub index: usize,
-    pub path: &'a Path,
-    /// The start of each case's id: empty, or ending in `/`.
-    pub id: &'a str,
-    pub team: Arc<str>,
-    /// A checkout owns its cases whatever their names say.
-    pub is_in_checkout: bool,
-}
 
 /// What the two halves of a case share.
 type PairKey = (NameStyle, Vec<u8>);
@@ -50,8 +40,9 @@ fn key(name: &FixtureName) -> PairKey {
 /// Fewer files than this are not worth handing to another thread.
 const BATCH: usize = 1024;
 
-pub fn cases(folder: &CaseFolder, names: &[OsString]) -> Vec<Case> {
-    let shown: Vec<_> = names.par_iter().with_min_len(BATCH).map(text::of_name).collect();
+/// A name may have a folder in front, as seen from the listed one.
+pub fn cases(folder: &Listing, names: &[OsString]) -> Vec<Case> {
+    let shown: Vec<_> = names.par_iter().with_min_len(BATCH).map(file_name).collect();
     let named = names.par_iter().zip(&shown).with_min_len(BATCH);
     let mut files: Vec<_> =
         named.filter_map(|(real, shown)| FixtureFile::read(real, shown)).collect();
@@ -66,6 +57,10 @@ pub fn cases(folder: &CaseFolder, names: &[OsString]) -> Vec<Case> {
         .with_min_len(BATCH)
         .filter_map(|group| case(folder, group, is_pool))
         .collect()
+}
+
+fn file_name(name: &OsString) -> Cow<'_, str> {
+    text::of_name(Path::new(name).file_name().unwrap_or_default())
 }
 
 /// `input-checks-in.json` fits both styles. It is a suffix name only if that alone finds a partner.
@@ -99,27 +94,17 @@ fn settle_double_readings(files: &mut [FixtureFile]) {
 }
 
 /// The case that files with one key make, unless they are scratch. The inputs come first.
-fn case(folder: &CaseFolder, group: &[FixtureFile], is_pool: bool) -> Option<Case> {
+fn case(folder: &Listing, group: &[FixtureFile], is_pool: bool) -> Option<Case> {
     let (inputs, outputs) =
         group.split_at(group.partition_point(|file| file.name.half == Half::Input));
     let lacks_half = inputs.is_empty() || outputs.is_empty();
     if lacks_half && group.iter().all(|file| file.name.needs_partner()) {
         return None;
     }
-    let team = match group[0].name.tag() {
-        Some(tag) if is_pool => tag.into(),
-        _ => folder.team.clone(),
-    };
-    let path = |file: &FixtureFile| folder.path.join(file.real);
-    Some(Case {
-        id: [folder.id, group[0].shown].concat().into(),
-        team,
-        folder: folder.index,
-        checkout_root: None,
-        input_form: Form::Json,
-        compare: Compare::Json,
-        input: inputs.first().map(path),
-        output: outputs.first().map(path),
-        rivals: inputs.iter().skip(1).chain(outputs.iter().skip(1)).map(path).collect(),
-    })
+    let mut case =
+        folder.case(inputs.iter().map(|file| file.real), outputs.iter().map(|file| file.real))?;
+    if is_pool && let Some(tag) = group[0].name.tag() {
+        case.team = tag.into();
+    }
+    Some(case)
 }

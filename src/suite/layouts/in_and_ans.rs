@@ -1,0 +1,49 @@
+//! `NAME.in` with `NAME.ans` or `NAME.out`, as programming contests have them.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+
+use super::{Listing, split};
+use crate::settings::Compare;
+use crate::text;
+
+#[derive(Default)]
+struct Halves<'a> {
+    inputs: Vec<&'a OsString>,
+    answers: Vec<&'a OsString>,
+    outs: Vec<&'a OsString>,
+}
+
+pub fn add(listing: &mut Listing) {
+    let mut by_stem: BTreeMap<Vec<u8>, Halves> = BTreeMap::new();
+    for name in &listing.others {
+        let (stem, extension) = split(name);
+        let key = text::natural_key(&stem);
+        match &*extension {
+            "in" => by_stem.entry(key).or_default().inputs.push(name),
+            "ans" => by_stem.entry(key).or_default().answers.push(name),
+            "out" => by_stem.entry(key).or_default().outs.push(name),
+            _ => {}
+        }
+    }
+    // Alone, these are `Makefile.in` and `a.out`.
+    let is_pair = |halves: &&Halves| {
+        !halves.inputs.is_empty() && halves.answers.len() + halves.outs.len() > 0
+    };
+    let Some(model) = by_stem.values().find(is_pair) else { return };
+    let extension = if model.answers.is_empty() { "out" } else { "ans" };
+
+    let mut cases = Vec::new();
+    for Halves { inputs, answers, outs } in by_stem.into_values() {
+        // Beside an answer, a `.out` is what some program printed.
+        let is_litter = inputs.is_empty() && outs.iter().all(|name| *name == "a.out");
+        let outputs = if !answers.is_empty() || is_litter { answers } else { outs };
+        let Some(mut case) = listing.case(inputs, outputs) else { continue };
+        case.compare_as(Compare::Tokens);
+        if case.output.is_none() {
+            case.wanted_output = Some(case.file().with_extension(extension).into());
+        }
+        cases.push(case);
+    }
+    listing.cases.extend(cases);
+}
