@@ -13,11 +13,13 @@ use crate::outcome::{CaseResult, Verdict, to_microseconds};
 use crate::process::{Ending, Execution, Limits};
 use crate::settings::{Compare, ComparisonSettings, ExecutionSettings};
 use crate::suite::fixture::LoadedCase;
-use crate::suite::{Document, Form};
+use crate::suite::{Document, Expect, Form};
 use crate::text;
 
 /// How much of a failed driver's stdout, and of its stderr, a report keeps.
 pub const EXCERPT: usize = 2048;
+
+const ACCEPTED: &str = "the driver accepted an input that it must reject";
 
 pub struct Judge {
     comparison: Box<dyn Comparison>,
@@ -81,7 +83,15 @@ impl Judge {
     pub fn verdict(&self, driver: &Arc<str>, loaded: &LoadedCase, response: &Response) -> Judged {
         let mut result = CaseResult::new(&loaded.case.id, driver, Verdict::Pass);
         let mut wrong_replies = None;
+        let must_reject = loaded.case.expect == Expect::Rejection;
         match response {
+            Response::Ran(execution) if must_reject => {
+                result.seconds = to_microseconds(execution.seconds);
+                self.judge_rejection(&mut result, &execution.ending);
+                self.add_evidence(&mut result, loaded, execution);
+            }
+            Response::Replied { .. } if must_reject => result.fail(Verdict::Mismatch, ACCEPTED),
+            Response::Objected(_) if must_reject => {}
             Response::Ran(execution) => {
                 result.seconds = to_microseconds(execution.seconds);
                 let replies = self.judge_execution(&mut result, loaded, execution);
@@ -108,6 +118,23 @@ impl Judge {
             }
         }
         Judged { result, wrong_replies }
+    }
+
+    fn judge_rejection(&self, result: &mut CaseResult, ending: &Ending) {
+        let code = self.settings.reject_code.unwrap_or(1);
+        if *ending == Ending::Exited(code.into()) {
+            return;
+        }
+        if *ending == Ending::Exited(0) {
+            result.fail(Verdict::Mismatch, ACCEPTED);
+        } else {
+            let verdict = self.failure_by_ending(ending).unwrap_or(Verdict::Crash);
+            result.fail(verdict, format!("the driver {}", ending.describe(&self.limits)));
+        }
+        if matches!(ending, Ending::Exited(_)) {
+            result.detail_mut().help =
+                format!("reject it by exiting with {code}; --reject-code names another code");
+        }
     }
 
     /// Gives the replies, if it came to reading them.
@@ -189,9 +216,14 @@ impl Judge {
         match self.decide(&loaded.input, &loaded.expected, replies) {
             Decision::Right => {}
             Decision::Differs => self.fail_as_mismatch(result, loaded, replies),
-            Decision::Rejected { reason } if loaded.expected.has_same_content(replies) => {
+            Decision::Rejected { reason }
+                if loaded.has_output() && loaded.expected.has_same_content(replies) =>
+            {
                 let message = reason.replacen("the replies", "the expected output itself", 1);
                 result.fail(Verdict::BadFixture, message);
+            }
+            Decision::Rejected { reason } if !loaded.has_output() => {
+                result.fail(Verdict::Mismatch, reason)
             }
             Decision::Rejected { reason } => {
                 self.fail_as_mismatch(result, loaded, replies);

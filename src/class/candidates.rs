@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::member::Member;
 use super::teams::Class;
 use crate::settings::Settings;
-use crate::suite::{self, Case};
+use crate::suite::{self, Case, Origin, Suite};
 use crate::{paths, text};
 
 /// A case that may come to count.
@@ -29,8 +29,23 @@ pub fn gather(
     settings: &Settings,
     notices: &mut Vec<String>,
 ) -> Result<Vec<Candidate>> {
-    let found: Vec<_> =
-        class.members.par_iter().map(|member| handed_in(member, class.is_plain)).collect();
+    let mut extra = Suite::default();
+    if !added.is_empty() {
+        extra = suite::gather(added, settings, true)?;
+    }
+    let hand_ins = |may_guess| -> Vec<_> {
+        class
+            .members
+            .par_iter()
+            .map(|member| handed_in(member, class.is_plain, settings, may_guess))
+            .collect()
+    };
+    let mut found = hand_ins(false);
+    // One team's stray files must not give the class another kind of case.
+    let teams_cases = found.iter().flatten().flat_map(|(cases, _)| cases);
+    if !teams_cases.chain(&extra.cases).any(|case| matches!(case.origin, Origin::Pair)) {
+        found = hand_ins(true);
+    }
     let mut candidates = Vec::new();
     for (member, found) in class.members.iter().zip(found) {
         match found {
@@ -48,7 +63,6 @@ pub fn gather(
         }
     }
 
-    let extra = suite::discover(added, true)?;
     ensure!(
         added.is_empty() || !extra.cases.is_empty(),
         "no cases found in {}",
@@ -60,20 +74,26 @@ pub fn gather(
     // With no teams, the added cases are a flat pool of the teams' own.
     let can_be_capped = class.members.is_empty();
     candidates.extend(new.map(|case| Candidate { case, is_added: true, can_be_capped }));
-    if let Some(compare) = settings.comparison.compare {
-        for candidate in &mut candidates {
-            candidate.case.compare_as(compare);
-        }
-    }
     Ok(candidates)
 }
 
 /// With a notice of those that were left out.
-fn handed_in(member: &Member, is_plain: bool) -> Result<(Vec<Case>, Option<String>)> {
+fn handed_in(
+    member: &Member,
+    is_plain: bool,
+    settings: &Settings,
+    may_guess: bool,
+) -> Result<(Vec<Case>, Option<String>)> {
     let Some(folder) = member.hand_in() else { return Ok(Default::default()) };
     let checkout_root: Arc<Path> = paths::or_dot(&member.root).canonicalize()?.into();
-    let mut suite = suite::discover(std::slice::from_ref(&folder), false)?;
-    suite.retain(|case| is_plain || paths::folder_of(case.file()) == folder);
+    let mut suite = suite::gather(std::slice::from_ref(&folder), settings, may_guess)?;
+    suite.bystanders.clear();
+    suite.retain(|case| match case.origin {
+        _ if is_plain || paths::folder_of(case.file()) == folder => true,
+        Origin::Pair => false,
+        Origin::OtherLayout => may_guess,
+        _ => true,
+    });
     for case in &mut suite.cases {
         case.team = member.name.clone();
         case.checkout_root = Some(checkout_root.clone());

@@ -161,9 +161,9 @@ impl<'a> CaseSelector<'a> {
         let has_room = self.has_room(candidate);
         let original = &mut self.standings.counted[original];
         let judge = self.engine.judge(&original.loaded.case);
-        let agrees = copy.is_settled
-            || judge.has_checker()
+        let is_same = judge.has_checker()
             || judge.are_equal(&original.loaded.expected, &copy.loaded.expected);
+        let agrees = copy.is_settled || (is_same && case.expect == original.loaded.case.expect);
         if agrees && original.is_capped && has_room {
             return None;
         }

@@ -37,7 +37,8 @@ impl Args {
     }
 
     fn plan(&self, config: &Config) -> Result<BlessingPlan> {
-        let settings = self.verifying.settings(config);
+        let mut settings = self.verifying.settings(config);
+        self.cases.apply_to(&mut settings, config)?;
         let bar = Bar::new();
         let engine = Engine::new(&settings, &bar)?;
         self.verifying.engine.start()?;

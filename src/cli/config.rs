@@ -144,13 +144,13 @@ impl Config {
         }
     }
 
+    pub fn supplies(&self, flag: &str) -> bool {
+        self.supplied.iter().any(|key| key == flag)
+    }
+
     /// The folder that a flag's value is relative to: the file's, if it came from there.
     pub fn home_of(&self, flag: &str) -> &Path {
-        if self.supplied.iter().any(|key| key == flag) {
-            paths::or_dot(&self.folder)
-        } else {
-            Path::new(".")
-        }
+        if self.supplies(flag) { paths::or_dot(&self.folder) } else { Path::new(".") }
     }
 }
 

@@ -81,7 +81,7 @@ pub struct Args {
 }
 
 impl Args {
-    fn settings(&self, config: &Config) -> Settings {
+    fn settings(&self, config: &Config) -> Result<Settings> {
         let mut settings = self.verifying.settings(config);
         self.driving.apply_to(&mut settings);
         settings.execution.driver = self.run.clone().map(CommandLine::here);
@@ -98,7 +98,8 @@ impl Args {
         }
         settings.class = self.class.settings(config);
         settings.class.only_teams = self.team.clone();
-        settings
+        self.class.layout.apply_to(&mut settings, config, false)?;
+        Ok(settings)
     }
 
     pub fn run(&self, config: &Config) -> Result<bool> {
@@ -123,7 +124,7 @@ impl Args {
     }
 
     fn hold(&self, config: &Config, destinations: &Destinations) -> Result<Report> {
-        let settings = self.settings(config);
+        let settings = self.settings(config)?;
         let bar = Bar::new();
         let engine = Engine::new(&settings, &bar)?;
         self.verifying.engine.start()?;

@@ -8,17 +8,19 @@ use clap::{Args, ValueHint};
 
 use super::values;
 use crate::json::{Number, Pattern};
-use crate::settings::{Compare, Feed};
+use crate::settings::{Compare, Feed, Unpaired};
 
 #[derive(Args)]
 #[command(next_help_heading = "Cases")]
 pub struct CaseFlags {
-    /// Folders to search, or files of single cases
-    #[arg(value_name = "PATH", default_value = ".", help_heading = "Arguments")]
+    /// Folders to search, or files of single cases [default: .]
+    #[arg(value_name = "PATH", help_heading = "Arguments")]
     pub paths: Vec<PathBuf>,
     /// Only cases whose id holds this text
     #[arg(long, value_name = "TEXT")]
     pub filter: Option<String>,
+    #[command(flatten)]
+    pub layout: LayoutFlags,
 }
 
 #[derive(Args)]
@@ -36,6 +38,34 @@ pub struct ClassFlags {
     /// Only cases whose id holds this text
     #[arg(long, value_name = "TEXT")]
     pub filter: Option<String>,
+    #[command(flatten)]
+    pub layout: LayoutFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Suites")]
+pub struct LayoutFlags {
+    /// Each file that this glob matches is a case, and reaches the driver untouched
+    #[arg(long, value_name = "GLOB")]
+    pub files: Option<String>,
+    /// The expected output, named from the input's folder, such as '{stem}.ans'
+    #[arg(long, value_name = "NAME")]
+    pub expect: Option<String>,
+    /// The driver must reject the cases whose ids this glob matches
+    #[arg(long, value_name = "GLOB")]
+    pub must_reject: Vec<String>,
+    /// The driver must reject a case that has this file, named as for --expect
+    #[arg(long, value_name = "NAME")]
+    pub must_reject_if: Option<String>,
+    /// Leave out the cases whose ids this glob matches
+    #[arg(long, value_name = "GLOB")]
+    pub exclude: Vec<String>,
+    /// Keep only the ids that this file lists, written from its own folder
+    #[arg(long, value_name = "FILE")]
+    pub only: Option<PathBuf>,
+    /// What becomes of an input with no expected output
+    #[arg(long, value_name = "WHAT", default_value = "error")]
+    pub unpaired: Unpaired,
 }
 
 #[derive(Args)]
@@ -74,6 +104,9 @@ pub struct EngineFlags {
     /// Decides instead of the diff. It gets the input, expected and actual files, and exits 0 or 1
     #[arg(long, value_name = "CMD", value_hint = ValueHint::CommandString, help_heading = "Comparing")]
     pub checker: Option<String>,
+    /// The exit code by which a driver rejects an input [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..), help_heading = "Comparing")]
+    pub reject_code: Option<u8>,
     #[command(flatten)]
     pub reading: ReadingFlags,
     /// Stop a program that takes longer on one case

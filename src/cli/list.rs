@@ -6,7 +6,7 @@ use super::config::Config;
 use super::flags::{CaseFlags, ReadingFlags};
 use super::publish::Reports;
 use crate::jobs::list;
-use crate::settings::Settings;
+use crate::settings::{Compare, Settings};
 
 /// Show what discovery finds: each case's team, input and output
 #[derive(clap::Args)]
@@ -17,6 +17,9 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     cases: CaseFlags,
+    /// How replies are compared, which says what the expected outputs must be [default: json]
+    #[arg(long, value_name = "HOW")]
+    compare: Option<Compare>,
     #[command(flatten)]
     reading: ReadingFlags,
     /// Write the JSON report; - is stdout, and then all else goes to stderr
@@ -29,7 +32,10 @@ impl Args {
         let reports = Reports::only_json(self.json);
         let destinations = reports.prepare(config, None)?;
         self.reading.start_threads()?;
-        let suite = self.cases.find(&Settings::default())?;
+        let mut settings = Settings::default();
+        settings.comparison.compare = self.compare;
+        self.cases.apply_to(&mut settings, config)?;
+        let suite = self.cases.find(&settings)?;
         destinations.spare_suite(&suite)?;
         reports.publish(list::list(&suite, self.reading.max_fixture), None)
     }

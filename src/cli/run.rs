@@ -71,6 +71,7 @@ impl Args {
         self.driving.apply_to(&mut settings);
         settings.execution.driver =
             super::settings::driver(config, self.driver.as_deref(), self.cwd.as_deref())?;
+        self.cases.apply_to(&mut settings, config)?;
         settings.suite.min_cases = self.min_cases;
         Ok(settings)
     }

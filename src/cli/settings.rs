@@ -7,14 +7,16 @@ use anyhow::{Context, Result, ensure};
 
 use super::config::Config;
 use super::flags::{
-    CaseFlags, ClassFlags, DriverFlags, EngineFlags, EqualityFlags, KnownFailureFlags,
+    CaseFlags, ClassFlags, DriverFlags, EngineFlags, EqualityFlags, KnownFailureFlags, LayoutFlags,
     ReadingFlags, VerifyingFlags,
 };
 use crate::class::ClassSource;
 use crate::jobs::destinations::Destinations;
 use crate::jobs::gates::KnownFailureGate;
 use crate::json::Rules;
-use crate::settings::{ClassSettings, CommandLine, ComparisonSettings, Settings};
+use crate::settings::{
+    ClassSettings, CommandLine, ComparisonSettings, Glob, LayoutSettings, Settings,
+};
 use crate::suite::{self, Suite};
 use crate::{interrupt, process, text};
 
@@ -41,7 +43,40 @@ pub fn driver(
 
 impl CaseFlags {
     pub fn find(&self, settings: &Settings) -> Result<Suite> {
-        suite::find(&self.paths, self.filter.as_deref(), settings.comparison.compare)
+        suite::find(&self.paths, self.filter.as_deref(), settings)
+    }
+
+    pub fn apply_to(&self, settings: &mut Settings, config: &Config) -> Result<()> {
+        self.layout.apply_to(settings, config, self.paths.is_empty())
+    }
+}
+
+impl LayoutFlags {
+    /// `is_whole` says that the job looks at all cases, and not only those beneath some paths.
+    pub fn apply_to(&self, settings: &mut Settings, config: &Config, is_whole: bool) -> Result<()> {
+        settings.suite.layout = self.settings(config, is_whole);
+        Ok(())
+    }
+
+    fn settings(&self, config: &Config, is_whole: bool) -> LayoutSettings {
+        let glob = |flag: &str, text: &String| {
+            let folder = config.home_of(flag);
+            let sees_all = is_whole && (self.files.is_some() || folder == Path::new("."));
+            Glob {
+                text: text.clone(),
+                folder: folder.into(),
+                must_match: sees_all || !config.supplies(flag),
+            }
+        };
+        LayoutSettings {
+            files: self.files.as_ref().map(|text| glob("files", text)),
+            expect: self.expect.clone(),
+            must_reject: self.must_reject.iter().map(|text| glob("must-reject", text)).collect(),
+            must_reject_if: self.must_reject_if.clone(),
+            exclude: self.exclude.iter().map(|text| glob("exclude", text)).collect(),
+            only: self.only.clone(),
+            unpaired: self.unpaired,
+        }
     }
 }
 
@@ -88,6 +123,7 @@ impl EngineFlags {
         settings.execution.max_output = self.max_output;
         settings.comparison = self.equality.settings();
         settings.comparison.checker = command_line(config, "checker", self.checker.as_deref());
+        settings.comparison.reject_code = self.reject_code;
         settings.suite.oracle = command_line(config, "oracle", oracle);
         settings.suite.max_fixture = self.reading.max_fixture;
         settings

@@ -8,7 +8,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use crate::games::{self, GAMES, Game};
 use crate::json::Number;
 use crate::outcome::Shard;
-use crate::settings::{Compare, Feed};
+use crate::settings::{Compare, Feed, Unpaired};
 
 pub fn seconds(text: &str) -> Result<Duration, String> {
     match text.parse::<f64>() {
@@ -82,6 +82,20 @@ impl ValueEnum for Compare {
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
         Some(PossibleValue::new(self.name()))
+    }
+}
+
+impl ValueEnum for Unpaired {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Error, Self::Skip, Self::Run]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(match self {
+            Self::Error => "error",
+            Self::Skip => "skip",
+            Self::Run => "run",
+        }))
     }
 }
 

@@ -48,6 +48,7 @@ impl Args {
 
     fn verify(&self, config: &Config) -> Result<Report> {
         let mut settings = self.verifying.settings(config);
+        self.cases.apply_to(&mut settings, config)?;
         settings.suite.min_cases = self.min_cases;
         let bar = Bar::new();
         let engine = Engine::new(&settings, &bar)?;

@@ -4,7 +4,7 @@ use super::oracle::OracleRuling;
 use crate::check::{Decision, Judge};
 use crate::outcome::{Finding, FindingKind};
 use crate::suite::fixture::{Fixture, LoadedCase};
-use crate::suite::{Case, Document};
+use crate::suite::{Case, Document, Expect};
 
 pub struct Examined {
     /// Its findings include the oracle's.
@@ -22,6 +22,10 @@ impl Examined {
     pub(super) fn take_ruling(&mut self, case: &Case, ruling: OracleRuling) {
         let Fixture { output, findings, .. } = &mut self.fixture;
         match ruling {
+            OracleRuling::Refused(_) if case.expect == Expect::Rejection => {}
+            OracleRuling::Replies(_) | OracleRuling::Silent if case.expect == Expect::Rejection => {
+                findings.push(case.own(wrongly_rejected()));
+            }
             OracleRuling::Replies(replies) => self.answer = Some(replies),
             // Silence is how an oracle meets an undefined request, and how a broken one meets any.
             // So it supplies no output, and can only confirm an author's empty one.
@@ -48,6 +52,9 @@ impl Examined {
                 (Some(output), false)
             }
             (_, Some(replies)) => (Some(replies), true),
+            (None, None) if case.expect != Expect::Output => {
+                (Some(Document::printed(Vec::new(), case.compare.into())), false)
+            }
             (output, None) => (output, false),
         };
         match (input, expected) {
@@ -57,6 +64,15 @@ impl Examined {
             _ => Err(findings),
         }
     }
+}
+
+fn wrongly_rejected() -> Finding {
+    let message = "the oracle accepts this input, which the suite says must be rejected";
+    Finding::new(
+        FindingKind::WrongOutput,
+        message,
+        "correct the input, or give it an expected output",
+    )
 }
 
 fn no_reply() -> Finding {

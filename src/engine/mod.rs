@@ -17,7 +17,7 @@ mod worker;
 
 use std::sync::OnceLock;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 pub use examine::Examined;
 pub use oracle::OracleRuling;
 use oracle_watch::OracleWatch;
@@ -29,7 +29,7 @@ pub use worker::{Tested, Worker};
 use crate::check::Judge;
 use crate::driver::{self, Driver};
 use crate::interrupt;
-use crate::settings::{Compare, Settings};
+use crate::settings::{Compare, Settings, Unpaired};
 use crate::suite::Case;
 
 /// Hears how a job is getting on.
@@ -51,6 +51,11 @@ pub struct Engine<'a> {
 impl<'a> Engine<'a> {
     pub fn new(settings: &'a Settings, progress: &'a dyn Progress) -> Result<Self> {
         let oracle = driver::oracle(settings)?;
+        let has_judge = settings.comparison.checker.is_some() || settings.suite.oracle.is_some();
+        ensure!(
+            has_judge || settings.suite.layout.unpaired != Unpaired::Run,
+            "--unpaired run needs a --checker to judge the replies"
+        );
         let judge = |compare| Judge::new(compare, &settings.comparison, &settings.execution);
         let judges = Compare::ALL.into_iter().map(judge).collect::<Result<_>>()?;
         Ok(Self {

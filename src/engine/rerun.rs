@@ -4,9 +4,10 @@ use std::path::Path;
 
 use crate::driver::{Driver, Invocation};
 use crate::outcome::Verdict;
-use crate::settings::{self, CommandLine, ComparisonSettings, Feed, Settings};
-use crate::shell;
+use crate::settings::{self, CommandLine, Compare, ComparisonSettings, Feed, Settings};
 use crate::suite::fixture::LoadedCase;
+use crate::suite::{Case, Expect, Origin};
+use crate::{shell, text};
 
 pub struct Rerun {
     /// Whether a shell's `<` gives a driver what testfest gave it.
@@ -14,6 +15,7 @@ pub struct Rerun {
     /// What `testfest run` needs to be told to act as this job does.
     flags: String,
     oracle_flag: Option<String>,
+    expect_flag: Option<String>,
 }
 
 impl Rerun {
@@ -26,6 +28,12 @@ impl Rerun {
         Self {
             is_fed_plainly: execution.feed == Feed::Verbatim && execution.memory.is_none(),
             flags: flags.iter().map(|flag| format!(" {flag}")).collect(),
+            expect_flag: settings
+                .suite
+                .layout
+                .expect
+                .as_ref()
+                .map(|template| format!("--expect={}", shell::word(template))),
             oracle_flag: settings
                 .suite
                 .oracle
@@ -46,9 +54,8 @@ impl Rerun {
     }
 
     fn testfest_run(&self, invocation: &Invocation, loaded: &LoadedCase) -> String {
-        let file = shell::path(loaded.case.file());
         let driver = shell::word(shell::words(&invocation.words));
-        let mut line = format!("testfest run {file} --driver {driver}");
+        let mut line = format!("testfest run {} --driver {driver}", self.case_flags(&loaded.case));
         if !invocation.starts_here() {
             line += &format!(" --cwd {}", shell::path(&invocation.folder));
         }
@@ -58,6 +65,26 @@ impl Rerun {
             line += &format!(" {flag}");
         }
         line + &self.flags
+    }
+
+    /// What finds this case alone, and has it expect the same.
+    fn case_flags(&self, case: &Case) -> String {
+        let mut flags = vec![match case.origin {
+            Origin::Pair | Origin::OtherLayout => shell::path(case.file()),
+            Origin::Pattern => {
+                let literal = globset::escape(&text::of_name(case.file()).replace('\\', "\\\\"));
+                format!("--files={}", shell::word(literal))
+            }
+        }];
+        match case.expect {
+            Expect::Output => flags.extend(self.expect_flag.clone()),
+            Expect::Rejection => flags.push("--must-reject '*'".into()),
+            Expect::Unstated => flags.push("--unpaired run".into()),
+        }
+        if case.compare != Compare::Json {
+            flags.push(format!("--compare {}", case.compare.name()));
+        }
+        flags.join(" ")
     }
 }
 
@@ -84,11 +111,18 @@ fn limit_flags(settings: &Settings) -> Vec<String> {
 }
 
 fn comparing_flags(settings: &ComparisonSettings) -> Vec<String> {
-    // Every field is named, so that a new one cannot be forgotten.
-    let ComparisonSettings { compare, rules, checker, strict_stderr, ignore_exit_code } = settings;
+    // Every field is named, so that a new one cannot be forgotten. The case says how it compares.
+    let ComparisonSettings {
+        compare: _,
+        rules,
+        checker,
+        strict_stderr,
+        ignore_exit_code,
+        reject_code,
+    } = settings;
     let mut flags = Vec::new();
-    if let Some(compare) = compare {
-        flags.push(format!("--compare {}", compare.name()));
+    if let Some(code) = reject_code {
+        flags.push(format!("--reject-code {code}"));
     }
     if let Some(share) = &rules.relative_tolerance {
         flags.push(format!("--relative-tolerance {share}"));

@@ -5,13 +5,14 @@ use crate::driver::Response;
 use crate::outcome::Verdict;
 use crate::process::Ending;
 use crate::suite::fixture::LoadedCase;
-use crate::suite::{Document, Form};
+use crate::suite::{Document, Expect, Form};
 
 /// A full disk or a missing package can look like any crash, and can cut replies short. So of the
 /// failures, only a full set of wrong replies, given without a complaint, is the driver's own.
 pub fn is_the_drivers_own(response: &Response, loaded: &LoadedCase, judged: &Judged) -> bool {
     if judged.result.verdict == Verdict::Pass {
-        return true;
+        // A rejection is an exit code, as such a crash is.
+        return loaded.case.expect != Expect::Rejection;
     }
     let (Response::Ran(execution), Some(replies)) = (response, &judged.wrong_replies) else {
         return false;

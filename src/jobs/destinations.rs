@@ -56,7 +56,7 @@ impl Destinations {
         if self.occupied.is_empty() {
             return Ok(());
         }
-        for case in suite.cases.iter().chain(&suite.bystanders) {
+        for case in suite.all_cases() {
             for file in case.files() {
                 self.spare(file, "a fixture")?;
             }

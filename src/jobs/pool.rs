@@ -25,6 +25,11 @@ pub struct Exported {
 pub fn export(engine: &Engine, source: &ClassSource, out: &Path) -> Result<Exported> {
     let mut standings = select(engine, source, out)?;
     standings.counted.retain(|case| !case.is_capped);
+    let unfit = standings.counted.extract_if(.., |case| !case.loaded.has_output()).count();
+    if unfit > 0 {
+        let cases = text::count(unfit, "case");
+        standings.notices.push(format!("a pair of files cannot say what {cases} expected"));
+    }
     ensure!(!interrupt::happened(), "interrupted");
     let mut taken_names = HashSet::new();
     let mut folders: HashMap<&str, (PathBuf, usize)> = HashMap::new();

@@ -14,6 +14,8 @@ pub struct CaseInfo {
     pub input: Option<Arc<str>>,
     pub output: Option<Arc<str>>,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub must_reject: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub known_failure: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub standing: Option<Standing>,

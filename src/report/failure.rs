@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::page::{Page, Tone};
 use super::{differences, snippet, text_diff};
 use crate::json;
-use crate::outcome::{CaseResult, Verdict};
+use crate::outcome::CaseResult;
 use crate::text;
 
 pub fn in_full(page: &mut Page, result: &CaseResult) {
@@ -50,7 +50,8 @@ pub fn body(page: &mut Page, result: &CaseResult) {
         ["expected", "actual"],
     );
     let snippet_shows_stdout = detail.source.is_some() && !result.stdout.trim().contains('\n');
-    if result.verdict != Verdict::Mismatch && !snippet_shows_stdout {
+    let diff_shows_stdout = !result.differences.is_empty() || detail.text_diff.is_some();
+    if !diff_shows_stdout && !snippet_shows_stdout {
         page.quote("stdout", &result.stdout, 6);
     }
     page.quote("stderr", &result.stderr, 18);
@@ -67,7 +68,7 @@ pub fn body(page: &mut Page, result: &CaseResult) {
 pub fn wrong_replies(page: &mut Page, result: &CaseResult) {
     if result.detail().text_diff.is_some() {
         page.quote("output", &result.stdout, 24);
-    } else if result.verdict == Verdict::Mismatch {
+    } else if !result.differences.is_empty() {
         // In one layout, so that equal replies read the same. An excerpt may not parse.
         let replies = json::parse(&result.stdout).map(|replies| json::readable(&replies));
         page.quote("replies", replies.as_deref().unwrap_or(&result.stdout), 24);

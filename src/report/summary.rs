@@ -1,5 +1,7 @@
 //! The one line that sums a report up, and what else every format must say.
 
+use std::collections::HashSet;
+
 use crate::outcome::{Cents, Command, Grouping, Report, Standing, Team, Verdict};
 use crate::text::count;
 
@@ -64,7 +66,28 @@ fn run(report: &Report) -> String {
         also(unjudged, "not judged by the oracle"),
         also(not_run, "not run"),
     ];
-    format!("{passed} passed, {failed} failed{}", rest.concat())
+    format!("{passed} passed, {failed} failed{}{}", rest.concat(), rejections(report))
+}
+
+/// Counted apart, so that a driver that rejects everything is plain to see.
+fn rejections(report: &Report) -> String {
+    let must_reject = report.cases.iter().filter(|case| case.must_reject);
+    let must_reject: HashSet<&str> = must_reject.map(|case| &*case.id).collect();
+    if must_reject.is_empty() {
+        return String::new();
+    }
+    let share = |is_rejection: bool| {
+        let results = report
+            .results
+            .iter()
+            .filter(|result| must_reject.contains(&*result.case) == is_rejection);
+        format!(
+            "{} of {}",
+            results.clone().filter(|result| result.passed()).count(),
+            results.count()
+        )
+    };
+    format!(" ({} must-reject cases, {} others)", share(true), share(false))
 }
 
 fn verify(report: &Report) -> String {

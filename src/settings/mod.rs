@@ -4,12 +4,14 @@
 //! field is part of both without further ado.
 
 mod identity;
+mod layout;
 pub mod staff;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 pub use identity::digest;
+pub use layout::{Glob, LayoutSettings, Unpaired};
 use serde::Serialize;
 use staff::Staff;
 
@@ -76,6 +78,8 @@ pub struct ComparisonSettings {
     pub checker: Option<CommandLine>,
     pub strict_stderr: bool,
     pub ignore_exit_code: bool,
+    /// The exit code by which a driver rejects an input, if it is not 1.
+    pub reject_code: Option<u8>,
 }
 
 /// All that can change which cases are valid, and whether they are enough.
@@ -86,6 +90,8 @@ pub struct SuiteSettings {
     pub oracle: Option<CommandLine>,
     pub max_fixture: u64,
     pub min_cases: Option<usize>,
+    #[serde(flatten)]
+    pub layout: LayoutSettings,
 }
 
 /// All else that can change a mark.
@@ -139,7 +145,12 @@ impl Default for Settings {
                 environment: Environment::inherited(),
             },
             comparison: ComparisonSettings::default(),
-            suite: SuiteSettings { oracle: None, max_fixture: 16 << 20, min_cases: None },
+            suite: SuiteSettings {
+                oracle: None,
+                max_fixture: 16 << 20,
+                min_cases: None,
+                layout: LayoutSettings::default(),
+            },
             class: ClassSettings::default(),
         }
     }

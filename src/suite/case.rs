@@ -26,6 +26,26 @@ pub struct Case {
     pub checkout_root: Option<Arc<Path>>,
     pub input_form: Form,
     pub compare: Compare,
+    pub expect: Expect,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Expect {
+    Output,
+    Rejection,
+    /// A checker or an oracle judges the replies.
+    Unstated,
+}
+
+#[derive(Clone)]
+pub enum Origin {
+    /// `input1.json` and `output1.json`.
+    Pair,
+    /// Another layout that needs no configuration.
+    OtherLayout,
+    /// A file that a glob names.
+    Pattern,
 }
 
 impl Case {
@@ -43,6 +63,8 @@ impl Case {
             checkout_root: None,
             input_form: Form::Json,
             compare: Compare::Json,
+            expect: Expect::Output,
+            origin: Origin::Pair,
         }
     }
 
@@ -58,6 +80,11 @@ impl Case {
             (None, Some(wanted)) => wanted.to_path_buf(),
             (None, None) => super::output_for(self.file()),
         }
+    }
+
+    /// Whether it is an input that lacks the output that it expects.
+    pub fn is_unpaired(&self) -> bool {
+        self.expect == Expect::Output && self.output.is_none()
     }
 
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {

@@ -10,7 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::layouts::{self, Listing};
 use super::name::FixtureName;
-use super::{Suite, advice};
+use super::{Origin, Suite, advice};
 use crate::outcome::Grouping;
 use crate::paths::{entries, folder_of, or_dot, relative, tidy};
 use crate::text;
@@ -103,6 +103,9 @@ fn add_cases(suite: &mut Suite, listings: Vec<Listing>, checkouts: &HashSet<Path
         let mut cases = std::mem::take(&mut listing.cases);
         for case in &mut cases {
             case.folder = suite.folders.len();
+            if listing.may_hold_text {
+                case.origin = Origin::OtherLayout;
+            }
             if case.team.is_empty() {
                 case.team = teams[owner.as_path()].clone();
             } else {
@@ -156,7 +159,7 @@ fn enclosing_checkout(real: &Path) -> Option<&Path> {
 
 /// How ids name a root. A plain relative path keeps its links, so that an id does not depend on
 /// where they lead.
-fn root_in_ids(root: &Path, real: &Path, here: &Path) -> PathBuf {
+pub(super) fn root_in_ids(root: &Path, real: &Path, here: &Path) -> PathBuf {
     let is_plain = tidy(root).components().all(|part| matches!(part, Component::Normal(_)));
     if is_plain { tidy(root) } else { relative(real, here) }
 }

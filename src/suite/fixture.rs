@@ -6,7 +6,7 @@ use std::path::Path;
 use super::document::{Document, Form, Unusable};
 use crate::json::{Digest, SyntaxError};
 use crate::outcome::{CaseInfo, Excerpts, Finding, FindingKind};
-use crate::suite::Case;
+use crate::suite::{Case, Expect, Origin};
 use crate::text;
 
 impl Unusable {
@@ -61,14 +61,23 @@ pub fn no_request() -> Finding {
 pub struct LoadedCase {
     pub case: Case,
     pub input: Document,
+    /// Empty if the case expects no output.
     pub expected: Document,
     /// `expected` is not what an output file holds.
     pub expects_oracles_replies: bool,
 }
 
 impl LoadedCase {
+    pub fn has_output(&self) -> bool {
+        self.case.expect == Expect::Output || self.expects_oracles_replies
+    }
+
     pub fn excerpts(&self) -> Box<Excerpts> {
-        Excerpts::of(self.input.bytes(), self.expected.bytes())
+        let expected = match self.case.expect {
+            Expect::Rejection => b"(a rejection)",
+            Expect::Output | Expect::Unstated => self.expected.bytes(),
+        };
+        Excerpts::of(self.input.bytes(), expected)
     }
 }
 
@@ -83,6 +92,7 @@ pub fn info(case: &Case) -> CaseInfo {
         team: case.team.clone(),
         input: shown(&case.input),
         output: shown(&case.output),
+        must_reject: case.expect == Expect::Rejection,
         ..CaseInfo::default()
     }
 }
@@ -127,7 +137,6 @@ impl Fixture {
 
 fn read_file(case: &Case, path: &Path, form: Form, max_size: u64) -> Result<Document, Unusable> {
     if let Some(root) = &case.checkout_root
-        && path.is_symlink()
         && path.canonicalize().is_ok_and(|real| !real.starts_with(root))
     {
         return Err(Unusable::Unreadable {
@@ -169,12 +178,14 @@ fn pairing_findings(case: &Case) -> Vec<Finding> {
             .unwrap_or("add the input with the same ID, or delete this file".into());
         findings.push(finding(case, FindingKind::MissingInput, "this output has no input", help));
     }
-    if case.output.is_none() {
+    if case.is_unpaired() {
         let output = name(&case.output_path());
         let help = rename_to(&output).unwrap_or_else(|| {
-            format!(
-                "write the replies to {output}; with an oracle, `testfest bless` does it for you"
-            )
+            let otherwise = match case.origin {
+                Origin::Pattern => "or see --expect, --must-reject and --unpaired",
+                _ => "with an oracle, `testfest bless` does it for you",
+            };
+            format!("write the replies to {output}; {otherwise}")
         });
         findings.push(finding(case, FindingKind::MissingOutput, "this input has no output", help));
     }

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use super::Case;
 use super::fixture::Fixture;
 use crate::json::Digest;
 use crate::settings::Settings;
+use crate::text;
 
 #[derive(Default)]
 pub struct TakenInputs(HashMap<Digest, Case>);
@@ -20,7 +21,8 @@ impl TakenInputs {
         if paths.is_empty() {
             return Ok(taken);
         }
-        let cases = super::find(paths, None, settings.comparison.compare)?.cases;
+        let cases = super::gather(paths, settings, true)?.cases;
+        ensure!(!cases.is_empty(), "no cases found in {}", text::of_name(&paths[0]));
         let input_digest = |case| Fixture::read(case, settings.suite.max_fixture).digests()[0];
         let digests: Vec<Digest> = cases.par_iter().map(input_digest).collect();
         for (digest, case) in digests.into_iter().zip(cases) {

@@ -120,7 +120,7 @@ fn one_file_stands_for_its_case() {
     let suite = find(&root, &["output2"]);
     assert_eq!(halves(&suite.cases), ["input2 output2"]);
     assert_eq!(halves(&suite.bystanders), ["input1 output1"]);
-    assert!(discover(&[root.path().join("notes.md")], true).is_err());
+    assert!(find(&root, &["notes.md"]).cases.is_empty());
     assert!(discover(&[root.path().join("input9")], true).is_err());
 }
 

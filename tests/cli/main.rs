@@ -23,6 +23,7 @@ mod run;
 #[cfg(target_os = "linux")]
 mod sandbox;
 mod shards;
+mod suites;
 #[path = "../support/mod.rs"]
 mod support;
 mod verify;

@@ -10,14 +10,13 @@ use anyhow::{Context, Result};
 use searched::{Coverage, SearchedPlaces};
 
 use crate::outcome::Report;
-use crate::paths;
 use crate::suite::Suite;
+use crate::suite::ids::{IdBase, id_prefix};
 use crate::text;
 
 pub struct KnownFailures {
     pub path: PathBuf,
-    /// The current directory, as seen from where the list's ids start.
-    here: PathBuf,
+    base: IdBase,
     lines: Vec<KnownFailureLine>,
     listed: HashSet<String>,
 }
@@ -48,13 +47,21 @@ impl KnownFailures {
                 format!("cannot read the known failures in {}", text::of_name(path))
             })?
         };
-        let base = base.canonicalize()?;
-        let here = paths::relative(&std::env::current_dir()?, &base);
-        let mut list =
-            Self { path: path.to_owned(), here, lines: Vec::new(), listed: HashSet::new() };
+        let mut list = Self {
+            path: path.to_owned(),
+            base: IdBase::new(base)?,
+            lines: Vec::new(),
+            listed: HashSet::new(),
+        };
         let names = list.names(suite);
         let roots = suite.searched.iter().map(|root| list.name(&id_prefix(root))).collect();
-        let places = SearchedPlaces::new(path, &base, roots, &names, !suite.notices.is_empty());
+        let places = SearchedPlaces::new(
+            path,
+            &base.canonicalize()?,
+            roots,
+            &names,
+            !suite.notices.is_empty(),
+        );
         for text in source.lines().flat_map(|line| line.split('\r')) {
             let entry = entry::of_line(text);
             let cases = entry::matching(entry, &names);
@@ -74,16 +81,13 @@ impl KnownFailures {
         Ok(list)
     }
 
-    /// What the list calls a case. Only the id's leading `../` are resolved, since its end need not
-    /// be a path.
+    /// What the list calls a case.
     fn name(&self, id: &str) -> String {
-        let rest = id.trim_start_matches("../");
-        let up = &id[..id.len() - rest.len()];
-        id_prefix(&paths::resolve_dots(&self.here.join(up))) + rest
+        self.base.name(id).into()
     }
 
     fn names(&self, suite: &Suite) -> BTreeSet<String> {
-        suite.cases.iter().chain(&suite.bystanders).map(|case| self.name(&case.id)).collect()
+        suite.all_cases().map(|case| self.name(&case.id)).collect()
     }
 
     pub fn lists(&self, id: &str) -> bool {
@@ -167,11 +171,6 @@ impl KnownFailures {
         }
         UpdatedList { text: lines.into_iter().map(|line| line + "\n").collect(), notices }
     }
-}
-
-/// How the ids of the cases in a folder start: empty, or ending in `/`.
-fn id_prefix(folder: &Path) -> String {
-    folder.iter().map(|part| format!("{}/", text::of_name(part))).collect()
 }
 
 fn why_removed(line: &KnownFailureLine, passed: &[&String]) -> String {

@@ -43,6 +43,7 @@ fn list(page: &mut Page, report: &Report) {
             .plain("  ");
         match (&case.input, &case.output) {
             (None, _) => page.line(Tone::Warn, "(no input)"),
+            _ if case.must_reject => page.line(Tone::Dim, "(must be rejected)"),
             (_, None) => page.line(Tone::Warn, "(no output)"),
             (_, Some(output)) => {
                 page.line(Tone::Dim, output.rsplit('/').next().unwrap_or_default())

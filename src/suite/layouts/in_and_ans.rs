@@ -5,6 +5,7 @@ use std::ffi::OsString;
 
 use super::{Listing, split};
 use crate::settings::Compare;
+use crate::suite::Origin;
 use crate::text;
 
 #[derive(Default)]
@@ -39,6 +40,7 @@ pub fn add(listing: &mut Listing) {
         let is_litter = inputs.is_empty() && outs.iter().all(|name| *name == "a.out");
         let outputs = if !answers.is_empty() || is_litter { answers } else { outs };
         let Some(mut case) = listing.case(inputs, outputs) else { continue };
+        case.origin = Origin::OtherLayout;
         case.compare_as(Compare::Tokens);
         if case.output.is_none() {
             case.wanted_output = Some(case.file().with_extension(extension).into());

@@ -1,0 +1,101 @@
+//! Settles what each case expects: an output, a rejection, or nothing that is written down.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use rayon::prelude::*;
+
+use super::ids::IdGlob;
+use super::name::{FixtureName, Half};
+use super::{Case, Expect, Form, Origin, Suite, output_for, pattern};
+use crate::settings::{LayoutSettings, Unpaired};
+use crate::{paths, text};
+
+pub fn settle(suite: &mut Suite, layout: &LayoutSettings) -> Result<()> {
+    pair_with_outputs(suite, layout.expect.as_deref())?;
+    mark_rejections(suite, layout)?;
+    match layout.unpaired {
+        Unpaired::Error => {}
+        Unpaired::Skip => suite.retain(|case| !case.is_unpaired()),
+        Unpaired::Run => {
+            for case in suite.cases.iter_mut().filter(|case| case.is_unpaired()) {
+                case.expect = Expect::Unstated;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn pair_with_outputs(suite: &mut Suite, template: Option<&str>) -> Result<()> {
+    let is_open = |case: &Case| match case.origin {
+        Origin::Pattern => true,
+        Origin::Pair | Origin::OtherLayout => template.is_some(),
+    };
+    if !suite.cases.iter().any(is_open) {
+        return Ok(());
+    }
+    suite.cases.retain(|case| case.input.is_some());
+    suite.cases.par_iter_mut().for_each(|case| find_output(case, template));
+
+    // A glob such as *.json finds the outputs too.
+    let real = |file: &PathBuf| paths::resolve_dots(file);
+    let is_own_output =
+        |case: &&Case| case.output.as_ref().map(real) == case.input.as_ref().map(real);
+    let others = suite.cases.iter().filter(|case| !is_own_output(case));
+    let outputs: HashSet<PathBuf> =
+        others.filter_map(|case| case.output.as_ref()).map(real).collect();
+    suite
+        .cases
+        .retain(|case| !case.input.as_ref().is_some_and(|input| outputs.contains(&real(input))));
+    if let Some(case) = suite.cases.iter().find(is_own_output) {
+        bail!("{} would be its own expected output; narrow --files, or change --expect", case.id);
+    }
+    Ok(())
+}
+
+fn find_output(case: &mut Case, template: Option<&str>) {
+    let mut places = match template {
+        Some(template) => vec![pattern::beside(case.file(), template)],
+        None => usual_outputs(case.file()),
+    };
+    case.output = places.iter().find(|place| place.symlink_metadata().is_ok()).cloned();
+    case.rivals.clear();
+    case.likely_partner = None;
+    if case.output.is_none() {
+        case.wanted_output = Some(places.remove(0).into());
+    }
+}
+
+fn usual_outputs(input: &Path) -> Vec<PathBuf> {
+    let mut places = vec![input.with_extension("ans"), input.with_extension("out")];
+    let name = text::of_name(input.file_name().unwrap_or_default());
+    if FixtureName::read(&name).is_some_and(|name| name.half == Half::Input) {
+        places.insert(0, output_for(input));
+    }
+    places
+}
+
+fn mark_rejections(suite: &mut Suite, layout: &LayoutSettings) -> Result<()> {
+    for glob in &layout.must_reject {
+        let ids = IdGlob::new(glob)?;
+        for case in suite.cases.iter_mut().filter(|case| ids.matches(&case.id)) {
+            suite.matched_globs.insert(glob.text.clone());
+            expect_rejection(case);
+        }
+    }
+    if let Some(template) = &layout.must_reject_if {
+        let is_marked = |case: &&mut Case| pattern::beside(case.file(), template).exists();
+        suite.cases.par_iter_mut().filter(is_marked).for_each(expect_rejection);
+    }
+    Ok(())
+}
+
+fn expect_rejection(case: &mut Case) {
+    if case.input.is_some() {
+        case.expect = Expect::Rejection;
+        case.output = None;
+        // It may be malformed in any way.
+        case.input_form = Form::Bytes;
+    }
+}

@@ -1,0 +1,109 @@
+//! Finds the cases of one suite, as its settings describe it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::pattern::{self, FoundFile};
+use super::{Case, Form, Origin, Suite, discover, expectation, narrowing};
+use crate::outcome::Grouping;
+use crate::settings::{Compare, Glob, LayoutSettings};
+use crate::{paths, text};
+
+pub struct Locator<'a> {
+    pub layout: &'a LayoutSettings,
+    pub compare: Option<Compare>,
+    /// See [`discover()`].
+    pub may_guess: bool,
+}
+
+impl Locator<'_> {
+    /// The cases beneath these paths. With no path, all of them.
+    pub fn locate(&self, paths: &[PathBuf]) -> Result<Suite> {
+        let here = [PathBuf::from(".")];
+        let places = if paths.is_empty() { &here } else { paths };
+        let mut suite = Suite::default();
+        if let Some(glob) = &self.layout.files {
+            let files = self.matching(glob, paths, &mut suite)?;
+            self.add_files(files, &mut suite);
+        } else if self.layout.expect.is_some() && places.iter().all(|path| path.is_file()) {
+            let files = places.iter().map(|path| FoundFile::at(path)).collect::<Result<_>>()?;
+            self.add_files(files, &mut suite);
+        } else {
+            suite = discover(places, self.may_guess)?;
+        }
+        suite.compare_as(self.compare);
+        expectation::settle(&mut suite, self.layout)?;
+        narrowing::narrow(&mut suite, self.layout)?;
+        Ok(suite)
+    }
+
+    /// A path narrows the glob. Where that leaves nothing, the glob is tried from the path.
+    fn matching(
+        &self,
+        glob: &Glob,
+        paths: &[PathBuf],
+        suite: &mut Suite,
+    ) -> Result<Vec<FoundFile>> {
+        let all = pattern::matches(&glob.text, &glob.folder)?;
+        suite.notices = all.notices;
+        if paths.is_empty() {
+            suite.searched.extend(all.root);
+            return Ok(all.files);
+        }
+        let mut files = Vec::new();
+        for path in paths {
+            let real = real_place(path)?;
+            let count = files.len();
+            files.extend(all.files.iter().filter(|file| file.real.starts_with(&real)).cloned());
+            if files.len() > count {
+                continue;
+            }
+            if path.is_dir() {
+                let inner = pattern::matches(&glob.text, path)?;
+                suite.notices.extend(inner.notices);
+                files.extend(inner.files.into_iter().filter(|file| file.real.starts_with(&real)));
+            } else {
+                files.push(FoundFile::at(path)?);
+            }
+        }
+        Ok(files)
+    }
+
+    fn add_files(&self, mut files: Vec<FoundFile>, suite: &mut Suite) {
+        files.sort_by_cached_key(|file| {
+            (text::natural_key(folder_in_id(file)), text::natural_key(&file.id), file.id.clone())
+        });
+        files.dedup_by(|a, b| a.real == b.real);
+        suite.grouping = Grouping::Folder;
+        for siblings in files.chunk_by(|a, b| folder_in_id(a) == folder_in_id(b)) {
+            let team: std::sync::Arc<str> = folder_in_id(&siblings[0]).into();
+            for file in siblings {
+                suite.cases.push(Case {
+                    team: team.clone(),
+                    folder: suite.folders.len(),
+                    input: Some(file.typed.clone()),
+                    input_form: Form::Bytes,
+                    origin: Origin::Pattern,
+                    ..Case::new(file.id.as_str().into())
+                });
+            }
+            suite.folders.push(paths::tidy(paths::folder_of(&siblings[0].typed)));
+        }
+    }
+}
+
+fn folder_in_id(file: &FoundFile) -> &str {
+    file.id.rsplit_once('/').map_or(".", |(folder, _)| folder)
+}
+
+/// As [`FoundFile::real`] has it.
+fn real_place(path: &Path) -> Result<PathBuf> {
+    let cannot_look = || format!("cannot look for cases in {}", text::of_name(path));
+    path.symlink_metadata().with_context(cannot_look)?;
+    if path.is_dir() {
+        path.canonicalize().with_context(cannot_look)
+    } else {
+        Ok(FoundFile::at(path)?.real)
+    }
+}

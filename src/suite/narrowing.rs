@@ -1,0 +1,29 @@
+//! Leaves out the cases that `exclude` names, and those that `only` does not.
+
+use std::collections::HashSet;
+
+use anyhow::{Context, Result, ensure};
+
+use super::Suite;
+use super::ids::{IdBase, IdGlob};
+use crate::settings::LayoutSettings;
+use crate::{paths, text};
+
+pub fn narrow(suite: &mut Suite, layout: &LayoutSettings) -> Result<()> {
+    for glob in &layout.exclude {
+        let ids = IdGlob::new(glob)?;
+        if suite.all_cases().any(|case| ids.matches(&case.id)) {
+            suite.matched_globs.insert(glob.text.clone());
+        }
+        suite.retain(|case| !ids.matches(&case.id));
+    }
+    let Some(list) = &layout.only else { return Ok(()) };
+    let name = text::of_name(list);
+    let source = text::read_file(list).with_context(|| format!("cannot read the ids in {name}"))?;
+    let kept: HashSet<&str> =
+        source.split(['\n', '\r']).map(|line| line.trim().trim_start_matches("./")).collect();
+    ensure!(kept.iter().any(|line| !line.is_empty()), "{name} lists no id");
+    let base = IdBase::new(paths::folder_of(list))?;
+    suite.retain(|case| kept.contains(&*base.name(&case.id)));
+    Ok(())
+}
