@@ -17,6 +17,7 @@ mod jobs;
 #[allow(dead_code)]
 mod jq;
 mod json;
+mod located;
 mod outcome;
 mod panics;
 mod paths;

@@ -16,15 +16,35 @@ pub fn word(word: impl AsRef<OsStr>) -> String {
         return quoted.into();
     }
     // Reports show a control character as an escape, which a shell would take literally.
+    format!("\"$({})\"", printing(word.as_encoded_bytes()))
+}
+
+/// A command that prints exactly these bytes.
+pub fn printing(bytes: &[u8]) -> String {
     let mut format = String::new();
-    for &byte in word.as_encoded_bytes() {
-        if byte.is_ascii_alphanumeric() || b"/._ ".contains(&byte) {
-            format.push(byte.into());
-        } else {
-            let _ = write!(format, "\\{byte:03o}");
+    for chunk in bytes.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            let mut buffer = [0; 4];
+            let own = c.encode_utf8(&mut buffer);
+            match c {
+                '\n' => format.push_str("\\n"),
+                '\\' => format.push_str("\\\\"),
+                '%' => format.push_str("%%"),
+                '\'' => push_octal(&mut format, own.as_bytes()),
+                '-' if format.is_empty() => push_octal(&mut format, own.as_bytes()),
+                _ if text::printable(own) != *own => push_octal(&mut format, own.as_bytes()),
+                _ => format.push(c),
+            }
         }
+        push_octal(&mut format, chunk.invalid());
     }
-    format!("\"$(printf '{format}')\"")
+    format!("printf '{format}'")
+}
+
+fn push_octal(format: &mut String, bytes: &[u8]) {
+    for byte in bytes {
+        let _ = write!(format, "\\{byte:03o}");
+    }
 }
 
 pub fn words(words: &[String]) -> String {

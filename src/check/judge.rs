@@ -19,6 +19,9 @@ use crate::text;
 /// How much of a failed driver's stdout, and of its stderr, a report keeps.
 pub const EXCERPT: usize = 2048;
 
+/// Of several right answers, how many a wrong one is held against for its diff.
+const MOST_EXPLAINED: usize = 20;
+
 const ACCEPTED: &str = "the driver accepted an input that it must reject";
 
 pub struct Judge {
@@ -213,7 +216,7 @@ impl Judge {
     }
 
     fn judge_replies(&self, result: &mut CaseResult, loaded: &LoadedCase, replies: &Document) {
-        match self.decide(&loaded.input, &loaded.expected, replies) {
+        match self.decide_among_answers(loaded, replies) {
             Decision::Right => {}
             Decision::Differs => self.fail_as_mismatch(result, loaded, replies),
             Decision::Rejected { reason }
@@ -237,8 +240,38 @@ impl Judge {
         }
     }
 
+    fn decide_among_answers(&self, loaded: &LoadedCase, replies: &Document) -> Decision {
+        let mut decision = self.decide(&loaded.input, &loaded.expected, replies);
+        for answer in &loaded.alternatives {
+            if matches!(decision, Decision::Right) {
+                break;
+            }
+            let other = self.decide(&loaded.input, answer, replies);
+            if matches!(other, Decision::Right | Decision::Undecided { .. }) {
+                decision = other;
+            }
+        }
+        decision
+    }
+
+    /// Against the answer that the replies come closest to.
+    fn explain_mismatch(&self, loaded: &LoadedCase, replies: &Document) -> Explanation {
+        let explanations = loaded
+            .answers()
+            .take(MOST_EXPLAINED)
+            .map(|answer| self.explain(&loaded.input, answer, replies));
+        let mut closest = explanations
+            .min_by_key(|found| found.differences.len() + found.more)
+            .unwrap_or_default();
+        if !loaded.alternatives.is_empty() && closest.help.is_empty() {
+            closest.help =
+                format!("this is the closest of {} right answers", loaded.alternatives.len() + 1);
+        }
+        closest
+    }
+
     fn fail_as_mismatch(&self, result: &mut CaseResult, loaded: &LoadedCase, replies: &Document) {
-        let explanation = self.explain(&loaded.input, &loaded.expected, replies);
+        let explanation = self.explain_mismatch(loaded, replies);
         result.fail(Verdict::Mismatch, explanation.summary);
         result.differences = explanation.differences;
         let detail = result.detail_mut();
@@ -246,7 +279,7 @@ impl Judge {
         detail.drawing = explanation.drawing;
         detail.text_diff = explanation.text_diff;
         detail.help = explanation.help;
-        if !loaded.expects_oracles_replies {
+        if !loaded.expects_oracles_replies && loaded.case.output.is_some() {
             detail.line = explanation.place.map(|place| place.line);
         }
         if !replies.is_empty() {

@@ -7,8 +7,9 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::engine::Progress;
-use crate::report::github;
+use crate::located::LocatedError;
 use crate::report::page::{Page, Tone};
+use crate::report::{github, snippet};
 
 pub fn choose_colour(choice: clap::ColorChoice) {
     let choice = match choice {
@@ -68,6 +69,14 @@ impl Stream {
 pub fn complain(message: String) {
     let _ = Stream::Err
         .show(&Page::of(|page| page.put(Tone::Bad, "error: ").line(Tone::Plain, message)));
+}
+
+pub fn explain(error: &anyhow::Error) {
+    complain(format!("{error:#}"));
+    if let Some(LocatedError { place, .. }) = error.downcast_ref() {
+        let _ = Stream::Err
+            .show(&Page::of(|page| snippet::show(page, Some(place.line), &place.excerpt)));
+    }
 }
 
 /// Drawn on stderr if that is a terminal, and gone once dropped.

@@ -51,6 +51,9 @@ pub struct LayoutFlags {
     /// The expected output, named from the input's folder, such as '{stem}.ans'
     #[arg(long, value_name = "NAME")]
     pub expect: Option<String>,
+    /// A jq filter that turns each file into cases, such as '.[] | {name, input, expect}'
+    #[arg(long, value_name = "FILTER")]
+    pub each: Option<String>,
     /// The driver must reject the cases whose ids this glob matches
     #[arg(long, value_name = "GLOB")]
     pub must_reject: Vec<String>,

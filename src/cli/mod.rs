@@ -90,10 +90,10 @@ enum CliCommand {
 /// directly on `--help` or bad usage. Call it once, from `main`.
 pub fn main() -> ExitCode {
     let outcome = dispatch();
-    if let Err(error) = &outcome {
-        let message =
-            if interrupt::happened() { "interrupted".into() } else { format!("{error:#}") };
-        console::complain(message);
+    match &outcome {
+        Ok(_) => {}
+        Err(_) if interrupt::happened() => console::complain("interrupted".into()),
+        Err(error) => console::explain(error),
     }
     match (interrupt::signal(), outcome) {
         (Some(signal), _) => ExitCode::from(128 + signal),

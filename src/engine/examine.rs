@@ -45,10 +45,12 @@ impl Examined {
 
     /// The case as a driver gets it, or the errors that keep it from any driver.
     pub fn into_valid(self, case: &Case) -> Result<LoadedCase, Vec<Finding>> {
-        let Fixture { input, output, findings } = self.fixture;
+        let Fixture { input, output, alternatives, findings } = self.fixture;
         // An output that is only close enough would move the tolerance off the right value.
         let (expected, expects_oracles_replies) = match (output, self.answer) {
-            (Some(output), Some(replies)) if output.has_same_content(&replies) => {
+            (Some(output), Some(replies))
+                if output.has_same_content(&replies) || !alternatives.is_empty() =>
+            {
                 (Some(output), false)
             }
             (_, Some(replies)) => (Some(replies), true),
@@ -58,9 +60,13 @@ impl Examined {
             (output, None) => (output, false),
         };
         match (input, expected) {
-            (Some(input), Some(expected)) if findings.is_empty() => {
-                Ok(LoadedCase { case: case.clone(), input, expected, expects_oracles_replies })
-            }
+            (Some(input), Some(expected)) if findings.is_empty() => Ok(LoadedCase {
+                case: case.clone(),
+                input,
+                expected,
+                alternatives,
+                expects_oracles_replies,
+            }),
             _ => Err(findings),
         }
     }
@@ -88,6 +94,10 @@ pub fn check_output(
     right: &Document,
 ) -> Option<Finding> {
     let (input, output) = (fixture.input.as_ref()?, fixture.output.as_ref()?);
+    let is_right = |answer| matches!(judge.decide(input, right, answer), Decision::Right);
+    if fixture.alternatives.iter().any(is_right) {
+        return None;
+    }
     let rejection = match judge.decide(input, right, output) {
         Decision::Right => return None,
         Decision::Differs => None,
@@ -102,7 +112,7 @@ pub fn check_output(
     let message = rejection
         .unwrap_or_else(|| format!("this output is not the oracle's: {}", explanation.summary));
     let mut help = explanation.help;
-    if help.is_empty() {
+    if help.is_empty() && case.row().is_none() {
         help = "correct it; if the input is what you meant, `testfest bless` writes the oracle's replies".into();
     }
     let mut wrong = Finding::new(FindingKind::WrongOutput, message, help);
@@ -113,5 +123,5 @@ pub fn check_output(
     wrong.differences = explanation.differences;
     wrong.more_differences = explanation.more;
     wrong.drawing = explanation.drawing;
-    Some(case.own(wrong).in_file(case.output.as_ref()?))
+    Some(case.own(wrong).in_file(case.output.as_deref().unwrap_or(case.file())))
 }

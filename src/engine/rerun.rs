@@ -9,6 +9,9 @@ use crate::suite::fixture::LoadedCase;
 use crate::suite::{Case, Expect, Origin};
 use crate::{shell, text};
 
+/// A longer input from a table is not written out in the command.
+const LONGEST_PRINTED: usize = 1000;
+
 pub struct Rerun {
     /// Whether a shell's `<` gives a driver what testfest gave it.
     is_fed_plainly: bool,
@@ -16,6 +19,7 @@ pub struct Rerun {
     flags: String,
     oracle_flag: Option<String>,
     expect_flag: Option<String>,
+    each: String,
 }
 
 impl Rerun {
@@ -28,6 +32,7 @@ impl Rerun {
         Self {
             is_fed_plainly: execution.feed == Feed::Verbatim && execution.memory.is_none(),
             flags: flags.iter().map(|flag| format!(" {flag}")).collect(),
+            each: settings.suite.layout.each.clone().unwrap_or_default(),
             expect_flag: settings
                 .suite
                 .layout
@@ -48,7 +53,13 @@ impl Rerun {
         // On its own, a driver that hangs or floods would never stop.
         let needs_limits = matches!(verdict, Verdict::Timeout | Verdict::OutputLimit);
         if self.is_fed_plainly && !loaded.input.was_recoded && !needs_limits {
-            return format!("{} < {}", invocation.direct(), shell::path(loaded.case.file()));
+            let input = loaded.input.bytes();
+            if loaded.case.row().is_none() {
+                return format!("{} < {}", invocation.direct(), shell::path(loaded.case.file()));
+            }
+            if input.len() <= LONGEST_PRINTED {
+                return format!("{} | {}", shell::printing(input), invocation.direct());
+            }
         }
         invocation.through(self.testfest_run(invocation, loaded))
     }
@@ -71,6 +82,10 @@ impl Rerun {
     fn case_flags(&self, case: &Case) -> String {
         let mut flags = vec![match case.origin {
             Origin::Pair | Origin::OtherLayout => shell::path(case.file()),
+            Origin::Table(_) => {
+                let (file, id) = (shell::path(case.file()), shell::word(&*case.id));
+                format!("{file} --each={} --filter={id}", shell::word(&self.each))
+            }
             Origin::Pattern => {
                 let literal = globset::escape(&text::of_name(case.file()).replace('\\', "\\\\"));
                 format!("--files={}", shell::word(literal))

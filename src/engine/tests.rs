@@ -74,7 +74,13 @@ const WELL: Ending = Ending::Exited(0);
 fn echo_case(number: usize) -> LoadedCase {
     let document = Document::of(vec![(number as i64).into()]);
     let case = Case::lone(Path::new(&number.to_string()));
-    LoadedCase { case, input: document.clone(), expected: document, expects_oracles_replies: false }
+    LoadedCase {
+        case,
+        input: document.clone(),
+        expected: document,
+        alternatives: Vec::new(),
+        expects_oracles_replies: false,
+    }
 }
 
 fn matrix(drivers: &[&FakeDriver], length: usize, fail_fast: bool) -> Vec<Vec<Option<CaseResult>>> {

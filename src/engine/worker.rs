@@ -4,12 +4,12 @@ use super::examine::{self, Examined};
 use super::oracle::OracleRuling;
 use super::scheduler::{Attempt, Signs};
 use super::{Engine, second_try, trust};
-use crate::check::Judged;
+use crate::check::{EXCERPT, Judged};
 use crate::driver::{Driver, Request, Response, Session};
 use crate::outcome::{CaseResult, Finding, FindingKind, Verdict};
 use crate::suite::fixture::{self, Fixture, LoadedCase};
 use crate::suite::{Case, Document};
-use crate::{interrupt, panics};
+use crate::{interrupt, panics, text};
 
 pub struct Worker<'a> {
     engine: &'a Engine<'a>,
@@ -157,6 +157,9 @@ impl<'a> Worker<'a> {
         }
         if second_try::may_be_load(&response) || result.detail().checker_failed {
             self.signs.deserves_second_try = true;
+        }
+        if loaded.case.row().is_some() {
+            result.detail_mut().input = text::excerpt(loaded.input.bytes(), EXCERPT);
         }
         result.detail_mut().unconfirmed = result.timed_out() && !self.is_second_try;
         result.detail_mut().rerun = self.engine.rerun.line(driver, loaded, result.verdict);

@@ -122,6 +122,12 @@ fn blessing(case: &Case, examined: Examined) -> Blessing {
         return Blessing::Right;
     }
     match examined.answer {
+        _ if case.row().is_some() => {
+            for finding in &mut findings {
+                finding.help = "bless never writes into a table; edit it yourself".into();
+            }
+            Blessing::Refused(findings)
+        }
         Some(_) if case.output.as_ref().is_some_and(|output| output.is_symlink()) => {
             for finding in &mut findings {
                 finding.help = "the output is a link, and bless does not write through one; put a file in its place".into();

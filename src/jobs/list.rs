@@ -13,6 +13,7 @@ pub fn list(suite: &Suite, max_fixture: u64) -> Report {
     report.identity.suite =
         fixture::suite_digest(suite.cases.iter().map(|case| &*case.id).zip(&digests));
     report.cases = suite.cases.iter().map(fixture::info).collect();
+    report.skipped = suite.skipped.iter().map(fixture::info).collect();
     report.grouping = suite.grouping;
     report.notices = suite.notices.clone();
     report.tally_authors();

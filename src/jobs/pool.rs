@@ -25,7 +25,10 @@ pub struct Exported {
 pub fn export(engine: &Engine, source: &ClassSource, out: &Path) -> Result<Exported> {
     let mut standings = select(engine, source, out)?;
     standings.counted.retain(|case| !case.is_capped);
-    let unfit = standings.counted.extract_if(.., |case| !case.loaded.has_output()).count();
+    let unfit = standings
+        .counted
+        .extract_if(.., |case| !case.loaded.has_output() || !case.loaded.alternatives.is_empty())
+        .count();
     if unfit > 0 {
         let cases = text::count(unfit, "case");
         standings.notices.push(format!("a pair of files cannot say what {cases} expected"));

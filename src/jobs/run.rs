@@ -93,6 +93,9 @@ impl<'a> Run<'a> {
         report.driver =
             self.driver.map(|driver| driver.name().to_string()).or_else(|| games.name());
         report.oracle = self.engine.oracle().map(|oracle| oracle.name().to_string());
+        if Shard::takes(self.shard, 0) {
+            report.skipped = self.suite.skipped.iter().map(fixture::info).collect();
+        }
         report.grouping = self.suite.grouping;
         report.notices = self.suite.notices.clone();
         report.gates.min_cases = self.engine.settings.suite.min_cases;

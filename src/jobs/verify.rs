@@ -83,6 +83,7 @@ impl Verify<'_> {
 
         let mut report = Report::new(Command::Verify);
         report.oracle = examination.oracle;
+        report.skipped = self.suite.skipped.iter().map(fixture::info).collect();
         report.grouping = self.suite.grouping;
         report.notices = examination.notices;
         report.complete = checked.len() == self.suite.cases.len();

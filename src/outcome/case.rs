@@ -15,6 +15,9 @@ pub struct CaseInfo {
     pub output: Option<Arc<str>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub must_reject: bool,
+    /// `input` is then the table, which holds the expected output too.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub in_table: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub known_failure: bool,
     #[serde(default, skip_serializing_if = "is_default")]

@@ -34,6 +34,8 @@ struct ReportFile<'a> {
     #[serde(default)]
     seconds: f64,
     cases: Cow<'a, [CaseInfo]>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    skipped: Cow<'a, [CaseInfo]>,
     results: Cow<'a, [CaseResult]>,
     findings: Cow<'a, [Finding]>,
     teams: Cow<'a, [Team]>,
@@ -83,6 +85,7 @@ impl Serialize for Report {
             oracle: self.oracle.clone(),
             seconds: self.seconds,
             cases: Cow::from(&self.cases),
+            skipped: Cow::from(&self.skipped),
             results: Cow::from(&self.results),
             findings: Cow::from(&self.findings),
             teams: Cow::from(&self.teams),
@@ -136,6 +139,7 @@ impl<'de> Deserialize<'de> for Report {
             oracle: file.oracle,
             seconds: file.seconds,
             cases: file.cases.into_owned(),
+            skipped: file.skipped.into_owned(),
             results: file.results.into_owned(),
             findings: file.findings.into_owned(),
             teams: file.teams.into_owned(),

@@ -117,8 +117,14 @@ impl Finding {
         self.kind == FindingKind::OracleFailed
     }
 
-    /// `file:line:column`, as far as it is known.
+    /// `file:line:column`, as far as it is known. For a case in a table, its id.
     pub fn location(&self) -> Option<String> {
+        if let (Some(case), Some(file)) = (&self.case, &self.file)
+            && self.line.is_none()
+            && case.contains(&format!("{}#", file.rsplit('/').next().unwrap_or(file)))
+        {
+            return Some(case.to_string());
+        }
         let position = self.line.zip(self.column).map(|(line, column)| format!(":{line}:{column}"));
         self.file.as_ref().map(|file| format!("{file}{}", position.unwrap_or_default()))
     }

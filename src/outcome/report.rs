@@ -37,6 +37,8 @@ pub struct Report {
     pub oracle: Option<String>,
     pub seconds: f64,
     pub cases: Vec<CaseInfo>,
+    /// Cases that their table says to skip. Of shards, the first has them all.
+    pub skipped: Vec<CaseInfo>,
     pub results: Vec<CaseResult>,
     pub findings: Vec<Finding>,
     pub teams: Vec<Team>,

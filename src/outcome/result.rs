@@ -56,6 +56,9 @@ pub struct Detail {
     /// The message is why the replies are wrong, and the differences are not.
     #[serde(skip_serializing_if = "is_default")]
     pub rejected: bool,
+    /// The input of a case in a table, which has no file to open.
+    #[serde(skip_serializing_if = "is_default")]
+    pub input: String,
     /// Where stdout stopped being JSON.
     #[serde(skip_serializing_if = "is_default")]
     pub source: Option<Excerpt>,

@@ -58,7 +58,7 @@ impl<'a> TestEntry<'a> {
             }
         } else if let Some(result) = self.result {
             failure::body(&mut page, result);
-            page.field("rerun", &result.detail().rerun);
+            failure::how_to_repeat(&mut page, result);
         } else {
             page.plain(&self.message).end();
         }
@@ -125,6 +125,11 @@ fn of_cases(report: &Report) -> Vec<TestEntry<'_>> {
             }
             _ => {}
         }
+        entries.push(entry);
+    }
+    for case in &report.skipped {
+        let mut entry = TestEntry::new(&case.team, &case.id, None, Vec::new());
+        entry.skip("its table says to skip it");
         entries.push(entry);
     }
     entries

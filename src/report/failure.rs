@@ -16,6 +16,11 @@ pub fn in_full(page: &mut Page, result: &CaseResult) {
         .put(Tone::Bad, result.verdict.to_string());
     page.plain("  ").line(Tone::Dim, duration(result.seconds));
     body(page, result);
+    how_to_repeat(page, result);
+}
+
+pub fn how_to_repeat(page: &mut Page, result: &CaseResult) {
+    page.quote("input", &result.detail().input, 12);
     page.field("rerun", &result.detail().rerun);
 }
 

@@ -13,7 +13,7 @@ pub mod html;
 pub mod junit;
 pub mod page;
 pub mod recognise;
-mod snippet;
+pub mod snippet;
 mod summary;
 pub mod terminal;
 pub mod text_diff;

@@ -9,10 +9,11 @@ pub fn line(report: &Report) -> String {
     let seconds = format!("{:.2} s", report.seconds);
     let sum = match report.command {
         Command::List => format!(
-            "{} {} {}",
+            "{} {} {}{}",
             count(report.cases.len(), "case"),
             if report.grouping == Grouping::Team { "of" } else { "in" },
-            count(report.teams.len(), &report.grouping.to_string())
+            count(report.teams.len(), &report.grouping.to_string()),
+            also(report.skipped.len(), "skipped")
         ),
         Command::Run => format!(
             "{} in {seconds} with {}",
@@ -62,6 +63,7 @@ fn run(report: &Report) -> String {
     let rest = [
         also_count(broken, "bad fixture"),
         also_count(excused, "known failure"),
+        also(report.skipped.len(), "skipped"),
         also(skipped, "skipped as invalid"),
         also(unjudged, "not judged by the oracle"),
         also(not_run, "not run"),
@@ -102,6 +104,7 @@ fn verify(report: &Report) -> String {
     let rest = [
         also(known.count(), "of them known"),
         also(unjudged, "not judged by the oracle"),
+        also(report.skipped.len(), "skipped"),
         also_count(warnings.count(), "warning"),
     ];
     format!("{valid} valid, {broken} broken{}", rest.concat())

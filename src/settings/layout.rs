@@ -13,6 +13,8 @@ pub struct LayoutSettings {
     pub files: Option<Glob>,
     /// The expected output, named from the input's folder.
     pub expect: Option<String>,
+    /// A jq filter that turns a file into cases.
+    pub each: Option<String>,
     pub must_reject: Vec<Glob>,
     pub must_reject_if: Option<String>,
     pub exclude: Vec<Glob>,

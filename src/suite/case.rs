@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Form;
+use super::table::{Row, RowExpect};
 use crate::outcome::Finding;
 use crate::settings::Compare;
 use crate::text;
@@ -46,6 +47,8 @@ pub enum Origin {
     OtherLayout,
     /// A file that a glob names.
     Pattern,
+    /// `input` is the table's file, and there is no `output`.
+    Table(Arc<Row>),
 }
 
 impl Case {
@@ -84,7 +87,28 @@ impl Case {
 
     /// Whether it is an input that lacks the output that it expects.
     pub fn is_unpaired(&self) -> bool {
-        self.expect == Expect::Output && self.output.is_none()
+        self.expect == Expect::Output && self.output.is_none() && self.answers_in_table().is_empty()
+    }
+
+    pub fn row(&self) -> Option<&Row> {
+        if let Origin::Table(row) = &self.origin { Some(row) } else { None }
+    }
+
+    pub fn answers_in_table(&self) -> &[Box<str>] {
+        match self.row() {
+            Some(Row { expect: RowExpect::AnyOf(answers), .. })
+                if self.expect == Expect::Output =>
+            {
+                answers
+            }
+            _ => &[],
+        }
+    }
+
+    /// Whether a file of a case that a team handed in really lies outside its checkout.
+    pub fn leads_out(&self, file: &Path) -> bool {
+        let Some(root) = &self.checkout_root else { return false };
+        file.canonicalize().is_ok_and(|real| !real.starts_with(root))
     }
 
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
@@ -94,13 +118,18 @@ impl Case {
     /// The input of a suite that is not JSON need not be JSON either.
     pub fn compare_as(&mut self, compare: Compare) {
         self.compare = compare;
-        if compare != Compare::Json && self.input_form != Form::Bytes {
+        if compare != Compare::Json && self.input_form != Form::Bytes && self.row().is_none() {
             self.input_form = compare.into();
         }
     }
 
     /// Makes a finding one about this case, placed in its input.
-    pub fn own(&self, finding: Finding) -> Finding {
+    pub fn own(&self, mut finding: Finding) -> Finding {
+        if self.row().is_some() {
+            // They would count within the case, not within the file.
+            finding.line = None;
+            finding.column = None;
+        }
         Finding { case: Some(self.id.clone()), ..finding }.of_team(&self.team).in_file(self.file())
     }
 

@@ -30,6 +30,7 @@ pub fn settle(suite: &mut Suite, layout: &LayoutSettings) -> Result<()> {
 fn pair_with_outputs(suite: &mut Suite, template: Option<&str>) -> Result<()> {
     let is_open = |case: &Case| match case.origin {
         Origin::Pattern => true,
+        Origin::Table(_) => false,
         Origin::Pair | Origin::OtherLayout => template.is_some(),
     };
     if !suite.cases.iter().any(is_open) {

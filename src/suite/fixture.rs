@@ -63,11 +63,17 @@ pub struct LoadedCase {
     pub input: Document,
     /// Empty if the case expects no output.
     pub expected: Document,
+    /// Further right answers.
+    pub alternatives: Vec<Document>,
     /// `expected` is not what an output file holds.
     pub expects_oracles_replies: bool,
 }
 
 impl LoadedCase {
+    pub fn answers(&self) -> impl Iterator<Item = &Document> {
+        std::iter::once(&self.expected).chain(&self.alternatives)
+    }
+
     pub fn has_output(&self) -> bool {
         self.case.expect == Expect::Output || self.expects_oracles_replies
     }
@@ -93,6 +99,7 @@ pub fn info(case: &Case) -> CaseInfo {
         input: shown(&case.input),
         output: shown(&case.output),
         must_reject: case.expect == Expect::Rejection,
+        in_table: case.row().is_some(),
         ..CaseInfo::default()
     }
 }
@@ -101,12 +108,17 @@ pub fn info(case: &Case) -> CaseInfo {
 pub struct Fixture {
     pub input: Option<Document>,
     pub output: Option<Document>,
+    /// Further right answers.
+    pub alternatives: Vec<Document>,
     pub findings: Vec<Finding>,
 }
 
 impl Fixture {
     pub fn read(case: &Case, max_size: u64) -> Self {
         let mut findings = pairing_findings(case);
+        if let Some(row) = case.row() {
+            return Self::of_row(case, &row.input, findings);
+        }
         let mut read = |path: &Path, form| match read_file(case, path, form, max_size) {
             Ok(document) => Some(document),
             Err(problem) => {
@@ -116,11 +128,30 @@ impl Fixture {
         };
         let input = case.input.as_deref().and_then(|path| read(path, case.input_form));
         let output = case.output.as_deref().and_then(|path| read(path, case.compare.into()));
-        Self { input, output, findings }
+        Self { input, output, alternatives: Vec::new(), findings }
+    }
+
+    fn of_row(case: &Case, input: &str, mut findings: Vec<Finding>) -> Self {
+        let mut parse = |text: &str, form| match Document::parse(text.as_bytes(), form) {
+            Ok(document) => Some(document),
+            Err(error) => {
+                findings.push(case.own(not_json(*error)));
+                None
+            }
+        };
+        let input = parse(input, case.input_form);
+        let mut answers =
+            case.answers_in_table().iter().filter_map(|answer| parse(answer, case.compare.into()));
+        let output = answers.next();
+        let alternatives = answers.collect();
+        Self { input, output, alternatives, findings }
     }
 
     /// The input alone, if it is usable.
     pub fn read_input(case: &Case, max_size: u64) -> Option<Document> {
+        if let Some(row) = case.row() {
+            return Document::parse(row.input.as_bytes(), case.input_form).ok();
+        }
         read_file(case, case.input.as_ref()?, case.input_form, max_size).ok()
     }
 
@@ -130,15 +161,17 @@ impl Fixture {
 
     /// Of the input and of the output, whatever their layout. Zeros stand for an unusable file.
     pub fn digests(&self) -> [Digest; 2] {
-        [&self.input, &self.output]
-            .map(|file| file.as_ref().map(Document::digest).unwrap_or_default())
+        let [input, mut output] = [&self.input, &self.output]
+            .map(|file| file.as_ref().map(Document::digest).unwrap_or_default());
+        for answer in &self.alternatives {
+            output = blake3::hash(&[output, answer.digest()].concat()).into();
+        }
+        [input, output]
     }
 }
 
 fn read_file(case: &Case, path: &Path, form: Form, max_size: u64) -> Result<Document, Unusable> {
-    if let Some(root) = &case.checkout_root
-        && path.canonicalize().is_ok_and(|real| !real.starts_with(root))
-    {
+    if case.leads_out(path) {
         return Err(Unusable::Unreadable {
             message: "this link leads out of the team's folder".into(),
             help: "put the file itself here",
@@ -178,7 +211,15 @@ fn pairing_findings(case: &Case) -> Vec<Finding> {
             .unwrap_or("add the input with the same ID, or delete this file".into());
         findings.push(finding(case, FindingKind::MissingInput, "this output has no input", help));
     }
-    if case.is_unpaired() {
+    if case.is_unpaired() && case.row().is_some() {
+        let message = "this case has no expect, expect_any or must_reject";
+        findings.push(finding(
+            case,
+            FindingKind::MissingOutput,
+            message,
+            "mend the filter, or see --unpaired",
+        ));
+    } else if case.is_unpaired() {
         let output = name(&case.output_path());
         let help = rename_to(&output).unwrap_or_else(|| {
             let otherwise = match case.origin {

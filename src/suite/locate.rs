@@ -1,11 +1,13 @@
 //! Finds the cases of one suite, as its settings describe it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
 use super::pattern::{self, FoundFile};
-use super::{Case, Form, Origin, Suite, discover, expectation, narrowing};
+use super::{Case, Form, Origin, Suite, discover, expectation, narrowing, table_cases};
+use crate::located::compile_filter;
 use crate::outcome::Grouping;
 use crate::settings::{Compare, Glob, LayoutSettings};
 use crate::{paths, text};
@@ -23,19 +25,51 @@ impl Locator<'_> {
         let here = [PathBuf::from(".")];
         let places = if paths.is_empty() { &here } else { paths };
         let mut suite = Suite::default();
-        if let Some(glob) = &self.layout.files {
-            let files = self.matching(glob, paths, &mut suite)?;
-            self.add_files(files, &mut suite);
-        } else if self.layout.expect.is_some() && places.iter().all(|path| path.is_file()) {
-            let files = places.iter().map(|path| FoundFile::at(path)).collect::<Result<_>>()?;
-            self.add_files(files, &mut suite);
-        } else {
-            suite = discover(places, self.may_guess)?;
+        let each =
+            self.layout.each.as_ref().map(|source| compile_filter("each", source)).transpose()?;
+        match (self.named_files(paths, places, &mut suite)?, each) {
+            (Some(files), Some(each)) => {
+                table_cases::add(
+                    &mut suite,
+                    &in_order(files),
+                    &each,
+                    self.compare.unwrap_or_default(),
+                )?;
+            }
+            (Some(files), None) => add_files(&mut suite, &in_order(files)),
+            (None, _) => suite = discover(places, self.may_guess)?,
         }
         suite.compare_as(self.compare);
         expectation::settle(&mut suite, self.layout)?;
         narrowing::narrow(&mut suite, self.layout)?;
         Ok(suite)
+    }
+
+    /// `None` if the settings leave it to discovery.
+    fn named_files(
+        &self,
+        paths: &[PathBuf],
+        places: &[PathBuf],
+        suite: &mut Suite,
+    ) -> Result<Option<Vec<FoundFile>>> {
+        let layout = self.layout;
+        if let Some(glob) = &layout.files {
+            return self.matching(glob, paths, suite).map(Some);
+        }
+        let are_files = places.iter().all(|path| path.is_file());
+        if layout.each.is_none() && !(layout.expect.is_some() && are_files) {
+            return Ok(None);
+        }
+        let mut files = Vec::new();
+        for place in places {
+            real_place(place)?;
+            if place.is_dir() {
+                files.extend(pattern::matches("**/*.json", place)?.files);
+            } else {
+                files.push(FoundFile::at(place)?);
+            }
+        }
+        Ok(Some(files))
     }
 
     /// A path narrows the glob. Where that leaves nothing, the glob is tried from the path.
@@ -69,27 +103,31 @@ impl Locator<'_> {
         }
         Ok(files)
     }
+}
 
-    fn add_files(&self, mut files: Vec<FoundFile>, suite: &mut Suite) {
-        files.sort_by_cached_key(|file| {
-            (text::natural_key(folder_in_id(file)), text::natural_key(&file.id), file.id.clone())
-        });
-        files.dedup_by(|a, b| a.real == b.real);
-        suite.grouping = Grouping::Folder;
-        for siblings in files.chunk_by(|a, b| folder_in_id(a) == folder_in_id(b)) {
-            let team: std::sync::Arc<str> = folder_in_id(&siblings[0]).into();
-            for file in siblings {
-                suite.cases.push(Case {
-                    team: team.clone(),
-                    folder: suite.folders.len(),
-                    input: Some(file.typed.clone()),
-                    input_form: Form::Bytes,
-                    origin: Origin::Pattern,
-                    ..Case::new(file.id.as_str().into())
-                });
-            }
-            suite.folders.push(paths::tidy(paths::folder_of(&siblings[0].typed)));
+fn in_order(mut files: Vec<FoundFile>) -> Vec<FoundFile> {
+    files.sort_by_cached_key(|file| {
+        (text::natural_key(folder_in_id(file)), text::natural_key(&file.id), file.id.clone())
+    });
+    files.dedup_by(|a, b| a.real == b.real);
+    files
+}
+
+fn add_files(suite: &mut Suite, files: &[FoundFile]) {
+    suite.grouping = Grouping::Folder;
+    for siblings in files.chunk_by(|a, b| folder_in_id(a) == folder_in_id(b)) {
+        let team: Arc<str> = folder_in_id(&siblings[0]).into();
+        for file in siblings {
+            suite.cases.push(Case {
+                team: team.clone(),
+                folder: suite.folders.len(),
+                input: Some(file.typed.clone()),
+                input_form: Form::Bytes,
+                origin: Origin::Pattern,
+                ..Case::new(file.id.as_str().into())
+            });
         }
+        suite.folders.push(paths::tidy(paths::folder_of(&siblings[0].typed)));
     }
 }
 

@@ -13,8 +13,8 @@ mod locate;
 mod name;
 mod narrowing;
 mod pattern;
-#[allow(dead_code)]
 pub mod table;
+mod table_cases;
 pub mod taken;
 #[cfg(test)]
 mod tests;
@@ -40,6 +40,9 @@ pub struct Suite {
     pub cases: Vec<Case>,
     /// Cases in the same folders that were not asked for. They still tell a folder's game.
     pub bystanders: Vec<Case>,
+    /// Cases that their table says to skip.
+    pub skipped: Vec<Case>,
+    /// Or the files of tables.
     pub folders: Vec<PathBuf>,
     /// The folders that were to be searched to any depth, as ids name them.
     pub searched: Vec<PathBuf>,
@@ -71,10 +74,11 @@ impl Suite {
 
     /// Those that were asked for, and those that were not.
     pub fn all_cases(&self) -> impl Iterator<Item = &Case> {
-        self.cases.iter().chain(&self.bystanders)
+        self.cases.iter().chain(&self.bystanders).chain(&self.skipped)
     }
 
     pub fn retain(&mut self, keep: impl Fn(&Case) -> bool) {
         self.bystanders.extend(self.cases.extract_if(.., |case| !keep(case)));
+        self.bystanders.extend(self.skipped.extract_if(.., |case| !keep(case)));
     }
 }

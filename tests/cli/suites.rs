@@ -126,3 +126,88 @@ fn a_class_can_hand_in_any_layout() {
         [hand_in("b") + "/input1.json"]
     );
 }
+
+const TABLE: &str = r#"[
+  {"n": "big", "in": 12345678901234567890.10, "out": 12345678901234567890.1},
+  {"n": "off by a hair", "in": 12345678901234567891, "out": 12345678901234567890},
+  {"n": "either", "in": [2], "any": [[1], [2]]},
+  {"n": "neither", "in": [3, "it's 100%\\"], "any": [0, [4, "it's 100%\\"]]},
+  {"n": "bad", "in": "x", "bad": true},
+  {"n": "later", "off": true}
+]"#;
+const EACH: &str =
+    ".[] | {name: .n, input: .in, expect: .out, expect_any: .any, must_reject: .bad, skip: .off}";
+
+fn table() -> Dir {
+    let dir = Dir::new();
+    dir.write("t.json", TABLE).script("echo", "grep -v x");
+    dir.write("testfest.toml", format!("files = 't.json'\neach = '{EACH}'\ndriver = './echo'"));
+    dir
+}
+
+#[test]
+fn a_table_holds_cases_of_every_kind() {
+    let dir = table();
+    assert_eq!(
+        results(&dir, ""),
+        [
+            "t.json#big pass",
+            "t.json#off by a hair mismatch",
+            "t.json#either pass",
+            "t.json#neither mismatch",
+            "t.json#bad pass",
+        ]
+    );
+    dir.run("run --junit junit.xml")
+        .says("3 passed, 2 failed, 1 skipped")
+        .says("closest of 2")
+        .says("expected 4, got 3");
+    assert!(dir.read("junit.xml").contains("t.json#later"));
+    dir.run("list").says("t.json#either\n").says("5 cases in 1 file, 1 skipped");
+    dir.run("bless --oracle ./echo")
+        .exits(1)
+        .says("never writes into a table")
+        .says("t.json#neither");
+    assert_eq!(dir.read("t.json"), TABLE);
+}
+
+#[test]
+fn a_failure_in_a_table_shows_its_input_and_a_line_that_repeats_it() {
+    let dir = table();
+    dir.run("run --filter hair").says("input:\n  │ 12345678901234567891");
+    let rerun = |flags| {
+        let report = dir.report(&format!("run --filter neither {flags}"), 1);
+        dir.shell(report["results"][0]["detail"]["rerun"].as_str().unwrap())
+    };
+    assert_eq!(rerun("").out, "[3,\"it's 100%\\\\\"]\n");
+    rerun("--feed compact").says("t.json#neither").says("0 passed, 1 failed");
+}
+
+#[test]
+fn tables_can_be_sharded_and_have_known_failures() {
+    let dir = table();
+    dir.run("run --known-failures known --update-known-failures").exits(0);
+    assert_eq!(dir.read("known"), "t.json#off by a hair\nt.json#neither\n");
+    let whole = dir.report("run --known-failures known", 0);
+    dir.shell(
+        "for i in 1 2; do testfest run --known-failures known --shard $i/2 --json $i.out; done",
+    )
+    .exits(0);
+    assert_eq!(timeless(dir.report("merge 1.out 2.out", 0)), timeless(whole));
+}
+
+#[test]
+fn a_bad_filter_or_table_is_named_before_any_driver_starts() {
+    let dir = table();
+    dir.script("echo", "touch started");
+    dir.run("run --each '.[] | {name: .n,, input}'").exits(2).says("does not compile").says("^");
+    dir.run("run --each '.[] | {name: .n, inptu: 1}'")
+        .exits(2)
+        .says("t.json")
+        .says("big")
+        .says("inptu");
+    dir.run("run --each '.[] | error(\"no\")'").exits(2).says("t.json");
+    dir.run("run --compare text").exits(2).says("big");
+    dir.write("t.json", "[{},]").run("run").exits(2).says("t.json").says("line 1");
+    assert!(!dir.has("started"));
+}

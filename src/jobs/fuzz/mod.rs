@@ -165,8 +165,13 @@ impl<'a> Fuzz<'a> {
         if !self.source.is_fully_answered(&input.values, &replies.values) {
             return Trial::Skipped;
         }
-        let loaded =
-            LoadedCase { case, input, expected: replies.tidied(), expects_oracles_replies: true };
+        let loaded = LoadedCase {
+            case,
+            input,
+            expected: replies.tidied(),
+            alternatives: Vec::new(),
+            expects_oracles_replies: true,
+        };
         let Tested { mut result, objections, .. } = worker.test(self.driver, &loaded);
         if let Some(objection) = objections.first() {
             // The oracle accepts the input, so this is the driver's failure.
