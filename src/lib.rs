@@ -14,7 +14,6 @@ mod files;
 mod games;
 mod interrupt;
 mod jobs;
-#[allow(dead_code)]
 mod jq;
 mod json;
 mod located;

@@ -59,6 +59,11 @@ impl Judge {
         self.checker.is_some()
     }
 
+    /// Whether an output can be at fault with no other to hold it against.
+    pub fn can_fail_alone(&self) -> bool {
+        self.has_checker() || self.settings.normalize.is_some()
+    }
+
     /// Whether replies with different digests may be equal.
     pub fn is_loose(&self) -> bool {
         self.settings.rules.is_loose()

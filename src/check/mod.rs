@@ -6,6 +6,7 @@ mod checker;
 mod comparison;
 mod explanation;
 mod judge;
+mod normalized;
 
 use anyhow::Result;
 use as_text::TextComparison;
@@ -13,13 +14,21 @@ pub use comparison::{Comparison, Decision};
 pub use explanation::Explanation;
 pub use judge::{EXCERPT, Judge, Judged};
 
+use normalized::Normalized;
+
+use crate::located::compile_filter;
 use crate::plain::Mode;
 use crate::settings::{Compare, ComparisonSettings};
 
 pub fn comparison(compare: Compare, settings: &ComparisonSettings) -> Result<Box<dyn Comparison>> {
     let rules = settings.rules.clone();
     Ok(match compare {
-        Compare::Json => Box::new(rules),
+        Compare::Json => match &settings.normalize {
+            Some(source) => {
+                Box::new(Normalized { filter: compile_filter("normalize", source)?, rules })
+            }
+            None => Box::new(rules),
+        },
         Compare::Text => Box::new(TextComparison { mode: Mode::Text, rules }),
         Compare::Tokens => Box::new(TextComparison { mode: Mode::Tokens, rules }),
         Compare::Exact => Box::new(TextComparison { mode: Mode::Exact, rules }),

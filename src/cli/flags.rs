@@ -97,6 +97,9 @@ pub struct EqualityFlags {
     /// The order of the array at this JSON Pointer does not count ('' is the whole reply, * any step)
     #[arg(long, value_name = "POINTER")]
     pub unordered: Vec<Pattern>,
+    /// A jq filter that is applied to each expected and actual value before they are compared
+    #[arg(long, value_name = "FILTER")]
+    pub normalize: Option<String>,
 }
 
 /// For every command that starts programs and compares their replies.

@@ -113,7 +113,12 @@ impl EqualityFlags {
             relative_tolerance: self.relative_tolerance.clone(),
             unordered: self.unordered.clone(),
         };
-        ComparisonSettings { compare: self.compare, rules, ..ComparisonSettings::default() }
+        ComparisonSettings {
+            compare: self.compare,
+            rules,
+            normalize: self.normalize.clone(),
+            ..ComparisonSettings::default()
+        }
     }
 }
 

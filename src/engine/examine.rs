@@ -103,7 +103,7 @@ pub fn check_output(
         Decision::Differs => None,
         Decision::Rejected { reason } => Some(reason.replacen("the replies", "this output", 1)),
         Decision::Undecided { reason } => {
-            let help = "this says nothing about the fixture; mend the checker";
+            let help = "this says nothing about the fixture; mend the checker or the filter";
             return Some(case.own(Finding::new(FindingKind::OracleFailed, reason, help)));
         }
     };

@@ -130,6 +130,7 @@ fn comparing_flags(settings: &ComparisonSettings) -> Vec<String> {
     let ComparisonSettings {
         compare: _,
         rules,
+        normalize,
         checker,
         strict_stderr,
         ignore_exit_code,
@@ -147,6 +148,9 @@ fn comparing_flags(settings: &ComparisonSettings) -> Vec<String> {
     }
     for pattern in &rules.unordered {
         flags.push(format!("--unordered {}", shell::word(pattern.to_string())));
+    }
+    if let Some(filter) = normalize {
+        flags.push(format!("--normalize={}", shell::word(filter)));
     }
     if let Some(checker) = checker {
         flags.push(program_flag("checker", checker));

@@ -128,7 +128,7 @@ impl<'a> Worker<'a> {
         let right = match (answer, &fixture.output) {
             (Some(replies), _) => replies,
             // With no oracle, a checker can still tell whether the output is a right answer.
-            (None, Some(output)) if judge.has_checker() && fixture.findings.is_empty() => output,
+            (None, Some(output)) if judge.can_fail_alone() && fixture.findings.is_empty() => output,
             _ => return examined,
         };
         let flaw = examine::check_output(judge, case, fixture, right);

@@ -75,6 +75,8 @@ pub struct ComparisonSettings {
     pub compare: Option<Compare>,
     #[serde(flatten)]
     pub rules: Rules,
+    /// A jq filter for each expected and actual value.
+    pub normalize: Option<String>,
     pub checker: Option<CommandLine>,
     pub strict_stderr: bool,
     pub ignore_exit_code: bool,

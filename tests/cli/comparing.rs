@@ -69,3 +69,30 @@ fn a_checker_gets_the_text_and_speaks_first() {
     let ran = dir.run("run s --driver cat --compare text --checker ./check").exits(1);
     assert_eq!(ran.out.lines().nth(1), Some("  the checker rejects the replies: unsorted: a b"));
 }
+
+#[test]
+fn normalize_leaves_only_what_still_differs_and_never_passes_what_it_fails_on() {
+    let dir = Dir::new();
+    dir.pair(
+        "s",
+        1,
+        r#"{"at": 1, "n": "A", "x": 0.10000000000000000001}"#,
+        r#"{"n": "a", "x": 0.10000000000000000001}"#,
+    );
+    dir.pair(
+        "s",
+        2,
+        r#"{"at": 1, "n": "A", "x": 0.10000000000000000001}"#,
+        r#"{"at": 2, "n": "a", "x": 0.1}"#,
+    );
+    dir.pair("s", 3, "7", r#"{"n": "a"}"#).pair("s", 4, "7", "7");
+    dir.write("testfest.toml", "normalize = 'del(.at) | .n |= ascii_downcase'");
+    let report = dir.report("run s --driver cat", 1);
+    assert_eq!(verdicts(&report), ["pass", "mismatch", "mismatch", "bad-fixture"]);
+    assert_eq!(column(&report["results"][1], "differences", "path"), ["/x"]);
+    assert!(column(&report, "results", "message")[2].starts_with("normalize fails on the replies"));
+    dir.run("verify s").exits(1).says("normalize fails on the expected output");
+    dir.run("diff s/output1.json s/input1.json").exits(0);
+    dir.run("run s --driver cat --normalize empty").says("0 passed");
+    dir.run("run s --driver cat --normalize 'del(.at'").exits(2).says("^");
+}
