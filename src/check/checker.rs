@@ -61,6 +61,7 @@ impl Checker {
                 Form::Text | Form::Bytes => fs::write(path, replies.bytes())?,
             }
         }
-        Ok(process::execute(&self.program.with_arguments(&paths), b"", false, &self.limits))
+        let program = self.program.with_input_file(&paths[0]).with_arguments(&paths);
+        Ok(process::execute(&program, b"", false, &self.limits))
     }
 }

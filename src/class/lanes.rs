@@ -100,7 +100,10 @@ impl Session for LaneSession<'_> {
             Ok(program) => program,
             Err(reason) => return Response::Ran(Execution::not_started(reason.clone())),
         };
-        let execute = || driver::execute(program, request.input, workspace.submission.settings);
+        let lane = self.own_lane.unwrap_or(0);
+        let temporary = workspace.temporary(lane);
+        let execute =
+            || driver::execute(program, request, workspace.submission.settings, Some(&temporary));
         let mut execution = match self.own_lane {
             Some(0) => {
                 let _running = first_lane.read();
@@ -113,7 +116,6 @@ impl Session for LaneSession<'_> {
             }
         };
         self.lanes.state().execution_seconds = execution.seconds;
-        let lane = self.own_lane.unwrap_or(0);
         execution.stderr = workspace.without_scratch_path(lane, execution.stderr);
         Response::Ran(execution)
     }

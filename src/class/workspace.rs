@@ -79,7 +79,7 @@ impl<'a> Workspace<'a> {
         lane: usize,
         copy_to: impl FnOnce(&Path) -> io::Result<TreeSurvey>,
     ) -> io::Result<TreeSurvey> {
-        fs::create_dir_all(self.lane(lane).join(".tmp"))?;
+        fs::create_dir_all(self.temporary(lane))?;
         let survey = copy_to(&self.lane(lane).join(&self.checkout));
         process::wait_for_starting_children();
         survey
@@ -87,6 +87,10 @@ impl<'a> Workspace<'a> {
 
     fn lane(&self, lane: usize) -> PathBuf {
         self.root.join(format!("lane-{lane}"))
+    }
+
+    pub fn temporary(&self, lane: usize) -> PathBuf {
+        self.lane(lane).join(".tmp")
     }
 
     /// The assignment's folder in a lane.
@@ -100,7 +104,7 @@ impl<'a> Workspace<'a> {
 
     pub fn environment(&self, lane: usize) -> Environment {
         let mut environment = self.submission.settings.environment.clone();
-        let temporary = self.lane(lane).join(".tmp");
+        let temporary = self.temporary(lane);
         if self.is_sandboxed() {
             environment.move_into(&self.root.join("home"), &temporary);
         } else {

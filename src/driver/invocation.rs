@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use crate::process::before_input_file;
 use crate::shell;
 
 pub struct Invocation {
@@ -25,6 +26,36 @@ impl Invocation {
         let mut steps = self.steps_in_folder();
         steps.push(shell::words(&self.words));
         self.with_variables(steps)
+    }
+
+    pub fn takes_input_file(&self) -> bool {
+        self.words.iter().any(|word| before_input_file(word.as_bytes()).is_some())
+    }
+
+    /// The same with a file as its input.
+    pub fn direct_on(&self, file: &Path) -> String {
+        if !self.takes_input_file() {
+            return format!("{} < {}", self.direct(), shell::path(file));
+        }
+        let file = shell::path(&self.path_for(file).unwrap_or(file.into()));
+        let fill = |word: &String| match before_input_file(word.as_bytes()) {
+            Some([]) => file.clone(),
+            Some(flag) => shell::word(&word[..flag.len()]) + &file,
+            None => shell::word(word),
+        };
+        let mut steps = self.steps_in_folder();
+        steps.push(self.words.iter().map(fill).collect::<Vec<_>>().join(" "));
+        self.with_variables(steps)
+    }
+
+    /// A path of the current directory as the program must be given it.
+    pub fn path_for(&self, file: &Path) -> Option<PathBuf> {
+        let looks_like_flag = file.as_os_str().as_encoded_bytes().starts_with(b"-");
+        if self.starts_here() && !looks_like_flag {
+            Some(file.into())
+        } else {
+            std::path::absolute(file).ok()
+        }
     }
 
     /// The same for a command of the current directory that starts it in turn.

@@ -1,10 +1,14 @@
 //! A driver that is a program, started afresh for each case.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use tempfile::TempDir;
+
 use super::{Driver, Invocation, Request, Response, Session};
+use crate::files;
 use crate::json::{self, Layout};
 use crate::process::{self, Execution, Program};
 use crate::settings::{CommandLine, ExecutionSettings, Feed};
@@ -22,6 +26,27 @@ impl ProgramDriver {
         let (program, invocation) = locate(command, settings)?;
         let name = command.text.as_str().into();
         Ok(Self { name, program, invocation, settings: settings.clone() })
+    }
+
+    /// A program that takes a file gets the fixture itself if it can, so that it finds the files
+    /// beside it.
+    fn execute(&self, request: Request) -> Execution {
+        let Request { case, input } = request;
+        let is_as_in_file =
+            case.row().is_none() && !input.was_recoded && self.settings.feed == Feed::Verbatim;
+        if self.program.takes_input_file()
+            && is_as_in_file
+            && case.file().is_file()
+            && let Some(file) = self.invocation.path_for(case.file())
+        {
+            return process::execute(
+                &self.program.with_input_file(&file),
+                b"",
+                false,
+                &self.settings.limits(),
+            );
+        }
+        execute(&self.program, request, &self.settings, None)
     }
 }
 
@@ -41,7 +66,7 @@ impl Driver for ProgramDriver {
 
 impl Session for &ProgramDriver {
     fn run(&mut self, request: Request) -> Response {
-        Response::Ran(execute(&self.program, request.input, &self.settings))
+        Response::Ran(self.execute(request))
     }
 }
 
@@ -66,10 +91,41 @@ pub fn locate(
     Ok((program, Invocation::new(folder.clone(), words)))
 }
 
-/// Runs a program on one input, laid out and delivered as the feed says.
-pub fn execute(program: &Program, input: &Document, settings: &ExecutionSettings) -> Execution {
-    let bytes = laid_out(input, settings.feed);
+/// Runs a program on one input, laid out and delivered as the feed says. One that takes a file
+/// gets a copy, in `temporary` if that is given.
+pub fn execute(
+    program: &Program,
+    request: Request,
+    settings: &ExecutionSettings,
+    temporary: Option<&Path>,
+) -> Execution {
+    let bytes = laid_out(request.input, settings.feed);
+    if program.takes_input_file() {
+        return match write_copy(request, &bytes, temporary) {
+            Ok((_folder, file)) => {
+                process::execute(&program.with_input_file(&file), b"", false, &settings.limits())
+            }
+            Err(error) => Execution::not_started(format!("cannot write its input file: {error}")),
+        };
+    }
     process::execute(program, &bytes, settings.feed == Feed::Dribble, &settings.limits())
+}
+
+fn write_copy(
+    request: Request,
+    bytes: &[u8],
+    temporary: Option<&Path>,
+) -> io::Result<(TempDir, PathBuf)> {
+    let folder = match temporary {
+        Some(temporary) => tempfile::tempdir_in(temporary)?,
+        None => files::scratch_folder()?,
+    };
+    let own_extension =
+        if request.case.row().is_some() { None } else { request.case.file().extension() };
+    let extension = own_extension.unwrap_or(request.input.form.extension().as_ref());
+    let file = std::path::absolute(folder.path().join("input").with_extension(extension))?;
+    std::fs::write(&file, bytes)?;
+    Ok((folder, file))
 }
 
 /// Only JSON has other layouts.

@@ -55,9 +55,9 @@ impl Rerun {
         if self.is_fed_plainly && !loaded.input.was_recoded && !needs_limits {
             let input = loaded.input.bytes();
             if loaded.case.row().is_none() {
-                return format!("{} < {}", invocation.direct(), shell::path(loaded.case.file()));
+                return invocation.direct_on(loaded.case.file());
             }
-            if input.len() <= LONGEST_PRINTED {
+            if input.len() <= LONGEST_PRINTED && !invocation.takes_input_file() {
                 return format!("{} | {}", shell::printing(input), invocation.direct());
             }
         }

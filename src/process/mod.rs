@@ -19,7 +19,7 @@ pub use grants::Grants;
 #[cfg(target_os = "linux")]
 use linux as native;
 pub use native::{Sandbox, sandbox_gaps};
-pub use program::{Program, StartError, split};
+pub use program::{Program, StartError, before_input_file, split};
 pub use pump::execute;
 use rustix::process::Resource;
 use serde::{Deserialize, Serialize};

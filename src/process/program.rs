@@ -58,6 +58,14 @@ pub fn split(command: &str, folder: &Path) -> Result<Vec<String>, StartError> {
     shlex::split(command).filter(|words| !words.is_empty()).ok_or(StartError::Malformed)
 }
 
+/// For the word `{input}` or `--flag={input}`, what stands before the braces. Elsewhere, as within a
+/// script, a file's name could become code.
+pub fn before_input_file(word: &[u8]) -> Option<&[u8]> {
+    let start = word.strip_suffix(b"{input}")?;
+    let is_flag = start.starts_with(b"-") && start.ends_with(b"=") && !start.contains(&b' ');
+    (start.is_empty() || is_flag).then_some(start)
+}
+
 fn c_string(text: impl AsRef<OsStr>) -> Result<CString, StartError> {
     CString::new(text.as_ref().as_bytes()).map_err(|_| StartError::Malformed)
 }
@@ -147,6 +155,23 @@ impl Program {
             one_output: false,
             needs_shell,
         })
+    }
+
+    pub fn takes_input_file(&self) -> bool {
+        self.argv.iter().any(|word| before_input_file(word.as_bytes()).is_some())
+    }
+
+    /// With this path in place of `{input}`.
+    pub fn with_input_file(&self, path: &Path) -> Self {
+        let mut filled = self.clone();
+        for word in &mut filled.argv {
+            if let Some(start) = before_input_file(word.as_bytes())
+                && let Ok(replaced) = CString::new([start, path.as_os_str().as_bytes()].concat())
+            {
+                *word = replaced;
+            }
+        }
+        filled
     }
 
     pub fn with_arguments(&self, arguments: &[PathBuf]) -> Self {

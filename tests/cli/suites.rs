@@ -211,3 +211,17 @@ fn a_bad_filter_or_table_is_named_before_any_driver_starts() {
     dir.write("t.json", "[{},]").run("run").exits(2).says("t.json").says("line 1");
     assert!(!dir.has("started"));
 }
+
+#[test]
+fn a_driver_can_take_its_input_as_a_file() {
+    let dir = table();
+    assert_eq!(results(&dir, "--driver 'grep -v x {input}'"), results(&dir, ""));
+
+    let dir = Dir::new();
+    dir.script("tool/show", r#"cat "${1#--in=}" -"#).pair("s $(x)", 1, "1", "2");
+    let report = dir.report("run --cwd tool --driver './show --in={input}'", 1);
+    assert_eq!(report["results"][0]["stdout"], "1");
+    assert_eq!(dir.shell(report["results"][0]["detail"]["rerun"].as_str().unwrap()).out, "1");
+    dir.team("a", "cat $1").echoes("a", &[1]);
+    assert_eq!(dir.scores("--run './run {input}'"), [52.0]);
+}
