@@ -31,7 +31,15 @@ pub fn gather(
 ) -> Result<Vec<Candidate>> {
     let mut extra = Suite::default();
     if !added.is_empty() {
-        extra = suite::gather(added, settings, true)?;
+        extra = suite::gather(added, settings)?;
+        let places: Vec<_> = added.iter().map(text::of_name).collect();
+        ensure!(!extra.cases.is_empty(), "no cases found in {}", text::some_of(&places, 3));
+    }
+    if settings.suite.are_picked {
+        let mut picked = suite::gather_picked(&[], settings)?;
+        // A suite with no glob would find the teams' own cases.
+        picked.retain(|(view, _)| view.layout.files.is_some());
+        extra.append(suite::join(picked));
     }
     let hand_ins = |may_guess| -> Vec<_> {
         class
@@ -63,17 +71,21 @@ pub fn gather(
         }
     }
 
-    ensure!(
-        added.is_empty() || !extra.cases.is_empty(),
-        "no cases found in {}",
-        text::some_of(&added.iter().map(text::of_name).collect::<Vec<_>>(), 3)
-    );
     notices.extend(extra.notices);
-    let taken: HashSet<_> = candidates.iter().map(|candidate| candidate.case.id.clone()).collect();
-    let new = extra.cases.into_iter().filter(|case| !taken.contains(&case.id));
+    let mut taken: HashSet<_> =
+        candidates.iter().map(|candidate| candidate.case.id.clone()).collect();
+    let new = extra.cases.into_iter().filter(|case| taken.insert(case.id.clone()));
     // With no teams, the added cases are a flat pool of the teams' own.
     let can_be_capped = class.members.is_empty();
     candidates.extend(new.map(|case| Candidate { case, is_added: true, can_be_capped }));
+    for view in settings.named_suites() {
+        let has_case = candidates.iter().any(|candidate| candidate.case.suite == view.index);
+        ensure!(
+            has_case || !settings.suite.are_picked,
+            "no cases found for --suite {}",
+            view.named.map_or("", |named| &named.name)
+        );
+    }
     Ok(candidates)
 }
 
@@ -86,7 +98,7 @@ fn handed_in(
 ) -> Result<(Vec<Case>, Option<String>)> {
     let Some(folder) = member.hand_in() else { return Ok(Default::default()) };
     let checkout_root: Arc<Path> = paths::or_dot(&member.root).canonicalize()?.into();
-    let mut suite = suite::gather(std::slice::from_ref(&folder), settings, may_guess)?;
+    let mut suite = suite::gather_hand_in(&folder, settings, may_guess)?;
     suite.bystanders.clear();
     suite.retain(|case| match case.origin {
         _ if is_plain || paths::folder_of(case.file()) == folder => true,

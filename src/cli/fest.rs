@@ -98,7 +98,7 @@ impl Args {
         }
         settings.class = self.class.settings(config);
         settings.class.only_teams = self.team.clone();
-        self.class.layout.apply_to(&mut settings, config, false)?;
+        self.class.suites.apply_to(&mut settings, config, false)?;
         Ok(settings)
     }
 

@@ -20,7 +20,7 @@ pub struct CaseFlags {
     #[arg(long, value_name = "TEXT")]
     pub filter: Option<String>,
     #[command(flatten)]
-    pub layout: LayoutFlags,
+    pub suites: SuiteChoiceFlags,
 }
 
 #[derive(Args)]
@@ -39,7 +39,34 @@ pub struct ClassFlags {
     #[arg(long, value_name = "TEXT")]
     pub filter: Option<String>,
     #[command(flatten)]
+    pub suites: SuiteChoiceFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Suites")]
+pub struct SuiteChoiceFlags {
+    /// Take this [suite.NAME] of testfest.toml [default: all of them, if no PATH is given]
+    #[arg(long, value_name = "NAME")]
+    pub suite: Vec<String>,
+    #[command(flatten)]
     pub layout: LayoutFlags,
+}
+
+/// The keys of a `[suite.NAME]`.
+#[derive(Args)]
+pub struct SuiteKeys {
+    #[command(flatten)]
+    pub layout: LayoutFlags,
+    #[command(flatten)]
+    pub comparing: ComparingFlags,
+    #[arg(long)]
+    pub strict_stderr: bool,
+    #[arg(long)]
+    pub ignore_exit_code: bool,
+    #[arg(long)]
+    pub driver: Option<String>,
+    #[arg(long)]
+    pub cwd: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -102,9 +129,8 @@ pub struct EqualityFlags {
     pub normalize: Option<String>,
 }
 
-/// For every command that starts programs and compares their replies.
 #[derive(Args)]
-pub struct EngineFlags {
+pub struct ComparingFlags {
     #[command(flatten)]
     pub equality: EqualityFlags,
     /// Decides instead of the diff. It gets the input, expected and actual files, and exits 0 or 1
@@ -113,6 +139,13 @@ pub struct EngineFlags {
     /// The exit code by which a driver rejects an input [default: 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..), help_heading = "Comparing")]
     pub reject_code: Option<u8>,
+}
+
+/// For every command that starts programs and compares their replies.
+#[derive(Args)]
+pub struct EngineFlags {
+    #[command(flatten)]
+    pub comparing: ComparingFlags,
     #[command(flatten)]
     pub reading: ReadingFlags,
     /// Stop a program that takes longer on one case

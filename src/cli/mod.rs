@@ -17,6 +17,7 @@ mod pool;
 mod publish;
 mod run;
 mod settings;
+mod suites;
 mod values;
 mod verify;
 

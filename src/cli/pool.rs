@@ -51,7 +51,7 @@ impl Args {
     fn export(&self, config: &Config, out: &Path) -> Result<Exported> {
         let mut settings = self.verifying.settings(config);
         settings.class = self.class.settings(config);
-        self.class.layout.apply_to(&mut settings, config, false)?;
+        self.class.suites.apply_to(&mut settings, config, false)?;
         let bar = Bar::new();
         let engine = Engine::new(&settings, &bar)?;
         self.verifying.engine.start()?;

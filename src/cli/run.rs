@@ -87,10 +87,13 @@ impl Args {
         destinations.spare_suite(&suite)?;
         let known = self.known.read(config, &suite, &destinations)?;
 
+        let own = driver::of_suites(&settings, |index| {
+            suite.cases.iter().any(|case| case.suite == index)
+        })?;
         let run = Run {
             engine: &engine,
             suite: &suite,
-            driver: driver.as_deref(),
+            drivers: own.iter().map(|own| own.as_deref().or(driver.as_deref())).collect(),
             shard: self.shard,
             known_failures: known.as_ref().map(|known| &known.list),
             fail_fast: self.fail_fast,

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::config::Config;
 use super::flags::{
-    CaseFlags, ClassFlags, DriverFlags, EngineFlags, EqualityFlags, KnownFailureFlags, LayoutFlags,
-    ReadingFlags, VerifyingFlags,
+    CaseFlags, ClassFlags, ComparingFlags, DriverFlags, EngineFlags, EqualityFlags,
+    KnownFailureFlags, LayoutFlags, ReadingFlags, VerifyingFlags,
 };
 use crate::class::ClassSource;
 use crate::jobs::destinations::Destinations;
@@ -47,18 +47,13 @@ impl CaseFlags {
     }
 
     pub fn apply_to(&self, settings: &mut Settings, config: &Config) -> Result<()> {
-        self.layout.apply_to(settings, config, self.paths.is_empty())
+        self.suites.apply_to(settings, config, self.paths.is_empty())
     }
 }
 
 impl LayoutFlags {
-    /// `is_whole` says that the job looks at all cases, and not only those beneath some paths.
-    pub fn apply_to(&self, settings: &mut Settings, config: &Config, is_whole: bool) -> Result<()> {
-        settings.suite.layout = self.settings(config, is_whole);
-        Ok(())
-    }
-
-    fn settings(&self, config: &Config, is_whole: bool) -> LayoutSettings {
+    /// `is_whole` says that the job looks at all the cases that these flags describe.
+    pub fn settings(&self, config: &Config, is_whole: bool) -> LayoutSettings {
         let glob = |flag: &str, text: &String| {
             let folder = config.home_of(flag);
             let sees_all = is_whole && (self.files.is_some() || folder == Path::new("."));
@@ -122,14 +117,22 @@ impl EqualityFlags {
     }
 }
 
+impl ComparingFlags {
+    pub fn settings(&self, config: &Config) -> ComparisonSettings {
+        ComparisonSettings {
+            checker: command_line(config, "checker", self.checker.as_deref()),
+            reject_code: self.reject_code,
+            ..self.equality.settings()
+        }
+    }
+}
+
 impl EngineFlags {
     pub fn settings(&self, config: &Config, oracle: Option<&str>) -> Settings {
         let mut settings = Settings::default();
         settings.execution.timeout = self.timeout;
         settings.execution.max_output = self.max_output;
-        settings.comparison = self.equality.settings();
-        settings.comparison.checker = command_line(config, "checker", self.checker.as_deref());
-        settings.comparison.reject_code = self.reject_code;
+        settings.comparison = self.comparing.settings(config);
         settings.suite.oracle = command_line(config, "oracle", oracle);
         settings.suite.max_fixture = self.reading.max_fixture;
         settings

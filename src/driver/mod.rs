@@ -21,7 +21,7 @@ pub use program::{execute, locate};
 use crate::games::GAMES;
 use crate::outcome::Finding;
 use crate::process::Execution;
-use crate::settings::{BUILT_IN, CommandLine, ExecutionSettings, Settings};
+use crate::settings::{BUILT_IN, CommandLine, ExecutionSettings, NamedSuite, Settings};
 use crate::suite::{Case, Document};
 
 pub trait Driver: Send + Sync {
@@ -84,6 +84,27 @@ fn resolve(command: &CommandLine, settings: &ExecutionSettings) -> Result<Box<dy
 pub fn under_test(settings: &Settings) -> Result<Option<Box<dyn Driver>>> {
     let Some(command) = &settings.execution.driver else { return Ok(None) };
     Ok(Some(resolve(command, &settings.execution).context("cannot start the driver")?))
+}
+
+/// For each of the settings' suites that has a driver of its own and is `wanted`, that driver.
+pub fn of_suites(
+    settings: &Settings,
+    wanted: impl Fn(usize) -> bool,
+) -> Result<Vec<Option<Box<dyn Driver>>>> {
+    let mut drivers = Vec::new();
+    for view in settings.suites() {
+        drivers.push(match view.named {
+            Some(NamedSuite { name, driver: Some(command), .. }) if wanted(view.index) => {
+                let driver = resolve(command, &settings.execution);
+                Some(
+                    driver
+                        .with_context(|| format!("cannot start the driver of the suite {name}"))?,
+                )
+            }
+            _ => None,
+        });
+    }
+    Ok(drivers)
 }
 
 /// The oracle that the settings name, if they name one.

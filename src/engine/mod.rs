@@ -17,7 +17,7 @@ mod worker;
 
 use std::sync::OnceLock;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 pub use examine::Examined;
 pub use oracle::OracleRuling;
 use oracle_watch::OracleWatch;
@@ -29,7 +29,7 @@ pub use worker::{Tested, Worker};
 use crate::check::Judge;
 use crate::driver::{self, Driver};
 use crate::interrupt;
-use crate::settings::{Compare, Settings, Unpaired};
+use crate::settings::{Compare, Settings, SuiteView, Unpaired};
 use crate::suite::Case;
 
 /// Hears how a job is getting on.
@@ -41,8 +41,8 @@ pub trait Progress: Sync {
 pub struct Engine<'a> {
     pub settings: &'a Settings,
     pub progress: &'a dyn Progress,
-    /// In the order of [`Compare::ALL`].
-    judges: Vec<Judge>,
+    /// For each suite, in the order of [`Compare::ALL`].
+    judges: Vec<Vec<Judge>>,
     rerun: Rerun,
     oracle: Option<Box<dyn Driver>>,
     oracle_watch: OracleWatch,
@@ -51,13 +51,8 @@ pub struct Engine<'a> {
 impl<'a> Engine<'a> {
     pub fn new(settings: &'a Settings, progress: &'a dyn Progress) -> Result<Self> {
         let oracle = driver::oracle(settings)?;
-        let has_judge = settings.comparison.checker.is_some() || settings.suite.oracle.is_some();
-        ensure!(
-            has_judge || settings.suite.layout.unpaired != Unpaired::Run,
-            "--unpaired run needs a --checker to judge the replies"
-        );
-        let judge = |compare| Judge::new(compare, &settings.comparison, &settings.execution);
-        let judges = Compare::ALL.into_iter().map(judge).collect::<Result<_>>()?;
+        let judges =
+            settings.suites().map(|view| judges_of(view, settings)).collect::<Result<_>>()?;
         Ok(Self {
             settings,
             progress,
@@ -69,7 +64,7 @@ impl<'a> Engine<'a> {
     }
 
     pub fn judge(&self, case: &Case) -> &Judge {
-        &self.judges[case.compare as usize]
+        &self.judges[case.suite][case.compare as usize]
     }
 
     /// The oracle that the user named, if any.
@@ -121,5 +116,19 @@ impl<'a> Engine<'a> {
     ) -> Result<Vec<Option<T>>> {
         let rows = [Row { length, driver: None }];
         Ok(self.run(&rows, |worker, cell| work(worker, cell.column))?.remove(0))
+    }
+}
+
+fn judges_of(view: SuiteView, settings: &Settings) -> Result<Vec<Judge>> {
+    let has_judge = view.comparison.checker.is_some() || settings.suite.oracle.is_some();
+    ensure!(
+        has_judge || view.layout.unpaired != Unpaired::Run,
+        "--unpaired run needs a --checker to judge the replies"
+    );
+    let judge = |compare| Judge::new(compare, view.comparison, &settings.execution);
+    let judges: Result<Vec<Judge>> = Compare::ALL.into_iter().map(judge).collect();
+    match view.named {
+        Some(named) => judges.with_context(|| format!("in the suite {}", named.name)),
+        None => judges,
     }
 }

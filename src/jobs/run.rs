@@ -1,5 +1,7 @@
 //! Runs one driver on a suite: a matrix with one row.
 
+use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
@@ -14,13 +16,13 @@ use crate::json::Digest;
 use crate::outcome::{CaseResult, Command, Excerpts, Finding, FindingKind, Report, Shard, Verdict};
 use crate::suite::fixture::{self, Fixture};
 use crate::suite::{Case, Suite};
-use crate::{interrupt, text};
+use crate::{interrupt, paths, text};
 
 pub struct Run<'a> {
     pub engine: &'a Engine<'a>,
     pub suite: &'a Suite,
-    /// With none, each folder's built-in game.
-    pub driver: Option<&'a dyn Driver>,
+    /// For each of the settings' suites. With none, each folder's built-in game.
+    pub drivers: Vec<Option<&'a dyn Driver>>,
     pub shard: Option<Shard>,
     pub known_failures: Option<&'a KnownFailures>,
     pub fail_fast: bool,
@@ -39,11 +41,15 @@ struct Done {
 impl<'a> Run<'a> {
     pub fn report(&self) -> Result<Report> {
         let mut games = FolderGames::unused(self.suite, self.engine.settings.suite.max_fixture);
-        let mut report = match self.driver {
-            Some(_) => self.run_with(&games)?,
-            None => games.elect_during(|games| self.run_with(games))?,
+        let undriven = self.suite.cases.iter().filter(|case| self.drivers[case.suite].is_none());
+        let undriven: HashSet<&Path> =
+            undriven.map(|case| paths::or_dot(&self.suite.folders[case.folder])).collect();
+        let mut report = if undriven.is_empty() {
+            self.run_with(&games)?
+        } else {
+            games.elect_during(|games| self.run_with(games))?
         };
-        if let Some(folder) = games.without_game.first() {
+        if let Some(folder) = games.without_game.iter().find(|folder| undriven.contains(*folder)) {
             bail!(
                 "no built-in game fits the inputs in {}; name the program to test with --driver CMD",
                 text::of_name(folder)
@@ -74,7 +80,12 @@ impl<'a> Run<'a> {
             let case = &cases[ours[column]];
             let fixture = worker.load(case);
             games.note(ours[column], &fixture);
-            let done = self.run_case(worker, case, fixture, self.driver.or(games.driver_for(case)));
+            let done = self.run_case(
+                worker,
+                case,
+                fixture,
+                self.drivers[case.suite].or(games.driver_for(case)),
+            );
             if self.fail_fast && self.is_unexpected_failure(&done) {
                 worker.stop_run();
             }
@@ -90,8 +101,7 @@ impl<'a> Run<'a> {
         report.cases = infos;
         report.complete = done.iter().all(Option::is_some) && !interrupt::happened();
         report.shard = self.shard;
-        report.driver =
-            self.driver.map(|driver| driver.name().to_string()).or_else(|| games.name());
+        report.driver = self.driver_names(games);
         report.oracle = self.engine.oracle().map(|oracle| oracle.name().to_string());
         if Shard::takes(self.shard, 0) {
             report.skipped = self.suite.skipped.iter().map(fixture::info).collect();
@@ -147,6 +157,19 @@ impl<'a> Run<'a> {
         done.result = Some(result);
         done.findings = objections.into();
         done
+    }
+
+    fn driver_names(&self, games: &FolderGames) -> Option<String> {
+        let mut names = Vec::new();
+        for cases in self.suite.cases.chunk_by(|a, b| a.suite == b.suite) {
+            let own = self.drivers[cases[0].suite].map(|driver| driver.name().to_string());
+            if let Some(name) = own.or_else(|| games.name())
+                && !names.contains(&name)
+            {
+                names.push(name);
+            }
+        }
+        if names.is_empty() { None } else { Some(names.join(" and ")) }
     }
 
     fn is_unexpected_failure(&self, done: &Done) -> bool {

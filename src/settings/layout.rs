@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::identity;
+use super::{CommandLine, ComparisonSettings, Settings, identity};
 
 /// With nothing set, cases are found in the layouts that need no configuration.
 #[derive(Clone, Default, Serialize)]
@@ -43,4 +43,53 @@ pub enum Unpaired {
     Error,
     Skip,
     Run,
+}
+
+/// A `[suite.NAME]` of the configuration, with all that it inherits.
+#[derive(Clone, Serialize)]
+pub struct NamedSuite {
+    pub name: String,
+    pub layout: LayoutSettings,
+    pub comparison: ComparisonSettings,
+    /// In place of the job's.
+    pub driver: Option<CommandLine>,
+    /// The file that describes it.
+    #[serde(serialize_with = "identity::path")]
+    pub config: PathBuf,
+}
+
+/// One suite's settings, whether it is named or not.
+#[derive(Clone, Copy)]
+pub struct SuiteView<'a> {
+    /// 0 for the job's own settings. A case names its suite by this.
+    pub index: usize,
+    pub named: Option<&'a NamedSuite>,
+    pub layout: &'a LayoutSettings,
+    pub comparison: &'a ComparisonSettings,
+}
+
+impl Settings {
+    /// For the cases that belong to no named suite.
+    pub fn unnamed_suite(&self) -> SuiteView<'_> {
+        SuiteView {
+            index: 0,
+            named: None,
+            layout: &self.suite.layout,
+            comparison: &self.comparison,
+        }
+    }
+
+    pub fn named_suites(&self) -> impl Iterator<Item = SuiteView<'_>> {
+        (1..).zip(&self.suite.named).map(|(index, named)| SuiteView {
+            index,
+            named: Some(named),
+            layout: &named.layout,
+            comparison: &named.comparison,
+        })
+    }
+
+    /// In the order of their indexes.
+    pub fn suites(&self) -> impl Iterator<Item = SuiteView<'_>> {
+        std::iter::once(self.unnamed_suite()).chain(self.named_suites())
+    }
 }

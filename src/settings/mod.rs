@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub use identity::digest;
-pub use layout::{Glob, LayoutSettings, Unpaired};
+pub use layout::{Glob, LayoutSettings, NamedSuite, SuiteView, Unpaired};
 use serde::Serialize;
 use staff::Staff;
 
@@ -94,6 +94,10 @@ pub struct SuiteSettings {
     pub min_cases: Option<usize>,
     #[serde(flatten)]
     pub layout: LayoutSettings,
+    #[serde(rename = "suites")]
+    pub named: Vec<NamedSuite>,
+    /// `named` holds those that `--suite` picked, and not all there are.
+    pub are_picked: bool,
 }
 
 /// All else that can change a mark.
@@ -152,6 +156,8 @@ impl Default for Settings {
                 max_fixture: 16 << 20,
                 min_cases: None,
                 layout: LayoutSettings::default(),
+                named: Vec::new(),
+                are_picked: false,
             },
             class: ClassSettings::default(),
         }

@@ -15,6 +15,8 @@ pub struct Case {
     pub team: Arc<str>,
     /// An index into [`Suite::folders`].
     pub folder: usize,
+    /// An index into the settings' suites.
+    pub suite: usize,
     pub input: Option<PathBuf>,
     pub output: Option<PathBuf>,
     /// Further files that claim to be this case's input or output.
@@ -58,6 +60,7 @@ impl Case {
             id,
             team: Arc::default(),
             folder: 0,
+            suite: 0,
             input: None,
             output: None,
             rivals: Vec::new(),

@@ -2,19 +2,23 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::locate::Locator;
-use super::{Case, Suite};
+use super::{Case, Suite, gather, gather_picked, join};
 use crate::settings::{Glob, Settings};
 use crate::text;
 
 /// The cases beneath the paths whose ids hold `filter`. To find none is an error.
 pub fn find(paths: &[PathBuf], filter: Option<&str>, settings: &Settings) -> Result<Suite> {
-    let mut suite = gather(paths, settings, true)?;
+    let runs_named =
+        settings.suite.are_picked || (paths.is_empty() && !settings.suite.named.is_empty());
+    let mut suite =
+        if runs_named { of_named_suites(paths, settings)? } else { gather(paths, settings)? };
     ensure_found(&suite, paths, settings.suite.layout.files.as_ref())?;
-    let layout = &settings.suite.layout;
-    for glob in layout.must_reject.iter().chain(&layout.exclude).filter(|glob| glob.must_match) {
+    let globs = settings
+        .suites()
+        .flat_map(|view| view.layout.must_reject.iter().chain(&view.layout.exclude));
+    for glob in globs.filter(|glob| glob.must_match) {
         ensure!(
             suite.matched_globs.contains(&glob.text),
             "the glob {} matches no case; `testfest list` shows their ids",
@@ -33,10 +37,21 @@ pub fn find(paths: &[PathBuf], filter: Option<&str>, settings: &Settings) -> Res
     Ok(suite)
 }
 
-/// The cases beneath the paths, which may be none.
-pub fn gather(paths: &[PathBuf], settings: &Settings, may_guess: bool) -> Result<Suite> {
-    Locator { layout: &settings.suite.layout, compare: settings.comparison.compare, may_guess }
-        .locate(paths)
+fn of_named_suites(paths: &[PathBuf], settings: &Settings) -> Result<Suite> {
+    let parts = gather_picked(paths, settings)?;
+    if paths.is_empty() {
+        for (view, part) in &parts {
+            let name = view.named.map_or("", |named| &named.name);
+            ensure_found(part, paths, view.layout.files.as_ref())
+                .with_context(|| format!("in the suite {name}"))?;
+        }
+    }
+    let mut suite = join(parts);
+    if settings.suite.are_picked {
+        // Another suite may have cases in the same folders.
+        suite.searched.clear();
+    }
+    Ok(suite)
 }
 
 /// Fails if there is no case, or none for a path that is a file.

@@ -9,12 +9,13 @@ use super::pattern::{self, FoundFile};
 use super::{Case, Form, Origin, Suite, discover, expectation, narrowing, table_cases};
 use crate::located::compile_filter;
 use crate::outcome::Grouping;
-use crate::settings::{Compare, Glob, LayoutSettings};
+use crate::settings::{Glob, SuiteView};
 use crate::{paths, text};
 
 pub struct Locator<'a> {
-    pub layout: &'a LayoutSettings,
-    pub compare: Option<Compare>,
+    pub view: SuiteView<'a>,
+    /// Whether a path that holds none of the glob's files is taken for the suite all the same.
+    pub takes_any_path: bool,
     /// See [`discover()`].
     pub may_guess: bool,
 }
@@ -22,26 +23,30 @@ pub struct Locator<'a> {
 impl Locator<'_> {
     /// The cases beneath these paths. With no path, all of them.
     pub fn locate(&self, paths: &[PathBuf]) -> Result<Suite> {
-        let here = [PathBuf::from(".")];
+        let SuiteView { index, named, layout, comparison } = self.view;
+        let here =
+            [named.map_or(Path::new("."), |named| paths::folder_of(&named.config)).to_owned()];
         let places = if paths.is_empty() { &here } else { paths };
         let mut suite = Suite::default();
-        let each =
-            self.layout.each.as_ref().map(|source| compile_filter("each", source)).transpose()?;
+        let each = layout.each.as_ref().map(|source| compile_filter("each", source)).transpose()?;
         match (self.named_files(paths, places, &mut suite)?, each) {
             (Some(files), Some(each)) => {
                 table_cases::add(
                     &mut suite,
                     &in_order(files),
                     &each,
-                    self.compare.unwrap_or_default(),
+                    comparison.compare.unwrap_or_default(),
                 )?;
             }
             (Some(files), None) => add_files(&mut suite, &in_order(files)),
             (None, _) => suite = discover(places, self.may_guess)?,
         }
-        suite.compare_as(self.compare);
-        expectation::settle(&mut suite, self.layout)?;
-        narrowing::narrow(&mut suite, self.layout)?;
+        suite.compare_as(comparison.compare);
+        expectation::settle(&mut suite, layout)?;
+        narrowing::narrow(&mut suite, layout)?;
+        for case in &mut suite.cases {
+            case.suite = index;
+        }
         Ok(suite)
     }
 
@@ -52,7 +57,7 @@ impl Locator<'_> {
         places: &[PathBuf],
         suite: &mut Suite,
     ) -> Result<Option<Vec<FoundFile>>> {
-        let layout = self.layout;
+        let layout = self.view.layout;
         if let Some(glob) = &layout.files {
             return self.matching(glob, paths, suite).map(Some);
         }
@@ -91,6 +96,10 @@ impl Locator<'_> {
             let count = files.len();
             files.extend(all.files.iter().filter(|file| file.real.starts_with(&real)).cloned());
             if files.len() > count {
+                suite.claimed.push(path.clone());
+                continue;
+            }
+            if !self.takes_any_path {
                 continue;
             }
             if path.is_dir() {

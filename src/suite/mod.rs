@@ -7,6 +7,7 @@ mod document;
 mod expectation;
 mod find;
 pub mod fixture;
+mod gather;
 pub mod ids;
 mod layouts;
 mod locate;
@@ -28,7 +29,8 @@ pub use discover::{
     ARCHIVE_LITTER, DELIVERABLES, discover, holds_cases, holds_deliverables, is_skipped_folder,
 };
 pub use document::{Document, Form, Unusable};
-pub use find::{find, gather};
+pub use find::find;
+pub use gather::{gather, gather_hand_in, gather_picked, join};
 pub use name::{is_fixture, next_pair, output_for, pair_names};
 
 use crate::outcome::Grouping;
@@ -54,6 +56,8 @@ pub struct Suite {
     pub guess: Option<String>,
     /// If no case was found: the flags that may find some.
     pub advice: Option<String>,
+    /// The paths that hold files of a suite's glob.
+    pub claimed: Vec<PathBuf>,
     /// The globs of ids that matched a case.
     pub matched_globs: HashSet<String>,
     /// What discovery passed over.
@@ -75,6 +79,25 @@ impl Suite {
     /// Those that were asked for, and those that were not.
     pub fn all_cases(&self) -> impl Iterator<Item = &Case> {
         self.cases.iter().chain(&self.bystanders).chain(&self.skipped)
+    }
+
+    pub fn append(&mut self, mut other: Self) {
+        let cases = other.cases.iter_mut().chain(&mut other.bystanders).chain(&mut other.skipped);
+        for case in cases {
+            case.folder += self.folders.len();
+        }
+        if self.cases.is_empty() {
+            self.grouping = other.grouping;
+        }
+        self.cases.append(&mut other.cases);
+        self.bystanders.append(&mut other.bystanders);
+        self.skipped.append(&mut other.skipped);
+        self.folders.append(&mut other.folders);
+        self.searched.append(&mut other.searched);
+        self.empty_teams.append(&mut other.empty_teams);
+        self.notices.append(&mut other.notices);
+        self.matched_globs.extend(other.matched_globs);
+        self.advice = self.advice.take().or(other.advice);
     }
 
     pub fn retain(&mut self, keep: impl Fn(&Case) -> bool) {

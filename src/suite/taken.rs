@@ -21,7 +21,7 @@ impl TakenInputs {
         if paths.is_empty() {
             return Ok(taken);
         }
-        let cases = super::gather(paths, settings, true)?.cases;
+        let cases = super::gather(paths, settings)?.cases;
         ensure!(!cases.is_empty(), "no cases found in {}", text::of_name(&paths[0]));
         let input_digest = |case| Fixture::read(case, settings.suite.max_fixture).digests()[0];
         let digests: Vec<Digest> = cases.par_iter().map(input_digest).collect();

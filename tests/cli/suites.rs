@@ -225,3 +225,43 @@ fn a_driver_can_take_its_input_as_a_file() {
     dir.team("a", "cat $1").echoes("a", &[1]);
     assert_eq!(dir.scores("--run './run {input}'"), [52.0]);
 }
+
+fn two_suites() -> Dir {
+    let dir = counting();
+    dir.write("t.json", TABLE).script("echo", "grep -v x").pair("plain", 1, "1", "1.4");
+    let rows = format!("[suite.rows]\nfiles = 't.json'\neach = '{EACH}'\ntolerance = 1");
+    dir.write(
+        "testfest.toml",
+        format!("driver = './echo'\ntolerance = 0.5\n[suite.conf]\n{COUNTING}\n{rows}"),
+    );
+    dir
+}
+
+#[test]
+fn each_named_suite_has_its_own_driver_and_rules() {
+    let dir = two_suites();
+    dir.run("run")
+        .says("passed, by suite")
+        .says("conf 2/4")
+        .says("rows 5/5")
+        .says("with ./count and ./echo");
+    dir.run("run --suite rows").exits(0).says("5 passed");
+    dir.run("run --suite rows --tolerance 0").says("3 passed");
+    dir.run("run --suite conf --driver false").says("(2 of 2 must-reject cases, 0 of 2 others)");
+    assert_eq!(results(&dir, "t/ok/a.conf plain"), ["t/ok/a.conf pass", "plain/input1.json pass"]);
+    let report = dir.report("run --suite conf --filter b.conf --timeout 9 --memory 1G", 1);
+    dir.shell(report["results"][0]["detail"]["rerun"].as_str().unwrap()).says("0 passed, 1 failed");
+
+    dir.run("run --suite row").refuses("the suites are conf, rows");
+    dir.write("testfest.toml", "[suite.a]\nfile = 'x'").run("list").refuses("did you mean files?");
+    dir.write("testfest.toml", "[suite.a]\nfiles = 'x'").run("list").refuses("in the suite a");
+}
+
+#[test]
+fn a_named_suite_can_be_the_staffs_in_a_fest() {
+    let dir = two_suites();
+    dir.team("a", "grep -v x").team("b", "cat").echoes("b", &[1]);
+    assert_eq!(dir.scores(""), [50.0, 52.0]);
+    // b does not reject the one case in six that it must.
+    assert_eq!(dir.scores("--suite rows"), [50.0, 43.67]);
+}

@@ -1,10 +1,13 @@
 //! `testfest.toml`. Its keys become the defaults of the flags with those names, so every flag is a
 //! key, is checked as a flag is, and wins when it is given.
 
+mod suite_sections;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, parser::ValueSource};
+pub use suite_sections::SuiteSection;
 use toml::{Table, Value};
 
 use crate::json::Place;
@@ -16,6 +19,7 @@ use crate::text;
 pub struct Config {
     pub path: Option<PathBuf>,
     pub staff: Staff,
+    pub suites: Vec<SuiteSection>,
     /// The file's folder, as seen from the current directory.
     folder: PathBuf,
     /// The flags that took their value from the file.
@@ -107,7 +111,14 @@ impl Config {
         self.staff = take_staff(&mut table)?;
 
         let (name, given) = given.subcommand().context("no command")?;
-        for (key, value) in settings_for(name, table, &root)? {
+        let sections = suite_sections::take(&mut table)?;
+        let settings = settings_for(name, table, &root)?;
+        for (name, section) in sections {
+            let heading = format!("[suite.{name}]");
+            self.suites
+                .push(SuiteSection::read(name, section, &settings, given, self).context(heading)?);
+        }
+        for (key, value) in settings {
             let command = root.find_subcommand(name).context("no command")?;
             let Some(arg) = find_flag(command, &key).or(find_flag(&root, &key)) else { continue };
             if is_overridden(arg, command, given) {

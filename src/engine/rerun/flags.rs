@@ -1,0 +1,143 @@
+//! Settings written back as flags.
+
+use std::path::Path;
+
+use crate::settings::{self, CommandLine, Compare, ComparisonSettings, Settings, SuiteView};
+use crate::suite::{Case, Expect, Origin};
+use crate::{shell, text};
+
+/// What `testfest run` needs to be told to treat a suite as this job does.
+pub struct SuiteFlags {
+    /// Picks a named suite, whose layout the configuration has.
+    picking: Option<String>,
+    expect: Option<String>,
+    each: String,
+    pub others: String,
+}
+
+impl SuiteFlags {
+    pub fn new(view: SuiteView, settings: &Settings) -> Self {
+        let mut comparison = view.comparison.clone();
+        let mut others = limit_flags(settings);
+        let nearest = settings::nearest_file();
+        match view.named {
+            Some(named) => {
+                // It is long, and the configuration has it.
+                comparison.normalize = None;
+                if nearest.as_ref() != Some(&named.config) {
+                    others.push(format!("--config {}", shell::path(&named.config)));
+                }
+            }
+            None if nearest.is_some() => others.push("--no-config".into()),
+            None => {}
+        }
+        others.extend(comparing_flags(&comparison));
+        Self {
+            picking: view.named.map(|named| format!("--suite={}", shell::word(&named.name))),
+            expect: view
+                .layout
+                .expect
+                .as_ref()
+                .map(|template| format!("--expect={}", shell::word(template))),
+            each: view.layout.each.clone().unwrap_or_default(),
+            others: others.iter().map(|flag| format!(" {flag}")).collect(),
+        }
+    }
+
+    /// What finds this case alone, and has it expect the same.
+    pub fn for_case(&self, case: &Case) -> String {
+        let file = shell::path(case.file());
+        let mut flags = match (&self.picking, &case.origin) {
+            (Some(picking), _) => vec![file, picking.clone()],
+            (None, Origin::Pair | Origin::OtherLayout) => vec![file],
+            (None, Origin::Table(_)) => vec![file, format!("--each={}", shell::word(&self.each))],
+            (None, Origin::Pattern) => {
+                let literal = globset::escape(&text::of_name(case.file()).replace('\\', "\\\\"));
+                vec![format!("--files={}", shell::word(literal))]
+            }
+        };
+        if case.row().is_some() {
+            flags.push(format!("--filter={}", shell::word(&*case.id)));
+        }
+        match case.expect {
+            _ if self.picking.is_some() => {}
+            Expect::Output => flags.extend(self.expect.clone()),
+            Expect::Rejection => flags.push("--must-reject '*'".into()),
+            Expect::Unstated => flags.push("--unpaired run".into()),
+        }
+        if case.compare != Compare::Json {
+            flags.push(format!("--compare {}", case.compare.name()));
+        }
+        flags.join(" ")
+    }
+}
+
+fn limit_flags(settings: &Settings) -> Vec<String> {
+    let usual = Settings::default();
+    let execution = &settings.execution;
+    let mut flags = Vec::new();
+    if execution.feed != usual.execution.feed {
+        flags.push(format!("--feed {}", execution.feed.name()));
+    }
+    if execution.timeout != usual.execution.timeout {
+        flags.push(format!("--timeout {}", execution.timeout.as_secs_f64()));
+    }
+    if execution.max_output != usual.execution.max_output {
+        flags.push(format!("--max-output {}", execution.max_output));
+    }
+    if let Some(memory) = execution.memory {
+        flags.push(format!("--memory {memory}"));
+    }
+    if settings.suite.max_fixture != usual.suite.max_fixture {
+        flags.push(format!("--max-fixture {}", settings.suite.max_fixture));
+    }
+    flags
+}
+
+fn comparing_flags(settings: &ComparisonSettings) -> Vec<String> {
+    // Every field is named, so that a new one cannot be forgotten. The case says how it compares.
+    let ComparisonSettings {
+        compare: _,
+        rules,
+        normalize,
+        checker,
+        strict_stderr,
+        ignore_exit_code,
+        reject_code,
+    } = settings;
+    let mut flags = Vec::new();
+    if let Some(code) = reject_code {
+        flags.push(format!("--reject-code {code}"));
+    }
+    if let Some(share) = &rules.relative_tolerance {
+        flags.push(format!("--relative-tolerance {share}"));
+    }
+    if let Some(tolerance) = &rules.tolerance {
+        flags.push(format!("--tolerance {tolerance}"));
+    }
+    for pattern in &rules.unordered {
+        flags.push(format!("--unordered {}", shell::word(pattern.to_string())));
+    }
+    if let Some(filter) = normalize {
+        flags.push(format!("--normalize={}", shell::word(filter)));
+    }
+    if let Some(checker) = checker {
+        flags.push(program_flag("checker", checker));
+    }
+    if *strict_stderr {
+        flags.push("--strict-stderr".into());
+    }
+    if *ignore_exit_code {
+        flags.push("--ignore-exit-code".into());
+    }
+    flags
+}
+
+/// A program from the configuration starts in that file's folder, which no flag can say.
+pub fn program_flag(flag: &str, command: &CommandLine) -> String {
+    if command.folder == Path::new(".") || command.is_built_in() {
+        return format!("--{flag} {}", shell::word(&command.text));
+    }
+    let script = format!("cd {} && exec {} \"$@\"", shell::path(&command.folder), command.text);
+    format!("--{flag} {}", shell::word(format!("sh -c {} sh", shell::word(script))))
+}

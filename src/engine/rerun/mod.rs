@@ -1,0 +1,69 @@
+//! The shell command that repeats a failure.
+
+mod flags;
+
+use flags::{SuiteFlags, program_flag};
+
+use crate::driver::{Driver, Invocation};
+use crate::outcome::Verdict;
+use crate::settings::{Feed, Settings};
+use crate::shell;
+use crate::suite::fixture::LoadedCase;
+
+/// A longer input from a table is not written out in the command.
+const LONGEST_PRINTED: usize = 1000;
+
+pub struct Rerun {
+    /// Whether a shell's `<` gives a driver what testfest gave it.
+    is_fed_plainly: bool,
+    oracle_flag: Option<String>,
+    /// In the order of the settings' suites.
+    suites: Vec<SuiteFlags>,
+}
+
+impl Rerun {
+    pub fn new(settings: &Settings) -> Self {
+        let execution = &settings.execution;
+        Self {
+            is_fed_plainly: execution.feed == Feed::Verbatim && execution.memory.is_none(),
+            oracle_flag: settings
+                .suite
+                .oracle
+                .as_ref()
+                .map(|oracle| program_flag("oracle", oracle)),
+            suites: settings.suites().map(|view| SuiteFlags::new(view, settings)).collect(),
+        }
+    }
+
+    /// Empty for a driver that cannot be started.
+    pub fn line(&self, driver: &dyn Driver, loaded: &LoadedCase, verdict: Verdict) -> String {
+        let Some(invocation) = driver.invocation() else { return String::new() };
+        // On its own, a driver that hangs or floods would never stop.
+        let needs_limits = matches!(verdict, Verdict::Timeout | Verdict::OutputLimit);
+        if self.is_fed_plainly && !loaded.input.was_recoded && !needs_limits {
+            let input = loaded.input.bytes();
+            if loaded.case.row().is_none() {
+                return invocation.direct_on(loaded.case.file());
+            }
+            if input.len() <= LONGEST_PRINTED && !invocation.takes_input_file() {
+                return format!("{} | {}", shell::printing(input), invocation.direct());
+            }
+        }
+        invocation.through(self.testfest_run(invocation, loaded))
+    }
+
+    fn testfest_run(&self, invocation: &Invocation, loaded: &LoadedCase) -> String {
+        let suite = &self.suites[loaded.case.suite];
+        let driver = shell::word(shell::words(&invocation.words));
+        let mut line = format!("testfest run {} --driver {driver}", suite.for_case(&loaded.case));
+        if !invocation.starts_here() {
+            line += &format!(" --cwd {}", shell::path(&invocation.folder));
+        }
+        if let Some(flag) = &self.oracle_flag
+            && loaded.expects_oracles_replies
+        {
+            line += &format!(" {flag}");
+        }
+        line + &suite.others
+    }
+}
