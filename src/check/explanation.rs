@@ -1,5 +1,7 @@
 //! Says how wrong replies differ from the right ones. No verdict rests on it.
 
+use std::cmp::Reverse;
+
 use crate::games::Game;
 use crate::json::{self, Change, Place, Rules, Step, Value};
 use crate::outcome::{Difference, Drawing};
@@ -49,6 +51,12 @@ impl Explanation {
             place: Some(json::locate(&document.text(), found[0].reply - 1, &found[0].path, false)),
             first: Some((found[0].reply - 1, found[0].path.clone())),
         }
+    }
+
+    /// Smaller for fewer differences, and then for a deeper first one.
+    pub fn distance(&self) -> (usize, Reverse<usize>) {
+        let depth = self.first.as_ref().map_or(0, |(_, path)| path.len());
+        (self.differences.len() + self.more, Reverse(depth))
     }
 
     /// Where in the actual document the first difference is.

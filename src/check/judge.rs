@@ -265,9 +265,7 @@ impl Judge {
             .answers()
             .take(MOST_EXPLAINED)
             .map(|answer| self.explain(&loaded.input, answer, replies));
-        let mut closest = explanations
-            .min_by_key(|found| found.differences.len() + found.more)
-            .unwrap_or_default();
+        let mut closest = explanations.min_by_key(Explanation::distance).unwrap_or_default();
         if !loaded.alternatives.is_empty() && closest.help.is_empty() {
             closest.help =
                 format!("this is the closest of {} right answers", loaded.alternatives.len() + 1);

@@ -13,7 +13,7 @@ use crate::settings::{LayoutSettings, Unpaired};
 use crate::{paths, text};
 
 pub fn settle(suite: &mut Suite, layout: &LayoutSettings) -> Result<()> {
-    pair_with_outputs(suite, layout.expect.as_deref())?;
+    pair_with_outputs(suite, layout.expect.as_deref());
     mark_rejections(suite, layout)?;
     match layout.unpaired {
         Unpaired::Error => {}
@@ -27,29 +27,38 @@ pub fn settle(suite: &mut Suite, layout: &LayoutSettings) -> Result<()> {
     Ok(())
 }
 
-fn pair_with_outputs(suite: &mut Suite, template: Option<&str>) -> Result<()> {
+fn pair_with_outputs(suite: &mut Suite, template: Option<&str>) {
     let is_open = |case: &Case| match case.origin {
         Origin::Pattern => true,
         Origin::Table(_) => false,
         Origin::Pair | Origin::OtherLayout => template.is_some(),
     };
     if !suite.cases.iter().any(is_open) {
-        return Ok(());
+        return;
     }
     suite.cases.retain(|case| case.input.is_some());
     suite.cases.par_iter_mut().for_each(|case| find_output(case, template));
 
     // A glob such as *.json finds the outputs too.
     let real = |file: &PathBuf| paths::resolve_dots(file);
-    let is_own_output =
-        |case: &&Case| case.output.as_ref().map(real) == case.input.as_ref().map(real);
+
     let others = suite.cases.iter().filter(|case| !is_own_output(case));
     let outputs: HashSet<PathBuf> =
         others.filter_map(|case| case.output.as_ref()).map(real).collect();
     suite
         .cases
         .retain(|case| !case.input.as_ref().is_some_and(|input| outputs.contains(&real(input))));
-    if let Some(case) = suite.cases.iter().find(is_own_output) {
+}
+
+fn is_own_output(case: &Case) -> bool {
+    let (Some(input), Some(output)) = (&case.input, &case.output) else { return false };
+    input.file_name() == output.file_name()
+        && paths::resolve_dots(input) == paths::resolve_dots(output)
+}
+
+/// Such a case would pass with `cat`.
+pub fn ensure_distinct_outputs(suite: &Suite) -> Result<()> {
+    if let Some(case) = suite.cases.iter().find(|case| is_own_output(case)) {
         bail!("{} would be its own expected output; narrow --files, or change --expect", case.id);
     }
     Ok(())
@@ -81,7 +90,6 @@ fn mark_rejections(suite: &mut Suite, layout: &LayoutSettings) -> Result<()> {
     for glob in &layout.must_reject {
         let ids = IdGlob::new(glob)?;
         for case in suite.cases.iter_mut().filter(|case| ids.matches(&case.id)) {
-            suite.matched_globs.insert(glob.text.clone());
             expect_rejection(case);
         }
     }

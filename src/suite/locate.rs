@@ -42,8 +42,10 @@ impl Locator<'_> {
             (None, _) => suite = discover(places, self.may_guess)?,
         }
         suite.compare_as(comparison.compare);
+        narrowing::note_matched_globs(&mut suite, layout)?;
         expectation::settle(&mut suite, layout)?;
         narrowing::narrow(&mut suite, layout)?;
+        expectation::ensure_distinct_outputs(&suite)?;
         for case in &mut suite.cases {
             case.suite = index;
         }

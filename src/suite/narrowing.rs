@@ -9,12 +9,20 @@ use super::ids::{IdBase, IdGlob};
 use crate::settings::LayoutSettings;
 use crate::{paths, text};
 
-pub fn narrow(suite: &mut Suite, layout: &LayoutSettings) -> Result<()> {
-    for glob in &layout.exclude {
+/// Call it before any case is left out, or one glob could make another look mistyped.
+pub fn note_matched_globs(suite: &mut Suite, layout: &LayoutSettings) -> Result<()> {
+    for glob in layout.exclude.iter().chain(&layout.must_reject) {
         let ids = IdGlob::new(glob)?;
         if suite.all_cases().any(|case| ids.matches(&case.id)) {
             suite.matched_globs.insert(glob.text.clone());
         }
+    }
+    Ok(())
+}
+
+pub fn narrow(suite: &mut Suite, layout: &LayoutSettings) -> Result<()> {
+    for glob in &layout.exclude {
+        let ids = IdGlob::new(glob)?;
         suite.retain(|case| !ids.matches(&case.id));
     }
     let Some(list) = &layout.only else { return Ok(()) };

@@ -82,7 +82,7 @@ fn files_that_compete_for_an_id_make_one_case() {
 
 #[test]
 fn other_extensions_backups_and_hidden_files_are_not_cases() {
-    let files = "input.py output.py input1.json~ input2~ input1.json.1 ._input1 .1-in.json 7-in";
+    let files = "input1.py output1.py input1.json~ input2~ input1.json.1 ._input1 .1-in.json 7-in";
     assert_eq!(pairs(files), [""; 0]);
 }
 
