@@ -5,12 +5,15 @@ mod environment;
 mod grants;
 #[cfg(target_os = "linux")]
 mod linux;
+mod pipes;
 mod portable;
 mod program;
 mod pump;
 #[cfg(not(target_os = "linux"))]
 mod without_linux;
 
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
 use std::time::Duration;
 
 pub use child::wait_for_starting_children;
@@ -60,6 +63,15 @@ impl Execution {
             stderr: Vec::new(),
             ending: Ending::NotStarted(reason),
             seconds: 0.0,
+        }
+    }
+}
+
+impl From<ExitStatus> for Ending {
+    fn from(status: ExitStatus) -> Self {
+        match status.code() {
+            Some(code) => Self::Exited(code),
+            None => Self::Signalled(status.signal().unwrap_or(0)),
         }
     }
 }

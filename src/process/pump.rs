@@ -1,24 +1,21 @@
 //! Moves stdin, stdout and stderr together, on one thread and under one deadline.
 
 use std::io;
-use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::process::ExitStatusExt;
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::event::PollFlags;
 use rustix::io::Errno;
 
 use crate::interrupt;
 
 use super::child::{Channels, Child};
 use super::native::CallListener;
+use super::pipes::{self, InputPipe, OutputPipe};
 use super::{Ending, Execution, Limits, Program};
 
 /// After the program exits, how long a helper such as `tee` may still hold its stdout.
 const GRACE: Duration = Duration::from_millis(100);
-/// How much of each end of stderr is kept.
-const STDERR_END: usize = 32 * 1024;
 /// How often a dribbled input is checked for having been read.
 const DRIP: Duration = Duration::from_millis(1);
 
@@ -49,16 +46,12 @@ pub fn execute(program: &Program, input: &[u8], dribble: bool, limits: &Limits) 
     let ending = match (stopped, child.end()) {
         _ if interrupt::happened() => Ending::Interrupted,
         (Ok(Some(ending)), _) => ending,
-        (Ok(None), Ok(status)) => match status.code() {
-            Some(code) => Ending::Exited(code),
-            None => Ending::Signalled(status.signal().unwrap_or(0)),
-        },
+        (Ok(None), Ok(status)) => status.into(),
         (Err(error), _) | (_, Err(error)) => Ending::NotStarted(error.to_string()),
     };
-    pump.stderr.drop_middle();
-    let stderr = program.environment.without_our_noise(pump.stderr.into_bytes());
+    let stderr = program.environment.without_our_noise(pump.stderr.take_ends());
     Execution {
-        stdout: pump.stdout.into_bytes(),
+        stdout: pump.stdout.bytes,
         stderr,
         ending,
         seconds: started.elapsed().as_secs_f64(),
@@ -95,15 +88,13 @@ impl Pump<'_> {
             if !woken.is_empty() {
                 return Ok(Some(Ending::Interrupted));
             }
-            self.answer_call(called);
+            pipes::answer_call(&mut self.calls, called);
             self.stdout.read(out);
             self.stderr.read(err);
             if self.stdout.bytes.len() as u64 > max_output {
                 return Ok(Some(Ending::Flooded));
             }
-            if self.stderr.bytes.len() > 8 * STDERR_END {
-                self.stderr.drop_middle();
-            }
+            self.stderr.keep_small();
             if !exited.is_empty() {
                 self.exit = None;
                 self.stdin.pipe = None;
@@ -124,15 +115,6 @@ impl Pump<'_> {
         Ok(None)
     }
 
-    fn answer_call(&mut self, events: PollFlags) {
-        let Some(calls) = &self.calls else { return };
-        if events.contains(PollFlags::IN) {
-            calls.answer();
-        } else if events.contains(PollFlags::HUP) {
-            self.calls = None;
-        }
-    }
-
     fn wait(&self, longest: Duration) -> Result<[PollFlags; 6], Errno> {
         let dripping = self.stdin.pipe.is_some() && self.stdin.piece.is_some();
         let stdin = if dripping { None } else { self.stdin.pipe.as_ref() };
@@ -144,84 +126,6 @@ impl Pump<'_> {
             (self.calls.as_ref().map(AsFd::as_fd), PollFlags::IN),
             (stdin.map(AsFd::as_fd), PollFlags::OUT),
         ];
-        let open =
-            watched.iter().filter_map(|&(fd, flags)| Some(PollFd::from_borrowed_fd(fd?, flags)));
-        let mut open: Vec<PollFd> = open.collect();
-        // macOS takes the wait as 32 bits of milliseconds.
-        let longest = longest.min(if dripping { DRIP } else { Duration::from_secs(3600) });
-        poll(&mut open, Timespec::try_from(longest).ok().as_ref())?;
-        let mut events = open.iter().map(PollFd::revents);
-        Ok(watched.map(|(fd, _)| match fd {
-            Some(_) => events.next().unwrap_or(PollFlags::empty()),
-            None => PollFlags::empty(),
-        }))
-    }
-}
-
-struct InputPipe<'a> {
-    pipe: Option<OwnedFd>,
-    rest: &'a [u8],
-    /// How many bytes are written at a time, if the input is dribbled.
-    piece: Option<usize>,
-}
-
-impl InputPipe<'_> {
-    /// Writes what the pipe will take, and says whether that was anything.
-    fn write(&mut self) -> bool {
-        let Some(pipe) = &self.pipe else { return false };
-        if self.piece.is_some() && rustix::io::ioctl_fionread(pipe).is_ok_and(|unread| unread > 0) {
-            return false;
-        }
-        let length = self.piece.map_or(self.rest.len(), |piece| piece.min(self.rest.len()));
-        let written = match rustix::io::write(pipe, &self.rest[..length]) {
-            Ok(written) => written,
-            Err(Errno::AGAIN | Errno::INTR) => 0,
-            // The program need not read its input.
-            Err(_) => self.rest.len(),
-        };
-        self.rest = &self.rest[written..];
-        if self.rest.is_empty() {
-            self.pipe = None;
-        }
-        written > 0
-    }
-}
-
-struct OutputPipe {
-    pipe: Option<OwnedFd>,
-    bytes: Vec<u8>,
-    dropped: usize,
-}
-
-impl OutputPipe {
-    fn new(pipe: OwnedFd) -> Self {
-        Self { pipe: Some(pipe), bytes: Vec::new(), dropped: 0 }
-    }
-
-    fn read(&mut self, events: PollFlags) {
-        let Some(pipe) = &self.pipe else { return };
-        if events.is_empty() {
-            return;
-        }
-        let mut buffer = [const { MaybeUninit::uninit() }; 64 * 1024];
-        match rustix::io::read(pipe, &mut buffer) {
-            Err(Errno::INTR) => {}
-            Ok(([], _)) | Err(_) => self.pipe = None,
-            Ok((bytes, _)) => self.bytes.extend_from_slice(bytes),
-        }
-    }
-
-    fn drop_middle(&mut self) {
-        if self.bytes.len() > 2 * STDERR_END {
-            self.dropped += self.bytes.drain(STDERR_END..self.bytes.len() - STDERR_END).len();
-        }
-    }
-
-    fn into_bytes(mut self) -> Vec<u8> {
-        if self.dropped > 0 {
-            let gap = format!("\n[… {} bytes left out …]\n", self.dropped);
-            self.bytes.splice(STDERR_END..STDERR_END, gap.into_bytes());
-        }
-        self.bytes
+        pipes::wait(watched, if dripping { longest.min(DRIP) } else { longest })
     }
 }
