@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::checker::Checker;
 use super::{Comparison, Decision, Explanation};
 use crate::driver::Response;
+use crate::driver::serving::protocol;
 use crate::games::{self, GAMES};
 use crate::json::{self, SyntaxError};
 use crate::outcome::{CaseResult, Verdict, to_microseconds};
@@ -130,7 +131,7 @@ impl Judge {
 
     fn judge_rejection(&self, result: &mut CaseResult, ending: &Ending) {
         let code = self.settings.reject_code.unwrap_or(1);
-        if *ending == Ending::Exited(code.into()) {
+        if *ending == Ending::Exited(code.into()) || *ending == Ending::Rejected {
             return;
         }
         if *ending == Ending::Exited(0) {
@@ -140,8 +141,9 @@ impl Judge {
             result.fail(verdict, format!("the driver {}", ending.describe(&self.limits)));
         }
         if matches!(ending, Ending::Exited(_)) {
-            result.detail_mut().help =
-                format!("reject it by exiting with {code}; --reject-code names another code");
+            result.detail_mut().help = format!(
+                "reject it by exiting with {code}, or under serve: by answering with \"rejected\"; --reject-code names another code"
+            );
         }
     }
 
@@ -180,7 +182,7 @@ impl Judge {
         let advice = self.advice(result.verdict, loaded, execution);
         let detail = result.detail_mut();
         detail.help.push_str(advice);
-        match execution.ending {
+        match *execution.ending.of_process() {
             Ending::Exited(code) => detail.exit_code = Some(code),
             Ending::Signalled(signal) => detail.signal = Some(signal),
             _ => {}
@@ -192,6 +194,9 @@ impl Judge {
         match ending {
             Ending::Exited(code) if *code == 0 || self.settings.ignore_exit_code => None,
             Ending::Exited(_) | Ending::Signalled(_) | Ending::Interrupted => Some(Verdict::Crash),
+            Ending::Rejected if self.settings.ignore_exit_code => None,
+            Ending::Rejected | Ending::Erred | Ending::Unanswered(_) => Some(Verdict::Crash),
+            Ending::StrayLine(_) => Some(Verdict::BadOutput),
             Ending::NotStarted(_) => Some(Verdict::SpawnError),
             Ending::TimedOut => Some(Verdict::Timeout),
             Ending::Flooded => Some(Verdict::OutputLimit),
@@ -213,6 +218,8 @@ impl Judge {
             (Verdict::Timeout, _) if replies_are_right() => {
                 "the replies are right, but the driver must also exit once its input ends"
             }
+            (_, Ending::StrayLine(_)) => protocol::EXAMPLE,
+            (_, Ending::Unanswered(ending)) if **ending == Ending::Exited(0) => protocol::EXAMPLE,
             (Verdict::OutputLimit, _) => {
                 "look for a loop that goes on at the end of input; --max-output sets the limit"
             }

@@ -133,7 +133,10 @@ impl Args {
             (None, None) => 1000,
         };
         let deadline = self.time.map(|time| Instant::now() + time);
-        Fuzz { engine: &engine, driver, oracle, source, seed, cases, deadline }.search()
+        let outcome =
+            Fuzz { engine: &engine, driver, oracle, source, seed, cases, deadline }.search();
+        Stream::Err.show(&Page::of(|page| page.warnings(&engine.leaks.take_warnings())))?;
+        outcome
     }
 
     fn save(

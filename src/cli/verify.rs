@@ -62,6 +62,7 @@ impl Args {
         let verify =
             Verify { engine: &engine, suite: &suite, against: &against, strength: self.strength };
         let mut report = verify.report()?;
+        report.notices.extend(engine.leaks.take_warnings());
         if let Some(known) = &known {
             known.enforce(&suite, &mut report)?;
         }

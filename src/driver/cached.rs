@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use serde::{Deserialize, Serialize};
 
 use super::cache_file::{CacheFile, OpenCacheFile, RecordName};
-use super::{Driver, Invocation, Request, Response, Session};
+use super::{Driver, Invocation, Isolation, Request, Response, Session, Sharing};
 use crate::outcome::to_microseconds;
 use crate::process::{Ending, Execution};
 use crate::suite::Document;
@@ -42,7 +42,12 @@ impl<D: Driver> Driver for CachedDriver<D> {
 
     fn open(&self) -> Box<dyn Session + '_> {
         let Some(file) = &self.file else { return self.inner.open() };
-        Box::new(CachedSession { driver: self, file: file.open(), inner: None })
+        Box::new(CachedSession {
+            driver: self,
+            file: file.open(),
+            inner: None,
+            was_replayed: false,
+        })
     }
 
     fn invocation(&self) -> Option<&Invocation> {
@@ -59,12 +64,19 @@ struct CachedSession<'a, D> {
     file: OpenCacheFile<'a>,
     /// Opened at the first miss.
     inner: Option<Box<dyn Session + 'a>>,
+    /// Of the response just given.
+    was_replayed: bool,
 }
 
 impl<D: Driver> Session for CachedSession<'_, D> {
     fn run(&mut self, request: Request) -> Response {
         let name = RecordName::of_input(request.input.bytes());
-        if let Some(stored) = self.file.read::<StoredExecution>(name) {
+        self.was_replayed = false;
+        if request.isolation == Isolation::Alone {
+            // What was stored of this input may be the very thing in doubt.
+            self.file.append(name, &None::<StoredExecution>);
+        } else if let Some(stored) = self.file.read::<StoredExecution>(name) {
+            self.was_replayed = true;
             self.driver.replayed.fetch_add(1, Relaxed);
             return Response::Ran(stored.into());
         }
@@ -75,10 +87,18 @@ impl<D: Driver> Session for CachedSession<'_, D> {
         let name = RecordName::of_input(input.bytes());
         if let Response::Ran(execution) = response
             && self.driver.may_store
-            && !self.driver.file.as_ref().is_some_and(|file| file.holds(&name))
+            && !self.was_replayed
         {
             self.file.append(name, &StoredExecution::from(execution));
         }
+    }
+
+    fn sharing(&self) -> Option<Sharing> {
+        if self.was_replayed { None } else { self.inner.as_ref()?.sharing() }
+    }
+
+    fn close(&mut self) -> bool {
+        self.inner.as_mut().is_some_and(|inner| inner.close())
     }
 }
 

@@ -4,12 +4,15 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::process::before_input_file;
+use crate::settings::SERVE;
 use crate::shell;
 
 pub struct Invocation {
     /// Where it starts.
     pub folder: PathBuf,
     pub words: Vec<String>,
+    /// It speaks the protocol of `serve:`, so a shell cannot feed it a fixture.
+    pub serves: bool,
     /// Shell commands, such as `make`, that must be run in the folder first.
     pub preparation: Vec<String>,
     /// What it gets on top of the caller's environment.
@@ -18,7 +21,13 @@ pub struct Invocation {
 
 impl Invocation {
     pub fn new(folder: PathBuf, words: Vec<String>) -> Self {
-        Self { folder, words, preparation: Vec::new(), variables: BTreeMap::new() }
+        Self { folder, words, serves: false, preparation: Vec::new(), variables: BTreeMap::new() }
+    }
+
+    /// As `--driver` takes it.
+    pub fn command(&self) -> String {
+        let prefix = if self.serves { SERVE } else { "" };
+        format!("{prefix}{}", shell::words(&self.words))
     }
 
     /// A shell command that prepares and starts it, from the current directory.

@@ -7,6 +7,7 @@ mod cache_file;
 mod cached;
 mod invocation;
 mod program;
+pub mod serving;
 
 use std::sync::{Arc, LazyLock};
 
@@ -17,11 +18,12 @@ pub use cached::CachedDriver;
 pub use invocation::Invocation;
 use program::ProgramDriver;
 pub use program::{execute, locate};
+use serving::ServingDriver;
 
 use crate::games::GAMES;
 use crate::outcome::Finding;
 use crate::process::Execution;
-use crate::settings::{BUILT_IN, CommandLine, ExecutionSettings, NamedSuite, Settings};
+use crate::settings::{BUILT_IN, CommandLine, ExecutionSettings, NamedSuite, SERVE, Settings};
 use crate::suite::{Case, Document};
 
 pub trait Driver: Send + Sync {
@@ -46,12 +48,49 @@ pub trait Session {
 
     /// Hears that the response just given was the driver's own doing, and so may be replayed.
     fn remember(&mut self, _input: &Document, _response: &Response) {}
+
+    /// For the response just given, if it came from a process that takes many cases.
+    fn sharing(&self) -> Option<Sharing> {
+        None
+    }
+
+    /// Ends such a process, and says whether it had more to say after its last answer.
+    fn close(&mut self) -> bool {
+        false
+    }
 }
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub case: &'a Case,
     pub input: &'a Document,
+    pub isolation: Isolation,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(case: &'a Case, input: &'a Document) -> Self {
+        Self { case, input, isolation: Isolation::Shared }
+    }
+}
+
+/// How far a case is kept from others, where one process takes many.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Isolation {
+    Shared,
+    /// It is the first case of a new process.
+    Fresh,
+    /// It is the only one, and the process is watched for a while after its answer.
+    Alone,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Sharing {
+    /// The process had taken other cases before.
+    pub was_shared: bool,
+    /// It gave no well-formed answer.
+    pub broke_off: bool,
+    /// What it printed may have been left over from the case before.
+    pub suspects_previous: bool,
 }
 
 /// What a driver made of an input.
@@ -76,6 +115,9 @@ pub fn built_in(game: usize) -> &'static dyn Driver {
 fn resolve(command: &CommandLine, settings: &ExecutionSettings) -> Result<Box<dyn Driver>> {
     if let Some(game) = command.text.strip_prefix(BUILT_IN) {
         return Ok(Box::new(BuiltInDriver::named(game)?));
+    }
+    if let Some(program) = command.text.strip_prefix(SERVE) {
+        return Ok(Box::new(ServingDriver::new(command, program, settings)?));
     }
     Ok(Box::new(ProgramDriver::new(command, settings)?))
 }

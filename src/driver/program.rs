@@ -31,7 +31,7 @@ impl ProgramDriver {
     /// A program that takes a file gets the fixture itself if it can, so that it finds the files
     /// beside it.
     fn execute(&self, request: Request) -> Execution {
-        let Request { case, input } = request;
+        let Request { case, input, .. } = request;
         let is_as_in_file =
             case.row().is_none() && !input.was_recoded && self.settings.feed == Feed::Verbatim;
         if self.program.takes_input_file()
@@ -129,7 +129,7 @@ fn write_copy(
 }
 
 /// Only JSON has other layouts.
-fn laid_out(input: &Document, feed: Feed) -> Cow<'_, [u8]> {
+pub(super) fn laid_out(input: &Document, feed: Feed) -> Cow<'_, [u8]> {
     let layout = match feed {
         _ if input.form != Form::Json => return input.bytes().into(),
         Feed::Verbatim | Feed::Dribble => return input.bytes().into(),

@@ -5,11 +5,13 @@
 
 pub mod election;
 mod examine;
+mod leaks;
 mod oracle;
 mod oracle_watch;
 mod rerun;
 mod scheduler;
 mod second_try;
+mod sessions;
 #[cfg(test)]
 mod tests;
 mod trust;
@@ -19,11 +21,13 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
 pub use examine::Examined;
+use leaks::Leaks;
 pub use oracle::OracleRuling;
 use oracle_watch::OracleWatch;
 pub use rerun::Rerun;
 use scheduler::Attempt;
 pub use scheduler::{Cell, Row};
+use sessions::Suspects;
 pub use worker::{Tested, Worker};
 
 use crate::check::Judge;
@@ -46,6 +50,8 @@ pub struct Engine<'a> {
     rerun: Rerun,
     oracle: Option<Box<dyn Driver>>,
     oracle_watch: OracleWatch,
+    suspects: Suspects,
+    pub leaks: Leaks,
 }
 
 impl<'a> Engine<'a> {
@@ -60,6 +66,8 @@ impl<'a> Engine<'a> {
             rerun: Rerun::new(settings),
             oracle,
             oracle_watch: OracleWatch::default(),
+            suspects: Suspects::default(),
+            leaks: Leaks::default(),
         })
     }
 
@@ -85,16 +93,19 @@ impl<'a> Engine<'a> {
                 let mut worker = Worker::new(self);
                 let work = &work;
                 move |column| {
-                    let attempt = worker.attempt(|worker| work(worker, Cell { row, column }));
+                    let attempt = worker.attempt(Cell { row, column }, work);
                     self.progress.step(attempt.signs.failed);
                     attempt
                 }
             });
+            let suspects = self.suspects.take();
             for (row, slots) in slots.iter_mut().enumerate() {
                 let mut worker = Worker::for_second_tries(self);
-                second_try::confirm(slots, |column| {
-                    worker.attempt(|worker| work(worker, Cell { row, column }))
-                });
+                let mut retry = |column| worker.attempt(Cell { row, column }, &work);
+                let columns =
+                    suspects.iter().filter(|cell| cell.row == row).map(|cell| cell.column);
+                second_try::repeat(slots, columns.collect(), &mut retry);
+                second_try::confirm(slots, retry);
             }
             // A run that was stopped by a failure goes on if the second try passed.
             let mut attempts = slots.iter().flatten().filter_map(OnceLock::get);

@@ -1,6 +1,7 @@
 //! The one reading of an oracle's answer.
 
 use crate::check::EXCERPT;
+use crate::driver::serving::protocol;
 use crate::driver::{Request, Response};
 use crate::json;
 use crate::outcome::{Finding, FindingKind, REFUSAL};
@@ -40,9 +41,15 @@ impl OracleRuling {
             Ending::Exited(code) if !SHELL_CODES.contains(code) => {
                 return Self::Refused(vec![refusal(*code, &execution, request.input)]);
             }
+            Ending::Rejected => return Self::Refused(vec![refusal(1, &execution, request.input)]),
             ending => ending.describe(limits),
         };
-        let help = "this says nothing about the fixture; mend the oracle, or give it more time with --timeout";
+        let help = match execution.ending {
+            Ending::StrayLine(_) => protocol::EXAMPLE,
+            _ => {
+                "this says nothing about the fixture; mend the oracle, or give it more time with --timeout"
+            }
+        };
         let mut failure =
             Finding::new(FindingKind::OracleFailed, format!("the oracle {what_happened}"), help);
         failure.stderr = text::excerpt(&execution.stderr, EXCERPT);

@@ -27,7 +27,7 @@ impl OracleWatch {
         if let Some(reason) = self.first_start_error.get()
             && !self.has_started.load(Relaxed)
         {
-            bail!("cannot start the oracle: {reason}; check that it was built for this machine");
+            bail!("cannot start the oracle: {reason}");
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! The one policy for second tries: what may be the fault of a busy machine is tried once more,
 //! with nothing else running, and the second try counts.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use super::scheduler::Attempt;
@@ -18,9 +19,25 @@ pub fn may_be_load(response: &Response) -> bool {
     const KILLED_IN_SHELL: i32 = 128 + libc::SIGKILL;
     let Response::Ran(execution) = response else { return false };
     matches!(
-        execution.ending,
+        execution.ending.of_process(),
         Ending::TimedOut | Ending::Signalled(libc::SIGKILL) | Ending::Exited(KILLED_IN_SHELL)
     )
+}
+
+/// Gives these columns a second try, whatever their first one showed.
+pub fn repeat<T>(
+    slots: &mut [OnceLock<Attempt<T>>],
+    columns: BTreeSet<usize>,
+    mut retry: impl FnMut(usize) -> Attempt<T>,
+) {
+    for column in columns {
+        let mut attempt = retry(column);
+        if interrupt::happened() {
+            return;
+        }
+        attempt.signs.deserves_second_try = false;
+        slots[column] = OnceLock::from(attempt);
+    }
 }
 
 /// Gives one row's suspect attempts their second try.

@@ -182,7 +182,7 @@ fn an_oracles_ending_decides_its_ruling() {
             Execution { stdout: stdout.into(), stderr: Vec::new(), ending, seconds: 0.0 };
         let limits = Settings::default().execution.limits();
         let LoadedCase { case, input, .. } = &echo_case(0);
-        match OracleRuling::of(Response::Ran(execution), Request { case, input }, &limits) {
+        match OracleRuling::of(Response::Ran(execution), Request::new(case, input), &limits) {
             OracleRuling::Replies(_) => "replies",
             OracleRuling::Refused(_) => "refused",
             OracleRuling::Silent => "silent",

@@ -3,9 +3,10 @@
 use super::examine::{self, Examined};
 use super::oracle::OracleRuling;
 use super::scheduler::{Attempt, Signs};
-use super::{Engine, second_try, trust};
+use super::sessions::Sessions;
+use super::{Cell, Engine, second_try, trust};
 use crate::check::{EXCERPT, Judged};
-use crate::driver::{Driver, Request, Response, Session};
+use crate::driver::{Driver, Isolation, Request, Response, Sharing};
 use crate::outcome::{CaseResult, Finding, FindingKind, Verdict};
 use crate::suite::fixture::{self, Fixture, LoadedCase};
 use crate::suite::{Case, Document};
@@ -13,8 +14,9 @@ use crate::{interrupt, panics, text};
 
 pub struct Worker<'a> {
     engine: &'a Engine<'a>,
-    /// One for each driver or oracle that this worker has run.
-    sessions: Vec<(&'a dyn Driver, Box<dyn Session + 'a>)>,
+    sessions: Sessions<'a>,
+    /// The one under way.
+    cell: Cell,
     is_second_try: bool,
     /// Of the attempt under way.
     signs: Signs,
@@ -37,15 +39,27 @@ impl From<CaseResult> for Tested {
 
 impl<'a> Worker<'a> {
     pub(super) fn new(engine: &'a Engine) -> Self {
-        Self { engine, sessions: Vec::new(), is_second_try: false, signs: Signs::default() }
+        let sessions = Sessions::new(&engine.suspects);
+        Self {
+            engine,
+            sessions,
+            cell: Cell { row: 0, column: 0 },
+            is_second_try: false,
+            signs: Signs::default(),
+        }
     }
 
     pub(super) fn for_second_tries(engine: &'a Engine) -> Self {
         Self { is_second_try: true, ..Self::new(engine) }
     }
 
-    pub(super) fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Attempt<T> {
-        let value = work(self);
+    pub(super) fn attempt<T>(
+        &mut self,
+        cell: Cell,
+        work: impl FnOnce(&mut Self, Cell) -> T,
+    ) -> Attempt<T> {
+        self.cell = cell;
+        let value = work(self, cell);
         Attempt { value, signs: std::mem::take(&mut self.signs) }
     }
 
@@ -54,13 +68,11 @@ impl<'a> Worker<'a> {
         self.signs.stops_run = true;
     }
 
-    fn session(&mut self, driver: &'a dyn Driver) -> &mut dyn Session {
-        let known = self.sessions.iter().position(|(other, _)| std::ptr::addr_eq(*other, driver));
-        let index = known.unwrap_or_else(|| {
-            self.sessions.push((driver, driver.open()));
-            self.sessions.len() - 1
-        });
-        &mut *self.sessions[index].1
+    fn run(&mut self, driver: &'a dyn Driver, mut request: Request) -> (Response, Sharing) {
+        if self.is_second_try {
+            request.isolation = Isolation::Alone;
+        }
+        self.sessions.run(driver, request, self.cell)
     }
 
     pub fn load(&self, case: &Case) -> Fixture {
@@ -69,12 +81,24 @@ impl<'a> Worker<'a> {
     }
 
     pub fn ask(&mut self, oracle: &'a dyn Driver, request: Request) -> OracleRuling {
-        let response = self.session(oracle).run(request);
+        self.ask_once(oracle, request).0
+    }
+
+    /// Also says whether the ruling came from a process that had taken other cases.
+    fn ask_once(&mut self, oracle: &'a dyn Driver, request: Request) -> (OracleRuling, bool) {
+        let (mut response, mut sharing) = self.run(oracle, request);
+        if sharing.was_shared && sharing.broke_off {
+            (response, sharing) =
+                self.run(oracle, Request { isolation: Isolation::Fresh, ..request });
+        }
         self.engine.oracle_watch.note(&response);
         if second_try::may_be_load(&response) {
             self.signs.deserves_second_try = true;
         }
-        OracleRuling::of(response, request, &self.engine.settings.execution.limits())
+        (
+            OracleRuling::of(response, request, &self.engine.settings.execution.limits()),
+            sharing.was_shared,
+        )
     }
 
     /// Finds all that is wrong with a fixture.
@@ -89,19 +113,31 @@ impl<'a> Worker<'a> {
     }
 
     pub fn test(&mut self, driver: &'a dyn Driver, loaded: &LoadedCase) -> Tested {
-        self.guarded(|worker| worker.test_unguarded(driver, loaded)).unwrap_or_else(|bug| {
-            let mut result = CaseResult::new(&loaded.case.id, driver.name(), Verdict::BadFixture);
-            result.message = bug.into();
-            result.into()
-        })
+        self.test_expecting(driver, loaded, |_| false)
+    }
+
+    /// A failure that `is_known` needs no try in a new process.
+    pub fn test_expecting(
+        &mut self,
+        driver: &'a dyn Driver,
+        loaded: &LoadedCase,
+        is_known: impl Fn(&CaseResult) -> bool,
+    ) -> Tested {
+        self.guarded(|worker| worker.test_unguarded(driver, loaded, is_known)).unwrap_or_else(
+            |bug| {
+                let mut result =
+                    CaseResult::new(&loaded.case.id, driver.name(), Verdict::BadFixture);
+                result.message = bug.into();
+                result.into()
+            },
+        )
     }
 
     fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Result<T, String> {
         let outcome = panics::catch(|| work(self));
         if outcome.is_err() {
             self.signs.failed = true;
-            // A session may have been left halfway through a case.
-            self.sessions.clear();
+            self.sessions.abandon();
         }
         outcome
     }
@@ -118,33 +154,81 @@ impl<'a> Worker<'a> {
             examined.fixture.findings.push(case.own(fixture::no_request()));
             return examined;
         }
-        if let Some(oracle) = oracle {
-            let ruling = self.ask(oracle, Request { case, input });
+        let own_findings = examined.fixture.findings.len();
+        let was_shared = self.hold_against(oracle, case, &mut examined, Isolation::Shared);
+        if let Some(oracle) = oracle
+            && was_shared
+            && examined.fixture.findings.len() > own_findings
+        {
+            let first = examined.fixture.findings.split_off(own_findings).remove(0).kind;
+            examined.answer = None;
+            self.hold_against(Some(oracle), case, &mut examined, Isolation::Fresh);
+            if examined.fixture.findings.len() == own_findings {
+                self.engine.leaks.note(oracle.name(), &case.id, first, "valid");
+            }
+        }
+        examined
+    }
+
+    /// Adds what the oracle and the checker find. Says whether the oracle's process was shared.
+    fn hold_against(
+        &mut self,
+        oracle: Option<&'a dyn Driver>,
+        case: &Case,
+        examined: &mut Examined,
+        isolation: Isolation,
+    ) -> bool {
+        let mut was_shared = false;
+        if let (Some(oracle), Some(input)) = (oracle, &examined.fixture.input) {
+            let ruling;
+            (ruling, was_shared) = self.ask_once(oracle, Request { case, input, isolation });
             examined.take_ruling(case, ruling);
         }
 
-        let Examined { fixture, answer } = &examined;
+        let Examined { fixture, answer } = &*examined;
         let judge = self.engine.judge(case);
         let right = match (answer, &fixture.output) {
             (Some(replies), _) => replies,
             // With no oracle, a checker can still tell whether the output is a right answer.
             (None, Some(output)) if judge.can_fail_alone() && fixture.findings.is_empty() => output,
-            _ => return examined,
+            _ => return was_shared,
         };
         let flaw = examine::check_output(judge, case, fixture, right);
         if flaw.as_ref().is_some_and(Finding::blames_oracle) {
             self.signs.deserves_second_try = true;
         }
         examined.fixture.findings.extend(flaw);
-        examined
+        was_shared
     }
 
-    fn test_unguarded(&mut self, driver: &'a dyn Driver, loaded: &LoadedCase) -> Tested {
-        let response =
-            self.session(driver).run(Request { case: &loaded.case, input: &loaded.input });
-        let judged = self.engine.judge(&loaded.case).verdict(driver.name(), loaded, &response);
+    fn test_unguarded(
+        &mut self,
+        driver: &'a dyn Driver,
+        loaded: &LoadedCase,
+        is_known: impl Fn(&CaseResult) -> bool,
+    ) -> Tested {
+        let judge = self.engine.judge(&loaded.case);
+        let request = Request::new(&loaded.case, &loaded.input);
+        let (mut response, sharing) = self.run(driver, request);
+        let mut judged = judge.verdict(driver.name(), loaded, &response);
+        let first = judged.result.verdict;
+        let is_in_doubt = sharing.was_shared
+            && first != Verdict::Pass
+            && (sharing.broke_off || !is_known(&judged.result));
+        if is_in_doubt && !interrupt::happened() {
+            (response, _) = self.run(driver, Request { isolation: Isolation::Fresh, ..request });
+            judged = judge.verdict(driver.name(), loaded, &response);
+            if judged.result.verdict != first && !interrupt::happened() {
+                self.engine.leaks.note(
+                    driver.name(),
+                    &loaded.case.id,
+                    first,
+                    judged.result.verdict,
+                );
+            }
+        }
         if !interrupt::happened() && trust::is_the_drivers_own(&response, loaded, &judged) {
-            self.session(driver).remember(&loaded.input, &response);
+            self.sessions.remember(driver, request, &response);
         }
         let Judged { mut result, wrong_replies } = judged;
         if result.passed() {

@@ -77,6 +77,7 @@ impl Fest<'_> {
         if self.venue.keep_copies {
             scratch.keep();
         }
+        report.notices.extend(self.engine.leaks.take_warnings());
         report.complete = !interrupt::happened();
         marks::conclude(&mut report);
         Ok(report)

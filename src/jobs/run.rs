@@ -55,6 +55,7 @@ impl<'a> Run<'a> {
                 text::of_name(folder)
             );
         }
+        report.notices.extend(self.engine.leaks.take_warnings());
         ensure_started(&report.results)?;
         if report.gates.min_cases.is_some() && self.engine.oracle().is_none() {
             report.gates.verified_cases = Some(self.count_valid_cases()?);
@@ -150,7 +151,8 @@ impl<'a> Run<'a> {
         };
         // A folder with no game ends the run, once its election is over.
         let Some(driver) = driver else { return done };
-        let Tested { result, objections, .. } = worker.test(driver, &loaded);
+        let Tested { result, objections, .. } =
+            worker.test_expecting(driver, &loaded, |result| self.is_known(result));
         if !result.passed() && objections.is_empty() {
             done.excerpts = Some(loaded.excerpts());
         }
@@ -173,8 +175,11 @@ impl<'a> Run<'a> {
     }
 
     fn is_unexpected_failure(&self, done: &Done) -> bool {
-        let Some(result) = &done.result else { return false };
-        !result.passed() && !self.known_failures.is_some_and(|known| known.lists(&result.case))
+        done.result.as_ref().is_some_and(|result| !result.passed() && !self.is_known(result))
+    }
+
+    fn is_known(&self, result: &CaseResult) -> bool {
+        self.known_failures.is_some_and(|known| known.lists(&result.case))
     }
 
     /// A shard reads the other shards' cases too, so that all have the same digest.
@@ -212,7 +217,7 @@ fn ensure_started(results: &[CaseResult]) -> Result<()> {
     if let Some(&first) = tried.peek()
         && tried.all(|result| result.verdict == Verdict::SpawnError)
     {
-        bail!("{}: {}; check that it was built for this machine", first.driver, first.message);
+        bail!("{}: {}", first.driver, first.message);
     }
     Ok(())
 }

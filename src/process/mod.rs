@@ -9,6 +9,7 @@ mod pipes;
 mod portable;
 mod program;
 mod pump;
+mod server;
 #[cfg(not(target_os = "linux"))]
 mod without_linux;
 
@@ -26,6 +27,7 @@ pub use program::{Program, StartError, before_input_file, split};
 pub use pump::execute;
 use rustix::process::Resource;
 use serde::{Deserialize, Serialize};
+pub use server::{Answer, Remains, Server, ServerLimits};
 #[cfg(not(target_os = "linux"))]
 use without_linux as native;
 
@@ -54,6 +56,14 @@ pub enum Ending {
     NotStarted(String),
     /// testfest was told to stop, so this says nothing about the program.
     Interrupted,
+    /// A serving driver answered that it rejects the input.
+    Rejected,
+    /// A serving driver answered with an error.
+    Erred,
+    /// A serving driver ended like this, and gave no answer.
+    Unanswered(Box<Ending>),
+    /// A serving driver printed a line that is no answer. It completes "a line that …".
+    StrayLine(String),
 }
 
 impl Execution {
@@ -77,6 +87,11 @@ impl From<ExitStatus> for Ending {
 }
 
 impl Ending {
+    /// How the process itself ended, whether or not it was to serve more cases.
+    pub fn of_process(&self) -> &Self {
+        if let Self::Unanswered(ending) = self { ending } else { self }
+    }
+
     /// Completes "the program …".
     pub fn describe(&self, limits: &Limits) -> String {
         let signal = |number| signal_hook::low_level::signal_name(number);
@@ -95,6 +110,12 @@ impl Ending {
             Self::TimedOut => format!("did not finish within {} s", limits.timeout.as_secs_f64()),
             Self::Flooded => format!("printed more than {}", crate::text::size(limits.max_output)),
             Self::NotStarted(ref reason) => format!("could not be started: {reason}"),
+            Self::Rejected => "rejected the input".into(),
+            Self::Erred => "answered with an error".into(),
+            Self::Unanswered(ref ending) => {
+                format!("{} before it answered", ending.describe(limits))
+            }
+            Self::StrayLine(ref flaw) => format!("printed a line that {flaw}"),
             Self::Interrupted => "was interrupted".into(),
         }
     }

@@ -98,6 +98,11 @@ impl OutputPipe {
         }
     }
 
+    pub fn forget_first(&mut self, length: usize) {
+        self.bytes.drain(..length.min(self.bytes.len()));
+        self.dropped = 0;
+    }
+
     fn drop_middle(&mut self) {
         if self.bytes.len() > 2 * STDERR_END {
             self.dropped += self.bytes.drain(STDERR_END..self.bytes.len() - STDERR_END).len();

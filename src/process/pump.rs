@@ -30,6 +30,11 @@ pub fn execute(program: &Program, input: &[u8], dribble: bool, limits: &Limits) 
                 ..Execution::not_started(String::new())
             };
         }
+        Err(error) if Errno::from_io_error(&error) == Some(Errno::NOEXEC) => {
+            return Execution::not_started(format!(
+                "{error}; check that it was built for this machine"
+            ));
+        }
         Err(error) => return Execution::not_started(error.to_string()),
     };
     let started = Instant::now();

@@ -177,6 +177,9 @@ pub struct CommandLine {
 /// What a built-in driver's name starts with.
 pub const BUILT_IN: &str = "builtin:";
 
+/// What the command of a serving driver starts with.
+pub const SERVE: &str = "serve:";
+
 impl CommandLine {
     /// One that starts in the current directory.
     pub fn here(text: String) -> Self {

@@ -22,6 +22,7 @@ mod reruns;
 mod run;
 #[cfg(target_os = "linux")]
 mod sandbox;
+mod serving;
 mod shards;
 mod suites;
 #[path = "../support/mod.rs"]

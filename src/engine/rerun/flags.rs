@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::settings::{self, CommandLine, Compare, ComparisonSettings, Settings, SuiteView};
+use crate::settings::{self, CommandLine, Compare, ComparisonSettings, SERVE, Settings, SuiteView};
 use crate::suite::{Case, Expect, Origin};
 use crate::{shell, text};
 
@@ -138,6 +138,8 @@ pub fn program_flag(flag: &str, command: &CommandLine) -> String {
     if command.folder == Path::new(".") || command.is_built_in() {
         return format!("--{flag} {}", shell::word(&command.text));
     }
-    let script = format!("cd {} && exec {} \"$@\"", shell::path(&command.folder), command.text);
-    format!("--{flag} {}", shell::word(format!("sh -c {} sh", shell::word(script))))
+    let program = command.text.trim_start_matches(SERVE);
+    let prefix = &command.text[..command.text.len() - program.len()];
+    let script = format!("cd {} && exec {program} \"$@\"", shell::path(&command.folder));
+    format!("--{flag} {}", shell::word(format!("{prefix}sh -c {} sh", shell::word(script))))
 }

@@ -40,7 +40,7 @@ impl Rerun {
         let Some(invocation) = driver.invocation() else { return String::new() };
         // On its own, a driver that hangs or floods would never stop.
         let needs_limits = matches!(verdict, Verdict::Timeout | Verdict::OutputLimit);
-        if self.is_fed_plainly && !loaded.input.was_recoded && !needs_limits {
+        if self.is_fed_plainly && !loaded.input.was_recoded && !needs_limits && !invocation.serves {
             let input = loaded.input.bytes();
             if loaded.case.row().is_none() {
                 return invocation.direct_on(loaded.case.file());
@@ -54,7 +54,7 @@ impl Rerun {
 
     fn testfest_run(&self, invocation: &Invocation, loaded: &LoadedCase) -> String {
         let suite = &self.suites[loaded.case.suite];
-        let driver = shell::word(shell::words(&invocation.words));
+        let driver = shell::word(invocation.command());
         let mut line = format!("testfest run {} --driver {driver}", suite.for_case(&loaded.case));
         if !invocation.starts_here() {
             line += &format!(" --cwd {}", shell::path(&invocation.folder));

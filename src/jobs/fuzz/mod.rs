@@ -155,7 +155,7 @@ impl<'a> Fuzz<'a> {
         let input = Document::of(requests);
         let mut case = Case::lone(Path::new("the input"));
         case.compare = self.engine.settings.comparison.compare.unwrap_or_default();
-        let replies = match worker.ask(self.oracle, Request { case: &case, input: &input }) {
+        let replies = match worker.ask(self.oracle, Request::new(&case, &input)) {
             OracleRuling::Replies(replies) => replies,
             OracleRuling::Silent | OracleRuling::Refused(_) => return Trial::Skipped,
             OracleRuling::Failed(failure) => {

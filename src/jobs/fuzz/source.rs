@@ -36,7 +36,7 @@ impl InputSource {
             if input.values.is_empty() {
                 return None;
             }
-            let ruling = worker.ask(oracle, Request { case: &cases[index], input: &input });
+            let ruling = worker.ask(oracle, Request::new(&cases[index], &input));
             Some((&cases[index], input.values, ruling))
         })?;
         let mut answered = Vec::new();

@@ -1,0 +1,114 @@
+//! The lines that a serving driver reads and prints.
+
+use std::borrow::Cow;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde::{Deserialize, Serialize};
+
+pub const EXAMPLE: &str = r#"a serving driver answers each line such as {"seq": 1, "input": "…"} with one line such as {"seq": 1, "output": "…"}, and flushes it; all else goes to stderr"#;
+
+#[derive(Serialize, Deserialize)]
+pub struct RequestLine<'a> {
+    pub seq: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    input: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    input_base64: Option<String>,
+}
+
+impl<'a> RequestLine<'a> {
+    pub fn new(seq: u64, input: &'a [u8]) -> Self {
+        match str::from_utf8(input) {
+            Ok(text) => Self { seq, input: Some(text.into()), input_base64: None },
+            Err(_) => Self { seq, input: None, input_base64: Some(STANDARD.encode(input)) },
+        }
+    }
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Reply {
+    Output(String),
+    Rejected(String),
+    Error(String),
+}
+
+/// A null counts as absent, since some languages write every field.
+#[derive(Deserialize)]
+struct Fields {
+    seq: u64,
+    output: Option<String>,
+    rejected: Option<String>,
+    error: Option<String>,
+}
+
+pub fn to_line(message: &impl Serialize) -> Vec<u8> {
+    let mut line = serde_json::to_vec(message).expect("a message always serialises");
+    line.push(b'\n');
+    line
+}
+
+/// Reads what was printed in answer to request `seq`. The error completes "a line that …".
+pub fn read_reply(printed: &[u8], seq: u64) -> Result<Reply, String> {
+    let end = printed.iter().position(|&byte| byte == b'\n').map_or(printed.len(), |at| at + 1);
+    let (line, rest) = printed.split_at(end);
+    if !line.trim_ascii_start().starts_with(b"{") {
+        return Err("is not a JSON object".into());
+    }
+    let fields: Fields = serde_json::from_slice(line).map_err(|error| {
+        let flaw = if error.is_data() {
+            "lacks a number in seq, or has no string for an answer"
+        } else {
+            "is not one whole JSON object"
+        };
+        flaw.to_owned()
+    })?;
+    if fields.seq != seq {
+        return Err("has another request's seq".into());
+    }
+    if !rest.is_empty() {
+        return Err(AFTER_ANSWER.into());
+    }
+    match (fields.output, fields.rejected, fields.error) {
+        (Some(output), None, None) => Ok(Reply::Output(output)),
+        (None, Some(why), None) => Ok(Reply::Rejected(why)),
+        (None, None, Some(why)) => Ok(Reply::Error(why)),
+        _ => Err("does not have exactly one of output, rejected and error".into()),
+    }
+}
+
+pub const AFTER_ANSWER: &str = "follows its answer";
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bytes_that_are_not_text_travel_as_base64() {
+        assert_eq!(to_line(&RequestLine::new(1, b"a\n")), b"{\"seq\":1,\"input\":\"a\\n\"}\n");
+        assert_eq!(
+            to_line(&RequestLine::new(2, b"\xff")),
+            b"{\"seq\":2,\"input_base64\":\"/w==\"}\n"
+        );
+    }
+
+    #[test]
+    fn only_one_line_with_the_seq_and_one_answer_is_a_reply() {
+        let read = |printed: &str| read_reply(printed.as_bytes(), 7);
+        let padded = "{\"output\": \"a\", \"error\": null, \"ms\": 3, \"seq\": 7}\r\n";
+        assert_eq!(read(padded), Ok(Reply::Output("a".into())));
+        for printed in [
+            "\n",
+            "[7, \"a\", null, null]\n",
+            "{\"seq\": 6, \"output\": \"a\"}\n",
+            "{\"seq\": \"7\", \"output\": \"a\"}\n",
+            "{\"seq\": 7, \"output\": 1}\n",
+            "{\"seq\": 7}\n",
+            "{\"seq\": 7, \"output\": \"a\", \"rejected\": \"b\"}\n",
+            "{\"seq\": 7, \"output\": \"a\"}\nmore",
+        ] {
+            assert!(read(printed).is_err(), "{printed}");
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! One thread's serving process, which is replaced whenever it cannot be trusted.
+
+use std::time::Duration;
+
+use super::StartWatch;
+use super::protocol::{self, AFTER_ANSWER, EXAMPLE, Reply, RequestLine};
+use crate::driver::program::laid_out;
+use crate::driver::{Isolation, Request, Response, Session, Sharing};
+use crate::process::{Answer, Ending, Execution, Program, Remains, Server, ServerLimits};
+use crate::settings::ExecutionSettings;
+use crate::text;
+
+/// On top of the time for one case.
+const START_UP: Duration = Duration::from_secs(10);
+/// For a process to exit once its input has ended.
+const GRACE: Duration = Duration::from_secs(1);
+/// How long a process that runs one case alone must keep quiet after its answer. What it prints
+/// once its input has ended is no case's fault.
+const QUIET: Duration = Duration::from_millis(250);
+/// JSON may write one byte of output as six.
+const ESCAPED_SIZE: u64 = 6;
+
+pub struct ServingSession<'a> {
+    program: Program,
+    settings: &'a ExecutionSettings,
+    starts: &'a StartWatch,
+    server: Option<Server>,
+    /// How many requests the server has been sent.
+    seq: u64,
+    sharing: Sharing,
+}
+
+impl<'a> ServingSession<'a> {
+    pub fn new(program: Program, settings: &'a ExecutionSettings, starts: &'a StartWatch) -> Self {
+        Self { program, settings, starts, server: None, seq: 0, sharing: Sharing::default() }
+    }
+
+    fn execute(&mut self, input: &[u8]) -> Execution {
+        loop {
+            let server = match (self.server.take(), self.starts.given_up()) {
+                (Some(server), _) => Ok(server),
+                (None, Some(reason)) => return Execution::not_started(reason.clone()),
+                (None, None) => {
+                    self.seq = 0;
+                    Server::start(&self.program)
+                }
+            };
+            match server.and_then(|server| self.ask(server, input)) {
+                Ok(Some(execution)) => return execution,
+                Ok(None) => {}
+                Err(error) => self.starts.note_failure(error.to_string(), false),
+            }
+        }
+    }
+
+    /// `None` if the process never took the request, so that nothing is known of the case.
+    fn ask(&mut self, mut server: Server, input: &[u8]) -> std::io::Result<Option<Execution>> {
+        self.seq += 1;
+        self.sharing.was_shared = self.seq > 1;
+        let limits = ServerLimits {
+            start_up: self.settings.timeout + START_UP,
+            timeout: self.settings.timeout,
+            longest_line: self
+                .settings
+                .max_output
+                .saturating_mul(ESCAPED_SIZE)
+                .saturating_add(1024),
+        };
+        let (answer, seconds) =
+            server.ask(&protocol::to_line(&RequestLine::new(self.seq, input)), &limits)?;
+        let stopped = match answer {
+            Answer::Lines(printed) => return Ok(Some(self.read_lines(server, printed, seconds))),
+            Answer::Exited => None,
+            Answer::Stopped(ending) => Some(ending),
+        };
+
+        let is_unread =
+            matches!(stopped, None | Some(Ending::TimedOut)) && !server.has_read_request();
+        let may_await_end_of_input =
+            stopped == Some(Ending::TimedOut) && !is_unread && !self.starts.has_answered();
+        let remains = server.finish(if may_await_end_of_input { GRACE } else { Duration::ZERO });
+        if is_unread {
+            if self.seq == 1 {
+                self.note_failed_start(&remains, &limits);
+            }
+            return Ok(None);
+        }
+        if may_await_end_of_input && remains.ending.is_some() {
+            self.starts
+                .note_failure(format!("it does nothing until its input ends; {EXAMPLE}"), true);
+        }
+        self.sharing.broke_off = true;
+        let Remains { ending, stdout, stderr } = remains;
+        let ending = stopped
+            .unwrap_or_else(|| Ending::Unanswered(Box::new(ending.unwrap_or(Ending::Interrupted))));
+        Ok(Some(Execution { stdout, stderr, ending, seconds }))
+    }
+
+    fn note_failed_start(&self, remains: &Remains, limits: &ServerLimits) {
+        let mut reason = match &remains.ending {
+            Some(ending) => {
+                format!("it {} before it read a request", ending.describe(&self.settings.limits()))
+            }
+            None => format!("it read no request within {} s", limits.start_up.as_secs_f64()),
+        };
+        match text::last_line(&String::from_utf8_lossy(&remains.stderr), 200) {
+            Some(line) => reason += &format!(": {line}"),
+            None => reason += &format!("; {EXAMPLE}"),
+        }
+        self.starts.note_failure(reason, remains.ending.is_none());
+    }
+
+    fn read_lines(&mut self, mut server: Server, printed: Vec<u8>, seconds: f64) -> Execution {
+        let mut stderr = server.take_stderr();
+        let reply = match protocol::read_reply(&printed, self.seq) {
+            Ok(reply) => reply,
+            Err(flaw) => {
+                self.sharing.broke_off = true;
+                self.sharing.suspects_previous |= self.seq > 1;
+                return Execution {
+                    stdout: printed,
+                    stderr,
+                    ending: Ending::StrayLine(flaw),
+                    seconds,
+                };
+            }
+        };
+        if self.seq == 1 {
+            self.starts.note_answer();
+        }
+        self.server = Some(server);
+        let (ending, output, why) = match reply {
+            Reply::Output(output) if output.len() as u64 > self.settings.max_output => {
+                (Ending::Flooded, output, String::new())
+            }
+            Reply::Output(output) => (Ending::Exited(0), output, String::new()),
+            Reply::Rejected(why) => (Ending::Rejected, String::new(), why),
+            Reply::Error(why) => (Ending::Erred, String::new(), why),
+        };
+        stderr.extend(why.as_bytes());
+        Execution { stdout: output.into_bytes(), stderr, ending, seconds }
+    }
+}
+
+impl Session for ServingSession<'_> {
+    fn run(&mut self, request: Request) -> Response {
+        self.sharing = Sharing::default();
+        if request.isolation != Isolation::Shared {
+            self.server = None;
+        }
+        let mut execution = self.execute(&laid_out(request.input, self.settings.feed));
+        if request.isolation == Isolation::Alone {
+            let stray =
+                self.server.take().map(|server| server.unasked_output(QUIET)).unwrap_or_default();
+            if !stray.is_empty() {
+                execution.ending = Ending::StrayLine(AFTER_ANSWER.into());
+                execution.stdout = stray;
+            }
+        }
+        Response::Ran(execution)
+    }
+
+    fn sharing(&self) -> Option<Sharing> {
+        Some(self.sharing)
+    }
+
+    fn close(&mut self) -> bool {
+        self.server.take().is_some_and(|server| !server.finish(GRACE).stdout.is_empty())
+    }
+}

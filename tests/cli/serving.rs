@@ -1,0 +1,100 @@
+//! One driver process for many cases.
+
+use crate::support::*;
+
+const WELL: &str = "say output 1";
+
+/// A case for each of these commands, which expects 1.
+fn serving(commands: &[&str]) -> Dir {
+    let dir = Dir::new();
+    dir.program("server", include_str!("../drivers/fake-server.sh"));
+    for (id, commands) in (1..).zip(commands) {
+        dir.scripted("s", id, &format!("{commands} # {id}"), "1");
+    }
+    dir
+}
+
+fn run(dir: &Dir, flags: &str) -> serde_json::Value {
+    dir.run(&format!("run s --driver serve:./server -j 1 --json - {flags}")).json()
+}
+
+#[test]
+fn one_process_takes_every_case_and_is_let_finish() {
+    let dir = serving(&["echo $$ >> pids; say output 1"; 5]);
+    dir.script("wrapper", "./server; echo bye; touch finished");
+    dir.run("run s --driver serve:./wrapper -j 1").exits(0);
+    let pids = dir.read("pids");
+    assert!(pids.lines().take(5).all(|pid| pids.starts_with(pid)) && dir.has("finished"));
+}
+
+#[test]
+fn each_misdeed_fails_its_own_case_and_no_other() {
+    for (misdeed, verdict) in [
+        ("say output 2", "mismatch"),
+        ("say rejected no", "crash"),
+        ("say error boom", "crash"),
+        ("exit 0", "crash"),
+        ("kill -SEGV $$", "crash"),
+        ("sleep 900", "timeout"),
+        ("cat /dev/zero", "output-limit"),
+        ("say output $(seq -s0 999)", "output-limit"),
+        ("echo debug; say output 1", "bad-output"),
+        ("seq=99; say output 1", "bad-output"),
+        ("say output 1; say output 1", "bad-output"),
+        ("say output 1; sleep 0.02; echo late", "bad-output"),
+        ("say output 1; exit 3", "pass"),
+    ] {
+        let dir = serving(&[misdeed, WELL, misdeed, WELL, WELL, misdeed]);
+        let timeout = if verdict == "timeout" { 0.5 } else { 20.0 };
+        let report = run(&dir, &format!("--timeout {timeout} --max-output 1K"));
+        assert_eq!(
+            verdicts(&report),
+            [verdict, "pass", verdict, "pass", "pass", verdict],
+            "{misdeed}"
+        );
+    }
+}
+
+#[test]
+fn only_an_answer_that_says_so_is_a_rejection() {
+    let dir = serving(&["say rejected no", "say error boom", "exit 1", WELL]);
+    let report = run(&dir, "--must-reject '*' --reject-code 3");
+    assert_eq!(verdicts(&report), ["pass", "crash", "crash", "mismatch"]);
+    assert_eq!(report["results"][1]["stderr"], "boom");
+}
+
+#[test]
+fn a_new_failure_is_tried_in_a_new_process_and_a_known_one_is_not() {
+    let dir = serving(&["state=2; say output 1", "say output ${state:-1}"]);
+    let report = run(&dir, "");
+    assert_eq!(verdicts(&report), ["pass", "pass"]);
+    assert!(
+        report["notices"][0].as_str().unwrap().ends_with("s/input2.json (mismatch, then pass)")
+    );
+    dir.write("known", "s/input2.json");
+    assert_eq!(verdicts(&run(&dir, "--known-failures known")), ["pass", "mismatch"]);
+    dir.run("verify s --oracle serve:./server -j 1").exits(0).says("(wrong-output, then valid)");
+}
+
+#[test]
+fn start_up_is_not_the_first_cases_time_or_stderr() {
+    let dir = serving(&[WELL, "echo mine >&2; say output 2"]);
+    dir.script("slow", "echo loading >&2; sleep 1.5; exec ./server");
+    let report = dir.report("run s --driver serve:./slow -j 1 --timeout 1 --strict-stderr", 1);
+    assert_eq!(verdicts(&report), ["pass", "mismatch"]);
+    assert_eq!(report["results"][1]["stderr"], "mine\n");
+    dir.shell(report["results"][1]["detail"]["rerun"].as_str().unwrap()).says("expected 1, got 2");
+}
+
+#[test]
+fn a_driver_that_cannot_serve_gets_one_message() {
+    let dir = serving(&[WELL; 30]);
+    dir.script("broken", "echo $$ >> starts; echo no module >&2; exit 1");
+    dir.run("run s --driver serve:./broken -j 1").refuses("before it read a request: no module");
+    assert_eq!(dir.read("starts").lines().count(), 3);
+    dir.run("verify s --oracle serve:./broken").refuses("cannot start the oracle");
+    dir.run("run s --driver 'serve:wc -c' --timeout 0.2").refuses(r#"{"seq": 1, "output": "…"}"#);
+    let ran =
+        dir.run("run s --driver serve:cat").exits(1).says("29 more cases failed the same way");
+    ran.says(r#"{"seq": 1, "output": "…"}"#);
+}
