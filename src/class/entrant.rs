@@ -11,11 +11,11 @@ use super::scratch::Scratch;
 use super::team_driver::TeamDriver;
 use super::workspace::Submission;
 use super::{launcher, tree};
-use crate::driver::{CacheFile, CachedDriver, RecordName};
+use crate::driver::{CacheFile, CachedDriver, Driver, Invocation, RecordName};
 use crate::outcome::HandIn;
 use crate::settings::staff::TeamSettings;
 use crate::settings::{ExecutionSettings, Settings, digest};
-use crate::{interrupt, shell, text};
+use crate::{interrupt, text};
 
 pub struct Entrant<'a> {
     pub driver: CachedDriver<TeamDriver<'a>>,
@@ -110,7 +110,7 @@ impl<'a> Entrant<'a> {
             ..HandIn::default()
         };
         match &record.command {
-            Ok(words) => hand_in.command = Some(shell::words(words)),
+            Ok(_) => hand_in.command = self.driver.invocation().map(Invocation::command),
             Err(reason) => hand_in.warnings.push(reason.clone()),
         }
         hand_in.warnings.extend_from_slice(&member.warnings);

@@ -5,7 +5,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 use std::time::Instant;
 
 use super::workspace::Workspace;
-use crate::driver::{self, Request, Response, Session};
+use crate::driver::serving::{ServingSession, StartWatch};
+use crate::driver::{self, Request, Response, Session, Sharing};
 use crate::process::{Execution, Program};
 
 /// What an execution is taken to cost before one has been timed: an interpreter's start.
@@ -17,6 +18,7 @@ pub struct Lanes<'a> {
     /// Read by lane 0's own session while it runs. Written by whoever else needs that lane at rest,
     /// so that a copy never catches an execution half done.
     first_lane: RwLock<()>,
+    starts: StartWatch,
 }
 
 struct LaneState {
@@ -37,7 +39,12 @@ impl<'a> Lanes<'a> {
             copy_seconds,
             execution_seconds: LIKELY_SECONDS,
         };
-        Self { workspace, state: Mutex::new(state), first_lane: RwLock::new(()) }
+        Self {
+            workspace,
+            state: Mutex::new(state),
+            first_lane: RwLock::new(()),
+            starts: StartWatch::default(),
+        }
     }
 
     fn state(&self) -> MutexGuard<'_, LaneState> {
@@ -53,7 +60,14 @@ impl<'a> Lanes<'a> {
         let free = self.state().free.pop_first();
         let own_lane = free.or_else(|| self.copy_first_lane());
         let program = self.workspace.driver(words, own_lane.unwrap_or(0));
-        LaneSession { lanes: self, own_lane, program }
+        let submission = &self.workspace.submission;
+        let mut serving = None;
+        if let Ok(program) = &program
+            && submission.serves()
+        {
+            serving = Some(ServingSession::new(program.clone(), submission.settings, &self.starts));
+        }
+        LaneSession { lanes: self, serving, own_lane, program }
     }
 
     fn copy_first_lane(&self) -> Option<usize> {
@@ -88,6 +102,7 @@ fn names_own_path(workspace: &Workspace, words: &[String]) -> bool {
 
 pub struct LaneSession<'a> {
     lanes: &'a Lanes<'a>,
+    serving: Option<ServingSession<'a>>,
     /// `None` if no copy could be made, so that it takes turns in lane 0.
     own_lane: Option<usize>,
     program: Result<Program, String>,
@@ -102,8 +117,12 @@ impl Session for LaneSession<'_> {
         };
         let lane = self.own_lane.unwrap_or(0);
         let temporary = workspace.temporary(lane);
-        let execute =
-            || driver::execute(program, request, workspace.submission.settings, Some(&temporary));
+        let mut execute = || match &mut self.serving {
+            Some(serving) => serving.serve(request),
+            None => {
+                driver::execute(program, request, workspace.submission.settings, Some(&temporary))
+            }
+        };
         let mut execution = match self.own_lane {
             Some(0) => {
                 let _running = first_lane.read();
@@ -119,10 +138,20 @@ impl Session for LaneSession<'_> {
         execution.stderr = workspace.without_scratch_path(lane, execution.stderr);
         Response::Ran(execution)
     }
+
+    fn sharing(&self) -> Option<Sharing> {
+        self.serving.as_ref()?.sharing()
+    }
+
+    fn close(&mut self) -> bool {
+        self.serving.as_mut().is_some_and(Session::close)
+    }
 }
 
 impl Drop for LaneSession<'_> {
     fn drop(&mut self) {
+        // The lane is free only once its process has gone.
+        self.serving = None;
         self.lanes.state().free.extend(self.own_lane);
     }
 }

@@ -91,7 +91,7 @@ impl Driver for TeamDriver<'_> {
             Some(Invocation {
                 folder: self.member.hand_in()?,
                 words: record.command.clone().ok()?,
-                serves: false,
+                serves: self.submission.as_ref().ok()?.serves(),
                 preparation: record.preparation.clone(),
                 variables: self.submission.as_ref().ok()?.team_settings.env.clone(),
             })

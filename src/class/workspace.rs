@@ -13,8 +13,8 @@ use super::member::Member;
 use super::scratch::Scratch;
 use super::tree::{self, TreeKind, TreeSurvey};
 use crate::process::{self, Environment, Program, Sandbox};
-use crate::settings::ExecutionSettings;
 use crate::settings::staff::TeamSettings;
+use crate::settings::{ExecutionSettings, SERVE};
 use crate::{files, paths};
 
 /// A team's hand-in, and all that it is built and run with.
@@ -29,8 +29,17 @@ pub struct Submission<'a> {
 }
 
 impl Submission<'_> {
-    /// The driver's command, if staff gave one.
+    /// The driver's command, if staff gave one. `serve:` alone leaves it to be found.
     pub fn given_command(&self) -> Option<&str> {
+        let command = self.setting()?.trim_start_matches(SERVE).trim_start();
+        if command.is_empty() && self.serves() { None } else { Some(command) }
+    }
+
+    pub fn serves(&self) -> bool {
+        self.setting().is_some_and(|command| command.starts_with(SERVE))
+    }
+
+    fn setting(&self) -> Option<&str> {
         let for_all = self.settings.driver.as_ref().map(|command| &*command.text);
         self.team_settings.run.as_deref().or(for_all)
     }

@@ -98,3 +98,24 @@ fn a_driver_that_cannot_serve_gets_one_message() {
         dir.run("run s --driver serve:cat").exits(1).says("29 more cases failed the same way");
     ran.says(r#"{"seq": 1, "output": "…"}"#);
 }
+
+#[test]
+fn teams_can_serve_in_the_sandbox_and_from_the_cache() {
+    let dir = serving(&[
+        WELL,
+        "say output $(cat mood)",
+        WELL,
+        "say output 1; [ $(cat mood) = 1 ] || echo more",
+    ]);
+    for (team, mood) in [("a", "1"), ("b", "2")] {
+        dir.program(&format!("{}/run", hand_in(team)), &dir.read("server"));
+        dir.write(format!("{}/mood", hand_in(team)), mood);
+    }
+    dir.team("c", "exit 1");
+    for _ in 0..2 {
+        assert_eq!(
+            dir.scores("--cases s --run serve: --oracle 'echo 1' --cache cache"),
+            [50.0, 25.0, 0.0]
+        );
+    }
+}

@@ -35,6 +35,23 @@ impl<'a> ServingSession<'a> {
         Self { program, settings, starts, server: None, seq: 0, sharing: Sharing::default() }
     }
 
+    pub fn serve(&mut self, request: Request) -> Execution {
+        self.sharing = Sharing::default();
+        if request.isolation != Isolation::Shared {
+            self.server = None;
+        }
+        let mut execution = self.execute(&laid_out(request.input, self.settings.feed));
+        if request.isolation == Isolation::Alone {
+            let stray =
+                self.server.take().map(|server| server.unasked_output(QUIET)).unwrap_or_default();
+            if !stray.is_empty() {
+                execution.ending = Ending::StrayLine(AFTER_ANSWER.into());
+                execution.stdout = stray;
+            }
+        }
+        execution
+    }
+
     fn execute(&mut self, input: &[u8]) -> Execution {
         loop {
             let server = match (self.server.take(), self.starts.given_up()) {
@@ -144,20 +161,7 @@ impl<'a> ServingSession<'a> {
 
 impl Session for ServingSession<'_> {
     fn run(&mut self, request: Request) -> Response {
-        self.sharing = Sharing::default();
-        if request.isolation != Isolation::Shared {
-            self.server = None;
-        }
-        let mut execution = self.execute(&laid_out(request.input, self.settings.feed));
-        if request.isolation == Isolation::Alone {
-            let stray =
-                self.server.take().map(|server| server.unasked_output(QUIET)).unwrap_or_default();
-            if !stray.is_empty() {
-                execution.ending = Ending::StrayLine(AFTER_ANSWER.into());
-                execution.stdout = stray;
-            }
-        }
-        Response::Ran(execution)
+        Response::Ran(self.serve(request))
     }
 
     fn sharing(&self) -> Option<Sharing> {
