@@ -119,3 +119,19 @@ fn teams_can_serve_in_the_sandbox_and_from_the_cache() {
         );
     }
 }
+
+#[test]
+fn the_built_in_drivers_serve() {
+    let dir = Dir::new();
+    for game in ["backgammon", "santorini"] {
+        let driver = format!("'serve:{TESTFEST} driver {game} --serve'");
+        dir.run(&format!("run {REPO}/suites/{game} --driver {driver} --oracle {driver}"))
+            .exits(0)
+            .lacks("skipped");
+        dir.run(&format!("fuzz --game {game} --driver {driver} --cases 200")).exits(0);
+    }
+    let ran = dir
+        .feed("driver backgammon --serve", "{\"seq\": 4, \"input_base64\": \"WzFd\"}\n")
+        .exits(0);
+    assert!(ran.json()["seq"] == 4 && ran.json()["rejected"].is_string());
+}

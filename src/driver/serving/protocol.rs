@@ -24,6 +24,13 @@ impl<'a> RequestLine<'a> {
             Err(_) => Self { seq, input: None, input_base64: Some(STANDARD.encode(input)) },
         }
     }
+
+    pub fn input(&self) -> Option<Vec<u8>> {
+        match &self.input {
+            Some(text) => Some(text.as_bytes().to_vec()),
+            None => STANDARD.decode(self.input_base64.as_ref()?).ok(),
+        }
+    }
 }
 
 #[derive(Debug, PartialEq, Serialize)]
@@ -32,6 +39,13 @@ pub enum Reply {
     Output(String),
     Rejected(String),
     Error(String),
+}
+
+#[derive(Serialize)]
+pub struct ReplyLine {
+    pub seq: u64,
+    #[serde(flatten)]
+    pub reply: Reply,
 }
 
 /// A null counts as absent, since some languages write every field.
