@@ -13,6 +13,7 @@ pub mod html;
 pub mod junit;
 pub mod page;
 pub mod recognise;
+mod serve_hint;
 pub mod snippet;
 mod summary;
 pub mod terminal;

@@ -5,7 +5,7 @@ mod matrix;
 pub(super) mod strength;
 
 use super::page::{Page, Tone, fit, width};
-use super::{failure, finding, summary};
+use super::{failure, finding, serve_hint, summary};
 use crate::outcome::{CaseResult, Command, Finding, FindingKind, Grouping, Report, Team, Verdict};
 use crate::text;
 
@@ -25,6 +25,11 @@ pub fn page(report: &Report, verbose: bool) -> Page {
     page.warnings(&report.notices);
     for gate in &report.gates.failed {
         page.put(Tone::Bad, "error: ").line(Tone::Plain, gate);
+    }
+    if report.driver.as_ref().is_some_and(|driver| !driver.contains("serve:"))
+        && let Some(hint) = serve_hint::line(&report.results)
+    {
+        page.line(Tone::Dim, format!("hint: {hint}"));
     }
     let tone = match report.command {
         _ if !report.complete || !report.is_success() => Tone::Bad,
