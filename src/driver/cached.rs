@@ -72,15 +72,19 @@ impl<D: Driver> Session for CachedSession<'_, D> {
     fn run(&mut self, request: Request) -> Response {
         let name = RecordName::of_input(request.input.bytes());
         self.was_replayed = false;
-        if request.isolation == Isolation::Alone {
-            // What was stored of this input may be the very thing in doubt.
-            self.file.append(name, &None::<StoredExecution>);
-        } else if let Some(stored) = self.file.read::<StoredExecution>(name) {
+        let is_second_try = request.isolation == Isolation::Alone;
+        if !is_second_try && let Some(stored) = self.file.read::<StoredExecution>(name) {
             self.was_replayed = true;
             self.driver.replayed.fetch_add(1, Relaxed);
             return Response::Ran(stored.into());
         }
-        self.inner.get_or_insert_with(|| self.driver.inner.open()).run(request)
+        let inner = self.inner.get_or_insert_with(|| self.driver.inner.open());
+        let response = inner.run(request);
+        if is_second_try && inner.sharing().is_some() {
+            // The pass that a shared process gave may be the very thing in doubt.
+            self.file.append(name, &None::<StoredExecution>);
+        }
+        response
     }
 
     fn remember(&mut self, input: &Document, response: &Response) {
