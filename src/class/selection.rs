@@ -40,8 +40,8 @@ impl Selection {
                 "no built-in game fits and there is no --oracle, so only the files were checked";
             notices.push(notice.into());
         }
-        if let Some(filter) = source.filter {
-            candidates.retain(|candidate| candidate.case.id.contains(filter));
+        if let Some(filter) = source.filter() {
+            candidates.retain(|candidate| candidate.case.matches_any(source.filters));
             notices.push(format!(
                 "only cases that match --filter {filter} were used, so these are not the final marks"
             ));

@@ -9,10 +9,15 @@ pub struct ClassSource<'a> {
     pub added: &'a [PathBuf],
     /// Suites whose inputs earn nothing if a team hands them in.
     pub against: &'a [PathBuf],
-    pub filter: Option<&'a str>,
+    pub filters: &'a [String],
 }
 
 impl ClassSource<'_> {
+    /// The filters as one text, if there are any.
+    pub fn filter(&self) -> Option<String> {
+        if self.filters.is_empty() { None } else { Some(self.filters.join(" or ")) }
+    }
+
     /// They may lie under the root, but are no teams, and no team may read them.
     pub fn staff_folders(&self) -> Vec<PathBuf> {
         [self.added, self.against].concat()

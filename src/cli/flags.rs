@@ -16,9 +16,9 @@ pub struct CaseFlags {
     /// Folders to search, or files of single cases [default: .]
     #[arg(value_name = "PATH", help_heading = "Arguments")]
     pub paths: Vec<PathBuf>,
-    /// Only cases whose id holds this text
+    /// Only cases whose id holds this text. Repeat it for those that hold any of several
     #[arg(long, value_name = "TEXT")]
-    pub filter: Option<String>,
+    pub filter: Vec<String>,
     #[command(flatten)]
     pub suites: SuiteChoiceFlags,
 }
@@ -35,9 +35,9 @@ pub struct ClassFlags {
     /// Add a staff suite or a flat pool, whose authors get no marks
     #[arg(long, value_name = "PATH")]
     pub cases: Vec<PathBuf>,
-    /// Only cases whose id holds this text
+    /// Only cases whose id holds this text. Repeat it for those that hold any of several
     #[arg(long, value_name = "TEXT")]
-    pub filter: Option<String>,
+    pub filter: Vec<String>,
     #[command(flatten)]
     pub suites: SuiteChoiceFlags,
 }

@@ -125,7 +125,7 @@ impl Args {
                 "name some inputs to start from with --from PATH, or a built-in game with --game",
             )?)
         } else {
-            InputSource::seeds(&engine, oracle, &suite::find(&self.from, None, settings)?.cases)?
+            InputSource::seeds(&engine, oracle, &suite::find(&self.from, &[], settings)?.cases)?
         };
         let cases = match (self.cases, self.time) {
             (Some(cases), _) => cases.get(),

@@ -43,7 +43,7 @@ pub fn driver(
 
 impl CaseFlags {
     pub fn find(&self, settings: &Settings) -> Result<Suite> {
-        suite::find(&self.paths, self.filter.as_deref(), settings)
+        suite::find(&self.paths, &self.filter, settings)
     }
 
     pub fn apply_to(&self, settings: &mut Settings, config: &Config) -> Result<()> {
@@ -83,12 +83,7 @@ impl ClassFlags {
     }
 
     pub fn source(&self) -> ClassSource<'_> {
-        ClassSource {
-            root: &self.root,
-            added: &self.cases,
-            against: &[],
-            filter: self.filter.as_deref(),
-        }
+        ClassSource { root: &self.root, added: &self.cases, against: &[], filters: &self.filter }
     }
 }
 

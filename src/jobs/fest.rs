@@ -59,7 +59,7 @@ impl Fest<'_> {
         report.grading = Some(Grading {
             assignment: class.assignment.clone(),
             weights: settings.class.staff.weights(),
-            filter: self.source.filter.map(String::from),
+            filter: self.source.filter(),
             disputes: standings.disputes,
             ..Grading::default()
         });

@@ -114,6 +114,10 @@ impl Case {
         file.canonicalize().is_ok_and(|real| !real.starts_with(root))
     }
 
+    pub fn matches_any(&self, filters: &[String]) -> bool {
+        filters.iter().any(|filter| self.id.contains(filter))
+    }
+
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         self.input.iter().chain(&self.output).chain(&self.rivals)
     }

@@ -8,8 +8,8 @@ use super::{Case, Suite, gather, gather_picked, join};
 use crate::settings::{Glob, Settings};
 use crate::text;
 
-/// The cases beneath the paths whose ids hold `filter`. To find none is an error.
-pub fn find(paths: &[PathBuf], filter: Option<&str>, settings: &Settings) -> Result<Suite> {
+/// The cases beneath the paths whose ids hold one of the filters, if there are any. To find none is an error.
+pub fn find(paths: &[PathBuf], filters: &[String], settings: &Settings) -> Result<Suite> {
     let runs_named =
         settings.suite.are_picked || (paths.is_empty() && !settings.suite.named.is_empty());
     let mut suite =
@@ -25,9 +25,10 @@ pub fn find(paths: &[PathBuf], filter: Option<&str>, settings: &Settings) -> Res
             glob.text
         );
     }
-    if let Some(filter) = filter {
+    if !filters.is_empty() {
+        let filter = filters.join(" or ");
         let found = suite.cases.len();
-        suite.retain(|case| case.id.contains(filter));
+        suite.retain(|case| case.matches_any(filters));
         suite.empty_teams.clear();
         ensure!(
             !suite.cases.is_empty(),

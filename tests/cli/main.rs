@@ -6,6 +6,7 @@ mod cache;
 mod comparing;
 mod config;
 mod discovery;
+mod drivers;
 mod fairness;
 mod fest;
 mod fuzz;
