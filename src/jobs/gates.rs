@@ -37,7 +37,7 @@ impl KnownFailureGate {
         }
         let path = &self.list.path;
         let updated = self.list.updated(report);
-        files::replace(path, |file| file.write_all(updated.text.as_bytes()))
+        files::replace(path, |file| file.write_all(updated.text().as_bytes()))
             .with_context(|| cannot_write(path))?;
         report.notices.extend(updated.notices);
         report.notices.push(format!("{} was rewritten to match this run", text::of_name(path)));

@@ -179,7 +179,7 @@ impl<'a> Run<'a> {
     }
 
     fn is_known(&self, result: &CaseResult) -> bool {
-        self.known_failures.is_some_and(|known| known.lists(&result.case))
+        self.known_failures.is_some_and(|known| known.excuses(result))
     }
 
     /// A shard reads the other shards' cases too, so that all have the same digest.

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CaseInfo, CaseResult, Dispute, Finding, FindingKind, Grading, Grouping, Identity, Shard,
-    Strength, Team, oracle_doubt,
+    CaseInfo, CaseResult, Dispute, Excuse, Finding, FindingKind, Grading, Grouping, Identity,
+    Shard, Strength, Team, oracle_doubt,
 };
 use crate::text;
 
@@ -114,7 +114,12 @@ impl Report {
     /// The ids of the cases that failed, expectedly or not.
     pub fn failing_cases(&self) -> HashSet<&str> {
         let failures = self.results.iter().filter(|result| !result.passed());
-        let mut failing: HashSet<&str> = failures.map(|result| &*result.case).collect();
+        failures.map(|result| &*result.case).chain(self.failing_fixtures()).collect()
+    }
+
+    /// The ids of the cases that fail by a finding.
+    pub fn failing_fixtures(&self) -> HashSet<&str> {
+        let mut failing = HashSet::new();
         for finding in self.findings.iter().filter(|finding| finding.is_error()) {
             // `run --oracle` skips an invalid case, but an unjudged one is not known to be invalid.
             if self.judges_fixtures() || finding.blames_oracle() {
@@ -124,19 +129,18 @@ impl Report {
         failing
     }
 
-    /// The ids of the cases that were judged and passed, in order.
-    pub fn passing_cases(&self) -> Vec<&str> {
-        if self.judges_fixtures() {
-            let failing = self.failing_cases();
-            let ids = self.cases.iter().map(|case| &*case.id);
-            return ids.filter(|id| !failing.contains(id)).collect();
-        }
-        self.results.iter().filter(|result| result.passed()).map(|result| &*result.case).collect()
-    }
-
     /// The ids of the cases that are expected to fail.
     pub fn known_failures(&self) -> HashSet<&str> {
         self.cases.iter().filter(|case| case.known_failure).map(|case| &*case.id).collect()
+    }
+
+    /// Tells why a failed result does not fail the run. The first reports of format 1 mark only its case.
+    pub fn excuses(&self) -> impl Fn(&CaseResult) -> Option<Excuse> {
+        let known = self.known_failures();
+        move |result| match result.detail().excuse {
+            None if known.contains(&*result.case) => Some(Excuse::KnownFailure),
+            excuse => excuse,
+        }
     }
 
     /// Warns of each author whose every input the oracle refused, or once if that is all of them.
@@ -156,8 +160,10 @@ impl Report {
         if self.grading.is_some() {
             return true;
         }
+        let excuse = self.excuses();
         self.gates.failed.is_empty()
-            && self.failing_cases().is_subset(&self.known_failures())
+            && self.results.iter().all(|result| result.passed() || excuse(result).is_some())
+            && self.failing_fixtures().is_subset(&self.known_failures())
             && self.findings.iter().all(|finding| finding.kind != FindingKind::TooFew)
     }
 

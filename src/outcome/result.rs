@@ -74,12 +74,28 @@ pub struct Detail {
     pub exit_code: Option<i32>,
     #[serde(skip_serializing_if = "is_default")]
     pub signal: Option<i32>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub excuse: Option<Excuse>,
     /// A timeout that was not tried again alone.
     #[serde(skip_serializing_if = "is_default")]
     pub unconfirmed: bool,
     /// The checker broke down, so nothing is known of the replies.
     #[serde(skip_serializing_if = "is_default")]
     pub checker_failed: bool,
+}
+
+/// Why a failure does not fail the run.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Excuse {
+    KnownFailure,
+}
+
+impl Verdict {
+    pub fn named(name: &str) -> Option<Self> {
+        Self::deserialize(serde::de::value::StrDeserializer::<serde::de::value::Error>::new(name))
+            .ok()
+    }
 }
 
 impl CaseResult {

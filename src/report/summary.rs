@@ -45,12 +45,12 @@ fn also_count(number: usize, noun: &str) -> String {
 }
 
 fn run(report: &Report) -> String {
-    let known = report.known_failures();
+    let excuse = report.excuses();
     let (mut passed, mut failed, mut broken, mut excused) = (0, 0, 0, 0);
     for result in &report.results {
         match result.verdict {
             Verdict::Pass => passed += 1,
-            _ if known.contains(&*result.case) => excused += 1,
+            _ if excuse(result).is_some() => excused += 1,
             Verdict::BadFixture => broken += 1,
             _ => failed += 1,
         }

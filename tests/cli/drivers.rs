@@ -19,3 +19,25 @@ fn filters_add_up() {
         ["s/a/input1.json", "s/b/input3.json", "s/b/input4.json"]
     );
 }
+
+#[test]
+fn a_known_failure_excuses_only_the_verdict_that_it_names() {
+    let dir = suite();
+    let run = |driver: &str, flags: &str| {
+        dir.script("d", driver).run(&format!("run s --driver ./d --known-failures known {flags}"))
+    };
+    let [wrong, crashing] = ["sed s/[12]/0/", "grep [34]"];
+    dir.write("known", "s/a/input1.json  # why\ns/a/*2*");
+    run(crashing, "").exits(0);
+    run(wrong, "--update-known-failures").exits(0);
+    assert_eq!(dir.read("known"), "s/a/input1.json => mismatch  # why\ns/a/*2*\n");
+    run(wrong, "").exits(0);
+    run(crashing, "")
+        .exits(1)
+        .says("FAIL  s/a/input1.json  crash")
+        .says("1 failed, 1 known failure");
+    dir.write("known", "s/a/* => mismatch, crash");
+    run(crashing, "").exits(0);
+    dir.run("verify s --known-failures known --update-known-failures").exits(0);
+    assert_eq!(dir.read("known"), "s/a/* => mismatch, crash\n");
+}

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use globset::GlobBuilder;
 
+use crate::outcome::Verdict;
+
 /// A `#` starts a comment at the start of a line, or after white space.
 fn starts_comment(before: &str) -> bool {
     before.is_empty() || before.ends_with(char::is_whitespace)
@@ -15,11 +17,32 @@ pub fn of_line(line: &str) -> &str {
     line[..end].trim().trim_start_matches("./")
 }
 
+const ARROW: &str = " => ";
+
+/// Parts `id => mismatch, crash` into the id and the verdicts. With none named, any is excused.
+pub fn split_verdicts(entry: &str) -> (&str, BTreeSet<Verdict>) {
+    if let Some((id, names)) = entry.rsplit_once(ARROW)
+        && let Some(verdicts) = names.split(',').map(|name| Verdict::named(name.trim())).collect()
+    {
+        return (id.trim_end(), verdicts);
+    }
+    (entry, BTreeSet::new())
+}
+
+pub fn with_verdicts(entry: &str, verdicts: &BTreeSet<Verdict>) -> String {
+    if verdicts.is_empty() {
+        return entry.into();
+    }
+    let names: Vec<String> = verdicts.iter().map(Verdict::to_string).collect();
+    format!("{entry}{ARROW}{}", names.join(", "))
+}
+
 /// An entry that matches this id, whatever characters it holds.
 pub fn for_id(id: &str) -> String {
     let escape = |(at, c): (usize, char)| match c {
         '#' if starts_comment(&id[..at]) => "\\#".into(),
         '*' | '?' | '[' | ']' | '{' | '}' | '\\' => format!("\\{c}"),
+        '=' if id[at..].starts_with(ARROW.trim()) => "\\=".into(),
         '\n' | '\r' => "?".into(),
         _ if c.is_whitespace() && (at == 0 || at + c.len_utf8() == id.len()) => format!("[{c}]"),
         _ => c.to_string(),
@@ -70,7 +93,9 @@ mod tests {
 
     #[test]
     fn an_escaped_id_is_looked_up_and_not_globbed() {
-        for id in ["s/input[3] #x.json", "#a", " a ", "t.json#a*\\{b}?\t", "t.json#é\u{a0}"] {
+        for id in
+            ["s/input[3] #x.json", "#a", " a ", "a => crash", "t.json#a*\\{b}?\t", "t.json#é\u{a0}"]
+        {
             let line = for_id(id) + " # why";
             assert_eq!(split_at_wildcard(of_line(&line)), (id.to_owned(), ""));
         }

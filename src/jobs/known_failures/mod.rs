@@ -1,15 +1,20 @@
-//! The list of cases that are expected to fail: one id or glob a line, and `#` comments.
+//! The list of cases that are expected to fail: one id or glob a line, perhaps with
+//! `=> verdict` after it, and `#` comments.
 
 mod entry;
+mod outcomes;
 mod searched;
+mod update;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use outcomes::CaseOutcome;
 use searched::{Coverage, SearchedPlaces};
 
-use crate::outcome::Report;
+use crate::outcome::{CaseResult, Excuse, Report, Verdict};
 use crate::suite::Suite;
 use crate::suite::ids::{IdBase, id_prefix};
 use crate::text;
@@ -18,23 +23,21 @@ pub struct KnownFailures {
     pub path: PathBuf,
     base: IdBase,
     lines: Vec<KnownFailureLine>,
-    listed: HashSet<String>,
+    /// For each case, as the list names it, the lines that match it.
+    listed: HashMap<String, Vec<usize>>,
+    /// The one driver that the list is for, if it is not for all.
+    pub driver: Option<Arc<str>>,
 }
 
 struct KnownFailureLine {
     text: String,
-    /// What is left of the line without its comment.
+    /// What is left of the line without its verdicts and its comment.
     entry: String,
+    /// Those that it excuses. Empty for any.
+    verdicts: BTreeSet<Verdict>,
     /// The cases that it matches, as the list names them.
     cases: Vec<String>,
     coverage: Coverage,
-}
-
-/// The list as it should be after a run.
-pub struct UpdatedList {
-    pub text: String,
-    /// One for each entry that was removed, or kept although a case of it passes.
-    pub notices: Vec<String>,
 }
 
 impl KnownFailures {
@@ -51,7 +54,8 @@ impl KnownFailures {
             path: path.to_owned(),
             base: IdBase::new(base)?,
             lines: Vec::new(),
-            listed: HashSet::new(),
+            listed: HashMap::new(),
+            driver: None,
         };
         let names = list.names(suite);
         let roots = suite.searched.iter().map(|root| list.name(&id_prefix(root))).collect();
@@ -63,17 +67,25 @@ impl KnownFailures {
             !suite.notices.is_empty(),
         );
         for text in source.lines().flat_map(|line| line.split('\r')) {
-            let entry = entry::of_line(text);
+            let whole = entry::of_line(text);
+            let (entry, verdicts) = if names.contains(whole) {
+                (whole, BTreeSet::new())
+            } else {
+                entry::split_verdicts(whole)
+            };
             let cases = entry::matching(entry, &names);
             let coverage = if names.contains(entry) {
                 Coverage::Whole
             } else {
                 places.coverage(entry, !cases.is_empty())
             };
-            list.listed.extend(cases.iter().cloned());
+            for name in &cases {
+                list.listed.entry(name.clone()).or_default().push(list.lines.len());
+            }
             list.lines.push(KnownFailureLine {
                 text: text.to_owned(),
                 entry: entry.to_owned(),
+                verdicts,
                 cases,
                 coverage,
             });
@@ -90,12 +102,19 @@ impl KnownFailures {
         suite.all_cases().map(|case| self.name(&case.id)).collect()
     }
 
-    pub fn lists(&self, id: &str) -> bool {
-        self.listed.contains(&self.name(id))
+    pub fn excuses(&self, result: &CaseResult) -> bool {
+        let is_for_driver = self.driver.as_ref().is_none_or(|driver| *driver == result.driver);
+        is_for_driver && self.lines_for(&result.case).any(|line| line.allows(result.verdict))
     }
 
-    pub fn entries(&self) -> Vec<&str> {
-        self.lines.iter().map(|line| &*line.entry).filter(|entry| !entry.is_empty()).collect()
+    fn lines_for(&self, id: &str) -> impl Iterator<Item = &KnownFailureLine> {
+        let indexes = self.listed.get(&*self.base.name(id)).into_iter().flatten();
+        indexes.map(|&index| &self.lines[index])
+    }
+
+    pub fn entries(&self) -> Vec<String> {
+        let lines = self.lines.iter().filter(|line| !line.entry.is_empty());
+        lines.map(|line| entry::with_verdicts(&line.entry, &line.verdicts)).collect()
     }
 
     /// Excuses the listed failures, and fails the run for each entry that no longer holds.
@@ -114,75 +133,48 @@ impl KnownFailures {
             complaints
                 .push(format!("{file}:{number}: {entry} matches no case in the suite; {advice}"));
         }
-        for id in report.passing_cases() {
-            if self.lists(id) {
-                complaints.push(format!(
+        let outcomes = outcomes::of(report, self.driver.as_deref());
+        let mut known_cases = Vec::new();
+        for (index, case) in report.cases.iter().enumerate() {
+            let id = &case.id;
+            let lines: Vec<_> =
+                self.lines_for(id).filter(|line| line.is_judged_by(report)).collect();
+            let is_allowed = |verdict: &Verdict| lines.iter().any(|line| line.allows(*verdict));
+            match outcomes.get(&**id) {
+                _ if lines.is_empty() => {}
+                Some(CaseOutcome::Passed) => complaints.push(format!(
                     "{id} passes, but {file} lists it as a known failure; remove it there"
-                ));
+                )),
+                Some(CaseOutcome::Failed(verdicts)) if !verdicts.iter().all(is_allowed) => {
+                    let listed = entry::with_verdicts(&lines[0].entry, &lines[0].verdicts);
+                    complaints
+                        .push(format!("{id} fails in a new way, and {file} excuses only {listed}"));
+                }
+                // One driver's list says nothing of the others' results.
+                Some(_) if self.driver.is_some() => {}
+                Some(_) => known_cases.push(index),
+                None => {}
             }
         }
         report.gates.failed.extend(complaints);
-        for case in &mut report.cases {
-            case.known_failure = self.lists(&case.id);
+        for index in known_cases {
+            report.cases[index].known_failure = true;
         }
-    }
-
-    /// An entry goes only if the run saw all that it can match, and that is nothing or passes.
-    pub fn updated(&self, report: &Report) -> UpdatedList {
-        let file = text::of_name(&self.path);
-        let passing: HashSet<String> =
-            report.passing_cases().into_iter().map(|id| self.name(id)).collect();
-        let mut lines = Vec::new();
-        let mut notices = Vec::new();
-        let mut covered: HashSet<&String> = HashSet::new();
-        for line in &self.lines {
-            let entry = &line.entry;
-            let (passed, kept): (Vec<&String>, Vec<&String>) =
-                line.cases.iter().partition(|name| passing.contains(*name));
-            let still_holds = !kept.is_empty() && passed.is_empty();
-            if entry.is_empty() || still_holds {
-                lines.push(line.text.clone());
-            } else if line.coverage != Coverage::Whole {
-                lines.push(line.text.clone());
-                if !passed.is_empty() {
-                    notices.push(format!(
-                        "kept {entry} in {file}: it may also match cases that this run did not find"
-                    ));
-                }
-            } else {
-                notices
-                    .push(format!("removed {entry} from {file}: {}", why_removed(line, &passed)));
-                // A glob that now matches too much gives way to its cases, which inherit its comment.
-                let comment = line.text.split_once(entry).map_or("", |(_, comment)| comment);
-                for name in &kept {
-                    if !covered.contains(name) {
-                        lines.push(entry::for_id(name) + comment);
-                    }
-                }
-            }
-            covered.extend(kept);
-        }
-        let failing = report.failing_cases();
-        for case in report.cases.iter().filter(|case| failing.contains(&*case.id)) {
-            let name = self.name(&case.id);
-            if !covered.contains(&name) {
-                lines.push(entry::for_id(&name));
+        for result in &mut report.results {
+            if !result.passed() && self.excuses(result) {
+                result.detail_mut().excuse = Some(Excuse::KnownFailure);
             }
         }
-        UpdatedList { text: lines.into_iter().map(|line| line + "\n").collect(), notices }
     }
 }
 
-fn why_removed(line: &KnownFailureLine, passed: &[&String]) -> String {
-    let verb = match passed {
-        [] => return "it matches no case".into(),
-        [only] if **only == line.entry => return "it passes".into(),
-        [_] => "passes",
-        _ => "pass",
-    };
-    let mut reason = format!("{} {verb}", text::some_of(passed, 3));
-    if passed.len() < line.cases.len() {
-        reason += ", so its other cases are listed one by one";
+impl KnownFailureLine {
+    fn allows(&self, verdict: Verdict) -> bool {
+        self.verdicts.is_empty() || self.verdicts.contains(&verdict)
     }
-    reason
+
+    /// `verify` cannot tell whether a driver's failure still holds.
+    fn is_judged_by(&self, report: &Report) -> bool {
+        !report.judges_fixtures() || self.allows(Verdict::BadFixture)
+    }
 }

@@ -82,9 +82,9 @@ fn run(page: &mut Page, report: &Report, verbose: bool) {
 }
 
 fn failures(page: &mut Page, report: &Report, verbose: bool) {
-    let known = report.known_failures();
+    let excuse = report.excuses();
     let errors = report.errors_by_case();
-    let results = report.results.iter().filter(|result| verbose || !known.contains(&*result.case));
+    let results = report.results.iter().filter(|result| verbose || excuse(result).is_none());
     let groups = failure::grouped(results);
     for (index, group) in groups.iter().enumerate() {
         let first = group[0];
