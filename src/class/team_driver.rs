@@ -7,9 +7,8 @@ use super::build::{self, BuildRecord};
 use super::lanes::Lanes;
 use super::member::Member;
 use super::workspace::{Submission, Workspace};
-use crate::driver::{Driver, Invocation, Request, Response, Session};
+use crate::driver::{Driver, Invocation, NoSession, Session};
 use crate::panics;
-use crate::process::Execution;
 
 pub struct TeamDriver<'a> {
     pub member: &'a Member,
@@ -81,7 +80,7 @@ impl Driver for TeamDriver<'_> {
         let Built { record, lanes, .. } = self.build();
         match (&record.command, lanes) {
             (Ok(words), Some(lanes)) => Box::new(lanes.open(words)),
-            (command, _) => Box::new(Unstartable(command.clone().err().unwrap_or_default())),
+            (command, _) => Box::new(NoSession(command.clone().err().unwrap_or_default())),
         }
     }
 
@@ -104,14 +103,5 @@ impl Driver for TeamDriver<'_> {
             Some(Built { lanes: Some(lanes), .. }) => lanes.is_copy_worthwhile(cases_left),
             _ => true,
         }
-    }
-}
-
-/// Fails every case, for this reason.
-struct Unstartable(String);
-
-impl Session for Unstartable {
-    fn run(&mut self, _: Request) -> Response {
-        Response::Ran(Execution::not_started(self.0.clone()))
     }
 }

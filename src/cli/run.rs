@@ -9,19 +9,20 @@ use super::console::Bar;
 use super::flags::{CaseFlags, DriverFlags, EngineFlags, KnownFailureFlags};
 use super::publish::Reports;
 use super::values;
-use crate::driver;
+use crate::driver::LineUp;
 use crate::engine::Engine;
 use crate::jobs::run::Run;
 use crate::outcome::{Report, Shard};
 use crate::settings::{Settings, digest};
 
-/// Run one driver on the cases found
+/// Run a driver, or several side by side, on the cases found
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   testfest run tests --driver ./run
   testfest run pool --driver 'python3 board.py' --oracle builtin:backgammon
   testfest run --driver ./run --known-failures known.txt --junit junit.xml
+  testfest run tests --driver ./run --driver 'node other.js' --html conformance.html
   testfest run --driver ./run --shard 2/4 --json shard-2.json")]
 pub struct Args {
     #[command(flatten)]
@@ -32,9 +33,9 @@ pub struct Args {
     /// Skip the cases that this program finds invalid, and ask it where an output file is missing
     #[arg(long, value_name = "CMD", value_hint = ValueHint::CommandString, help_heading = "Cases")]
     oracle: Option<String>,
-    /// The program to test, or builtin:GAME [default: the built-in game that fits]
+    /// The program to test: CMD, serve:CMD, builtin:GAME or a name under [drivers]. Repeat it to compare several [default: all under [drivers], or the built-in game that fits]
     #[arg(long, value_name = "CMD", value_hint = ValueHint::CommandString, help_heading = "Driver")]
-    driver: Option<String>,
+    driver: Vec<String>,
     /// Start the driver in this folder
     #[arg(long, value_name = "DIR", help_heading = "Driver")]
     cwd: Option<PathBuf>,
@@ -69,8 +70,18 @@ impl Args {
     fn settings(&self, config: &Config) -> Result<Settings> {
         let mut settings = self.engine.settings(config, self.oracle.as_deref());
         self.driving.apply_to(&mut settings);
-        settings.execution.driver =
-            super::settings::driver(config, self.driver.as_deref(), self.cwd.as_deref())?;
+        let asked: Vec<&String> = if self.driver.is_empty() {
+            config.drivers.keys().collect()
+        } else {
+            self.driver.iter().collect()
+        };
+        for text in asked {
+            settings.suite.drivers.extend(super::settings::driver(
+                config,
+                Some(text),
+                self.cwd.as_deref(),
+            )?);
+        }
         self.cases.apply_to(&mut settings, config)?;
         settings.suite.min_cases = self.min_cases;
         Ok(settings)
@@ -78,31 +89,29 @@ impl Args {
 
     fn run_suite(&self, config: &Config) -> Result<Report> {
         let settings = self.settings(config)?;
-        let driver = driver::under_test(&settings)?;
         let bar = Bar::new();
         let engine = Engine::new(&settings, &bar)?;
         self.engine.start()?;
         let destinations = self.reports.prepare(config, None)?;
         let suite = self.cases.find(&settings)?;
         destinations.spare_suite(&suite)?;
-        let known = self.known.read(config, &suite, &destinations)?;
+        let line_up =
+            LineUp::new(&settings, |index| suite.cases.iter().any(|case| case.suite == index))?;
+        let known = self.known.read(config, &suite, &line_up.names(), &destinations)?;
 
-        let own = driver::of_suites(&settings, |index| {
-            suite.cases.iter().any(|case| case.suite == index)
-        })?;
         let run = Run {
             engine: &engine,
             suite: &suite,
-            drivers: own.iter().map(|own| own.as_deref().or(driver.as_deref())).collect(),
+            rows: line_up.rows(),
             shard: self.shard,
-            known_failures: known.as_ref().map(|known| &known.list),
+            is_excused: &|result| known.as_ref().is_some_and(|known| known.excuses(result)),
             fail_fast: self.fail_fast,
         };
         let mut report = run.report()?;
         if let Some(known) = &known {
             known.enforce(&suite, &mut report)?;
         }
-        let listed = known.as_ref().map(|known| known.list.entries());
+        let listed = known.as_ref().map(|known| known.entries());
         settings.stamp(&mut report, &[("the known failures", digest(&listed))]);
         std::mem::forget(suite); // Freeing 100,000 cases takes longer than exiting.
         Ok(report)

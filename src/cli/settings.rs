@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
@@ -22,16 +23,23 @@ use crate::{interrupt, process, text};
 
 /// The program that a flag names. One from the configuration starts in that file's folder.
 pub fn command_line(config: &Config, flag: &str, text: Option<&str>) -> Option<CommandLine> {
-    Some(CommandLine { text: text?.into(), folder: config.home_of(flag).into() })
+    Some(CommandLine { text: text?.into(), folder: config.home_of(flag).into(), name: None })
 }
 
-/// `--driver`, started in `--cwd` if that is given.
+/// `--driver`, which may be a name under `[drivers]`, started in `--cwd` if that is given.
 pub fn driver(
     config: &Config,
     text: Option<&str>,
     cwd: Option<&Path>,
 ) -> Result<Option<CommandLine>> {
-    let mut driver = command_line(config, "driver", text);
+    let mut driver = match text.and_then(|name| config.drivers.get_key_value(name)) {
+        Some((name, text)) => Some(CommandLine {
+            text: text.clone(),
+            folder: config.folder().into(),
+            name: Some(name.clone()),
+        }),
+        None => command_line(config, "driver", text),
+    };
     if let Some(cwd) = cwd {
         ensure!(cwd.is_dir(), "--cwd {} is not a folder", text::of_name(cwd));
         if let Some(driver) = &mut driver {
@@ -160,6 +168,7 @@ impl KnownFailureFlags {
         &self,
         config: &Config,
         suite: &Suite,
+        drivers: &[Arc<str>],
         destinations: &Destinations,
     ) -> Result<Option<KnownFailureGate>> {
         let Some(path) = &self.known_failures else {
@@ -169,8 +178,11 @@ impl KnownFailureFlags {
             );
             return Ok(None);
         };
-        destinations.spare(path, "the list of known failures")?;
         let base = config.home_of("known-failures");
-        Ok(Some(KnownFailureGate::read(path, base, self.update_known_failures, suite)?))
+        let gate = KnownFailureGate::read(path, base, self.update_known_failures, suite, drivers)?;
+        for list in &gate.lists {
+            destinations.spare(&list.path, "the list of known failures")?;
+        }
+        Ok(Some(gate))
     }
 }

@@ -56,7 +56,7 @@ impl Args {
         let destinations = self.reports.prepare(config, None)?;
         let suite = self.cases.find(&settings)?;
         destinations.spare_suite(&suite)?;
-        let known = self.known.read(config, &suite, &destinations)?;
+        let known = self.known.read(config, &suite, &[], &destinations)?;
         let against = TakenInputs::read(&self.against, &settings)?;
 
         let verify =

@@ -30,12 +30,12 @@ impl BuiltInDriver {
         Self { game, name, invocation: Invocation::new(".".into(), words) }
     }
 
-    pub fn named(name: &str) -> Result<Self> {
+    pub fn named(name: &str, label: &str) -> Result<Self> {
         let Some(game) = games::named(name) else {
             let known = GAMES.map(|game| Self::of(game).name).join(" and ");
             bail!("there is no {BUILT_IN}{name}; the built-in ones are {known}");
         };
-        Ok(Self::of(game))
+        Ok(Self { name: label.into(), ..Self::of(game) })
     }
 
     /// A flaw that stands in several places is reported once.

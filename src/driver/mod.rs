@@ -6,8 +6,10 @@ mod built_in;
 mod cache_file;
 mod cached;
 mod invocation;
+mod line_up;
 mod program;
 pub mod serving;
+mod unstartable;
 
 use std::sync::{Arc, LazyLock};
 
@@ -16,14 +18,16 @@ use built_in::BuiltInDriver;
 pub use cache_file::{CacheFile, RecordName};
 pub use cached::CachedDriver;
 pub use invocation::Invocation;
+pub use line_up::{LineUp, Seat};
 use program::ProgramDriver;
 pub use program::{execute, locate};
 use serving::ServingDriver;
+pub use unstartable::NoSession;
 
 use crate::games::GAMES;
 use crate::outcome::Finding;
 use crate::process::Execution;
-use crate::settings::{BUILT_IN, CommandLine, ExecutionSettings, NamedSuite, SERVE, Settings};
+use crate::settings::{BUILT_IN, CommandLine, ExecutionSettings, SERVE, Settings};
 use crate::suite::{Case, Document};
 
 pub trait Driver: Send + Sync {
@@ -114,7 +118,7 @@ pub fn built_in(game: usize) -> &'static dyn Driver {
 
 fn resolve(command: &CommandLine, settings: &ExecutionSettings) -> Result<Box<dyn Driver>> {
     if let Some(game) = command.text.strip_prefix(BUILT_IN) {
-        return Ok(Box::new(BuiltInDriver::named(game)?));
+        return Ok(Box::new(BuiltInDriver::named(game, command.label())?));
     }
     if let Some(program) = command.text.strip_prefix(SERVE) {
         return Ok(Box::new(ServingDriver::new(command, program, settings)?));
@@ -126,27 +130,6 @@ fn resolve(command: &CommandLine, settings: &ExecutionSettings) -> Result<Box<dy
 pub fn under_test(settings: &Settings) -> Result<Option<Box<dyn Driver>>> {
     let Some(command) = &settings.execution.driver else { return Ok(None) };
     Ok(Some(resolve(command, &settings.execution).context("cannot start the driver")?))
-}
-
-/// For each of the settings' suites that has a driver of its own and is `wanted`, that driver.
-pub fn of_suites(
-    settings: &Settings,
-    wanted: impl Fn(usize) -> bool,
-) -> Result<Vec<Option<Box<dyn Driver>>>> {
-    let mut drivers = Vec::new();
-    for view in settings.suites() {
-        drivers.push(match view.named {
-            Some(NamedSuite { name, driver: Some(command), .. }) if wanted(view.index) => {
-                let driver = resolve(command, &settings.execution);
-                Some(
-                    driver
-                        .with_context(|| format!("cannot start the driver of the suite {name}"))?,
-                )
-            }
-            _ => None,
-        });
-    }
-    Ok(drivers)
 }
 
 /// The oracle that the settings name, if they name one.

@@ -24,7 +24,7 @@ pub struct ProgramDriver {
 impl ProgramDriver {
     pub fn new(command: &CommandLine, settings: &ExecutionSettings) -> anyhow::Result<Self> {
         let (program, invocation) = locate(command, settings)?;
-        let name = command.text.as_str().into();
+        let name = command.label().into();
         Ok(Self { name, program, invocation, settings: settings.clone() })
     }
 

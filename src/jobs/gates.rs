@@ -1,49 +1,95 @@
-//! Holds a run against its list of known failures, and keeps that list up to date.
+//! Holds a run against its lists of known failures, and keeps those up to date.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::known_failures::KnownFailures;
-use crate::outcome::Report;
+use crate::outcome::{CaseResult, Report};
 use crate::suite::Suite;
 use crate::{files, text};
 
+const DRIVER: &str = "{driver}";
+
 pub struct KnownFailureGate {
-    pub list: KnownFailures,
-    /// The folder that the list's ids start at.
+    /// One for all drivers, or one for each.
+    pub lists: Vec<KnownFailures>,
+    /// The folder that the lists' ids start at.
     base: PathBuf,
-    /// The list is to be rewritten to match the run.
-    update: bool,
+    /// The lists are to be rewritten to match the run.
+    pub update: bool,
 }
 
 impl KnownFailureGate {
-    /// Fails now, not after the run, if the list cannot be rewritten.
-    pub fn read(path: &Path, base: &Path, update: bool, suite: &Suite) -> Result<Self> {
-        if update {
-            files::check_writable(path).with_context(|| cannot_write(path))?;
+    /// Fails now, not after the run, if a list cannot be rewritten.
+    pub fn read(
+        path: &Path,
+        base: &Path,
+        update: bool,
+        suite: &Suite,
+        drivers: &[Arc<str>],
+    ) -> Result<Self> {
+        let mut lists = Vec::new();
+        for (path, driver) in paths(path, drivers)? {
+            if update {
+                files::check_writable(&path).with_context(|| cannot_write(&path))?;
+            }
+            // A driver with no known failure needs no list of its own.
+            let mut list = KnownFailures::read(&path, base, suite, update || driver.is_some())?;
+            list.driver = driver;
+            lists.push(list);
         }
-        Ok(Self {
-            list: KnownFailures::read(path, base, suite, update)?,
-            base: base.into(),
-            update,
-        })
+        Ok(Self { lists, base: base.into(), update })
+    }
+
+    pub fn excuses(&self, result: &CaseResult) -> bool {
+        self.lists.iter().any(|list| list.excuses(result))
+    }
+
+    pub fn entries(&self) -> Vec<Vec<String>> {
+        self.lists.iter().map(KnownFailures::entries).collect()
     }
 
     pub fn enforce(&self, suite: &Suite, report: &mut Report) -> Result<()> {
-        if !self.update || !report.complete {
-            self.list.apply(report);
-            return Ok(());
+        for list in &self.lists {
+            if !self.update || !report.complete {
+                list.apply(report);
+                continue;
+            }
+            let path = &list.path;
+            let updated = list.updated(report);
+            files::replace(path, |file| file.write_all(updated.text().as_bytes()))
+                .with_context(|| cannot_write(path))?;
+            report.notices.extend(updated.notices);
+            report.notices.push(format!("{} was rewritten to match this run", text::of_name(path)));
+            let mut rewritten = KnownFailures::read(path, &self.base, suite, false)?;
+            rewritten.driver = list.driver.clone();
+            rewritten.apply(report);
         }
-        let path = &self.list.path;
-        let updated = self.list.updated(report);
-        files::replace(path, |file| file.write_all(updated.text().as_bytes()))
-            .with_context(|| cannot_write(path))?;
-        report.notices.extend(updated.notices);
-        report.notices.push(format!("{} was rewritten to match this run", text::of_name(path)));
-        KnownFailures::read(path, &self.base, suite, false)?.apply(report);
         Ok(())
     }
+}
+
+/// Each list's path, with its driver if it is for one alone.
+fn paths(path: &Path, drivers: &[Arc<str>]) -> Result<Vec<(PathBuf, Option<Arc<str>>)>> {
+    let Some(template) = path.to_str().filter(|path| path.contains(DRIVER)) else {
+        return Ok(vec![(path.into(), None)]);
+    };
+    ensure!(!drivers.is_empty(), "{template} needs a --driver to fill in {DRIVER}");
+    let mut paths = Vec::new();
+    for driver in drivers {
+        let name = files::safe_name(driver.trim_start_matches("./"), &mut HashSet::new());
+        let path = PathBuf::from(template.replace(DRIVER, &name));
+        ensure!(
+            paths.iter().all(|(other, _)| *other != path),
+            "two drivers would share {}; give them names under [drivers]",
+            text::of_name(&path)
+        );
+        paths.push((path, Some(driver.clone())));
+    }
+    Ok(paths)
 }
 
 fn cannot_write(path: &Path) -> String {

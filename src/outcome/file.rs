@@ -30,6 +30,8 @@ struct ReportFile<'a> {
     #[serde(default, skip_serializing_if = "is_default")]
     variables: BTreeMap<String, String>,
     driver: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    drivers: Vec<Arc<str>>,
     oracle: Option<String>,
     #[serde(default)]
     seconds: f64,
@@ -82,6 +84,7 @@ impl Serialize for Report {
             setting_parts: self.identity.setting_parts.clone(),
             variables: self.identity.variables.clone(),
             driver: self.driver.clone(),
+            drivers: self.drivers.clone(),
             oracle: self.oracle.clone(),
             seconds: self.seconds,
             cases: Cow::from(&self.cases),
@@ -136,6 +139,8 @@ impl<'de> Deserialize<'de> for Report {
                 variables: file.variables,
             },
             driver: file.driver,
+            drivers: file.drivers,
+            hint: None,
             oracle: file.oracle,
             seconds: file.seconds,
             cases: file.cases.into_owned(),

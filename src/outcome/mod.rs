@@ -25,7 +25,7 @@ pub use finding::{Finding, FindingKind};
 pub use mark::MarkSubject;
 pub use oracle_doubt::{REFUSAL, oracle_doubt};
 pub use report::{Command, Gates, Report};
-pub use result::{CaseResult, Excuse, Verdict};
+pub use result::{CaseResult, Excuse, Verdict, start_failure};
 pub use shard::{Identity, Shard};
 pub use strength::{Coverage, MissedMistake, Strength};
 pub use team::{Grouping, Team};

@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -34,6 +36,8 @@ pub struct Report {
     pub shard: Option<Shard>,
     pub identity: Identity,
     pub driver: Option<String>,
+    /// Where `run` had several side by side: their names. The results then come driver by driver.
+    pub drivers: Vec<Arc<str>>,
     pub oracle: Option<String>,
     pub seconds: f64,
     pub cases: Vec<CaseInfo>,
@@ -45,6 +49,8 @@ pub struct Report {
     pub grouping: Grouping,
     pub notices: Vec<String>,
     pub gates: Gates,
+    /// Advice for the terminal, which is not stored.
+    pub hint: Option<String>,
     pub strength: Vec<Strength>,
     /// Only a fest has this. Its results are those of the teams' own drivers.
     pub grading: Option<Grading>,
@@ -87,6 +93,21 @@ impl Report {
     /// one fails.
     pub fn judges_fixtures(&self) -> bool {
         self.command == Command::Verify
+    }
+
+    /// A tally by folder would then only list the cases again.
+    pub fn has_a_folder_for_each_case(&self) -> bool {
+        self.grouping == Grouping::Folder && self.teams.len() == self.cases.len()
+    }
+
+    pub fn is_matrix(&self) -> bool {
+        !self.drivers.is_empty()
+    }
+
+    /// The results, in a slice for each driver where there are several. Each follows the cases' order.
+    pub fn rows(&self) -> impl Iterator<Item = &[CaseResult]> {
+        let has_rows = self.is_matrix() || self.grading.is_some();
+        self.results.chunk_by(move |a, b| !has_rows || a.driver == b.driver)
     }
 
     pub fn disputes(&self) -> &[Dispute] {
@@ -172,7 +193,12 @@ impl Report {
         let cases: HashMap<&str, usize> =
             self.cases.iter().map(|case| &*case.id).zip(0..).collect();
         let with_drivers = self.teams.iter().filter(|team| team.hand_in.is_some());
-        let drivers: HashMap<&str, usize> = with_drivers.map(|team| &*team.name).zip(0..).collect();
+        let drivers: HashMap<&str, usize> = with_drivers
+            .map(|team| &team.name)
+            .chain(&self.drivers)
+            .map(|name| &**name)
+            .zip(0..)
+            .collect();
         self.results
             .sort_by_cached_key(|result| (drivers.get(&*result.driver), cases.get(&*result.case)));
         self.findings
@@ -184,7 +210,7 @@ impl Report {
     pub fn tally_authors(&mut self) {
         let errors = self.errors_by_case();
         let was_examined = self.command != Command::List;
-        let mut results = self.results.iter().peekable();
+        let mut rows: Vec<_> = self.rows().map(|row| row.iter().peekable()).collect();
         let mut teams: HashMap<&str, Team> = HashMap::new();
         for case in &self.cases {
             let team = teams.entry(&case.team).or_insert_with(|| Team::named(&case.team));
@@ -192,7 +218,9 @@ impl Report {
             if was_examined && !errors.contains_key(&*case.id) {
                 team.valid_cases += 1;
             }
-            if let Some(result) = results.next_if(|result| result.case == case.id) {
+            for result in
+                rows.iter_mut().filter_map(|row| row.next_if(|result| result.case == case.id))
+            {
                 team.total += 1;
                 team.passed += usize::from(result.passed());
             }

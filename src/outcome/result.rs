@@ -91,6 +91,14 @@ pub enum Excuse {
     KnownFailure,
 }
 
+impl Excuse {
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::KnownFailure => "known failure",
+        }
+    }
+}
+
 impl Verdict {
     pub fn named(name: &str) -> Option<Self> {
         Self::deserialize(serde::de::value::StrDeserializer::<serde::de::value::Error>::new(name))
@@ -141,4 +149,11 @@ impl CaseResult {
             matches!(self.verdict, Verdict::Pass | Verdict::Mismatch | Verdict::BadFixture);
         if is_about_case { None } else { Some((self.verdict, &self.message, &self.stderr)) }
     }
+}
+
+/// If one driver's results show that it never started, the first of them that says why.
+pub fn start_failure(row: &[CaseResult]) -> Option<&CaseResult> {
+    let mut tried = row.iter().filter(|result| result.verdict != Verdict::BadFixture).peekable();
+    let first = *tried.peek()?;
+    tried.all(|result| result.verdict == Verdict::SpawnError).then_some(first)
 }

@@ -12,8 +12,10 @@ pub enum TestStatus {
 }
 
 pub struct TestEntry<'a> {
-    /// The author, or under `fest` the driver's team.
+    /// The author, or the driver where there are several.
     pub group: &'a str,
+    /// Where `run` had several.
+    pub driver: Option<&'a str>,
     pub name: &'a str,
     pub file: Option<&'a str>,
     pub output: Option<&'a str>,
@@ -38,7 +40,18 @@ impl<'a> TestEntry<'a> {
             (None, Some(first)) => (TestStatus::Failed, first.kind.to_string(), first.summary()),
             _ => (TestStatus::Passed, String::new(), String::new()),
         };
-        Self { group, name, file: None, output: None, status, kind, message, result, findings }
+        Self {
+            group,
+            driver: None,
+            name,
+            file: None,
+            output: None,
+            status,
+            kind,
+            message,
+            result,
+            findings,
+        }
     }
 
     fn about_run(group: &'a str, name: &'a str, message: &str) -> Self {
@@ -107,29 +120,44 @@ fn of_fest(report: &Report) -> Vec<TestEntry<'_>> {
 }
 
 fn of_cases(report: &Report) -> Vec<TestEntry<'_>> {
-    let mut errors = report.errors_by_case();
-    let failing = report.failing_cases();
-    let mut results = report.results.iter().peekable();
     let mut entries = Vec::new();
-    for case in &report.cases {
-        let result = results.next_if(|result| result.case == case.id);
-        let findings = errors.remove(&*case.id).unwrap_or_default();
-        let mut entry = TestEntry::new(&case.team, &case.id, result, findings);
-        entry.file = case.input.as_deref().or(case.output.as_deref());
-        entry.output = case.output.as_deref();
-        match entry.status {
-            TestStatus::Failed if case.known_failure => entry.skip("known failure: "),
-            TestStatus::Failed if !failing.contains(&*case.id) => entry.skip("invalid: "),
-            TestStatus::Passed if result.is_none() && !report.judges_fixtures() => {
-                entry.skip("not run")
-            }
-            _ => {}
-        }
-        entries.push(entry);
+    for row in report.rows() {
+        entries.extend(of_row(report, row));
+    }
+    if report.results.is_empty() {
+        entries = of_row(report, &[]);
     }
     for case in &report.skipped {
         let mut entry = TestEntry::new(&case.team, &case.id, None, Vec::new());
         entry.skip("its table says to skip it");
+        entries.push(entry);
+    }
+    entries
+}
+
+fn of_row<'a>(report: &'a Report, row: &'a [CaseResult]) -> Vec<TestEntry<'a>> {
+    let mut errors = report.errors_by_case();
+    let failing = report.failing_cases();
+    let excuse = report.excuses();
+    let driver = if report.is_matrix() { row.first().map(|first| &*first.driver) } else { None };
+    let mut results = row.iter().peekable();
+    let mut entries = Vec::new();
+    for case in &report.cases {
+        let result = results.next_if(|result| result.case == case.id);
+        let findings = errors.remove(&*case.id).unwrap_or_default();
+        let mut entry = TestEntry::new(driver.unwrap_or(&case.team), &case.id, result, findings);
+        entry.driver = driver;
+        entry.file = case.input.as_deref().or(case.output.as_deref());
+        entry.output = case.output.as_deref();
+        match (entry.status, result.and_then(&excuse)) {
+            (TestStatus::Failed, Some(excuse)) => entry.skip(&format!("{}: ", excuse.describe())),
+            (TestStatus::Failed, None) if case.known_failure => entry.skip("known failure: "),
+            (TestStatus::Failed, None) if !failing.contains(&*case.id) => entry.skip("invalid: "),
+            (TestStatus::Passed, _) if result.is_none() && !report.judges_fixtures() => {
+                entry.skip("not run")
+            }
+            _ => {}
+        }
         entries.push(entry);
     }
     entries

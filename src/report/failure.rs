@@ -8,13 +8,21 @@ use crate::json;
 use crate::outcome::CaseResult;
 use crate::text;
 
-pub fn in_full(page: &mut Page, result: &CaseResult) {
-    page.put(Tone::Bad, "FAIL")
+/// The start of a failure's first line.
+pub fn heading(page: &mut Page, result: &CaseResult, names_driver: bool) {
+    page.put(Tone::Bad, "FAIL").plain("  ");
+    if names_driver {
+        page.plain(format!("{}  ", result.driver));
+    }
+    page.put(Tone::Strong, &result.case)
         .plain("  ")
-        .put(Tone::Strong, &result.case)
-        .plain("  ")
-        .put(Tone::Bad, result.verdict.to_string());
-    page.plain("  ").line(Tone::Dim, duration(result.seconds));
+        .put(Tone::Bad, result.verdict.to_string())
+        .plain("  ");
+}
+
+pub fn in_full(page: &mut Page, result: &CaseResult, names_driver: bool) {
+    heading(page, result, names_driver);
+    page.line(Tone::Dim, duration(result.seconds));
     body(page, result);
     how_to_repeat(page, result);
 }
@@ -86,7 +94,7 @@ pub fn grouped<'a>(results: impl IntoIterator<Item = &'a CaseResult>) -> Vec<Vec
     let mut positions = HashMap::new();
     for result in results.into_iter().filter(|result| !result.passed()) {
         let position = match result.generic_failure() {
-            Some(failure) => *positions.entry(failure).or_insert(groups.len()),
+            Some(failure) => *positions.entry((&result.driver, failure)).or_insert(groups.len()),
             None => groups.len(),
         };
         if position == groups.len() {

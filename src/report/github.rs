@@ -1,5 +1,6 @@
 //! GitHub Actions: annotations on the fixtures, and a job summary.
 
+use super::conformance::Conformance;
 use super::entries::{self, TestEntry, TestStatus};
 use super::page::Page;
 use super::{finding, summary, terminal};
@@ -92,7 +93,11 @@ impl<'a> Annotation<'a> {
             }
             _ => (entry.file, None),
         };
-        Self { severity: "error", file, line, title: entry.kind.clone(), page: entry.page() }
+        let title = match entry.driver {
+            Some(driver) => format!("{} with {driver}", entry.kind),
+            None => entry.kind.clone(),
+        };
+        Self { severity: "error", file, line, title, page: entry.page() }
     }
 
     fn warning(found: &'a Finding) -> Self {
@@ -132,7 +137,8 @@ pub fn summary(report: &Report, limit: usize) -> String {
         "✅ passed"
     };
     let headline = code_line(&text::printable(&summary::line(report)));
-    let mut markdown = format!("\n### testfest: {verdict}\n\n{headline}\n#### Details\n\n");
+    let table = if report.is_matrix() { table(report) } else { String::new() };
+    let mut markdown = format!("\n### testfest: {verdict}\n\n{headline}\n{table}#### Details\n\n");
     for line in terminal::page(report, false).text().lines().map(code_line) {
         if markdown.len() + line.len() + 100 > limit {
             markdown.push_str("\nThe rest is in the job's log.\n");
@@ -141,6 +147,37 @@ pub fn summary(report: &Report, limit: usize) -> String {
         markdown.push_str(&line);
     }
     if markdown.len() > limit { String::new() } else { markdown }
+}
+
+/// The longest table that is shown, so that the details keep some room.
+const TABLE_ROWS: usize = 300;
+
+fn table(report: &Report) -> String {
+    let mut rows = Conformance::of(report).table(report);
+    if rows.len() > TABLE_ROWS {
+        rows.drain(1..rows.len() - 3);
+    }
+    let mut markdown = String::new();
+    for (index, row) in rows.iter().enumerate() {
+        let is_users = |column| index == 0 || column == 0;
+        let cell = |(column, text): (usize, &String)| {
+            if is_users(column) { code_span(text) } else { text.clone() }
+        };
+        let cells: Vec<String> = row.iter().enumerate().map(cell).collect();
+        markdown += &format!("| {} |\n", cells.join(" | "));
+        if index == 0 {
+            markdown += &format!("|---|{}\n", "--:|".repeat(row.len() - 1));
+        }
+    }
+    markdown + "\n"
+}
+
+/// Its fence is longer than any run of backticks in it. In a table, a bar needs an escape even here.
+fn code_span(text: &str) -> String {
+    let text = text::clip(&text::printable(text), 200).replace('|', "\\|");
+    let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run + 1);
+    format!("{fence} {text} {fence}")
 }
 
 /// An indented block, unlike a fenced one, cannot be closed from inside.

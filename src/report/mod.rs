@@ -1,6 +1,7 @@
 //! Reports: an outcome in, bytes out. They decide nothing.
 
 pub mod boards;
+mod conformance;
 pub mod differences;
 mod entries;
 pub mod failure;
@@ -13,7 +14,6 @@ pub mod html;
 pub mod junit;
 pub mod page;
 pub mod recognise;
-mod serve_hint;
 pub mod snippet;
 mod summary;
 pub mod terminal;

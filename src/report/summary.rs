@@ -59,7 +59,7 @@ fn run(report: &Report) -> String {
     let unjudged =
         errors.values().filter(|errors| errors.iter().any(|error| error.blames_oracle())).count();
     let skipped = if report.oracle.is_some() { errors.len() - unjudged } else { 0 };
-    let not_run = report.cases.len().saturating_sub(report.results.len() + skipped + unjudged);
+    let not_run = report.cases.len().saturating_sub(cases_run(report) + skipped + unjudged);
     let rest = [
         also_count(broken, "bad fixture"),
         also_count(excused, "known failure"),
@@ -69,6 +69,13 @@ fn run(report: &Report) -> String {
         also(not_run, "not run"),
     ];
     format!("{passed} passed, {failed} failed{}{}", rest.concat(), rejections(report))
+}
+
+fn cases_run(report: &Report) -> usize {
+    if !report.is_matrix() {
+        return report.results.len();
+    }
+    report.results.iter().map(|result| &result.case).collect::<HashSet<_>>().len()
 }
 
 /// Counted apart, so that a driver that rejects everything is plain to see.

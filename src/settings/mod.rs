@@ -96,6 +96,8 @@ pub struct SuiteSettings {
     pub layout: LayoutSettings,
     #[serde(rename = "suites")]
     pub named: Vec<NamedSuite>,
+    /// Under `run`. With none, the built-in game that fits.
+    pub drivers: Vec<CommandLine>,
     /// `named` holds those that `--suite` picked, and not all there are.
     pub are_picked: bool,
 }
@@ -157,6 +159,7 @@ impl Default for Settings {
                 min_cases: None,
                 layout: LayoutSettings::default(),
                 named: Vec::new(),
+                drivers: Vec::new(),
                 are_picked: false,
             },
             class: ClassSettings::default(),
@@ -172,6 +175,8 @@ pub struct CommandLine {
     /// Where it starts.
     #[serde(serialize_with = "identity::path")]
     pub folder: PathBuf,
+    /// Its key under `[drivers]`.
+    pub name: Option<String>,
 }
 
 /// What a built-in driver's name starts with.
@@ -183,7 +188,12 @@ pub const SERVE: &str = "serve:";
 impl CommandLine {
     /// One that starts in the current directory.
     pub fn here(text: String) -> Self {
-        Self { text, folder: ".".into() }
+        Self { text, folder: ".".into(), name: None }
+    }
+
+    /// What results call it.
+    pub fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or(&self.text)
     }
 
     /// The built-in game that it names, if it does.

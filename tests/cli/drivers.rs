@@ -41,3 +41,64 @@ fn a_known_failure_excuses_only_the_verdict_that_it_names() {
     dir.run("verify s --known-failures known --update-known-failures").exits(0);
     assert_eq!(dir.read("known"), "s/a/* => mismatch, crash\n");
 }
+
+/// Both fail case 4, and only `odd` fails case 2.
+fn two_drivers() -> Dir {
+    let dir = suite();
+    dir.write("testfest.toml", "[drivers]\nmost = 'sed s/4/0/'\nodd = 'grep [13]'");
+    dir
+}
+
+#[test]
+fn drivers_side_by_side_get_the_results_that_each_gets_alone() {
+    let dir = two_drivers();
+    let both = timeless(dir.report("run s", 1));
+    let alone =
+        ["most", "odd"].map(|name| timeless(dir.report(&format!("run s --driver {name}"), 1)));
+    let alone: Vec<_> =
+        alone.iter().flat_map(|report| report["results"].as_array().unwrap().clone()).collect();
+    assert_eq!(both["results"].as_array().unwrap(), &alone);
+    assert_eq!(column(&both, "results", "driver"), [["most"; 4], ["odd"; 4]].concat());
+
+    dir.shell("for i in 1 2 3; do testfest run s --shard $i/3 --json $i.out || :; done");
+    assert_eq!(timeless(dir.report("merge 1.out 2.out 3.out", 1)), both);
+}
+
+#[test]
+fn every_format_shows_the_matrix() {
+    let dir = two_drivers();
+    dir.run("run s --junit junit.xml")
+        .says("The drivers differ on 1 case\n  s/a/input2.json  odd: crash\n")
+        .says("Every driver fails 1 case\n  s/b/input4.json  most: mismatch, odd: crash\n")
+        .says("75%")
+        .lacks("DISPUTED");
+    assert!(dir.read("junit.xml").contains(r#"<testsuite name="odd" tests="4""#));
+    dir.shell("GITHUB_ACTIONS=true GITHUB_STEP_SUMMARY=summary testfest run s --driver odd --driver 'sed s|x|`|' || :");
+    assert!(dir.read("summary").contains(
+        "| ` folder ` | ` odd ` | `` sed s\\|x\\|`\\| `` |\n|---|--:|--:|\n| ` a ` | 1/2 | 2/2 |\n"
+    ));
+}
+
+#[test]
+fn a_driver_that_cannot_start_does_not_stop_the_others() {
+    let dir = suite();
+    let ran = dir
+        .run("run s --driver ./absent --driver cat --fail-fast")
+        .exits(1)
+        .says("did not start")
+        .says("100%");
+    assert_eq!(ran.out.matches("does not exist").count(), 1);
+    dir.run("run s --driver ./absent --driver ./gone").refuses("./gone does not exist");
+    dir.run("run s --driver cat --driver cat").refuses("named twice");
+}
+
+#[test]
+fn each_driver_can_have_its_own_known_failures() {
+    let dir = two_drivers();
+    dir.run("run s --known-failures {driver}.txt --update-known-failures").exits(0);
+    assert_eq!(dir.read("most.txt"), "s/b/input4.json => mismatch\n");
+    assert_eq!(dir.read("odd.txt"), "s/a/input2.json => crash\ns/b/input4.json => crash\n");
+    dir.run("run s --known-failures {driver}.txt --driver odd").exits(0);
+    dir.write("testfest.toml", "[drivers]\nmost = 'sed s/[24]/0/'\nodd = 'grep [13]'");
+    dir.run("run s --known-failures {driver}.txt").exits(1).says("1 failed, 3 known failures");
+}

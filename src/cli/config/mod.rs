@@ -3,6 +3,7 @@
 
 mod suite_sections;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -19,6 +20,8 @@ use crate::text;
 pub struct Config {
     pub path: Option<PathBuf>,
     pub staff: Staff,
+    /// Commands by their names.
+    pub drivers: BTreeMap<String, String>,
     pub suites: Vec<SuiteSection>,
     /// The file's folder, as seen from the current directory.
     folder: PathBuf,
@@ -109,6 +112,11 @@ impl Config {
     fn apply(&mut self, path: &Path, mut root: Command, given: &ArgMatches) -> Result<ArgMatches> {
         let mut table = read_table(path)?;
         self.staff = take_staff(&mut table)?;
+        if let Some(drivers) = table.remove("drivers") {
+            self.drivers = drivers
+                .try_into()
+                .map_err(|_| anyhow!("under [drivers], write name = \"command\""))?;
+        }
 
         let (name, given) = given.subcommand().context("no command")?;
         let sections = suite_sections::take(&mut table)?;
@@ -159,6 +167,10 @@ impl Config {
         self.supplied.iter().any(|key| key == flag)
     }
 
+    pub fn folder(&self) -> &Path {
+        paths::or_dot(&self.folder)
+    }
+
     /// The folder that a flag's value is relative to: the file's, if it came from there.
     pub fn home_of(&self, flag: &str) -> &Path {
         if self.supplies(flag) { paths::or_dot(&self.folder) } else { Path::new(".") }
@@ -168,7 +180,7 @@ impl Config {
 /// Checks every key, and gives those for one command: the top level's, then its own section's.
 fn settings_for(name: &str, table: Table, root: &Command) -> Result<Table> {
     let all = root.get_subcommands().chain([root]).flat_map(flags).map(|(name, _)| name);
-    let all: Vec<&str> = all.chain(Staff::KEYS).collect();
+    let all: Vec<&str> = all.chain(Staff::KEYS).chain(["drivers"]).collect();
     let mut settings = Table::new();
     let mut own_section = Table::new();
     for (key, value) in table {

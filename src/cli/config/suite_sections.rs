@@ -56,8 +56,12 @@ impl SuiteSection {
         if on_command_line(given, "driver").is_some() {
             section.remove("driver");
         }
-        let mut config =
-            Config { path: file.path.clone(), folder: file.folder.clone(), ..Config::default() };
+        let mut config = Config {
+            path: file.path.clone(),
+            folder: file.folder.clone(),
+            drivers: file.drivers.clone(),
+            ..Config::default()
+        };
         let mut command = blank.clone();
         for (key, arg) in flags(&blank) {
             let id = arg.get_id();

@@ -25,15 +25,14 @@ pub struct ServingDriver {
 impl ServingDriver {
     /// `program` is what follows `serve:` in the command.
     pub fn new(command: &CommandLine, program: &str, settings: &ExecutionSettings) -> Result<Self> {
-        let inner =
-            CommandLine { text: program.trim_start().into(), folder: command.folder.clone() };
+        let inner = CommandLine { text: program.trim_start().into(), ..command.clone() };
         let (program, invocation) = locate(&inner, settings)?;
         ensure!(
             !program.takes_input_file(),
             "a serving driver gets its inputs as lines, so drop {{input}}"
         );
         Ok(Self {
-            name: command.text.as_str().into(),
+            name: command.label().into(),
             program,
             invocation: Invocation { serves: true, ..invocation },
             settings: settings.clone(),

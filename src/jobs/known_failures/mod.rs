@@ -151,7 +151,7 @@ impl KnownFailures {
                         .push(format!("{id} fails in a new way, and {file} excuses only {listed}"));
                 }
                 // One driver's list says nothing of the others' results.
-                Some(_) if self.driver.is_some() => {}
+                Some(_) if self.driver.is_some() && report.is_matrix() => {}
                 Some(_) => known_cases.push(index),
                 None => {}
             }

@@ -161,15 +161,15 @@ fn drivers<'a>(report: &'a Report, failures: &mut FailureStore<'a>) -> Vec<Drive
         report.cases.iter().map(|case| &*case.id).zip(0..).collect();
     let is_graded = report.grading.is_some();
     let mut drivers = Vec::new();
-    // Only a graded report has more than one row.
-    for row in report.results.chunk_by(|a, b| !is_graded || a.driver == b.driver) {
+    for row in report.rows() {
         let mut results = vec![NOT_RUN; report.cases.len()];
         for result in row {
             let Some(&column) = columns.get(&*result.case) else { continue };
             results[column] =
                 if result.passed() { PASSED } else { failures.add(result, !is_graded) as isize };
         }
-        let name = printable(report.driver.as_deref().unwrap_or(&row[0].driver));
+        let one_for_all = if report.is_matrix() { None } else { report.driver.as_deref() };
+        let name = printable(one_for_all.unwrap_or(&row[0].driver));
         drivers.push(DriverView { name, results });
     }
     drivers

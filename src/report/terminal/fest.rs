@@ -41,7 +41,7 @@ fn reasons(page: &mut Page, report: &Report, team: &Team, verbose: bool) {
         failure::grouped(report.results.iter().filter(|result| result.driver == team.name));
     let shown = if verbose { groups.len() } else { groups.len().min(super::IN_FULL) };
     for group in &groups[..shown] {
-        failure::in_full(page, group[0]);
+        failure::in_full(page, group[0], false);
         failure::others(page, group, 3);
         page.gap();
     }

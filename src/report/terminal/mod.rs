@@ -2,11 +2,14 @@
 
 mod fest;
 mod matrix;
+mod side_by_side;
 pub(super) mod strength;
 
 use super::page::{Page, Tone, fit, width};
-use super::{failure, finding, serve_hint, summary};
-use crate::outcome::{CaseResult, Command, Finding, FindingKind, Grouping, Report, Team, Verdict};
+use super::{failure, finding, summary};
+use crate::outcome::{
+    CaseResult, Command, Finding, FindingKind, Grouping, Report, Team, Verdict, start_failure,
+};
 use crate::text;
 
 /// Without `--verbose`, further failures get one line each.
@@ -26,9 +29,7 @@ pub fn page(report: &Report, verbose: bool) -> Page {
     for gate in &report.gates.failed {
         page.put(Tone::Bad, "error: ").line(Tone::Plain, gate);
     }
-    if report.driver.as_ref().is_some_and(|driver| !driver.contains("serve:"))
-        && let Some(hint) = serve_hint::line(&report.results)
-    {
+    if let Some(hint) = &report.hint {
         page.line(Tone::Dim, format!("hint: {hint}"));
     }
     let tone = match report.command {
@@ -72,7 +73,9 @@ fn run(page: &mut Page, report: &Report, verbose: bool) {
             finding::show(page, found);
         }
     }
-    if report.teams.len() > 1 && !has_a_folder_for_each_case(report) {
+    if report.is_matrix() {
+        side_by_side::show(page, report, verbose);
+    } else if report.teams.len() > 1 && !report.has_a_folder_for_each_case() {
         let title = match report.grouping {
             Grouping::Team => "passed, by the team that wrote the case".into(),
             grouping => format!("passed, by {grouping}"),
@@ -84,12 +87,14 @@ fn run(page: &mut Page, report: &Report, verbose: bool) {
 fn failures(page: &mut Page, report: &Report, verbose: bool) {
     let excuse = report.excuses();
     let errors = report.errors_by_case();
-    let results = report.results.iter().filter(|result| verbose || excuse(result).is_none());
+    // A driver that never started has its one message among the gates.
+    let started = report.rows().filter(|row| start_failure(row).is_none()).flatten();
+    let results = started.filter(|result| verbose || excuse(result).is_none());
     let groups = failure::grouped(results);
     for (index, group) in groups.iter().enumerate() {
         let first = group[0];
         if index >= IN_FULL && !verbose {
-            failure_in_brief(page, first);
+            failure_in_brief(page, first, report.is_matrix());
             failure::others(page, group, 2);
             continue;
         }
@@ -98,7 +103,7 @@ fn failures(page: &mut Page, report: &Report, verbose: bool) {
         {
             bad_fixture(page, &first.case, if verbose { errors } else { &errors[..1] });
         } else {
-            failure::in_full(page, first);
+            failure::in_full(page, first, report.is_matrix());
         }
         failure::others(page, group, if verbose { usize::MAX } else { 3 });
         page.gap();
@@ -108,8 +113,8 @@ fn failures(page: &mut Page, report: &Report, verbose: bool) {
     }
 }
 
-fn failure_in_brief(page: &mut Page, result: &CaseResult) {
-    page.put(Tone::Bad, "FAIL").plain(format!("  {}  {}  ", result.case, result.verdict));
+fn failure_in_brief(page: &mut Page, result: &CaseResult, names_driver: bool) {
+    failure::heading(page, result, names_driver);
     page.line(Tone::Dim, text::clip(&result.message, 80));
 }
 
@@ -133,13 +138,9 @@ fn verify(page: &mut Page, report: &Report) {
         }
     }
     strength::show(page, &report.strength);
-    if !has_a_folder_for_each_case(report) {
+    if !report.has_a_folder_for_each_case() {
         tally(page, "valid cases", &report.teams, |team| (team.valid_cases, team.cases));
     }
-}
-
-fn has_a_folder_for_each_case(report: &Report) -> bool {
-    report.grouping == Grouping::Folder && report.teams.len() == report.cases.len()
 }
 
 /// Each team's share, as many to a line as fit.

@@ -1,19 +1,22 @@
-//! Runs one driver on a suite: a matrix with one row.
+//! Runs drivers on a suite: a matrix with a row for each, and most often just one.
+
+mod conclusion;
+mod serve_hint;
 
 use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+pub use conclusion::conclude;
 use rayon::prelude::*;
 
-use super::known_failures::KnownFailures;
 use super::verify;
-use crate::driver::Driver;
+use crate::driver::{Driver, Seat};
 use crate::engine::election::FolderGames;
-use crate::engine::{Engine, Examined, Tested, Worker};
+use crate::engine::{Cell, Engine, Examined, Row, Tested, Worker};
 use crate::json::Digest;
-use crate::outcome::{CaseResult, Command, Excerpts, Finding, FindingKind, Report, Shard, Verdict};
+use crate::outcome::{CaseResult, Command, Excerpts, Finding, Report, Shard, Verdict};
 use crate::suite::fixture::{self, Fixture};
 use crate::suite::{Case, Suite};
 use crate::{interrupt, paths, text};
@@ -21,10 +24,11 @@ use crate::{interrupt, paths, text};
 pub struct Run<'a> {
     pub engine: &'a Engine<'a>,
     pub suite: &'a Suite,
-    /// For each of the settings' suites. With none, each folder's built-in game.
-    pub drivers: Vec<Option<&'a dyn Driver>>,
+    /// Each has a seat for each of the settings' suites.
+    pub rows: Vec<Vec<Seat<'a>>>,
     pub shard: Option<Shard>,
-    pub known_failures: Option<&'a KnownFailures>,
+    /// Tells the failures that do not fail the run.
+    pub is_excused: &'a (dyn Fn(&CaseResult) -> bool + Sync),
     pub fail_fast: bool,
 }
 
@@ -41,7 +45,8 @@ struct Done {
 impl<'a> Run<'a> {
     pub fn report(&self) -> Result<Report> {
         let mut games = FolderGames::unused(self.suite, self.engine.settings.suite.max_fixture);
-        let undriven = self.suite.cases.iter().filter(|case| self.drivers[case.suite].is_none());
+        let undriven =
+            self.suite.cases.iter().filter(|case| matches!(self.rows[0][case.suite], Seat::Game));
         let undriven: HashSet<&Path> =
             undriven.map(|case| paths::or_dot(&self.suite.folders[case.folder])).collect();
         let mut report = if undriven.is_empty() {
@@ -56,7 +61,7 @@ impl<'a> Run<'a> {
             );
         }
         report.notices.extend(self.engine.leaks.take_warnings());
-        ensure_started(&report.results)?;
+        conclusion::ensure_started(&mut report)?;
         if report.gates.min_cases.is_some() && self.engine.oracle().is_none() {
             report.gates.verified_cases = Some(self.count_valid_cases()?);
         }
@@ -76,17 +81,11 @@ impl<'a> Run<'a> {
         let cases = &self.suite.cases;
         let (ours, others): (Vec<usize>, Vec<usize>) =
             (0..cases.len()).partition(|&index| Shard::takes(self.shard, index));
-        self.engine.progress.begin("running", ours.len());
-        let done = self.engine.run_row(ours.len(), |worker, column| {
-            let case = &cases[ours[column]];
-            let fixture = worker.load(case);
-            games.note(ours[column], &fixture);
-            let done = self.run_case(
-                worker,
-                case,
-                fixture,
-                self.drivers[case.suite].or(games.driver_for(case)),
-            );
+        let rows: Vec<Row> =
+            self.rows.iter().map(|_| Row { length: ours.len(), driver: None }).collect();
+        self.engine.progress.begin("running", rows.len() * ours.len());
+        let done = self.engine.run(&rows, |worker, Cell { row, column }| {
+            let done = self.run_cell(worker, games, row, ours[column]);
             if self.fail_fast && self.is_unexpected_failure(&done) {
                 worker.stop_run();
             }
@@ -95,12 +94,12 @@ impl<'a> Run<'a> {
 
         let mut report = Report::new(Command::Run);
         let (suite_digest, infos) = rayon::join(
-            || self.suite_digest(games, &done, &others),
+            || self.suite_digest(games, &done[0], &others),
             || ours.iter().map(|&index| fixture::info(&cases[index])).collect(),
         );
         report.identity.suite = suite_digest;
         report.cases = infos;
-        report.complete = done.iter().all(Option::is_some) && !interrupt::happened();
+        report.complete = done.iter().flatten().all(Option::is_some) && !interrupt::happened();
         report.shard = self.shard;
         report.driver = self.driver_names(games);
         report.oracle = self.engine.oracle().map(|oracle| oracle.name().to_string());
@@ -110,16 +109,41 @@ impl<'a> Run<'a> {
         report.grouping = self.suite.grouping;
         report.notices = self.suite.notices.clone();
         report.gates.min_cases = self.engine.settings.suite.min_cases;
-        // Collecting from `done` lets the results take over its memory.
-        let mut infos = report.cases.iter_mut();
-        let results = done.into_iter().filter_map(|done| {
-            let (info, done) = (infos.next()?, done?);
-            info.excerpts = done.excerpts;
-            report.findings.extend(done.findings);
-            done.result
-        });
-        report.results = results.collect();
+        for row in done {
+            add_row(&mut report, row);
+        }
+        if self.rows.len() > 1 {
+            report.drivers = self
+                .rows
+                .iter()
+                .filter_map(|row| driver_of(row))
+                .map(|driver| driver.name().clone())
+                .collect();
+            report.restore_order();
+        } else if !driver_of(&self.rows[0])
+            .and_then(Driver::invocation)
+            .is_some_and(|how| how.serves)
+        {
+            report.hint = serve_hint::line(&report.results);
+        }
         Ok(report)
+    }
+
+    fn run_cell(
+        &self,
+        worker: &mut Worker<'a>,
+        games: &FolderGames,
+        row: usize,
+        index: usize,
+    ) -> Done {
+        let case = &self.suite.cases[index];
+        let fixture = worker.load(case);
+        games.note(index, &fixture);
+        match self.rows[row][case.suite] {
+            Seat::Driver(driver) => self.run_case(worker, case, fixture, Some(driver)),
+            Seat::Game => self.run_case(worker, case, fixture, games.driver_for(case)),
+            Seat::Empty => Done { digests: fixture.digests(), ..Done::default() },
+        }
     }
 
     fn run_case(
@@ -152,7 +176,7 @@ impl<'a> Run<'a> {
         // A folder with no game ends the run, once its election is over.
         let Some(driver) = driver else { return done };
         let Tested { result, objections, .. } =
-            worker.test_expecting(driver, &loaded, |result| self.is_known(result));
+            worker.test_expecting(driver, &loaded, self.is_excused);
         if !result.passed() && objections.is_empty() {
             done.excerpts = Some(loaded.excerpts());
         }
@@ -162,24 +186,29 @@ impl<'a> Run<'a> {
     }
 
     fn driver_names(&self, games: &FolderGames) -> Option<String> {
+        let suites: Vec<usize> = self
+            .suite
+            .cases
+            .chunk_by(|a, b| a.suite == b.suite)
+            .map(|cases| cases[0].suite)
+            .collect();
         let mut names = Vec::new();
-        for cases in self.suite.cases.chunk_by(|a, b| a.suite == b.suite) {
-            let own = self.drivers[cases[0].suite].map(|driver| driver.name().to_string());
-            if let Some(name) = own.or_else(|| games.name())
-                && !names.contains(&name)
-            {
-                names.push(name);
-            }
+        for seat in self.rows.iter().flat_map(|row| suites.iter().map(|&suite| row[suite])) {
+            let name = match seat {
+                Seat::Driver(driver) => Some(driver.name().to_string()),
+                Seat::Game => games.name(),
+                Seat::Empty => None,
+            };
+            names.extend(name.filter(|name| !names.contains(name)));
         }
         if names.is_empty() { None } else { Some(names.join(" and ")) }
     }
 
+    /// One driver that cannot start does not stop the others.
     fn is_unexpected_failure(&self, done: &Done) -> bool {
-        done.result.as_ref().is_some_and(|result| !result.passed() && !self.is_known(result))
-    }
-
-    fn is_known(&self, result: &CaseResult) -> bool {
-        self.known_failures.is_some_and(|known| known.excuses(result))
+        let Some(result) = &done.result else { return false };
+        let is_one_of_several = self.rows.len() > 1 && result.verdict == Verdict::SpawnError;
+        !result.passed() && !is_one_of_several && !(self.is_excused)(result)
     }
 
     /// A shard reads the other shards' cases too, so that all have the same digest.
@@ -203,46 +232,35 @@ impl<'a> Run<'a> {
     }
 }
 
+fn driver_of<'a>(row: &[Seat<'a>]) -> Option<&'a dyn Driver> {
+    row.iter().find_map(|seat| if let Seat::Driver(driver) = seat { Some(*driver) } else { None })
+}
+
+/// Every row finds the same faults in a fixture, and they are kept once.
+fn add_row(report: &mut Report, row: Vec<Option<Done>>) {
+    let noted: HashSet<Arc<str>> =
+        report.findings.iter().filter_map(|found| found.case.clone()).collect();
+    let mut infos = report.cases.iter_mut();
+    let results = row.into_iter().filter_map(|done| {
+        let (info, done) = (infos.next()?, done?);
+        info.excerpts = info.excerpts.take().or(done.excerpts);
+        if !done.findings.is_empty() && !noted.contains(&info.id) {
+            report.findings.extend(done.findings);
+        }
+        done.result
+    });
+    // Collecting lets the results take over the row's memory.
+    let results: Vec<CaseResult> = results.collect();
+    if report.results.is_empty() {
+        report.results = results;
+    } else {
+        report.results.extend(results);
+    }
+}
+
 fn bad_fixture(case: &Case, driver: Option<&dyn Driver>, error: &Finding) -> CaseResult {
     let name: Arc<str> = driver.map_or_else(|| "none".into(), |driver| driver.name().clone());
     let mut result = CaseResult::new(&case.id, &name, Verdict::BadFixture);
     result.message = error.summary().into();
     result
-}
-
-/// A driver that never started gets one message, not a failure for each case.
-fn ensure_started(results: &[CaseResult]) -> Result<()> {
-    let mut tried =
-        results.iter().filter(|result| result.verdict != Verdict::BadFixture).peekable();
-    if let Some(&first) = tried.peek()
-        && tried.all(|result| result.verdict == Verdict::SpawnError)
-    {
-        bail!("{}: {}", first.driver, first.message);
-    }
-    Ok(())
-}
-
-/// Tallies a run, and holds a whole one to its gates. A shard leaves those to `merge`.
-pub fn conclude(report: &mut Report) {
-    report.tally_authors();
-    if !report.is_whole() {
-        return;
-    }
-    report.notices.extend(report.oracle_doubts());
-    let without_errors = report.teams.iter().map(|team| team.valid_cases).sum();
-    let valid = report.gates.verified_cases.unwrap_or(without_errors);
-    if let Some(least) = report.gates.min_cases
-        && valid < least
-    {
-        let valid = text::count(valid, "valid case");
-        report.findings.push(Finding::new(
-            FindingKind::TooFew,
-            format!("the suite has {valid}, and --min-cases asks for {least}"),
-            "look for cases that were deleted, renamed or broken",
-        ));
-    }
-    if report.results.is_empty() {
-        let gate = "the driver was not run at all, since the oracle found no valid case";
-        report.gates.failed.push(gate.into());
-    }
 }
