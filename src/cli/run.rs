@@ -11,8 +11,9 @@ use super::publish::Reports;
 use super::values;
 use crate::driver::LineUp;
 use crate::engine::Engine;
+use crate::jobs::earlier::{self, Baseline};
 use crate::jobs::run::Run;
-use crate::outcome::{Report, Shard};
+use crate::outcome::{CaseResult, Report, Shard};
 use crate::settings::{Settings, digest};
 
 /// Run a driver, or several side by side, on the cases found
@@ -23,6 +24,7 @@ Examples:
   testfest run pool --driver 'python3 board.py' --oracle builtin:backgammon
   testfest run --driver ./run --known-failures known.txt --junit junit.xml
   testfest run tests --driver ./run --driver 'node other.js' --html conformance.html
+  testfest run --driver ./run --baseline main.json
   testfest run --driver ./run --shard 2/4 --json shard-2.json")]
 pub struct Args {
     #[command(flatten)]
@@ -30,6 +32,9 @@ pub struct Args {
     /// Take only every Nth case, starting with the Ith; `merge` joins the reports
     #[arg(long, value_name = "I/N", value_parser = values::shard, help_heading = "Cases")]
     shard: Option<Shard>,
+    /// Run only the cases that failed in this earlier --json report
+    #[arg(long, value_name = "REPORT", help_heading = "Cases")]
+    failed_in: Option<PathBuf>,
     /// Skip the cases that this program finds invalid, and ask it where an output file is missing
     #[arg(long, value_name = "CMD", value_hint = ValueHint::CommandString, help_heading = "Cases")]
     oracle: Option<String>,
@@ -45,6 +50,9 @@ pub struct Args {
     engine: EngineFlags,
     #[command(flatten)]
     known: KnownFailureFlags,
+    /// Fail only on what did not fail in this earlier --json report, and list what changed
+    #[arg(long, value_name = "REPORT", help_heading = "Gates")]
+    baseline: Option<PathBuf>,
     /// Stop at the first failure
     #[arg(long, help_heading = "Gates")]
     fail_fast: bool,
@@ -83,7 +91,9 @@ impl Args {
             )?);
         }
         self.cases.apply_to(&mut settings, config)?;
-        settings.suite.min_cases = self.min_cases;
+        if self.failed_in.is_none() {
+            settings.suite.min_cases = self.min_cases;
+        }
         Ok(settings)
     }
 
@@ -93,26 +103,47 @@ impl Args {
         let engine = Engine::new(&settings, &bar)?;
         self.engine.start()?;
         let destinations = self.reports.prepare(config, None)?;
-        let suite = self.cases.find(&settings)?;
+        let mut suite = self.cases.find(&settings)?;
         destinations.spare_suite(&suite)?;
         let line_up =
             LineUp::new(&settings, |index| suite.cases.iter().any(|case| case.suite == index))?;
-        let known = self.known.read(config, &suite, &line_up.names(), &destinations)?;
+        let drivers = line_up.names();
+        if let Some(path) = &self.failed_in {
+            let notice = earlier::keep_failed(&mut suite, path, &drivers)?;
+            suite.notices.extend(notice);
+        }
+        let known = self.known.read(config, &suite, &drivers, &destinations)?;
+        let baseline = self
+            .baseline
+            .as_ref()
+            .map(|path| Baseline::read(path, &suite, &drivers))
+            .transpose()?;
+        let is_excused = |result: &CaseResult| {
+            known.as_ref().is_some_and(|known| known.excuses(result))
+                || baseline.as_ref().is_some_and(|baseline| baseline.excuses(result))
+        };
 
         let run = Run {
             engine: &engine,
             suite: &suite,
             rows: line_up.rows(),
             shard: self.shard,
-            is_excused: &|result| known.as_ref().is_some_and(|known| known.excuses(result)),
+            is_excused: &is_excused,
             fail_fast: self.fail_fast,
         };
         let mut report = run.report()?;
         if let Some(known) = &known {
             known.enforce(&suite, &mut report)?;
         }
+        if let Some(baseline) = &baseline {
+            baseline.apply(&mut report);
+        }
+        let before = baseline.as_ref().map(|baseline| &baseline.verdicts);
         let listed = known.as_ref().map(|known| known.entries());
-        settings.stamp(&mut report, &[("the known failures", digest(&listed))]);
+        settings.stamp(
+            &mut report,
+            &[("the known failures", digest(&listed)), ("the baseline", digest(&before))],
+        );
         std::mem::forget(suite); // Freeing 100,000 cases takes longer than exiting.
         Ok(report)
     }

@@ -2,6 +2,7 @@
 
 pub mod author;
 pub mod destinations;
+pub mod earlier;
 pub mod fest;
 pub mod fuzz;
 pub mod gates;

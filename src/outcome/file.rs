@@ -9,8 +9,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{
-    CaseInfo, CaseResult, Command, Dispute, Finding, Gates, Grading, Grouping, Identity, Report,
-    Shard, Strength, Team, Weights, is_default,
+    CaseInfo, CaseResult, Changes, Command, Dispute, Finding, Gates, Grading, Grouping, Identity,
+    Report, Shard, Strength, Team, Weights, is_default,
 };
 
 pub const FORMAT: u64 = 1;
@@ -47,6 +47,8 @@ struct ReportFile<'a> {
     failed_gates: Vec<String>,
     #[serde(default)]
     notices: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    baseline: Option<Changes>,
     #[serde(default)]
     disputes: Vec<Dispute>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -95,6 +97,7 @@ impl Serialize for Report {
             grouping: self.grouping,
             failed_gates: self.gates.failed.clone(),
             notices: self.notices.clone(),
+            baseline: self.changes.clone(),
             disputes: grading.disputes,
             doubts: grading.doubts,
             voters: grading.voters,
@@ -141,6 +144,7 @@ impl<'de> Deserialize<'de> for Report {
             driver: file.driver,
             drivers: file.drivers,
             hint: None,
+            changes: file.baseline,
             oracle: file.oracle,
             seconds: file.seconds,
             cases: file.cases.into_owned(),

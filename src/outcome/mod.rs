@@ -4,6 +4,7 @@
 
 mod case;
 mod cents;
+mod changes;
 mod comparison;
 mod fest;
 mod file;
@@ -18,6 +19,7 @@ mod team;
 
 pub use case::{CaseInfo, Excerpts};
 pub use cents::Cents;
+pub use changes::{ChangedResult, Changes};
 pub use comparison::{Difference, Drawing, Shown};
 pub use fest::{Dispute, Grading, HandIn, Marks, Standing, Weights};
 pub use file::FORMAT;

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CaseInfo, CaseResult, Dispute, Excuse, Finding, FindingKind, Grading, Grouping, Identity,
-    Shard, Strength, Team, oracle_doubt,
+    CaseInfo, CaseResult, Changes, Dispute, Excuse, Finding, FindingKind, Grading, Grouping,
+    Identity, Shard, Strength, Team, oracle_doubt,
 };
 use crate::text;
 
@@ -49,6 +49,8 @@ pub struct Report {
     pub grouping: Grouping,
     pub notices: Vec<String>,
     pub gates: Gates,
+    /// Under `--baseline`.
+    pub changes: Option<Changes>,
     /// Advice for the terminal, which is not stored.
     pub hint: Option<String>,
     pub strength: Vec<Strength>,
@@ -201,6 +203,11 @@ impl Report {
             .collect();
         self.results
             .sort_by_cached_key(|result| (drivers.get(&*result.driver), cases.get(&*result.case)));
+        for list in self.changes.iter_mut().flat_map(Changes::lists) {
+            list.sort_by_cached_key(|change| {
+                (drivers.get(&*change.driver), cases.get(&*change.case))
+            });
+        }
         self.findings
             .sort_by_cached_key(|finding| finding.case.as_deref().and_then(|case| cases.get(case)));
     }

@@ -89,12 +89,14 @@ pub struct Detail {
 #[serde(rename_all = "kebab-case")]
 pub enum Excuse {
     KnownFailure,
+    Baseline,
 }
 
 impl Excuse {
     pub fn describe(self) -> &'static str {
         match self {
             Self::KnownFailure => "known failure",
+            Self::Baseline => "failed in the baseline too",
         }
     }
 }

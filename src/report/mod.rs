@@ -1,6 +1,7 @@
 //! Reports: an outcome in, bytes out. They decide nothing.
 
 pub mod boards;
+mod changes;
 mod conformance;
 pub mod differences;
 mod entries;

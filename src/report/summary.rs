@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::outcome::{Cents, Command, Grouping, Report, Standing, Team, Verdict};
+use crate::outcome::{Cents, Command, Excuse, Grouping, Report, Standing, Team, Verdict};
 use crate::text::count;
 
 pub fn line(report: &Report) -> String {
@@ -46,10 +46,11 @@ fn also_count(number: usize, noun: &str) -> String {
 
 fn run(report: &Report) -> String {
     let excuse = report.excuses();
-    let (mut passed, mut failed, mut broken, mut excused) = (0, 0, 0, 0);
+    let (mut passed, mut failed, mut broken, mut excused, mut as_before) = (0, 0, 0, 0, 0);
     for result in &report.results {
         match result.verdict {
             Verdict::Pass => passed += 1,
+            _ if excuse(result) == Some(Excuse::Baseline) => as_before += 1,
             _ if excuse(result).is_some() => excused += 1,
             Verdict::BadFixture => broken += 1,
             _ => failed += 1,
@@ -63,6 +64,7 @@ fn run(report: &Report) -> String {
     let rest = [
         also_count(broken, "bad fixture"),
         also_count(excused, "known failure"),
+        also(as_before, Excuse::Baseline.describe()),
         also(report.skipped.len(), "skipped"),
         also(skipped, "skipped as invalid"),
         also(unjudged, "not judged by the oracle"),

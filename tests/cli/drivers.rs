@@ -102,3 +102,41 @@ fn each_driver_can_have_its_own_known_failures() {
     dir.write("testfest.toml", "[drivers]\nmost = 'sed s/[24]/0/'\nodd = 'grep [13]'");
     dir.run("run s --known-failures {driver}.txt").exits(1).says("1 failed, 3 known failures");
 }
+
+#[test]
+fn a_baseline_excuses_its_failures_and_tells_what_changed() {
+    let dir = suite();
+    dir.script("d", "sed s/[12]/0/").run("run s --driver ./d --json old.out").exits(1);
+    let again = |flags: &str| dir.run(&format!("run --driver ./d --baseline old.out {flags}"));
+    again("s")
+        .exits(0)
+        .says("Nothing changed")
+        .says("2 passed, 0 failed, 2 failed in the baseline too");
+    again("s/b").exits(0).says("Nothing changed");
+
+    dir.script("d", "sed s/[235]/0/").pair("s/a", 0, "5", "5").shell("rm s/b/*4.json");
+    let ran = again("s --json new.out").exits(1).lacks("FAIL  s/a/input2.json");
+    let ran = ran.says("Regressions since old.out: 1\n  s/b/input3.json  pass → mismatch\nFixes since old.out: 1\n  s/a/input1.json  mismatch → pass\nNew cases since old.out: 1\n  s/a/input0.json  mismatch\nCases that are gone since old.out: 1\n  s/b/input4.json\n");
+    assert!(ran.out.starts_with("FAIL  s/b/input3.json"));
+    for shard in 1..=2 {
+        again(&format!("s --shard {shard}/2 --json {shard}.out"));
+    }
+    assert_eq!(timeless(dir.report("merge 1.out 2.out", 1)), timeless(dir.json("new.out")));
+
+    dir.run("run s --driver cat --baseline old.out").refuses("is of other drivers: ./d");
+    dir.pair("t", 1, "1", "1").run("verify t --json verified.out");
+    again("t").refuses("another suite");
+    dir.run("run t --driver cat --baseline verified.out").refuses("runs no driver");
+}
+
+#[test]
+fn only_what_failed_is_run_again_until_nothing_does() {
+    let dir = suite();
+    dir.script("d", "sed s/[14]/0/").run("run s --driver ./d --json last.out").exits(1);
+    let again = || dir.run("run s --driver ./d --failed-in last.out --json last.out --min-cases 4");
+    dir.script("d", "sed s/4/0/");
+    again().exits(1).says("1 passed, 1 failed");
+    dir.script("d", "cat");
+    again().exits(0).says("1 passed, 0 failed");
+    again().exits(0).says("nothing failed in last.out");
+}

@@ -153,6 +153,11 @@ fn absorb(whole: &mut Report, shard: Report) {
     whole.results.extend(shard.results);
     whole.notices.extend(shard.notices);
     whole.gates.failed.extend(shard.gates.failed);
+    if let (Some(ours), Some(mut theirs)) = (&mut whole.changes, shard.changes) {
+        for (ours, theirs) in ours.lists().into_iter().zip(theirs.lists()) {
+            ours.append(theirs);
+        }
+    }
     if let (Some(ours), Some(theirs)) = (&mut whole.grading, shard.grading) {
         if let Some(reused) = theirs.reused {
             *ours.reused.get_or_insert(0) += reused;

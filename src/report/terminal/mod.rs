@@ -5,8 +5,10 @@ mod matrix;
 mod side_by_side;
 pub(super) mod strength;
 
+use std::collections::HashSet;
+
 use super::page::{Page, Tone, fit, width};
-use super::{failure, finding, summary};
+use super::{changes, failure, finding, summary};
 use crate::outcome::{
     CaseResult, Command, Finding, FindingKind, Grouping, Report, Team, Verdict, start_failure,
 };
@@ -82,6 +84,7 @@ fn run(page: &mut Page, report: &Report, verbose: bool) {
         };
         tally(page, &title, &report.teams, |team| (team.passed, team.total));
     }
+    changes::show(page, report, verbose);
 }
 
 fn failures(page: &mut Page, report: &Report, verbose: bool) {
@@ -90,6 +93,11 @@ fn failures(page: &mut Page, report: &Report, verbose: bool) {
     // A driver that never started has its one message among the gates.
     let started = report.rows().filter(|row| start_failure(row).is_none()).flatten();
     let results = started.filter(|result| verbose || excuse(result).is_none());
+    let regressions = report.changes.iter().flat_map(|changes| &changes.regressions);
+    let regressions: HashSet<_> =
+        regressions.map(|change| (&change.driver, &change.case)).collect();
+    let mut results: Vec<&CaseResult> = results.filter(|result| !result.passed()).collect();
+    results.sort_by_key(|result| !regressions.contains(&(&result.driver, &result.case)));
     let groups = failure::grouped(results);
     for (index, group) in groups.iter().enumerate() {
         let first = group[0];
