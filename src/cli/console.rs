@@ -90,6 +90,13 @@ impl Bar {
         let bar = if io::stderr().is_terminal() { Some(ProgressBar::no_length()) } else { None };
         Self { bar, failures: AtomicUsize::new(0) }
     }
+
+    pub fn hide_during<T>(&self, print: impl FnOnce() -> T) -> T {
+        match &self.bar {
+            Some(bar) => bar.suspend(print),
+            None => print(),
+        }
+    }
 }
 
 impl Progress for Bar {

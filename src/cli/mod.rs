@@ -9,6 +9,7 @@ mod fest;
 mod flags;
 mod fuzz;
 mod list;
+mod live;
 mod manual;
 mod merge;
 mod new;

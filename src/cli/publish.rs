@@ -13,6 +13,7 @@ use crate::jobs::destinations::Destinations;
 use crate::outcome::{Command, Report};
 use crate::paths;
 use crate::report::page::Page;
+use crate::report::terminal::FailurePrinter;
 use crate::report::{self, WriteReport, folder, github, html, junit, terminal};
 use crate::{files, text};
 
@@ -79,6 +80,25 @@ impl Reports {
 
     /// Says whether all is well.
     pub fn publish(&self, report: Report, folder: Option<&FolderFlags>) -> Result<bool> {
+        self.publish_rest(report, folder, self.printer(false))
+    }
+
+    pub fn printer(&self, names_drivers: bool) -> FailurePrinter {
+        FailurePrinter::new(self.verbose, names_drivers)
+    }
+
+    /// The stream that is left for the text that people read.
+    pub fn for_people(&self) -> Stream {
+        if self.wanted().any(|(path, _)| is_stdout(path)) { Stream::Err } else { Stream::Out }
+    }
+
+    /// The same, after this printer has shown some of the failures.
+    pub fn publish_rest(
+        &self,
+        report: Report,
+        folder: Option<&FolderFlags>,
+        printer: FailurePrinter,
+    ) -> Result<bool> {
         // One report that cannot be written does not cost the others, so errors wait for the end.
         let mut advice = Page::default();
         let mut written = folder.map_or(Ok(()), |folder| folder.write(&report, &mut advice));
@@ -92,8 +112,9 @@ impl Reports {
         }
         interrupt::release();
 
-        let stream = self.write_to_stdout(&report)?;
-        let mut page = terminal::page(&report, self.verbose);
+        self.write_to_stdout(&report)?;
+        let stream = self.for_people();
+        let mut page = terminal::rest_of_page(&report, self.verbose, printer);
         page.append(advice);
         if report.command == Command::List {
             stream.show_data(&page)?;
@@ -122,14 +143,11 @@ impl Reports {
         written
     }
 
-    /// Gives the stream that is left for the text that people read.
-    fn write_to_stdout(&self, report: &Report) -> Result<Stream> {
-        let mut for_people = Stream::Out;
+    fn write_to_stdout(&self, report: &Report) -> Result<()> {
         for (_, write) in self.wanted().filter(|(path, _)| is_stdout(path)) {
             Stream::Out.send(|out| write(report, out))?;
-            for_people = Stream::Err;
         }
-        Ok(for_people)
+        Ok(())
     }
 }
 

@@ -7,14 +7,17 @@ use clap::ValueHint;
 use super::config::Config;
 use super::console::Bar;
 use super::flags::{CaseFlags, DriverFlags, EngineFlags, KnownFailureFlags};
+use super::live::LiveFailures;
 use super::publish::Reports;
 use super::values;
 use crate::driver::LineUp;
 use crate::engine::Engine;
 use crate::jobs::earlier::{self, Baseline};
+use crate::jobs::expectations::Expectations;
 use crate::jobs::run::Run;
 use crate::outcome::{CaseResult, Report, Shard};
-use crate::settings::{Settings, digest};
+use crate::report::terminal::FailurePrinter;
+use crate::settings::Settings;
 
 /// Run a driver, or several side by side, on the cases found
 #[derive(clap::Args)]
@@ -70,9 +73,9 @@ impl Args {
             !(self.known.update_known_failures && self.fail_fast),
             "--update-known-failures needs a whole run, so drop --fail-fast"
         );
-        let mut report = self.run_suite(config)?;
+        let (mut report, printer) = self.run_suite(config)?;
         report.took(started.elapsed());
-        self.reports.publish(report, None)
+        self.reports.publish_rest(report, None, printer)
     }
 
     fn settings(&self, config: &Config) -> Result<Settings> {
@@ -97,7 +100,7 @@ impl Args {
         Ok(settings)
     }
 
-    fn run_suite(&self, config: &Config) -> Result<Report> {
+    fn run_suite(&self, config: &Config) -> Result<(Report, FailurePrinter)> {
         let settings = self.settings(config)?;
         let bar = Bar::new();
         let engine = Engine::new(&settings, &bar)?;
@@ -118,33 +121,28 @@ impl Args {
             .as_ref()
             .map(|path| Baseline::read(path, &suite, &drivers))
             .transpose()?;
-        let is_excused = |result: &CaseResult| {
-            known.as_ref().is_some_and(|known| known.excuses(result))
-                || baseline.as_ref().is_some_and(|baseline| baseline.excuses(result))
-        };
+        let expectations = Expectations { known, baseline };
 
+        let rows = line_up.rows();
+        let is_urgent = |result: &CaseResult| expectations.is_urgent(result);
+        let live = LiveFailures::new(
+            self.reports.for_people(),
+            &bar,
+            self.reports.printer(rows.len() > 1),
+            &is_urgent,
+        );
         let run = Run {
             engine: &engine,
             suite: &suite,
-            rows: line_up.rows(),
+            rows,
             shard: self.shard,
-            is_excused: &is_excused,
+            is_excused: &|result| expectations.excuses(result),
             fail_fast: self.fail_fast,
+            listener: &live,
         };
         let mut report = run.report()?;
-        if let Some(known) = &known {
-            known.enforce(&suite, &mut report)?;
-        }
-        if let Some(baseline) = &baseline {
-            baseline.apply(&mut report);
-        }
-        let before = baseline.as_ref().map(|baseline| &baseline.verdicts);
-        let listed = known.as_ref().map(|known| known.entries());
-        settings.stamp(
-            &mut report,
-            &[("the known failures", digest(&listed)), ("the baseline", digest(&before))],
-        );
+        expectations.enforce(&suite, &settings, &mut report)?;
         std::mem::forget(suite); // Freeing 100,000 cases takes longer than exiting.
-        Ok(report)
+        Ok((report, live.into_printer()))
     }
 }

@@ -68,6 +68,15 @@ impl<'a> Worker<'a> {
         self.signs.stops_run = true;
     }
 
+    pub fn is_second_try(&self) -> bool {
+        self.is_second_try
+    }
+
+    /// Of the attempt under way.
+    pub fn deserves_second_try(&self) -> bool {
+        self.signs.deserves_second_try
+    }
+
     fn run(&mut self, driver: &'a dyn Driver, mut request: Request) -> (Response, Sharing) {
         if self.is_second_try {
             request.isolation = Isolation::Alone;

@@ -3,6 +3,7 @@
 pub mod author;
 pub mod destinations;
 pub mod earlier;
+pub mod expectations;
 pub mod fest;
 pub mod fuzz;
 pub mod gates;

@@ -140,3 +140,18 @@ fn only_what_failed_is_run_again_until_nothing_does() {
     again().exits(0).says("1 passed, 0 failed");
     again().exits(0).says("nothing failed in last.out");
 }
+
+#[test]
+fn failures_reach_a_pipe_in_order_while_the_run_goes_on() {
+    let dir = Dir::new();
+    // The first ends only after the second, and the third only once both are in the log.
+    dir.scripted("s", 1, "until [ -e second ]; do sleep 0.01; done; echo 0", "1");
+    dir.scripted("s", 2, "echo 0; touch second", "1");
+    dir.scripted("s", 3, "until grep -q input2 log; do sleep 0.01; done; echo 1", "1");
+    dir.shell("testfest run s --driver ./fake -j 2 | cat > log").lacks("second try");
+    let log = dir.read("log");
+    let failures: Vec<&str> =
+        log.lines().filter_map(|line| line.strip_prefix("FAIL  ")?.split(' ').next()).collect();
+    assert_eq!(failures, ["s/input1.json", "s/input2.json"]);
+    assert!(log.contains("1 passed, 2 failed"));
+}

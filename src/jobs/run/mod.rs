@@ -1,6 +1,7 @@
 //! Runs drivers on a suite: a matrix with a row for each, and most often just one.
 
 mod conclusion;
+mod live;
 mod serve_hint;
 
 use std::collections::HashSet;
@@ -9,6 +10,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 pub use conclusion::conclude;
+pub use live::FailureListener;
+use live::{EarlyFailure, InOrder};
 use rayon::prelude::*;
 
 use super::verify;
@@ -30,6 +33,7 @@ pub struct Run<'a> {
     /// Tells the failures that do not fail the run.
     pub is_excused: &'a (dyn Fn(&CaseResult) -> bool + Sync),
     pub fail_fast: bool,
+    pub listener: &'a dyn FailureListener,
 }
 
 /// What is kept of a case once its files have been freed.
@@ -50,9 +54,10 @@ impl<'a> Run<'a> {
         let undriven: HashSet<&Path> =
             undriven.map(|case| paths::or_dot(&self.suite.folders[case.folder])).collect();
         let mut report = if undriven.is_empty() {
-            self.run_with(&games)?
+            self.run_with(&games, Some(InOrder::new(self.listener)))?
         } else {
-            games.elect_during(|games| self.run_with(games))?
+            // The results of a wrong guess at the game are thrown away, so none is shown early.
+            games.elect_during(|games| self.run_with(games, None))?
         };
         if let Some(folder) = games.without_game.iter().find(|folder| undriven.contains(*folder)) {
             bail!(
@@ -77,7 +82,7 @@ impl<'a> Run<'a> {
         Ok(examination.cases.iter().filter(|is_valid| **is_valid == Some(true)).count())
     }
 
-    fn run_with(&self, games: &FolderGames) -> Result<Report> {
+    fn run_with(&self, games: &FolderGames, live: Option<InOrder>) -> Result<Report> {
         let cases = &self.suite.cases;
         let (ours, others): (Vec<usize>, Vec<usize>) =
             (0..cases.len()).partition(|&index| Shard::takes(self.shard, index));
@@ -88,6 +93,12 @@ impl<'a> Run<'a> {
             let done = self.run_cell(worker, games, row, ours[column]);
             if self.fail_fast && self.is_unexpected_failure(&done) {
                 worker.stop_run();
+            }
+            if let Some(live) = &live
+                && !worker.is_second_try()
+                && !interrupt::happened()
+            {
+                live.done(row * ours.len() + column, self.early_failure(&done, worker));
             }
             done
         })?;
@@ -202,6 +213,19 @@ impl<'a> Run<'a> {
             names.extend(name.filter(|name| !names.contains(name)));
         }
         if names.is_empty() { None } else { Some(names.join(" and ")) }
+    }
+
+    /// A driver that cannot start gets one message at the end instead.
+    fn early_failure(&self, done: &Done, worker: &Worker) -> Option<Box<EarlyFailure>> {
+        let result = done.result.as_ref()?;
+        if !self.is_unexpected_failure(done) || result.verdict == Verdict::SpawnError {
+            return None;
+        }
+        Some(Box::new(EarlyFailure {
+            result: result.clone(),
+            errors: done.findings.clone(),
+            awaits_second_try: worker.deserves_second_try(),
+        }))
     }
 
     /// One driver that cannot start does not stop the others.

@@ -1,28 +1,34 @@
 //! The report on the terminal. It ends with what matters most, since that stays on the screen.
 
+mod failures;
 mod fest;
 mod matrix;
 mod side_by_side;
 pub(super) mod strength;
 
-use std::collections::HashSet;
+pub use failures::FailurePrinter;
 
 use super::page::{Page, Tone, fit, width};
-use super::{changes, failure, finding, summary};
-use crate::outcome::{
-    CaseResult, Command, Finding, FindingKind, Grouping, Report, Team, Verdict, start_failure,
-};
-use crate::text;
+use super::{changes, finding, summary};
+use crate::outcome::{Command, FindingKind, Grouping, Report, Team};
 
 /// Without `--verbose`, further failures get one line each.
 const IN_FULL: usize = 25;
 const COLUMNS: usize = 100;
 
 pub fn page(report: &Report, verbose: bool) -> Page {
+    rest_of_page(report, verbose, FailurePrinter::new(verbose, false))
+}
+
+/// Without the failures that this printer has shown already.
+pub fn rest_of_page(report: &Report, verbose: bool, printer: FailurePrinter) -> Page {
     let mut page = Page::default();
     match report.command {
         Command::List => list(&mut page, report),
-        Command::Run => run(&mut page, report, verbose),
+        Command::Run => {
+            printer.finish(&mut page, report);
+            run(&mut page, report, verbose);
+        }
         Command::Verify => verify(&mut page, report),
         Command::Fest => fest::show(&mut page, report, verbose),
     }
@@ -65,7 +71,6 @@ fn list(page: &mut Page, report: &Report) {
 }
 
 fn run(page: &mut Page, report: &Report, verbose: bool) {
-    failures(page, report, verbose);
     for found in &report.findings {
         // With an oracle, a case that has a finding was skipped, so no failure tells of it.
         let explains_skip =
@@ -85,53 +90,6 @@ fn run(page: &mut Page, report: &Report, verbose: bool) {
         tally(page, &title, &report.teams, |team| (team.passed, team.total));
     }
     changes::show(page, report, verbose);
-}
-
-fn failures(page: &mut Page, report: &Report, verbose: bool) {
-    let excuse = report.excuses();
-    let errors = report.errors_by_case();
-    // A driver that never started has its one message among the gates.
-    let started = report.rows().filter(|row| start_failure(row).is_none()).flatten();
-    let results = started.filter(|result| verbose || excuse(result).is_none());
-    let regressions = report.changes.iter().flat_map(|changes| &changes.regressions);
-    let regressions: HashSet<_> =
-        regressions.map(|change| (&change.driver, &change.case)).collect();
-    let mut results: Vec<&CaseResult> = results.filter(|result| !result.passed()).collect();
-    results.sort_by_key(|result| !regressions.contains(&(&result.driver, &result.case)));
-    let groups = failure::grouped(results);
-    for (index, group) in groups.iter().enumerate() {
-        let first = group[0];
-        if index >= IN_FULL && !verbose {
-            failure_in_brief(page, first, report.is_matrix());
-            failure::others(page, group, 2);
-            continue;
-        }
-        if first.verdict == Verdict::BadFixture
-            && let Some(errors) = errors.get(&*first.case)
-        {
-            bad_fixture(page, &first.case, if verbose { errors } else { &errors[..1] });
-        } else {
-            failure::in_full(page, first, report.is_matrix());
-        }
-        failure::others(page, group, if verbose { usize::MAX } else { 3 });
-        page.gap();
-    }
-    if groups.len() > IN_FULL && !verbose {
-        page.line(Tone::Dim, "--verbose shows every failure in full");
-    }
-}
-
-fn failure_in_brief(page: &mut Page, result: &CaseResult, names_driver: bool) {
-    failure::heading(page, result, names_driver);
-    page.line(Tone::Dim, text::clip(&result.message, 80));
-}
-
-fn bad_fixture(page: &mut Page, case: &str, errors: &[&Finding]) {
-    page.put(Tone::Bad, "FAIL").plain("  ").put(Tone::Strong, case);
-    page.plain("  ").line(Tone::Warn, "bad-fixture");
-    for error in errors {
-        finding::show(page, error);
-    }
 }
 
 fn verify(page: &mut Page, report: &Report) {
