@@ -265,3 +265,10 @@ fn a_named_suite_can_be_the_staffs_in_a_fest() {
     // b does not reject the one case in six that it must.
     assert_eq!(dir.scores("--suite rows"), [50.0, 43.67]);
 }
+
+#[test]
+fn a_skip_may_give_its_reason() {
+    let dir = table();
+    dir.write("t.json", r#"[{"in": 1, "out": 1, "off": ""}, {"in": 2, "off": "not yet"}]"#);
+    dir.run("run").exits(0).says("1 passed, 0 failed, 1 skipped");
+}

@@ -23,7 +23,7 @@ struct Fields {
 pub fn row(case: &Datum, answers_are_text: bool) -> Result<Row, String> {
     let fields = Fields::of(case)?;
     let name = fields.name()?;
-    let skip = flag("skip", fields.skip.as_ref())?;
+    let skip = fields.is_skipped()?;
     let mut input = fields.input();
     let mut expect = fields.expectation(answers_are_text);
     if skip {
@@ -80,6 +80,15 @@ impl Fields {
         };
         let breaks_line = |c: char| c.is_control() || c == '\u{2028}' || c == '\u{2029}';
         Ok(name.trim_matches(|c| breaks_line(c) || c.is_whitespace()).replace(breaks_line, " "))
+    }
+
+    /// Tables often give the reason in place of `true`.
+    fn is_skipped(&self) -> Result<bool, String> {
+        let Some(skip) = &self.skip else { return Ok(false) };
+        if let Some(reason) = skip.as_str() {
+            return Ok(!reason.is_empty());
+        }
+        skip.as_boolean().ok_or_else(|| format!("skip must be true, false or a reason, not {skip}"))
     }
 
     /// The text to send, and whether it is JSON.

@@ -74,7 +74,7 @@ fn a_malformed_case_is_named() {
         ("input: 1, expect_any: []", "expect_any is empty, so no answer could be right"),
         ("input: 1, expect_any: 1", "expect_any must be an array of answers, not 1"),
         ("input_text: 1", "input_text must be a string of UTF-8, not 1"),
-        ("input: 1, skip: \"no\"", "skip must be true or false, not \"no\""),
+        ("input: 1, skip: 1", "skip must be true, false or a reason, not 1"),
         ("input: nan", "in input, NaN is not a JSON number"),
     ] {
         let filter = format!("{{input: 0}}, {{name: \"b\", {fields}}}");
