@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
 use super::ids::IdGlob;
@@ -12,18 +12,37 @@ use super::{Case, Expect, Form, Origin, Suite, output_for, pattern};
 use crate::settings::{LayoutSettings, Unpaired};
 use crate::{paths, text};
 
-pub fn settle(suite: &mut Suite, layout: &LayoutSettings) -> Result<()> {
+/// `is_whole` says that these are all of the suite's cases, and not those beneath some paths.
+pub fn settle(suite: &mut Suite, layout: &LayoutSettings, is_whole: bool) -> Result<()> {
     pair_with_outputs(suite, layout.expect.as_deref());
     mark_rejections(suite, layout)?;
     match layout.unpaired {
         Unpaired::Error => {}
-        Unpaired::Skip => suite.retain(|case| !case.is_unpaired()),
+        Unpaired::Skip => skip_unpaired(suite, is_whole)?,
         Unpaired::Run => {
             for case in suite.cases.iter_mut().filter(|case| case.is_unpaired()) {
                 case.expect = Expect::Unstated;
             }
         }
     }
+    Ok(())
+}
+
+/// A mistyped `expect` would leave only the must-reject cases, and the run would be green.
+fn skip_unpaired(suite: &mut Suite, is_whole: bool) -> Result<()> {
+    let has_answer = |case: &Case| case.expect == Expect::Output && !case.is_unpaired();
+    let wanted = suite.cases.iter().find(|case| case.is_unpaired()).map(Case::output_path);
+    if let Some(wanted) = wanted
+        && !suite.cases.iter().any(|case| has_answer(case) || case.row().is_some())
+    {
+        let problem = format!(
+            "no input has its expected output, such as {}; check --expect",
+            text::of_name(&wanted)
+        );
+        ensure!(!is_whole, problem);
+        suite.notices.push(problem);
+    }
+    suite.retain(|case| !case.is_unpaired());
     Ok(())
 }
 
@@ -95,7 +114,14 @@ fn mark_rejections(suite: &mut Suite, layout: &LayoutSettings) -> Result<()> {
     }
     if let Some(template) = &layout.must_reject_if {
         let is_marked = |case: &&mut Case| pattern::beside(case.file(), template).exists();
-        suite.cases.par_iter_mut().filter(is_marked).for_each(expect_rejection);
+        let marked: Vec<&mut Case> = suite.cases.par_iter_mut().filter(is_marked).collect();
+        let is_unused = marked.is_empty();
+        for case in marked {
+            expect_rejection(case);
+        }
+        if is_unused && suite.cases.iter().any(Case::is_unpaired) {
+            suite.notices.push(format!("no case has the file {template}; check --must-reject-if"));
+        }
     }
     Ok(())
 }

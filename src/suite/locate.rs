@@ -43,7 +43,7 @@ impl Locator<'_> {
         }
         suite.compare_as(comparison.compare);
         narrowing::note_matched_globs(&mut suite, layout)?;
-        expectation::settle(&mut suite, layout)?;
+        expectation::settle(&mut suite, layout, paths.is_empty())?;
         narrowing::narrow(&mut suite, layout)?;
         expectation::ensure_distinct_outputs(&suite)?;
         for case in &mut suite.cases {

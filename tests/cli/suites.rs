@@ -272,3 +272,16 @@ fn a_skip_may_give_its_reason() {
     dir.write("t.json", r#"[{"in": 1, "out": 1, "off": ""}, {"in": 2, "off": "not yet"}]"#);
     dir.run("run").exits(0).says("1 passed, 0 failed, 1 skipped");
 }
+
+#[test]
+fn skipping_unpaired_inputs_does_not_hide_a_mistyped_name() {
+    let dir = counting();
+    dir.write("testfest.toml", format!("{COUNTING}unpaired = 'skip'"));
+    dir.run("run --expect {stem}.jsno")
+        .refuses("no input has its expected output, such as t/ok/a.jsno");
+    dir.run("list t --expect {stem}.jsno").exits(0).says("no input has its expected output");
+
+    dir.write("t/ok/e.conf", "x").write("t/ok/e.error", "");
+    dir.run("list --must-reject-if {stem}.eror").says("no case has the file {stem}.eror");
+    dir.run("list --must-reject-if {stem}.error").lacks("warning");
+}
