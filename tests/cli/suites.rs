@@ -285,3 +285,12 @@ fn skipping_unpaired_inputs_does_not_hide_a_mistyped_name() {
     dir.run("list --must-reject-if {stem}.eror").says("no case has the file {stem}.eror");
     dir.run("list --must-reject-if {stem}.error").lacks("warning");
 }
+
+#[test]
+fn a_rerun_line_takes_one_case_although_its_id_starts_another() {
+    let dir = table();
+    dir.write("t.json", r#"[{"n": 1, "in": 1, "out": 2}, {"n": 10, "in": 1, "out": 1}]"#);
+    let report = dir.report("run --feed compact", 1);
+    dir.shell(report["results"][0]["detail"]["rerun"].as_str().unwrap()).says("0 passed, 1 failed");
+    dir.run("list --filter '#1'").says("2 cases");
+}
