@@ -1,15 +1,19 @@
 //! Finds the cases that a job was asked for.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Case, Suite, gather, gather_picked, join};
 use crate::settings::{Glob, Settings};
-use crate::text;
+use crate::{shell, text};
 
-/// The cases beneath the paths whose ids hold one of the filters, if there are any. To find none is an error.
+/// The cases beneath the paths whose ids hold one of the filters, if there are any. To find none is
+/// an error.
 pub fn find(paths: &[PathBuf], filters: &[String], settings: &Settings) -> Result<Suite> {
+    for path in paths {
+        ensure_exists(path)?;
+    }
     let runs_named =
         settings.suite.are_picked || (paths.is_empty() && !settings.suite.named.is_empty());
     let mut suite =
@@ -42,6 +46,15 @@ pub fn find(paths: &[PathBuf], filters: &[String], settings: &Settings) -> Resul
     Ok(suite)
 }
 
+fn ensure_exists(path: &Path) -> Result<()> {
+    let Err(error) = path.symlink_metadata() else { return Ok(()) };
+    let name = text::of_name(path);
+    if name.match_indices('#').any(|(end, _)| Path::new(&name[..end]).is_file()) {
+        bail!("{name} is no file; pick a case of a table with --filter {}", shell::word(path));
+    }
+    Err(error).context(format!("cannot look for cases in {name}"))
+}
+
 fn of_named_suites(paths: &[PathBuf], settings: &Settings) -> Result<Suite> {
     let parts = gather_picked(paths, settings)?;
     if paths.is_empty() {
@@ -50,6 +63,15 @@ fn of_named_suites(paths: &[PathBuf], settings: &Settings) -> Result<Suite> {
             ensure_found(part, paths, view.layout.files.as_ref())
                 .with_context(|| format!("in the suite {name}"))?;
         }
+    } else if let [(view, part)] = &parts[..]
+        && let Some(named) = view.named
+        && view.layout.files.is_some()
+        && part.all_cases().next().is_none()
+        && part.notices.is_empty()
+    {
+        let names: Vec<_> = paths.iter().map(text::of_name).collect();
+        let place = text::some_of(&names, 3);
+        bail!("no cases found in {place}: the suite {} has none there", named.name);
     }
     let mut suite = join(parts);
     if settings.suite.are_picked {

@@ -294,3 +294,11 @@ fn a_rerun_line_takes_one_case_although_its_id_starts_another() {
     dir.shell(report["results"][0]["detail"]["rerun"].as_str().unwrap()).says("0 passed, 1 failed");
     dir.run("list --filter '#1'").says("2 cases");
 }
+
+#[test]
+fn a_path_that_holds_no_case_of_a_named_suite_says_so() {
+    let dir = two_suites();
+    dir.run("run 't.json#big'").refuses("--filter 't.json#big'");
+    dir.run("run absent").exits(2).lacks("in the suite");
+    dir.run("run plain --suite rows").refuses("the suite rows has none there");
+}
