@@ -1,6 +1,7 @@
 //! Checks the fixtures themselves.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use anyhow::Result;
 
@@ -12,7 +13,7 @@ use crate::json::Digest;
 use crate::outcome::{Command, Finding, FindingKind, Report, Team};
 use crate::suite::fixture;
 use crate::suite::taken::TakenInputs;
-use crate::suite::{Case, Suite};
+use crate::suite::{Case, Origin, Suite};
 use crate::text;
 
 pub struct Examination<T> {
@@ -46,13 +47,19 @@ pub fn examine_suite<T: Send + Sync>(
     };
     let mut notices = suite.notices.clone();
     if !games.without_game.is_empty() && engine.settings.comparison.checker.is_none() {
-        let folders: Vec<_> = games.without_game.iter().map(text::of_name).collect();
-        notices.push(format!(
-            "no built-in game fits the inputs in {}, so only the files were checked; --oracle CMD checks requests and replies too",
-            text::some_of(&folders, 3)
-        ));
+        notices.push(unjudged_notice(suite, &games.without_game));
     }
     Ok(Examination { cases, oracle, notices })
+}
+
+fn unjudged_notice(suite: &Suite, without_game: &[&Path]) -> String {
+    // Only the usual pairs are likely to have been meant for a game.
+    let mut cause = "there is no oracle".to_owned();
+    if suite.cases.iter().any(|case| matches!(case.origin, Origin::Pair)) {
+        let folders: Vec<_> = without_game.iter().map(text::of_name).collect();
+        cause = format!("no built-in game fits the inputs in {}", text::some_of(&folders, 3));
+    }
+    format!("{cause}, so only the files were checked; --oracle CMD checks requests and replies too")
 }
 
 pub struct Verify<'a> {
@@ -105,12 +112,13 @@ impl Verify<'_> {
 
     /// Each case's own findings, and whether its input repeats an earlier one.
     fn findings(&self, checked: &[(&Case, &Checked)]) -> Vec<Finding> {
-        let mut firsts: HashMap<&Digest, &Case> = HashMap::with_capacity(checked.len());
+        // Two suites test different things, so an input may well be in both.
+        let mut firsts: HashMap<(usize, &Digest), &Case> = HashMap::with_capacity(checked.len());
         let mut findings = Vec::new();
         for &(case, checked) in checked {
             findings.extend(checked.findings.iter().cloned());
             let input = &checked.digests[0];
-            let first = *firsts.entry(input).or_insert(case);
+            let first = *firsts.entry((case.suite, input)).or_insert(case);
             let first = self.against.original(input, &case.id).unwrap_or(first);
             if checked.has_requests && first.id != case.id {
                 findings.push(fixture::duplicate(case, first));

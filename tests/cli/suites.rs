@@ -302,3 +302,11 @@ fn a_path_that_holds_no_case_of_a_named_suite_says_so() {
     dir.run("run absent").exits(2).lacks("in the suite");
     dir.run("run plain --suite rows").refuses("the suite rows has none there");
 }
+
+#[test]
+fn verify_keeps_to_what_suits_a_published_suite() {
+    let dir = two_suites();
+    dir.write("t.json", r#"[{"n": "a", "in": "x", "bad": true}, {"n": "b", "in": 1, "out": 1}]"#);
+    dir.write("t/bad/c.conf", "\"x\"\n");
+    dir.run("verify").exits(0).says("only the files were checked").lacks("game").lacks("duplicate");
+}
