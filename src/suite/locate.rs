@@ -9,7 +9,7 @@ use super::pattern::{self, FoundFile};
 use super::{Case, Form, Origin, Suite, discover, expectation, narrowing, table_cases};
 use crate::located::compile_filter;
 use crate::outcome::Grouping;
-use crate::settings::{Glob, SuiteView};
+use crate::settings::{Compare, Glob, SuiteView};
 use crate::{paths, text};
 
 pub struct Locator<'a> {
@@ -46,6 +46,11 @@ impl Locator<'_> {
         expectation::settle(&mut suite, layout, paths.is_empty())?;
         narrowing::narrow(&mut suite, layout)?;
         expectation::ensure_distinct_outputs(&suite)?;
+        if comparison.normalize.is_some()
+            && suite.cases.iter().any(|case| case.compare != Compare::Json)
+        {
+            suite.notices.push("normalize is for JSON, and does nothing to plain text".into());
+        }
         for case in &mut suite.cases {
             case.suite = index;
         }

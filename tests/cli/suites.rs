@@ -310,3 +310,11 @@ fn verify_keeps_to_what_suits_a_published_suite() {
     dir.write("t/bad/c.conf", "\"x\"\n");
     dir.run("verify").exits(0).says("only the files were checked").lacks("game").lacks("duplicate");
 }
+
+#[test]
+fn a_normalize_that_cannot_apply_is_pointed_out() {
+    let dir = counting();
+    dir.write("testfest.toml", COUNTING);
+    dir.run("run --compare text --normalize floor").says("normalize is for JSON");
+    dir.run("run --normalize floor").lacks("normalize is for JSON");
+}
