@@ -18,7 +18,7 @@ fn without_times(text: &str) -> String {
 }
 
 /// Saves each block that has a title as that file, and runs each `$` line of a console block.
-fn follow(dir: &Dir, page: &str) -> usize {
+pub fn follow(dir: &Dir, page: &str) -> usize {
     let (text, mut commands) = (dir.read(&format!("{REPO}/{page}")), 0);
     for (info, body) in
         text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
