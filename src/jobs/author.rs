@@ -45,6 +45,8 @@ pub fn add(engine: &Engine, folder: &Path, case: &Case, input: Document) -> Resu
         return Ok(Added::Refused(fixture.findings));
     }
     let (Some(oracle), Some(replies)) = (oracle, answer) else { bail!(NO_ORACLE) };
+    // What is shown must be what is stored.
+    let replies = replies.tidied();
     let pair = store_pair(folder, &input, &replies)?;
     Ok(Added::Stored { pair, replies, oracle: oracle.name().to_string(), warning })
 }
