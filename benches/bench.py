@@ -1,66 +1,18 @@
-"""Times testfest against the floor and its peers: `make bench`, or `make bench ONLY=fest`.
-
-The commands of one comparison take turns, so that a drift in the machine's speed hits all alike.
-A ratio is the median of the rounds' ratios.
-"""
+"""Times testfest against the floor and its peers: `make bench`, or `make bench ONLY=fest`."""
 
 import json
 import os
 import shutil
-import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from pathlib import Path
 
+from measure import HERE, JOBS, ROUNDS, compile_c, memory, race, results, shell, show
+from serving import serving
+from tables import tables
+
 import suites
-
-HERE = Path(__file__).resolve().parent
-JOBS = int(os.environ.get("JOBS") or os.cpu_count() or 1)
-ROUNDS = int(os.environ.get("ROUNDS", "7"))
-Times = dict[str, list[float]]
-
-
-def shell(command: str, code: int = 0) -> float:
-    started = time.perf_counter()
-    done = subprocess.run(["sh", "-c", command], capture_output=True, text=True, check=False)
-    if (done.returncode != 0) != (code != 0):
-        sys.exit(f"{command}\nexited {done.returncode}:\n{done.stdout[-999:]}{done.stderr[-999:]}")
-    return time.perf_counter() - started
-
-
-def race(commands: dict[str, str], rounds: int = ROUNDS) -> Times:
-    os.sync()
-    times: Times = {name: [] for name in commands}
-    for turn in range(rounds):
-        for name in list(commands)[:: -1 if turn % 2 else 1]:
-            times[name].append(shell(commands[name]))
-    return times
-
-
-def show(times: Times, name: str, base: str, note: str = "") -> None:
-    ratios = [a / b for a, b in zip(times[name], times[base])]
-    print(
-        f"  {name:<22}{statistics.median(times[name]):8.3f} s {statistics.median(ratios):7.2f}"
-        f" x {base} ({min(ratios):.2f} to {max(ratios):.2f})  {note}",
-        flush=True,
-    )
-
-
-def memory(command: str) -> str:
-    shell(f"/usr/bin/time -o peak -f %M {command}")
-    return f"{int(Path('peak').read_text()) / 1000:.0f} MB"
-
-
-def compile_c(source: str, output: str | Path, *flags: str) -> None:
-    subprocess.run(["cc", "-O2", "-pthread", *flags, HERE / source, "-o", output], check=True)
-
-
-def results(command: str) -> list[str]:
-    shell(f"{command} --json report.json")
-    return [row["verdict"] for row in json.loads(Path("report.json").read_text())["results"]]
 
 
 def spawning() -> None:
@@ -163,7 +115,7 @@ def fest() -> None:
 
 
 def main() -> None:
-    parts: list[Callable[[], None]] = [spawning, reading, sizes, fest]
+    parts: list[Callable[[], None]] = [spawning, reading, sizes, fest, serving, tables]
     print(f"{JOBS} jobs; medians, and the range of the ratio")
     for part in parts:
         if not sys.argv[1:] or part.__name__ in sys.argv[1:]:

@@ -14,11 +14,22 @@ def write_pair(folder: Path, number: int, request: str, reply: str) -> Path:
     return folder / f"input{number}.json"
 
 
+def echo_request(number: int, items: int = 40) -> object:
+    """A request of the protocol whose reply is its request; by default the size of a board."""
+    return {"values": random.Random(number).choices(range(100), k=items), "number": number}
+
+
 def echo_pair(folder: Path, number: int, items: int = 40) -> Path:
-    """A case of the protocol whose reply is its request; by default the size of a board."""
-    values = random.Random(number).choices(range(100), k=items)
-    text = json.dumps({"values": values, "number": number}) + "\n"
+    text = json.dumps(echo_request(number, items)) + "\n"
     return write_pair(folder, number, text, text)
+
+
+def echo_table(path: Path, count: int) -> None:
+    rows = []
+    for number in range(count):
+        request = echo_request(number, items=10)
+        rows.append({"title": f"echo {number}", "request": request, "reply": request})
+    path.write_text(json.dumps(rows))
 
 
 def backgammon(root: Path, count: int) -> None:
