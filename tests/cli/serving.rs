@@ -135,3 +135,11 @@ fn the_built_in_drivers_serve() {
         .exits(0);
     assert!(ran.json()["seq"] == 4 && ran.json()["rejected"].is_string());
 }
+
+#[test]
+fn slow_first_cases_are_not_taken_for_a_wait_for_the_end_of_input() {
+    for slow in ["sleep 0.9; say output 1", "cat > /dev/null"] {
+        let report = run(&serving(&[slow, slow, WELL]), "--timeout 0.5");
+        assert_eq!(verdicts(&report), ["timeout", "timeout", "pass"], "{slow}");
+    }
+}

@@ -83,8 +83,8 @@ impl<'a> ServingSession<'a> {
                 .saturating_mul(ESCAPED_SIZE)
                 .saturating_add(1024),
         };
-        let (answer, seconds) =
-            server.ask(&protocol::to_line(&RequestLine::new(self.seq, input)), &limits)?;
+        let request = protocol::to_line(&RequestLine::new(self.seq, input));
+        let (answer, seconds) = server.ask(&request, &limits)?;
         let stopped = match answer {
             Answer::Lines(printed) => return Ok(Some(self.read_lines(server, printed, seconds))),
             Answer::Exited => None,
@@ -102,7 +102,10 @@ impl<'a> ServingSession<'a> {
             }
             return Ok(None);
         }
-        if may_await_end_of_input && remains.ending.is_some() {
+        if may_await_end_of_input
+            && has_acted(&remains)
+            && self.acts_at_end_of_input(&request, &limits)
+        {
             self.starts
                 .note_failure(format!("it does nothing until its input ends; {EXAMPLE}"), true);
         }
@@ -111,6 +114,15 @@ impl<'a> ServingSession<'a> {
         let ending = stopped
             .unwrap_or_else(|| Ending::Unanswered(Box::new(ending.unwrap_or(Ending::Interrupted))));
         Ok(Some(Execution { stdout, stderr, ending, seconds }))
+    }
+
+    /// Whether a new process gets done well within the time limit if its input is ended early. One
+    /// that is only slow on this request does not.
+    fn acts_at_end_of_input(&self, request: &[u8], limits: &ServerLimits) -> bool {
+        let Ok(mut server) = Server::start(&self.program) else { return false };
+        let brief = ServerLimits { timeout: GRACE.min(limits.timeout / 8), ..*limits };
+        matches!(server.ask(request, &brief), Ok((Answer::Stopped(Ending::TimedOut), _)))
+            && has_acted(&server.finish(GRACE.min(limits.timeout / 2)))
     }
 
     fn note_failed_start(&self, remains: &Remains, limits: &ServerLimits) {
@@ -156,6 +168,15 @@ impl<'a> ServingSession<'a> {
         };
         stderr.extend(why.as_bytes());
         Execution { stdout: output.into_bytes(), stderr, ending, seconds }
+    }
+}
+
+/// A server that has dropped a request also exits when its input ends, but quietly.
+fn has_acted(remains: &Remains) -> bool {
+    match remains.ending {
+        Some(Ending::Exited(0)) => !remains.stdout.is_empty(),
+        Some(_) => true,
+        None => false,
     }
 }
 
