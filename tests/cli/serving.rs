@@ -143,3 +143,11 @@ fn slow_first_cases_are_not_taken_for_a_wait_for_the_end_of_input() {
         assert_eq!(verdicts(&report), ["timeout", "timeout", "pass"], "{slow}");
     }
 }
+
+#[test]
+fn a_failed_start_quotes_the_error_and_not_what_follows_it() {
+    let dir = serving(&[WELL]);
+    let like_node = r"a.js:1\nSyntaxError: no\n    at onError (a.js)\n\nNode.js v20\n";
+    dir.script("broken", &format!("printf '{like_node}' >&2; exit 1"));
+    dir.run("run s --driver serve:./broken").refuses("request: SyntaxError: no");
+}
