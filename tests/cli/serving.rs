@@ -151,3 +151,16 @@ fn a_failed_start_quotes_the_error_and_not_what_follows_it() {
     dir.script("broken", &format!("printf '{like_node}' >&2; exit 1"));
     dir.run("run s --driver serve:./broken").refuses("request: SyntaxError: no");
 }
+
+#[test]
+fn a_slip_in_the_protocol_is_named() {
+    for (slip, told) in [
+        (r#"echo '{"seq": 1, "output": [1]}'"#, "has an output that is not a string"),
+        (r#"echo '{"output": "1"}'"#, "lacks a number in seq"),
+        (r#"printf '{"seq": 1, "output": "1"}'"#, "ends its answer with no line break"),
+    ] {
+        let dir = serving(&[WELL; 3]);
+        dir.script("slip", &format!("while read -r line; do {slip}; done"));
+        dir.run("run s --driver serve:./slip -j 1 --timeout 0.5").says(told);
+    }
+}

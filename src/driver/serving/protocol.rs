@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 pub const EXAMPLE: &str = r#"a serving driver answers each line such as {"seq": 1, "input": "…"} with one line such as {"seq": 1, "output": "…"}, and flushes it; all else goes to stderr"#;
 
@@ -70,14 +71,7 @@ pub fn read_reply(printed: &[u8], seq: u64) -> Result<Reply, String> {
     if !line.trim_ascii_start().starts_with(b"{") {
         return Err("is not a JSON object".into());
     }
-    let fields: Fields = serde_json::from_slice(line).map_err(|error| {
-        let flaw = if error.is_data() {
-            "lacks a number in seq, or has no string for an answer"
-        } else {
-            "is not one whole JSON object"
-        };
-        flaw.to_owned()
-    })?;
+    let fields: Fields = serde_json::from_slice(line).map_err(|_| flaw(line))?;
     if fields.seq != seq {
         return Err("has another request's seq".into());
     }
@@ -89,6 +83,23 @@ pub fn read_reply(printed: &[u8], seq: u64) -> Result<Reply, String> {
         (None, Some(why), None) => Ok(Reply::Rejected(why)),
         (None, None, Some(why)) => Ok(Reply::Error(why)),
         _ => Err("does not have exactly one of output, rejected and error".into()),
+    }
+}
+
+/// Why a line cannot be read as `Fields`.
+fn flaw(line: &[u8]) -> &'static str {
+    let Ok(object) = serde_json::from_slice::<Value>(line) else {
+        return "is not one whole JSON object";
+    };
+    let is_mistyped = |key| !object[key].is_string() && !object[key].is_null();
+    if !object["seq"].is_u64() {
+        "lacks a number in seq"
+    } else if is_mistyped("output") {
+        "has an output that is not a string"
+    } else if is_mistyped("rejected") || is_mistyped("error") {
+        "gives a reason that is not a string"
+    } else {
+        "repeats a key"
     }
 }
 

@@ -106,8 +106,14 @@ impl<'a> ServingSession<'a> {
             && has_acted(&remains)
             && self.acts_at_end_of_input(&request, &limits)
         {
-            self.starts
-                .note_failure(format!("it does nothing until its input ends; {EXAMPLE}"), true);
+            let fault = match protocol::read_reply(&remains.stdout, self.seq) {
+                Ok(_) if remains.stdout.ends_with(b"\n") => {
+                    "does not flush its answer until its input ends"
+                }
+                Ok(_) => "ends its answer with no line break",
+                Err(_) => "does nothing until its input ends",
+            };
+            self.starts.note_failure(format!("it {fault}; {EXAMPLE}"), true);
         }
         self.sharing.broke_off = true;
         let Remains { ending, stdout, stderr } = remains;
