@@ -164,3 +164,12 @@ fn a_slip_in_the_protocol_is_named() {
         dir.run("run s --driver serve:./slip -j 1 --timeout 0.5").says(told);
     }
 }
+
+#[test]
+fn a_request_holds_nothing_that_a_reader_may_take_for_a_line_break() {
+    let dir = serving(&[WELL]);
+    dir.write("s/input1.json", "\"é\u{85}\u{2028}\u{2029}\"");
+    dir.script("logged", r#"head -n 1 > sent; echo '{"seq": 1, "output": "1"}'"#);
+    dir.run("run s --driver serve:./logged").exits(0);
+    assert!(dir.read("sent").contains(r"é\u0085\u2028\u2029"));
+}

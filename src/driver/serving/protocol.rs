@@ -59,9 +59,17 @@ struct Fields {
 }
 
 pub fn to_line(message: &impl Serialize) -> Vec<u8> {
-    let mut line = serde_json::to_vec(message).expect("a message always serialises");
-    line.push(b'\n');
-    line
+    let mut line = serde_json::to_string(message).expect("a message always serialises");
+    if !line.is_ascii() {
+        // Some readers end a line at these, such as Java's Scanner.
+        for (raw, escaped) in
+            [('\u{85}', r"\u0085"), ('\u{2028}', r"\u2028"), ('\u{2029}', r"\u2029")]
+        {
+            line = line.replace(raw, escaped);
+        }
+    }
+    line.push('\n');
+    line.into_bytes()
 }
 
 /// Reads what was printed in answer to request `seq`. The error completes "a line that …".
