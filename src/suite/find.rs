@@ -33,9 +33,11 @@ pub fn find(paths: &[PathBuf], filters: &[String], settings: &Settings) -> Resul
         let filter = filters.join(" or ");
         let found = suite.cases.len();
         // Otherwise nothing could pick `t.json#1` without `t.json#10`.
-        let is_table_id =
-            |filter: &String| suite.all_cases().any(|case| case.row().is_some() && *case.id == **filter);
-        let (ids, parts): (Vec<String>, Vec<String>) = filters.iter().cloned().partition(is_table_id);
+        let is_table_id = |filter: &String| {
+            suite.all_cases().any(|case| case.row().is_some() && *case.id == **filter)
+        };
+        let (ids, parts): (Vec<String>, Vec<String>) =
+            filters.iter().cloned().partition(is_table_id);
         suite.retain(|case| case.matches_any(&parts) || ids.iter().any(|id| **id == *case.id));
         suite.empty_teams.clear();
         ensure!(
