@@ -146,6 +146,10 @@ fn check_pool(standings: &mut Standings, is_class: bool, settings: &Settings) ->
         bail!("not one case of the class is valid, so check the oracle and the checker: {cause}");
     }
     standings.notices.extend(oracle_doubt(&standings.findings));
-    standings.notices.push("no case is valid, so no driver was tested".into());
+    let mut notice = "no case is valid, so no driver was tested".to_owned();
+    if let Some(first) = standings.findings.iter().find(|finding| finding.is_error()) {
+        notice += &format!("; the first error is {} ({})", first.summary(), first.help);
+    }
+    standings.notices.push(notice);
     Ok(())
 }

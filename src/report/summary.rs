@@ -84,7 +84,7 @@ fn cases_run(report: &Report) -> usize {
 fn rejections(report: &Report) -> String {
     let must_reject = report.cases.iter().filter(|case| case.must_reject);
     let must_reject: HashSet<&str> = must_reject.map(|case| &*case.id).collect();
-    if must_reject.is_empty() {
+    if must_reject.is_empty() || report.results.is_empty() {
         return String::new();
     }
     let share = |is_rejection: bool| {
@@ -98,6 +98,9 @@ fn rejections(report: &Report) -> String {
             results.count()
         )
     };
+    if report.results.iter().all(|result| must_reject.contains(&*result.case)) {
+        return " (all are must-reject cases)".into();
+    }
     format!(" ({} must-reject cases, {} others)", share(true), share(false))
 }
 

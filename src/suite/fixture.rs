@@ -14,6 +14,11 @@ impl Unusable {
         let found = match self {
             Self::Unreadable { message, help } => Finding::new(FindingKind::BadJson, message, help),
             Self::Malformed(error) => not_json(*error),
+            Self::PlainText(error)
+                if !error.is_prose && file.extension() == Some("json".as_ref()) =>
+            {
+                not_json(*error)
+            }
             Self::PlainText(mut error) => {
                 error.help += "; if the file is plain text, pass --compare text, tokens or exact";
                 not_json(*error)

@@ -96,3 +96,10 @@ fn normalize_leaves_only_what_still_differs_and_never_passes_what_it_fails_on() 
     dir.run("run s --driver cat --normalize empty").says("0 passed");
     dir.run("run s --driver cat --normalize 'del(.at'").exits(2).says("^");
 }
+
+#[test]
+fn a_class_of_plain_text_is_told_which_flag_it_needs() {
+    let dir = Dir::new();
+    dir.team("a", "cat").team("b", "cat").write(hand_in("a") + "/input1.txt", "hi there");
+    dir.write(hand_in("a") + "/output1.txt", "hi there").run("fest class").says("--compare text");
+}

@@ -27,10 +27,10 @@ fn a_known_failure_excuses_only_the_verdict_that_it_names() {
         dir.script("d", driver).run(&format!("run s --driver ./d --known-failures known {flags}"))
     };
     let [wrong, crashing] = ["sed s/[12]/0/", "grep [34]"];
-    dir.write("known", "s/a/input1.json  # why\ns/a/*2*");
+    dir.write("known", "s/a/input1.json => crash  # why\ns/a/input2.json");
     run(crashing, "").exits(0);
     run(wrong, "--update-known-failures").exits(0);
-    assert_eq!(dir.read("known"), "s/a/input1.json => mismatch  # why\ns/a/*2*\n");
+    assert_eq!(dir.read("known"), "s/a/input1.json => mismatch  # why\ns/a/input2.json\n");
     run(wrong, "").exits(0);
     run(crashing, "")
         .exits(1)

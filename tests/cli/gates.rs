@@ -32,7 +32,10 @@ fn updating_keeps_comments_and_cases_that_were_not_run() {
             .exits(0)
     };
     update("");
-    assert_eq!(dir.read("known"), "s/input2.json\ns/input\\[3\\] \\#x.json\n");
+    assert_eq!(
+        dir.read("known"),
+        "s/input2.json => mismatch\ns/input\\[3\\] \\#x.json => mismatch\n"
+    );
     dir.write("known", "# header\ns/input?.json # slow\ngone\n*x.json\n");
     update("--filter input1");
     assert_eq!(dir.read("known"), "# header\ns/input2.json # slow\n*x.json\n");
@@ -65,7 +68,7 @@ fn a_list_serves_part_of_a_suite_and_any_folder_below_its_configuration() {
     dir.write("known", "s/input2.json\ns/*x.json\n")
         .shell("cd t; testfest run --update-known-failures")
         .exits(0);
-    assert_eq!(dir.read("known"), "s/input2.json\ns/*x.json\nt/input1.json\n");
+    assert_eq!(dir.read("known"), "s/input2.json\ns/*x.json\nt/input1.json => mismatch\n");
     dir.shell("testfest run; testfest run t; cd s; testfest run").exits(0);
 }
 
@@ -93,7 +96,7 @@ fn updating_names_each_entry_that_it_removes() {
         .says("removed s/input9.json from known: it matches no case")
         .says("removed s/old* from known: it matches no case")
         .says("removed s/input?.json from known: s/input1.json passes");
-    assert_eq!(dir.read("known"), "s/input2.json\n");
+    assert_eq!(dir.read("known"), "s/input2.json => mismatch\n");
 }
 
 #[test]
@@ -128,7 +131,7 @@ fn updating_keeps_a_glob_that_reaches_beyond_the_search() {
     dir.run(&format!("{UPDATE} s")).exits(1).says("kept *1.json");
     assert_eq!(dir.read("known"), "*1.json # bug\n");
     dir.run(UPDATE).exits(0);
-    assert_eq!(dir.read("known"), "u/input1.json # bug\n");
+    assert_eq!(dir.read("known"), "u/input1.json => mismatch # bug\n");
 }
 
 #[test]
@@ -144,7 +147,7 @@ fn updating_from_another_directory_loses_nothing() {
     // A list that is merely kept in another folder still loses a deleted case.
     dir.write("ci/known", "input9.json\nt/input9.json\n");
     dir.shell(&format!("{update} ci/known")).exits(0);
-    assert_eq!(dir.read("ci/known"), "u/input2.json\n");
+    assert_eq!(dir.read("ci/known"), "u/input2.json => mismatch\n");
 }
 
 #[test]

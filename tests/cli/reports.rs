@@ -54,8 +54,11 @@ fn github_gets_escaped_annotations_and_a_summary() {
             Ran::from(command.env("GITHUB_STEP_SUMMARY", dir.path("summary")).output().unwrap())
                 .exits(1)
                 .says(annotation);
-        let token = ran.out.lines().next().unwrap().strip_prefix("::stop-commands::").unwrap();
-        let (_, obeyed) = ran.out.split_once(&format!("\n::{token}::\n")).unwrap();
+        let mut obeyed = &*ran.out;
+        while let Some(guarded) = obeyed.strip_prefix("::stop-commands::") {
+            let (token, _) = guarded.split_once('\n').unwrap();
+            (_, obeyed) = guarded.split_once(&format!("\n::{token}::\n")).unwrap();
+        }
         assert!(obeyed.lines().all(|line| line.starts_with("::error file=repo/")), "{obeyed}");
         assert!(obeyed.contains(message), "{obeyed}");
     }

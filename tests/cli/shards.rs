@@ -128,7 +128,7 @@ fn merge_names_the_setting_in_which_shards_differ() {
     };
     let run = "run class --driver cat";
     for (command, variables, flags, setting) in [
-        (run, "", "--cwd class", "driver"),
+        (run, "", "--cwd class", "drivers"),
         (run, "", "--memory 1G", "memory"),
         (run, "TZ=Asia/Tokyo", "", "$TZ"),
         ("fest class", "", "--allow-read fake", "sandbox"),

@@ -187,7 +187,7 @@ fn a_failure_in_a_table_shows_its_input_and_a_line_that_repeats_it() {
 fn tables_can_be_sharded_and_have_known_failures() {
     let dir = table();
     dir.run("run --known-failures known --update-known-failures").exits(0);
-    assert_eq!(dir.read("known"), "t.json#off by a hair\nt.json#neither\n");
+    assert_eq!(dir.read("known"), "t.json#off by a hair => mismatch\nt.json#neither => mismatch\n");
     let whole = dir.report("run --known-failures known", 0);
     dir.shell(
         "for i in 1 2; do testfest run --known-failures known --shard $i/2 --json $i.out; done",

@@ -66,13 +66,7 @@ impl UpdatedList {
             .cases
             .iter()
             .partition(|name| matches!(outcomes.get(*name), Some(CaseOutcome::Passed)));
-        let is_glob =
-            line.cases != [entry.as_str()] && !entry::split_at_wildcard(entry).1.is_empty();
-        let lacks_verdict = !is_glob
-            && line.verdicts.is_empty()
-            && kept.iter().any(|name| !verdicts_now(name).is_empty());
-        let still_holds =
-            !kept.is_empty() && passed.is_empty() && kept.iter().all(is_excused) && !lacks_verdict;
+        let still_holds = !kept.is_empty() && passed.is_empty() && kept.iter().all(is_excused);
 
         if still_holds || line.coverage != Coverage::Whole {
             self.lines.push(line.text.clone());
