@@ -34,7 +34,7 @@ fn a_glob_names_the_cases_from_wherever_the_run_starts() {
         .says("accepted an input that it must reject")
         .says("(1 of 2 must-reject cases, 1 of 2 others)");
     assert_eq!(results(&dir, "t/ok/a.conf"), ["t/ok/a.conf pass"]);
-    dir.shell("cd t/bad; testfest run .").says("1 passed, 1 failed (1 of 2 must-reject");
+    dir.shell("cd t/bad; testfest run .").says("1 passed, 1 failed (all are must-reject");
     let outside = format!(
         "cd ..; testfest run --config {}/testfest.toml",
         dir.path("").file_name().unwrap().display()
