@@ -111,3 +111,8 @@ fn the_action_builds_outside_the_callers_repository() {
     let ran = dir.shell(&format!("GITHUB_ACTION_PATH=$PWD/action; cargo() {{ pwd; }}; {install}"));
     assert_eq!(ran.out, "/\n");
 }
+
+#[test]
+fn the_maintainers_loop_goes_as_it_says() {
+    assert_eq!(follow(&Dir::new(), "docs/implementations.md"), 5);
+}
