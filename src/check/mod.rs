@@ -7,6 +7,7 @@ mod comparison;
 mod explanation;
 mod judge;
 mod normalized;
+mod validator;
 
 use anyhow::Result;
 use as_text::TextComparison;
@@ -15,6 +16,7 @@ pub use explanation::Explanation;
 pub use judge::{EXCERPT, Judge, Judged};
 
 use normalized::Normalized;
+pub use validator::Validator;
 
 use crate::located::compile_filter;
 use crate::plain::Mode;

@@ -41,6 +41,7 @@ pub fn gather(
         picked.retain(|(view, _)| view.layout.files.is_some());
         extra.append(suite::join(picked));
     }
+    extra.allow_inputs_alone(|case| settings.has_checker(case.suite));
     let hand_ins = |may_guess| -> Vec<_> {
         class
             .members

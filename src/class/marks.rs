@@ -2,8 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
+use anyhow::{Result, bail};
+
 use super::{attention, disputes};
-use crate::outcome::{CaseResult, Cents, Report, Standing, Team, Weights, oracle_doubt};
+use crate::outcome::{
+    CaseResult, Cents, Dispute, Report, Standing, Team, Verdict, Weights, oracle_doubt,
+};
+
+use crate::text;
 
 pub fn conclude(report: &mut Report) {
     set_disputed_cases_aside(report);
@@ -39,12 +45,39 @@ fn set_disputed_cases_aside(report: &mut Report) {
         return;
     }
     report.results.retain(|result| !disputed.contains(&*result.case));
+    // If it could be judged for some team, nothing is wrong with the case itself.
+    let teams = report.teams.len() + grading.other_teams.len();
+    let sound = grading
+        .disputes
+        .iter()
+        .filter(|dispute| is_unjudged(dispute) && dispute.teams.len() < teams);
+    let sound: HashSet<&str> = sound.map(|dispute| &*dispute.case).collect();
     for case in &mut report.cases {
         if disputed.contains(&*case.id) {
             case.standing = Some(Standing::Disputed);
-            case.credited = false;
+            case.credited &= sound.contains(&*case.id);
         }
     }
+}
+
+fn is_unjudged(dispute: &Dispute) -> bool {
+    dispute.result.as_ref().is_some_and(|result| result.verdict == Verdict::BadFixture)
+}
+
+/// Fails if the staff's program broke down on every case, since all drivers would then get 0.
+pub fn ensure_judged(report: &Report) -> Result<()> {
+    if report.is_whole()
+        && report.results.is_empty()
+        && let Some(first) = report.disputes().iter().find(|dispute| is_unjudged(dispute))
+    {
+        bail!(
+            "not one case could be judged for every team, so there are no marks; on {}, {}; the teams are {}",
+            first.case,
+            first.reason,
+            text::some_of(&first.teams, 5)
+        );
+    }
+    Ok(())
 }
 
 fn count_drivers_caught(report: &mut Report) {
@@ -91,7 +124,7 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::outcome::{CaseInfo, Command, Dispute, Grading, Shard, Verdict};
+    use crate::outcome::{CaseInfo, Command, Grading, Shard};
 
     /// Team `a` wrote every case, and its driver passed those marked `+`.
     fn fest(results: &str) -> Report {

@@ -22,6 +22,7 @@ pub mod standing;
 mod team_driver;
 pub mod teams;
 mod tree;
+pub mod unjudged;
 mod workspace;
 
 pub use member::Member;

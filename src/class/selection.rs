@@ -10,11 +10,11 @@ use super::teams::Class;
 use super::{ClassSource, copying, game_vote, rejections};
 use crate::driver::Driver;
 use crate::engine::{Engine, Examined};
-use crate::interrupt;
-use crate::outcome::{FindingKind, Standing, oracle_doubt};
+use crate::outcome::{Finding, FindingKind, Standing, oracle_doubt};
 use crate::settings::Settings;
 use crate::suite::fixture;
 use crate::suite::taken::TakenInputs;
+use crate::{interrupt, text};
 
 pub struct Selection {
     pub standings: Standings,
@@ -35,7 +35,7 @@ impl Selection {
             Some(oracle) => Some(oracle),
             None => game_vote::elect(&candidates, max_fixture, &mut notices),
         };
-        if oracle.is_none() {
+        if oracle.is_none() && !engine.rules_on_cases() {
             let notice =
                 "no built-in game fits and there is no --oracle, so only the files were checked";
             notices.push(notice.into());
@@ -55,6 +55,7 @@ impl Selection {
         let examined = examine_all(engine, &candidates, oracle)?;
         let (mut standings, suite_digest) = rank(examined, &taken, engine, oracle.is_some());
         standings.notices.splice(..0, notices);
+        standings.notices.extend(invalid_added_cases(&standings));
         check_pool(&mut standings, class.members.len() > 1, engine.settings)?;
         Ok(Self { standings, oracle: oracle.map(|oracle| oracle.name().to_string()), suite_digest })
     }
@@ -110,6 +111,23 @@ fn rank(
     (standings, fixture::suite_digest(digests.iter().map(|(id, digests)| (*id, digests))))
 }
 
+/// No team's feedback tells of these.
+fn invalid_added_cases(standings: &Standings) -> Option<String> {
+    let invalid = standings
+        .cases
+        .iter()
+        .filter(|case| case.added && case.standing == Some(Standing::Invalid));
+    let ids: Vec<&str> = invalid.map(|case| &*case.id).collect();
+    let is_about_first =
+        |finding: &&Finding| finding.is_error() && finding.case.as_deref() == ids.first().copied();
+    let first = standings.findings.iter().find(is_about_first)?;
+    Some(format!(
+        "of the staff's cases, these are invalid and do not count: {}; in the first, {}",
+        text::some_of(&ids, 5),
+        first.message
+    ))
+}
+
 /// Points out a pool that one author fills, or that is empty.
 fn check_pool(standings: &mut Standings, is_class: bool, settings: &Settings) -> Result<()> {
     let mut total = 0;
@@ -134,7 +152,9 @@ fn check_pool(standings: &mut Standings, is_class: bool, settings: &Settings) ->
         bail!("not one case could be judged: {}", failure.summary());
     }
     // A whole class with no valid case would get no marks for the staff's own mistake.
-    let has_program = settings.suite.has_external_oracle() || settings.comparison.checker.is_some();
+    let has_program = settings.suite.has_external_oracle()
+        || settings.comparison.checker.is_some()
+        || settings.suite.validator.is_some();
     let refusal = standings.findings.iter().find(|finding| {
         matches!(finding.kind, FindingKind::InvalidInput | FindingKind::WrongOutput)
     });
@@ -143,7 +163,9 @@ fn check_pool(standings: &mut Standings, is_class: bool, settings: &Settings) ->
         && let Some(refusal) = refusal
     {
         let cause = oracle_doubt(&standings.findings).unwrap_or_else(|| refusal.summary());
-        bail!("not one case of the class is valid, so check the oracle and the checker: {cause}");
+        bail!(
+            "not one case of the class is valid, so check the oracle, the validator and the checker: {cause}"
+        );
     }
     standings.notices.extend(oracle_doubt(&standings.findings));
     let mut notice = "no case is valid, so no driver was tested".to_owned();

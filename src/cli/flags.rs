@@ -146,6 +146,9 @@ pub struct ComparingFlags {
 pub struct EngineFlags {
     #[command(flatten)]
     pub comparing: ComparingFlags,
+    /// Says whether a case is valid. It gets the input on stdin and any output file, and exits 0 or 1
+    #[arg(long, value_name = "CMD", value_hint = ValueHint::CommandString, help_heading = "Comparing")]
+    pub validator: Option<String>,
     #[command(flatten)]
     pub reading: ReadingFlags,
     /// Stop a program that takes longer on one case

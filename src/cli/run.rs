@@ -107,6 +107,7 @@ impl Args {
         self.engine.start()?;
         let destinations = self.reports.prepare(config, None)?;
         let mut suite = self.cases.find(&settings)?;
+        suite.allow_inputs_alone(|case| settings.has_checker(case.suite));
         destinations.spare_suite(&suite)?;
         let line_up =
             LineUp::new(&settings, |index| suite.cases.iter().any(|case| case.suite == index))?;

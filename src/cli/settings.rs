@@ -137,6 +137,7 @@ impl EngineFlags {
         settings.execution.max_output = self.max_output;
         settings.comparison = self.comparing.settings(config);
         settings.suite.oracle = command_line(config, "oracle", oracle);
+        settings.suite.validator = command_line(config, "validator", self.validator.as_deref());
         settings.suite.max_fixture = self.reading.max_fixture;
         settings
     }

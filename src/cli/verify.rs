@@ -54,7 +54,8 @@ impl Args {
         let engine = Engine::new(&settings, &bar)?;
         self.verifying.engine.start()?;
         let destinations = self.reports.prepare(config, None)?;
-        let suite = self.cases.find(&settings)?;
+        let mut suite = self.cases.find(&settings)?;
+        suite.allow_inputs_alone(|_| settings.suite.validator.is_some());
         destinations.spare_suite(&suite)?;
         let known = self.known.read(config, &suite, &[], &destinations)?;
         let against = TakenInputs::read(&self.against, &settings)?;

@@ -5,6 +5,7 @@
 mod built_in;
 mod cache_file;
 mod cached;
+mod case_files;
 mod invocation;
 mod line_up;
 mod program;
@@ -17,6 +18,7 @@ use anyhow::{Context, Result};
 use built_in::BuiltInDriver;
 pub use cache_file::{CacheFile, RecordName};
 pub use cached::CachedDriver;
+pub use case_files::CaseFiles;
 pub use invocation::Invocation;
 pub use line_up::{LineUp, Seat};
 use program::ProgramDriver;

@@ -30,7 +30,7 @@ pub use scheduler::{Cell, Row};
 use sessions::Suspects;
 pub use worker::{Tested, Worker};
 
-use crate::check::Judge;
+use crate::check::{Judge, Validator};
 use crate::driver::{self, Driver};
 use crate::interrupt;
 use crate::settings::{Compare, Settings, SuiteView, Unpaired};
@@ -49,6 +49,7 @@ pub struct Engine<'a> {
     judges: Vec<Vec<Judge>>,
     rerun: Rerun,
     oracle: Option<Box<dyn Driver>>,
+    validator: Option<Validator>,
     oracle_watch: OracleWatch,
     suspects: Suspects,
     pub leaks: Leaks,
@@ -65,6 +66,12 @@ impl<'a> Engine<'a> {
             judges,
             rerun: Rerun::new(settings),
             oracle,
+            validator: settings
+                .suite
+                .validator
+                .as_ref()
+                .map(|command| Validator::new(command, &settings.execution))
+                .transpose()?,
             oracle_watch: OracleWatch::default(),
             suspects: Suspects::default(),
             leaks: Leaks::default(),
@@ -73,6 +80,20 @@ impl<'a> Engine<'a> {
 
     pub fn judge(&self, case: &Case) -> &Judge {
         &self.judges[case.suite][case.compare as usize]
+    }
+
+    /// Whether a program of the user's says which cases are valid.
+    pub fn rules_on_cases(&self) -> bool {
+        self.oracle.is_some() || self.validator.is_some()
+    }
+
+    /// Fails if some case expects nothing, and nothing could judge the replies to it.
+    pub fn ensure_judges(&self) -> Result<()> {
+        for view in self.settings.suites().filter(|view| view.layout.unpaired == Unpaired::Run) {
+            let has_judge = view.comparison.checker.is_some() || self.oracle.is_some();
+            ensure!(has_judge, "--unpaired run needs a --checker to judge the replies");
+        }
+        Ok(())
     }
 
     /// The oracle that the user named, if any.
@@ -131,11 +152,6 @@ impl<'a> Engine<'a> {
 }
 
 fn judges_of(view: SuiteView, settings: &Settings) -> Result<Vec<Judge>> {
-    let has_judge = view.comparison.checker.is_some() || settings.suite.oracle.is_some();
-    ensure!(
-        has_judge || view.layout.unpaired != Unpaired::Run,
-        "--unpaired run needs a --checker to judge the replies"
-    );
     let judge = |compare| Judge::new(compare, view.comparison, &settings.execution);
     let judges: Result<Vec<Judge>> = Compare::ALL.into_iter().map(judge).collect();
     match view.named {

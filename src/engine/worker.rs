@@ -9,7 +9,7 @@ use crate::check::{EXCERPT, Judged};
 use crate::driver::{Driver, Isolation, Request, Response, Sharing};
 use crate::outcome::{CaseResult, Finding, FindingKind, Verdict};
 use crate::suite::fixture::{self, Fixture, LoadedCase};
-use crate::suite::{Case, Document};
+use crate::suite::{Case, Document, Expect};
 use crate::{interrupt, panics, text};
 
 pub struct Worker<'a> {
@@ -161,6 +161,14 @@ impl<'a> Worker<'a> {
         let Some(input) = &examined.fixture.input else { return examined };
         if input.lacks_request() {
             examined.fixture.findings.push(case.own(fixture::no_request()));
+            return examined;
+        }
+        if let Some(validator) = &self.engine.validator
+            && case.expect != Expect::Rejection
+            && let Some(flaw) = validator.flaw(case, input, examined.fixture.output.as_ref())
+        {
+            self.signs.deserves_second_try |= flaw.blames_oracle();
+            examined.fixture.findings.push(flaw);
             return examined;
         }
         let own_findings = examined.fixture.findings.len();

@@ -12,7 +12,7 @@ use crate::class::scratch::{self, Scratch};
 use crate::class::selection::Selection;
 use crate::class::standing::CountedCase;
 use crate::class::teams::Class;
-use crate::class::{ClassSource, Member, marks};
+use crate::class::{ClassSource, Member, marks, unjudged};
 use crate::driver::RecordName;
 use crate::engine::{Cell, Engine, Row};
 use crate::interrupt;
@@ -39,6 +39,7 @@ pub struct Fest<'a> {
 impl Fest<'_> {
     pub fn hold(&self) -> Result<Report> {
         let settings = self.engine.settings;
+        self.engine.ensure_judges()?;
         let mut report = Report { shard: self.shard, ..Report::new(Command::Fest) };
         let mut scratch = Scratch::new(&self.private_paths())?;
         let class = Class::find(self.source.root, &settings.class, &self.not_teams(&scratch))?;
@@ -80,6 +81,7 @@ impl Fest<'_> {
         report.notices.extend(self.engine.leaks.take_warnings());
         report.complete = !interrupt::happened();
         marks::conclude(&mut report);
+        marks::ensure_judged(&report)?;
         Ok(report)
     }
 
@@ -178,6 +180,7 @@ impl Fest<'_> {
 
         let grading = report.grading.get_or_insert_default();
         disputes::collect(cases, &votes, self.engine, grading);
+        grading.disputes.extend(unjudged::disputes(cases, &votes, &settings.class.staff));
         let is_graded = |entrant: &Entrant| settings.class.grades(&entrant.member().name);
         let finish = |entrant: &Entrant| {
             let keep = self.venue.keep_copies && is_graded(entrant);

@@ -46,7 +46,10 @@ pub fn examine_suite<T: Send + Sync>(
         None => (games.elect_during(examine_all)?, games.name()),
     };
     let mut notices = suite.notices.clone();
-    if !games.without_game.is_empty() && engine.settings.comparison.checker.is_none() {
+    if !games.without_game.is_empty()
+        && engine.settings.comparison.checker.is_none()
+        && !engine.rules_on_cases()
+    {
         notices.push(unjudged_notice(suite, &games.without_game));
     }
     Ok(Examination { cases, oracle, notices })

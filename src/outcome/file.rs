@@ -33,6 +33,8 @@ struct ReportFile<'a> {
     #[serde(default, skip_serializing_if = "is_default")]
     drivers: Vec<Arc<str>>,
     oracle: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    validator: Option<String>,
     #[serde(default)]
     seconds: f64,
     cases: Cow<'a, [CaseInfo]>,
@@ -88,6 +90,7 @@ impl Serialize for Report {
             driver: self.driver.clone(),
             drivers: self.drivers.clone(),
             oracle: self.oracle.clone(),
+            validator: self.validator.clone(),
             seconds: self.seconds,
             cases: Cow::from(&self.cases),
             skipped: Cow::from(&self.skipped),
@@ -146,6 +149,7 @@ impl<'de> Deserialize<'de> for Report {
             hint: None,
             changes: file.baseline,
             oracle: file.oracle,
+            validator: file.validator,
             seconds: file.seconds,
             cases: file.cases.into_owned(),
             skipped: file.skipped.into_owned(),

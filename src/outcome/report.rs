@@ -39,6 +39,8 @@ pub struct Report {
     /// Where `run` had several side by side: their names. The results then come driver by driver.
     pub drivers: Vec<Arc<str>>,
     pub oracle: Option<String>,
+    /// Under `run`.
+    pub validator: Option<String>,
     pub seconds: f64,
     pub cases: Vec<CaseInfo>,
     /// Cases that their table says to skip. Of shards, the first has them all.

@@ -56,10 +56,14 @@ fn run(report: &Report) -> String {
             _ => failed += 1,
         }
     }
-    let errors = report.errors_by_case();
+    let mut errors = report.errors_by_case();
+    for result in report.results.iter().filter(|result| result.verdict == Verdict::BadFixture) {
+        errors.remove(&*result.case);
+    }
     let unjudged =
         errors.values().filter(|errors| errors.iter().any(|error| error.blames_oracle())).count();
-    let skipped = if report.oracle.is_some() { errors.len() - unjudged } else { 0 };
+    let skipped = errors.len() - unjudged;
+    let judge = if report.oracle.is_some() { "oracle" } else { "validator" };
     let not_run = report.cases.len().saturating_sub(cases_run(report) + skipped + unjudged);
     let rest = [
         also_count(broken, "bad fixture"),
@@ -67,7 +71,7 @@ fn run(report: &Report) -> String {
         also(as_before, Excuse::Baseline.describe()),
         also(report.skipped.len(), "skipped"),
         also(skipped, "skipped as invalid"),
-        also(unjudged, "not judged by the oracle"),
+        also(unjudged, &format!("not judged by the {judge}")),
         also(not_run, "not run"),
     ];
     format!("{passed} passed, {failed} failed{}{}", rest.concat(), rejections(report))

@@ -88,6 +88,10 @@ impl Settings {
         })
     }
 
+    pub fn has_checker(&self, suite: usize) -> bool {
+        self.suites().nth(suite).is_some_and(|view| view.comparison.checker.is_some())
+    }
+
     /// In the order of their indexes.
     pub fn suites(&self) -> impl Iterator<Item = SuiteView<'_>> {
         std::iter::once(self.unnamed_suite()).chain(self.named_suites())

@@ -90,6 +90,7 @@ pub struct ComparisonSettings {
 pub struct SuiteSettings {
     /// With none, the built-in game that fits.
     pub oracle: Option<CommandLine>,
+    pub validator: Option<CommandLine>,
     pub max_fixture: u64,
     pub min_cases: Option<usize>,
     #[serde(flatten)]
@@ -155,6 +156,7 @@ impl Default for Settings {
             comparison: ComparisonSettings::default(),
             suite: SuiteSettings {
                 oracle: None,
+                validator: None,
                 max_fixture: 16 << 20,
                 min_cases: None,
                 layout: LayoutSettings::default(),

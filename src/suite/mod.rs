@@ -81,6 +81,16 @@ impl Suite {
         self.cases.iter().chain(&self.bystanders).chain(&self.skipped)
     }
 
+    /// With no oracle to supply them, a suite with no output at all is meant to have none, if a
+    /// program can judge its cases.
+    pub fn allow_inputs_alone(&mut self, has_judge: impl Fn(&Case) -> bool) {
+        if self.all_cases().all(|case| case.output.is_none() && case.row().is_none()) {
+            for case in self.cases.iter_mut().filter(|case| case.is_unpaired() && has_judge(case)) {
+                case.expect = Expect::Unstated;
+            }
+        }
+    }
+
     pub fn append(&mut self, mut other: Self) {
         let cases = other.cases.iter_mut().chain(&mut other.bystanders).chain(&mut other.skipped);
         for case in cases {

@@ -28,4 +28,5 @@ mod shards;
 mod suites;
 #[path = "../support/mod.rs"]
 mod support;
+mod validators;
 mod verify;

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::stored;
+use crate::class::marks;
 use crate::outcome::Report;
 use crate::text;
 
@@ -29,6 +30,7 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
     for regrade in regrades {
         regrades::fold(&mut whole, regrade)?;
     }
+    marks::ensure_judged(&whole.report)?;
     Ok(whole.report)
 }
 

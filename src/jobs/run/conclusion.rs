@@ -38,7 +38,7 @@ pub fn conclude(report: &mut Report) {
         ));
     }
     if report.results.is_empty() && !report.cases.is_empty() {
-        let gate = "the driver was not run at all, since the oracle found no valid case";
+        let gate = "the driver was not run at all, since no case is valid";
         report.gates.failed.push(gate.into());
     }
 }

@@ -19,7 +19,7 @@ use crate::driver::{Driver, Seat};
 use crate::engine::election::FolderGames;
 use crate::engine::{Cell, Engine, Examined, Row, Tested, Worker};
 use crate::json::Digest;
-use crate::outcome::{CaseResult, Command, Excerpts, Finding, Report, Shard, Verdict};
+use crate::outcome::{CaseResult, Command, Excerpts, Finding, FindingKind, Report, Shard, Verdict};
 use crate::suite::fixture::{self, Fixture};
 use crate::suite::{Case, Suite};
 use crate::{interrupt, paths, text};
@@ -48,6 +48,7 @@ struct Done {
 
 impl<'a> Run<'a> {
     pub fn report(&self) -> Result<Report> {
+        self.engine.ensure_judges()?;
         let mut games = FolderGames::unused(self.suite, self.engine.settings.suite.max_fixture);
         let undriven =
             self.suite.cases.iter().filter(|case| matches!(self.rows[0][case.suite], Seat::Game));
@@ -114,6 +115,8 @@ impl<'a> Run<'a> {
         report.shard = self.shard;
         report.driver = self.driver_names(games);
         report.oracle = self.engine.oracle().map(|oracle| oracle.name().to_string());
+        report.validator =
+            self.engine.settings.suite.validator.as_ref().map(|command| command.text.clone());
         if Shard::takes(self.shard, 0) {
             report.skipped = self.suite.skipped.iter().map(fixture::info).collect();
         }
@@ -166,7 +169,7 @@ impl<'a> Run<'a> {
     ) -> Done {
         let mut done = Done { digests: fixture.digests(), ..Done::default() };
         let oracle = self.engine.oracle();
-        let mut examined = if oracle.is_some() || driver.is_none() {
+        let mut examined = if self.engine.rules_on_cases() || driver.is_none() {
             worker.examine(case, fixture, oracle)
         } else {
             Examined::unasked(fixture)
@@ -177,7 +180,12 @@ impl<'a> Run<'a> {
         let loaded = match examined.into_valid(case) {
             Ok(loaded) => loaded,
             Err(errors) => {
-                if oracle.is_none() {
+                let is_ruling = |error: &Finding| {
+                    matches!(error.kind, FindingKind::InvalidInput | FindingKind::OracleFailed)
+                };
+                let is_ruled_out = oracle.is_some()
+                    || (self.engine.rules_on_cases() && errors.iter().any(is_ruling));
+                if !is_ruled_out {
                     done.result = Some(bad_fixture(case, driver, &errors[0]));
                 }
                 done.findings = errors.into();

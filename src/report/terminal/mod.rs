@@ -75,7 +75,9 @@ fn run(page: &mut Page, report: &Report, verbose: bool) {
         // With an oracle, a case that has a finding was skipped, so no failure tells of it.
         let explains_skip =
             report.oracle.is_some() && (verbose || found.kind == FindingKind::OracleFailed);
-        if found.case.is_none() || explains_skip {
+        let is_validators = report.validator.is_some()
+            && matches!(found.kind, FindingKind::InvalidInput | FindingKind::OracleFailed);
+        if found.case.is_none() || explains_skip || is_validators {
             page.gap();
             finding::show(page, found);
         }

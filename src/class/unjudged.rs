@@ -1,0 +1,43 @@
+//! A case on which the staff's own program broke down is disputed, so that no team pays for it.
+
+use super::disputes::Vote;
+use super::standing::CountedCase;
+use crate::outcome::{CaseResult, Dispute, Verdict};
+use crate::settings::staff::Staff;
+use crate::text;
+
+/// `votes` has a row for each driver and a column for each case. Staff can accept such a case, and
+/// it then counts as failed where it could not be judged.
+pub fn disputes(
+    cases: &[&CountedCase],
+    votes: &[Vec<Option<Vote>>],
+    staff: &Staff,
+) -> Vec<Dispute> {
+    let mut disputes = Vec::new();
+    for (column, case) in cases.iter().enumerate() {
+        let results = votes.iter().filter_map(|row| Some(&row[column].as_ref()?.result));
+        let unjudged: Vec<&CaseResult> =
+            results.filter(|result| result.verdict == Verdict::BadFixture).collect();
+        let id = &case.loaded.case.id;
+        let Some(&first) = unjudged.first() else { continue };
+        if staff.accepts(id) {
+            continue;
+        }
+        let mut teams: Vec<_> = unjudged.iter().map(|result| result.driver.clone()).collect();
+        teams.dedup();
+        let reason = format!(
+            "it could not be judged for {}: {}",
+            text::count(teams.len(), "team"),
+            first.message
+        );
+        for id in [id].into_iter().chain(&case.copies) {
+            disputes.push(Dispute {
+                case: id.clone(),
+                reason: reason.clone(),
+                teams: teams.clone(),
+                result: Some(first.clone()),
+            });
+        }
+    }
+    disputes
+}

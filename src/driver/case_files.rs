@@ -1,0 +1,46 @@
+//! A case as files, for the staff's programs that take paths.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use crate::files;
+use crate::suite::{Case, Document};
+
+/// Each path is absolute: the fixture's own if that holds the right bytes, and else a copy's.
+pub struct CaseFiles<'a> {
+    case: &'a Case,
+    pub folder: TempDir,
+}
+
+impl<'a> CaseFiles<'a> {
+    /// The copies go in a new folder, in `parent` if that is given.
+    pub fn new(case: &'a Case, parent: Option<&Path>) -> io::Result<Self> {
+        let folder = match parent {
+            Some(parent) => tempfile::tempdir_in(parent)?,
+            None => files::scratch_folder()?,
+        };
+        Ok(Self { case, folder })
+    }
+
+    pub fn input(&self, input: &Document) -> io::Result<PathBuf> {
+        let own = if self.case.row().is_some() { None } else { self.case.input.as_deref() };
+        self.file("input", own, input)
+    }
+
+    pub fn output(&self, output: &Document) -> io::Result<PathBuf> {
+        self.file("output", self.case.output.as_deref(), output)
+    }
+
+    fn file(&self, name: &str, own: Option<&Path>, document: &Document) -> io::Result<PathBuf> {
+        if let Some(own) = own
+            && std::fs::read(own).is_ok_and(|bytes| bytes == document.bytes())
+        {
+            return std::path::absolute(own);
+        }
+        let copy = self.folder.path().join(name).with_extension(document.form.extension());
+        std::fs::write(&copy, document.bytes())?;
+        std::path::absolute(copy)
+    }
+}
