@@ -1,5 +1,7 @@
 //! One child process with its limits, the signals that end a run, and the sandbox.
 
+#![allow(dead_code, unused_imports)]
+
 mod child;
 mod environment;
 mod grants;
@@ -10,6 +12,7 @@ mod portable;
 mod program;
 mod pump;
 mod server;
+mod transcript;
 #[cfg(not(target_os = "linux"))]
 mod without_linux;
 
@@ -28,6 +31,7 @@ pub use pump::execute;
 use rustix::process::Resource;
 use serde::{Deserialize, Serialize};
 pub use server::{Answer, Remains, Server, ServerLimits};
+pub use transcript::{Speaker, Transcript, Turn};
 #[cfg(not(target_os = "linux"))]
 use without_linux as native;
 
