@@ -2,6 +2,7 @@
 
 #![allow(dead_code, unused_imports)]
 
+mod activity;
 mod child;
 mod environment;
 mod grants;

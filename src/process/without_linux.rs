@@ -6,6 +6,7 @@ use std::os::fd::{AsFd, BorrowedFd};
 
 use rustix::process::Pid;
 
+use super::activity::Activity;
 pub(super) use super::portable::spawn;
 use super::{Grants, SandboxGap};
 
@@ -19,6 +20,10 @@ impl Sandbox {
 
 pub fn sandbox_gaps() -> Vec<SandboxGap> {
     vec![SandboxGap::EVERYTHING]
+}
+
+pub fn activity(_: Pid, _: [u64; 2]) -> Option<Activity> {
+    None
 }
 
 pub struct Family;

@@ -7,6 +7,7 @@ mod mark;
 mod sandbox;
 mod seccomp;
 mod spawn;
+mod threads;
 
 use std::io;
 use std::sync::LazyLock;
@@ -17,6 +18,7 @@ pub(super) use listener::CallListener;
 pub(super) use mark::Mark;
 use rustix::process::{Pid, PidfdFlags, getpid, pidfd_open};
 pub use sandbox::Sandbox;
+pub(super) use threads::activity;
 
 use super::child::Channels;
 use super::{Program, portable};
