@@ -4,6 +4,7 @@
 
 mod activity;
 mod child;
+mod dialogue;
 mod environment;
 mod grants;
 #[cfg(target_os = "linux")]
