@@ -1,5 +1,6 @@
 //! A driver and a referee that talk to each other, through us.
 
+mod clock;
 mod ruling;
 
 use super::Ending;
