@@ -64,6 +64,10 @@ impl Child {
         }
     }
 
+    pub fn pid(&self) -> Option<Pid> {
+        self.pid
+    }
+
     /// Kills the program, unless it has exited, and all that it left. Gives the program's status.
     pub fn end(mut self) -> io::Result<ExitStatus> {
         stop_and_reap(self.pid.take().ok_or(io::ErrorKind::NotFound)?)

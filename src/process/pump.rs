@@ -15,7 +15,7 @@ use super::pipes::{self, InputPipe, OutputPipe};
 use super::{Ending, Execution, Limits, Program};
 
 /// After the program exits, how long a helper such as `tee` may still hold its stdout.
-const GRACE: Duration = Duration::from_millis(100);
+pub(super) const GRACE: Duration = Duration::from_millis(100);
 /// How often a dribbled input is checked for having been read.
 const DRIP: Duration = Duration::from_millis(1);
 
@@ -24,18 +24,10 @@ const DRIP: Duration = Duration::from_millis(1);
 pub fn execute(program: &Program, input: &[u8], dribble: bool, limits: &Limits) -> Execution {
     let (child, Channels { exit, stdin, stdout, stderr, calls }) = match Child::start(program) {
         Ok(started) => started,
-        Err(_) if interrupt::happened() => {
-            return Execution {
-                ending: Ending::Interrupted,
-                ..Execution::not_started(String::new())
-            };
+        Err(error) => {
+            let ending = start_failure(error);
+            return Execution { ending, ..Execution::not_started(String::new()) };
         }
-        Err(error) if Errno::from_io_error(&error) == Some(Errno::NOEXEC) => {
-            return Execution::not_started(format!(
-                "{error}; check that it was built for this machine"
-            ));
-        }
-        Err(error) => return Execution::not_started(error.to_string()),
     };
     let started = Instant::now();
     let piece = if dribble { Some((input.len() / 200).max(3)) } else { None };
@@ -60,6 +52,16 @@ pub fn execute(program: &Program, input: &[u8], dribble: bool, limits: &Limits) 
         stderr,
         ending,
         seconds: started.elapsed().as_secs_f64(),
+    }
+}
+
+pub(super) fn start_failure(error: io::Error) -> Ending {
+    if interrupt::happened() {
+        Ending::Interrupted
+    } else if Errno::from_io_error(&error) == Some(Errno::NOEXEC) {
+        Ending::NotStarted(format!("{error}; check that it was built for this machine"))
+    } else {
+        Ending::NotStarted(error.to_string())
     }
 }
 

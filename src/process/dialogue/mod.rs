@@ -1,7 +1,9 @@
 //! A driver and a referee that talk to each other, through us.
 
 mod clock;
+mod relay;
 mod ruling;
+mod side;
 
 use super::Ending;
 

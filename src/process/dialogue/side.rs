@@ -1,0 +1,110 @@
+//! One of the two programs of a dialogue, from its start until its ending is on record.
+
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::time::{Duration, Instant};
+
+use rustix::event::PollFlags;
+use rustix::process::Pid;
+
+use crate::process::activity::Activity;
+use crate::process::child::{Channels, Child};
+use crate::process::native::{self, CallListener};
+use crate::process::pipes::{self, OutputPipe};
+use crate::process::pump::GRACE;
+use crate::process::{Ending, Program};
+
+pub struct Side {
+    child: Option<Child>,
+    exit: Option<OwnedFd>,
+    stderr: OutputPipe,
+    calls: Option<CallListener>,
+    /// The inodes of its stdin and stdout.
+    pipes: [u64; 2],
+    pub exited_at: Option<Instant>,
+    pub ending: Option<Ending>,
+}
+
+pub struct Started {
+    pub side: Side,
+    pub stdin: OwnedFd,
+    pub stdout: OwnedFd,
+}
+
+impl Side {
+    pub fn start(program: &Program) -> io::Result<Started> {
+        let (child, Channels { exit, stdin, stdout, stderr, calls }) = Child::start(program)?;
+        let side = Self {
+            child: Some(child),
+            exit: Some(exit),
+            stderr: OutputPipe::new(stderr),
+            calls,
+            pipes: [rustix::fs::fstat(&stdin)?.st_ino, rustix::fs::fstat(&stdout)?.st_ino],
+            exited_at: None,
+            ending: None,
+        };
+        Ok(Started { side, stdin, stdout })
+    }
+
+    pub fn watched(&self) -> [(Option<BorrowedFd<'_>>, PollFlags); 3] {
+        [
+            (self.exit.as_ref().map(AsFd::as_fd), PollFlags::IN),
+            (self.stderr.pipe.as_ref().map(AsFd::as_fd), PollFlags::IN),
+            (self.calls.as_ref().map(AsFd::as_fd), PollFlags::IN),
+        ]
+    }
+
+    /// Takes the events of `watched`.
+    pub fn attend(&mut self, [exited, stderr, called]: [PollFlags; 3]) {
+        pipes::answer_call(&mut self.calls, called);
+        self.stderr.read(stderr);
+        self.stderr.keep_small();
+        if !exited.is_empty() {
+            self.exit = None;
+            self.exited_at = Some(Instant::now());
+        }
+    }
+
+    /// Once it has exited, and a helper such as `tee` has had its time, ends all that it left.
+    pub fn record_ending(&mut self, stdout_is_closed: bool) -> io::Result<()> {
+        if let Some(exited_at) = self.exited_at
+            && (stdout_is_closed || exited_at.elapsed() > GRACE)
+            && let Some(child) = self.child.take()
+        {
+            self.ending = Some(child.end()?.into());
+        }
+        Ok(())
+    }
+
+    pub fn pid(&self) -> Option<Pid> {
+        self.child.as_ref()?.pid()
+    }
+
+    /// `None` where the system does not tell.
+    pub fn activity(&self) -> Option<Activity> {
+        native::activity(self.pid()?, self.pipes)
+    }
+
+    /// Whether all its threads are blocked. Where the system does not tell, a pause must do.
+    pub fn is_at_rest(&self, waited: Duration) -> bool {
+        match self.activity() {
+            // Threads are seen one by one, so work could pass between them unseen in a single look.
+            Some(first) => !first.is_running && self.activity() == Some(first),
+            None => waited > GRACE,
+        }
+    }
+
+    /// Ends it, if it still runs, and gives its stderr.
+    pub fn finish(mut self) -> Vec<u8> {
+        drop(self.child.take());
+        // 16 reads empty the largest pipe.
+        for _ in 0..16 {
+            let stderr = (self.stderr.pipe.as_ref().map(AsFd::as_fd), PollFlags::IN);
+            match pipes::wait([stderr], Duration::ZERO) {
+                Ok([events]) if !events.is_empty() => self.stderr.read(events),
+                _ => break,
+            }
+        }
+        self.stderr.take_ends()
+    }
+}
