@@ -23,6 +23,7 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 pub use child::wait_for_starting_children;
+pub use dialogue::{Dialogue, DialogueOutcome, DialogueRules, converse, loopback_gap};
 pub use environment::Environment;
 pub use grants::Grants;
 #[cfg(target_os = "linux")]

@@ -3,9 +3,41 @@
 mod clock;
 mod relay;
 mod ruling;
+mod session;
 mod side;
+#[cfg(test)]
+mod tests;
 
-use super::Ending;
+use std::time::Duration;
+
+use session::Session;
+use side::Side;
+
+use super::pump::start_failure;
+use super::{Ending, Limits, Program, Transcript};
+use crate::interrupt;
+
+#[derive(Clone, Copy, Debug)]
+pub struct DialogueRules {
+    /// The driver's.
+    pub limits: Limits,
+    /// How much of the referee's time the driver is spared, and the longest that it may stall.
+    pub referee_time: Duration,
+    /// A driver that still runs when it is accepted is stopped, and passes.
+    pub stop_driver: bool,
+    /// The two get a network of their own.
+    pub loopback: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Dialogue {
+    pub outcome: DialogueOutcome,
+    /// The driver's own time.
+    pub seconds: f64,
+    pub driver_stderr: Vec<u8>,
+    pub referee_stderr: Vec<u8>,
+    pub transcript: Transcript,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum DialogueOutcome {
@@ -14,4 +46,41 @@ pub enum DialogueOutcome {
     DriverFailed(Ending),
     /// Also when the dialogue could not be set up, which is no fault of the driver either.
     RefereeFailed(Ending),
+}
+
+/// Runs the two programs, each with its stdout relayed to the other's stdin.
+pub fn converse(driver: &Program, referee: &Program, rules: &DialogueRules) -> Dialogue {
+    let mut dialogue = match start(driver, referee, rules) {
+        Ok(session) => session.run(),
+        Err(outcome) => Dialogue {
+            outcome,
+            seconds: 0.0,
+            driver_stderr: Vec::new(),
+            referee_stderr: Vec::new(),
+            transcript: Transcript::default(),
+        },
+    };
+    if interrupt::happened() {
+        dialogue.outcome = DialogueOutcome::DriverFailed(Ending::Interrupted);
+    }
+    dialogue.driver_stderr = driver.environment.without_our_noise(dialogue.driver_stderr);
+    dialogue.referee_stderr = referee.environment.without_our_noise(dialogue.referee_stderr);
+    dialogue
+}
+
+fn start<'a>(
+    driver: &Program,
+    referee: &Program,
+    rules: &'a DialogueRules,
+) -> Result<Session<'a>, DialogueOutcome> {
+    let referee_failed = |error| DialogueOutcome::RefereeFailed(start_failure(error));
+    let driver_failed = |error| DialogueOutcome::DriverFailed(start_failure(error));
+    let referee = Side::start(referee).map_err(referee_failed)?;
+    let driver = Side::start(driver).map_err(driver_failed)?;
+    Session::new(driver, referee, rules).map_err(referee_failed)
+}
+
+/// Why this system cannot give a dialogue a network of its own.
+pub fn loopback_gap() -> Option<String> {
+    Some("network namespaces are not supported".into())
 }

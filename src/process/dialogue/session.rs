@@ -1,0 +1,297 @@
+//! The loop of one dialogue: it relays, decides when each side sees end of file, and stops.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use rustix::event::PollFlags;
+use rustix::io::Errno;
+
+use super::clock::{Clock, Look, Spender};
+use super::relay::Relay;
+use super::ruling::{self, ACCEPT, Facts, REJECT};
+use super::side::{Side, Started};
+use super::{Dialogue, DialogueOutcome, DialogueRules};
+use crate::interrupt;
+use crate::process::activity::Activity;
+use crate::process::transcript::Recorder;
+use crate::process::{Ending, Speaker, pipes};
+
+/// How often we look at who is spending time.
+const LOOK_INTERVAL: Duration = Duration::from_millis(20);
+/// How often we look while a decision waits for a side to come to rest.
+const SETTLING_INTERVAL: Duration = Duration::from_millis(2);
+/// How long a side that may be on its way out can keep running before it counts as staying.
+const EXIT_PATIENCE: Duration = Duration::from_millis(500);
+/// The longest that a referee can work on a crashed driver's last words before it gets end of file.
+const READING_PATIENCE: Duration = Duration::from_secs(5);
+
+pub struct Session<'a> {
+    rules: &'a DialogueRules,
+    driver: Side,
+    referee: Side,
+    from_driver: Relay,
+    from_referee: Relay,
+    recorder: Recorder,
+    clock: Clock,
+    last_look: Instant,
+    /// A count of what the referee had read and written by the last look.
+    progress: u64,
+    /// The driver's own time, once it has exited.
+    final_driver_time: Option<Duration>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(driver: Started, referee: Started, rules: &'a DialogueRules) -> io::Result<Self> {
+        Ok(Self {
+            rules,
+            from_driver: Relay::new(driver.stdout, referee.stdin)?,
+            from_referee: Relay::new(referee.stdout, driver.stdin)?,
+            driver: driver.side,
+            referee: referee.side,
+            recorder: Recorder::default(),
+            clock: Clock::new(rules.referee_time),
+            last_look: Instant::now(),
+            progress: 0,
+            final_driver_time: None,
+        })
+    }
+
+    pub fn run(mut self) -> Dialogue {
+        let outcome = match self.converse() {
+            Ok(()) => ruling::rule(&self.facts()),
+            Err(error) => DialogueOutcome::RefereeFailed(Ending::NotStarted(error.to_string())),
+        };
+        let seconds = self.driver_time().as_secs_f64();
+        // What a side said just before the end may not have been relayed.
+        self.recorder.record(Speaker::Referee, self.from_referee.receive(true));
+        self.recorder.record(Speaker::Driver, self.from_driver.receive(true));
+        Dialogue {
+            outcome,
+            seconds,
+            driver_stderr: self.driver.finish(),
+            referee_stderr: self.referee.finish(),
+            transcript: self.recorder.finish(),
+        }
+    }
+
+    fn converse(&mut self) -> io::Result<()> {
+        while !interrupt::happened() {
+            // Taken before the wait, so that a timeout rests on one last poll past the deadline.
+            let until_look = self.time_until_look();
+            let longest = if self.is_settling() { SETTLING_INTERVAL } else { LOOK_INTERVAL };
+            match self.exchange(until_look.min(longest)) {
+                Err(Errno::INTR) => continue,
+                result => result?,
+            }
+            self.record_endings()?;
+            if self.has_flooded() {
+                self.driver.ending = Some(Ending::Flooded);
+                break;
+            }
+            if self.is_decided() || (until_look.is_zero() && self.stop_at_time_limits()) {
+                break;
+            }
+            self.pass_on_silence();
+        }
+        Ok(())
+    }
+
+    /// A message costs three system calls: this poll, a read and a write.
+    fn exchange(&mut self, longest: Duration) -> Result<(), Errno> {
+        let [driver_exit, driver_stderr, driver_calls] = self.driver.watched();
+        let [referee_exit, referee_stderr, referee_calls] = self.referee.watched();
+        let watched = [
+            self.from_driver.watched(),
+            self.from_referee.watched(),
+            driver_exit,
+            driver_stderr,
+            driver_calls,
+            referee_exit,
+            referee_stderr,
+            referee_calls,
+            (interrupt::waker(), PollFlags::IN),
+        ];
+        let events = pipes::wait(watched, longest)?;
+        self.relay(Speaker::Driver, events[0]);
+        self.relay(Speaker::Referee, events[1]);
+        self.driver.attend([events[2], events[3], events[4]]);
+        self.referee.attend([events[5], events[6], events[7]]);
+        Ok(())
+    }
+
+    fn relay(&mut self, speaker: Speaker, events: PollFlags) {
+        let (relay, has_ended) = match speaker {
+            Speaker::Driver => (&mut self.from_driver, self.driver.ending.is_some()),
+            Speaker::Referee => (&mut self.from_referee, self.referee.ending.is_some()),
+        };
+        if events.is_empty() && !has_ended {
+            return;
+        }
+        let bytes = relay.receive(has_ended);
+        self.recorder.record(speaker, bytes);
+        relay.deliver();
+    }
+
+    fn record_endings(&mut self) -> io::Result<()> {
+        if self.driver.exited_at.is_some() {
+            self.final_driver_time = Some(self.driver_time());
+            self.from_referee.discard();
+        }
+        if self.referee.exited_at.is_some() {
+            self.from_driver.discard();
+        }
+        // A helper of the driver may still hold output for which the referee has had no room.
+        if !self.from_driver.has_backlog() || self.clock.driver_time >= self.rules.limits.timeout {
+            self.driver.record_ending(self.from_driver.silent_since.is_some())?;
+        }
+        self.referee.record_ending(self.from_referee.silent_since.is_some())
+    }
+
+    fn has_flooded(&self) -> bool {
+        self.from_driver.received > self.rules.limits.max_output && self.limits_apply()
+    }
+
+    /// Once the referee has gone, only a driver that must still exit by itself can break a limit.
+    fn limits_apply(&self) -> bool {
+        self.referee.exited_at.is_none() || self.driver_must_exit()
+    }
+
+    fn driver_must_exit(&self) -> bool {
+        self.referee.ending == Some(ACCEPT) && !self.rules.stop_driver
+    }
+
+    fn is_decided(&self) -> bool {
+        let (Some(ending), Some(exited_at)) = (&self.referee.ending, self.referee.exited_at) else {
+            return false;
+        };
+        if self.driver.exited_at.is_some() {
+            // Its last output counts towards a flood.
+            let is_drained = self.from_driver.silent_since.is_some();
+            return self.driver.ending.is_some() && (is_drained || !self.driver_must_exit());
+        }
+        match *ending {
+            ACCEPT if self.rules.stop_driver => is_staying(&self.driver, exited_at),
+            ACCEPT => false,
+            REJECT if self.facts().referee_met_silence() => is_staying(&self.driver, exited_at),
+            _ => true,
+        }
+    }
+
+    fn is_settling(&self) -> bool {
+        self.from_driver.withholds_end_of_file()
+            || self.from_referee.withholds_end_of_file()
+            || !self.limits_apply()
+    }
+
+    fn pass_on_silence(&mut self) {
+        if self.from_driver.withholds_end_of_file() && self.referee_may_see_end_of_file() {
+            self.from_driver.give_end_of_file();
+        }
+        if self.from_referee.withholds_end_of_file() && self.driver_may_see_end_of_file() {
+            self.from_referee.give_end_of_file();
+        }
+    }
+
+    fn referee_may_see_end_of_file(&self) -> bool {
+        let Some(since) = self.from_driver.silent_since else { return false };
+        match self.driver.ending {
+            None => is_staying(&self.driver, since),
+            Some(Ending::Exited(0)) => true,
+            // The referee first gets to reject what was said. Then a wrong answer just before a
+            // crash has one outcome, whichever side is faster.
+            Some(_) => {
+                let waited = since.elapsed();
+                let asks_for_more = self.referee.activity().is_none_or(|seen| seen.awaits_other);
+                (asks_for_more && self.referee.is_at_rest(waited))
+                    || waited > READING_PATIENCE.min(self.rules.referee_time / 2)
+            }
+        }
+    }
+
+    /// A driver that is about to be stopped never does, so it cannot crash on it.
+    fn driver_may_see_end_of_file(&self) -> bool {
+        let Some(since) = self.from_referee.silent_since else { return false };
+        self.driver_must_exit() || is_staying(&self.referee, since)
+    }
+
+    fn time_until_look(&self) -> Duration {
+        let mut interval = LOOK_INTERVAL;
+        if self.limits_apply() {
+            let left = self.rules.limits.timeout.saturating_sub(self.clock.driver_time);
+            interval = left.clamp(SETTLING_INTERVAL, LOOK_INTERVAL);
+        }
+        interval.saturating_sub(self.last_look.elapsed())
+    }
+
+    fn driver_time(&self) -> Duration {
+        match self.final_driver_time {
+            Some(time) => time,
+            None => self.clock.driver_time + self.last_look.elapsed(),
+        }
+    }
+
+    /// Charges the time since the last look, and says whether a side has run out.
+    fn stop_at_time_limits(&mut self) -> bool {
+        let now = Instant::now();
+        let time = now - std::mem::replace(&mut self.last_look, now);
+        if !self.limits_apply() {
+            return false;
+        }
+        let spender = match (self.driver.exited_at, self.referee.exited_at) {
+            (Some(_), Some(_)) => return false,
+            (None, Some(_)) => Spender::Driver,
+            (_, None) => self.look().spender(),
+        };
+        self.clock.charge(spender, time);
+        if self.clock.referee_is_out_of_time() {
+            self.referee.ending = Some(Ending::TimedOut);
+            return true;
+        }
+        if self.clock.driver_time < self.rules.limits.timeout {
+            return false;
+        }
+        if self.driver.exited_at.is_none() {
+            self.driver.ending = Some(Ending::TimedOut);
+            return true;
+        }
+        // The driver exited in time, and the referee may have been waiting for it ever since.
+        spender != Spender::StalledReferee && self.driver.ending.is_some()
+    }
+
+    fn look(&mut self) -> Look {
+        let referee = self.referee.activity().unwrap_or(Activity::UNKNOWN);
+        let driver = match self.driver.exited_at {
+            Some(_) => None,
+            None => Some(self.driver.activity().unwrap_or(Activity::UNKNOWN)),
+        };
+        let progress = self.from_driver.consumed() + self.from_referee.received;
+        Look {
+            driver,
+            referee,
+            referee_spoke_last: self.recorder.last_speaker() == Some(Speaker::Referee),
+            referee_has_unread_input: self.from_driver.unread() > 0,
+            made_progress: std::mem::replace(&mut self.progress, progress) != progress,
+            referee_polls_port: false,
+            loopback: self.rules.loopback,
+        }
+    }
+
+    fn facts(&self) -> Facts {
+        let hung_up = self.from_referee.gave_end_of_file.then_some(Speaker::Referee);
+        Facts {
+            driver: self.driver.ending.clone(),
+            referee: self.referee.ending.clone(),
+            driver_spoke: self.from_driver.received > 0,
+            referee_got_end_of_file: self.from_driver.gave_end_of_file,
+            hung_up,
+            stop_driver: self.rules.stop_driver,
+        }
+    }
+}
+
+/// Whether a side has shown that it is not in the middle of exiting. A program closes its
+/// descriptors some time before its exit can be seen.
+fn is_staying(side: &Side, since: Instant) -> bool {
+    let waited = since.elapsed();
+    side.exited_at.is_none() && (waited > EXIT_PATIENCE || side.is_at_rest(waited))
+}
