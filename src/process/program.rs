@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use rustix::fs::Access;
 
+use super::native::Network;
 use super::{Environment, Sandbox};
 use crate::shell;
 
@@ -18,6 +19,8 @@ pub struct Program {
     pub(super) argv: Vec<CString>,
     pub(super) folder: Option<CString>,
     pub(super) environment: Environment,
+    /// `None` for the machine's own.
+    pub(super) network: Option<Arc<Network>>,
     pub memory: Option<u64>,
     pub sandbox: Option<Arc<Sandbox>>,
     /// Stdout joins stderr, as in a build's log.
@@ -150,6 +153,7 @@ impl Program {
             argv,
             folder,
             environment,
+            network: None,
             memory: None,
             sandbox: None,
             one_output: false,

@@ -26,6 +26,8 @@ pub fn activity(_: Pid, _: [u64; 2]) -> Option<Activity> {
     None
 }
 
+pub enum Network {}
+
 pub struct Family;
 
 impl Family {

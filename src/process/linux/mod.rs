@@ -2,8 +2,10 @@
 
 mod family;
 mod gaps;
+mod helper;
 mod listener;
 mod mark;
+mod network;
 mod sandbox;
 mod seccomp;
 mod spawn;
@@ -16,6 +18,8 @@ pub(super) use family::Family;
 pub use gaps::sandbox_gaps;
 pub(super) use listener::CallListener;
 pub(super) use mark::Mark;
+pub(super) use network::Network;
+pub use network::loopback_gap;
 use rustix::process::{Pid, PidfdFlags, getpid, pidfd_open};
 pub use sandbox::Sandbox;
 pub(super) use threads::activity;

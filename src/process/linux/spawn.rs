@@ -18,7 +18,7 @@ use crate::process::Program;
 use crate::process::child::{Channels, detach, pipes, stop_and_reap};
 
 #[repr(align(16))]
-struct Stack(MaybeUninit<[u8; 64 * 1024]>);
+pub(super) struct Stack(pub MaybeUninit<[u8; 64 * 1024]>);
 
 struct Plan<'a> {
     program: &'a Program,
@@ -90,6 +90,10 @@ fn stop_sharing_descriptors() -> io::Result<()> {
 fn become_program(plan: &mut Plan) -> io::Result<Infallible> {
     let program = plan.program;
     detach(program.memory, plan.mark)?;
+    // First, since a change of credentials can clear the death signal.
+    if let Some(network) = &program.network {
+        network.join()?;
+    }
     rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
     if let Some(folder) = &program.folder {
         rustix::process::chdir(folder.as_c_str())?;
