@@ -4,6 +4,7 @@
 
 mod activity;
 mod child;
+mod connections;
 mod dialogue;
 mod environment;
 mod grants;

@@ -7,6 +7,7 @@ use std::os::fd::{AsFd, BorrowedFd};
 use rustix::process::Pid;
 
 use super::activity::Activity;
+use super::connections::Segment;
 pub(super) use super::portable::spawn;
 use super::{Grants, SandboxGap};
 
@@ -27,6 +28,34 @@ pub fn activity(_: Pid, _: [u64; 2]) -> Option<Activity> {
 }
 
 pub enum Network {}
+
+pub fn loopback_gap() -> Option<String> {
+    Some("that takes Linux".into())
+}
+
+pub enum TcpWatch {}
+
+impl TcpWatch {
+    pub fn descriptors(&self) -> [Option<BorrowedFd<'_>>; 2] {
+        match *self {}
+    }
+
+    pub fn segments(&self) -> Vec<Segment> {
+        match *self {}
+    }
+}
+
+pub fn watched_network() -> io::Result<(Network, TcpWatch)> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+pub fn listening_ports(_: Pid) -> Vec<u16> {
+    Vec::new()
+}
+
+pub fn segment_count(_: Pid) -> Option<u64> {
+    None
+}
 
 pub struct Family;
 

@@ -9,6 +9,7 @@ mod network;
 mod sandbox;
 mod seccomp;
 mod spawn;
+mod tcp_watch;
 mod threads;
 
 use std::io;
@@ -22,6 +23,7 @@ pub(super) use network::Network;
 pub use network::loopback_gap;
 use rustix::process::{Pid, PidfdFlags, getpid, pidfd_open};
 pub use sandbox::Sandbox;
+pub(super) use tcp_watch::{TcpWatch, listening_ports, segment_count, watched_network};
 pub(super) use threads::activity;
 
 use super::child::Channels;
