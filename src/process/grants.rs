@@ -29,6 +29,8 @@ const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random"
 pub struct Grants {
     pub read: Vec<PathBuf>,
     pub write: Vec<PathBuf>,
+    /// Lifts the ban on TCP. What is then in reach depends on the network that the program runs in,
+    /// so a driver gets this only for a dialogue with `loopback`.
     pub network: bool,
 }
 

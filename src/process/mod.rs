@@ -24,12 +24,12 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 pub use child::wait_for_starting_children;
-pub use dialogue::{Dialogue, DialogueOutcome, DialogueRules, converse, loopback_gap};
+pub use dialogue::{Dialogue, DialogueOutcome, DialogueRules, converse};
 pub use environment::Environment;
 pub use grants::Grants;
 #[cfg(target_os = "linux")]
 use linux as native;
-pub use native::{Sandbox, sandbox_gaps};
+pub use native::{Sandbox, loopback_gap, sandbox_gaps};
 pub use program::{Program, StartError, before_input_file, split};
 pub use pump::execute;
 use rustix::process::Resource;

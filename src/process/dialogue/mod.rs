@@ -1,21 +1,29 @@
 //! A driver and a referee that talk to each other, through us.
 
 mod clock;
+#[cfg(test)]
+mod loopback_tests;
 mod relay;
 mod ruling;
 mod session;
 mod side;
 #[cfg(test)]
 mod tests;
+mod traffic;
 
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use session::Session;
 use side::Side;
+use traffic::Traffic;
 
 use super::pump::start_failure;
-use super::{Ending, Limits, Program, Transcript};
+use super::{Ending, Limits, Program, Transcript, loopback_gap, native};
 use crate::interrupt;
+
+/// Held by a dialogue that uses the machine's own ports, for lack of a network of its own.
+static MACHINES_NETWORK: Mutex<()> = Mutex::new(());
 
 #[derive(Clone, Copy, Debug)]
 pub struct DialogueRules {
@@ -50,6 +58,8 @@ pub enum DialogueOutcome {
 
 /// Runs the two programs, each with its stdout relayed to the other's stdin.
 pub fn converse(driver: &Program, referee: &Program, rules: &DialogueRules) -> Dialogue {
+    let must_share = rules.loopback && loopback_gap().is_some();
+    let _alone = if must_share { Some(MACHINES_NETWORK.lock()) } else { None };
     let mut dialogue = match start(driver, referee, rules) {
         Ok(session) => session.run(),
         Err(outcome) => Dialogue {
@@ -75,12 +85,19 @@ fn start<'a>(
 ) -> Result<Session<'a>, DialogueOutcome> {
     let referee_failed = |error| DialogueOutcome::RefereeFailed(start_failure(error));
     let driver_failed = |error| DialogueOutcome::DriverFailed(start_failure(error));
-    let referee = Side::start(referee).map_err(referee_failed)?;
-    let driver = Side::start(driver).map_err(driver_failed)?;
-    Session::new(driver, referee, rules).map_err(referee_failed)
-}
-
-/// Why this system cannot give a dialogue a network of its own.
-pub fn loopback_gap() -> Option<String> {
-    Some("network namespaces are not supported".into())
+    if interrupt::happened() {
+        return Err(DialogueOutcome::DriverFailed(Ending::Interrupted));
+    }
+    let mut driver = driver.clone();
+    let mut referee = referee.clone();
+    let mut traffic = Traffic::default();
+    if rules.loopback && loopback_gap().is_none() {
+        let (network, watch) = native::watched_network().map_err(referee_failed)?;
+        driver.network = Some(Arc::new(network));
+        referee.network = driver.network.clone();
+        traffic = Traffic::new(watch);
+    }
+    let referee = Side::start(&referee).map_err(referee_failed)?;
+    let driver = Side::start(&driver).map_err(driver_failed)?;
+    Session::new(driver, referee, traffic, rules).map_err(referee_failed)
 }

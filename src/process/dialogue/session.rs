@@ -10,11 +10,12 @@ use super::clock::{Clock, Look, Spender};
 use super::relay::Relay;
 use super::ruling::{self, ACCEPT, Facts, REJECT};
 use super::side::{Side, Started};
+use super::traffic::Traffic;
 use super::{Dialogue, DialogueOutcome, DialogueRules};
 use crate::interrupt;
 use crate::process::activity::Activity;
 use crate::process::transcript::Recorder;
-use crate::process::{Ending, Speaker, pipes};
+use crate::process::{Ending, Speaker, native, pipes};
 
 /// How often we look at who is spending time.
 const LOOK_INTERVAL: Duration = Duration::from_millis(20);
@@ -31,6 +32,7 @@ pub struct Session<'a> {
     referee: Side,
     from_driver: Relay,
     from_referee: Relay,
+    traffic: Traffic,
     recorder: Recorder,
     clock: Clock,
     last_look: Instant,
@@ -41,13 +43,19 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(driver: Started, referee: Started, rules: &'a DialogueRules) -> io::Result<Self> {
+    pub fn new(
+        driver: Started,
+        referee: Started,
+        traffic: Traffic,
+        rules: &'a DialogueRules,
+    ) -> io::Result<Self> {
         Ok(Self {
             rules,
             from_driver: Relay::new(driver.stdout, referee.stdin)?,
             from_referee: Relay::new(referee.stdout, driver.stdin)?,
             driver: driver.side,
             referee: referee.side,
+            traffic,
             recorder: Recorder::default(),
             clock: Clock::new(rules.referee_time),
             last_look: Instant::now(),
@@ -100,6 +108,7 @@ impl<'a> Session<'a> {
     fn exchange(&mut self, longest: Duration) -> Result<(), Errno> {
         let [driver_exit, driver_stderr, driver_calls] = self.driver.watched();
         let [referee_exit, referee_stderr, referee_calls] = self.referee.watched();
+        let [ipv4, ipv6] = self.traffic.watched();
         let watched = [
             self.from_driver.watched(),
             self.from_referee.watched(),
@@ -109,6 +118,8 @@ impl<'a> Session<'a> {
             referee_exit,
             referee_stderr,
             referee_calls,
+            ipv4,
+            ipv6,
             (interrupt::waker(), PollFlags::IN),
         ];
         let events = pipes::wait(watched, longest)?;
@@ -116,19 +127,30 @@ impl<'a> Session<'a> {
         self.relay(Speaker::Referee, events[1]);
         self.driver.attend([events[2], events[3], events[4]]);
         self.referee.attend([events[5], events[6], events[7]]);
+        // A poll looks at its descriptors one by one, so it can show an exit without the segments
+        // that came before.
+        let has_segments = !(events[8] | events[9]).is_empty();
+        if (has_segments || self.referee.exited_at.is_some()) && self.traffic.read() {
+            self.traffic.find_listeners(Speaker::Referee, &self.referee);
+            self.traffic.find_listeners(Speaker::Driver, &self.driver);
+        }
         Ok(())
     }
 
     fn relay(&mut self, speaker: Speaker, events: PollFlags) {
-        let (relay, has_ended) = match speaker {
-            Speaker::Driver => (&mut self.from_driver, self.driver.ending.is_some()),
-            Speaker::Referee => (&mut self.from_referee, self.referee.ending.is_some()),
+        let (relay, side) = match speaker {
+            Speaker::Driver => (&mut self.from_driver, &self.driver),
+            Speaker::Referee => (&mut self.from_referee, &self.referee),
         };
+        let has_ended = side.ending.is_some();
         if events.is_empty() && !has_ended {
             return;
         }
         let bytes = relay.receive(has_ended);
         self.recorder.record(speaker, bytes);
+        if !bytes.is_empty() {
+            self.traffic.find_listeners(speaker, side);
+        }
         relay.deliver();
     }
 
@@ -264,20 +286,27 @@ impl<'a> Session<'a> {
             Some(_) => None,
             None => Some(self.driver.activity().unwrap_or(Activity::UNKNOWN)),
         };
-        let progress = self.from_driver.consumed() + self.from_referee.received;
+        let mut progress = self.from_driver.consumed() + self.from_referee.received;
+        if self.rules.loopback {
+            progress += self.referee.pid().and_then(native::segment_count).unwrap_or(0);
+        }
+        let referee_spoke = self.from_referee.received > 0;
         Look {
             driver,
             referee,
             referee_spoke_last: self.recorder.last_speaker() == Some(Speaker::Referee),
             referee_has_unread_input: self.from_driver.unread() > 0,
             made_progress: std::mem::replace(&mut self.progress, progress) != progress,
-            referee_polls_port: false,
+            referee_polls_port: self.traffic.referee_polls_port(driver, referee, referee_spoke),
             loopback: self.rules.loopback,
         }
     }
 
     fn facts(&self) -> Facts {
-        let hung_up = self.from_referee.gave_end_of_file.then_some(Speaker::Referee);
+        let mut hung_up = self.traffic.hung_up();
+        if hung_up.is_none() && self.from_referee.gave_end_of_file {
+            hung_up = Some(Speaker::Referee);
+        }
         Facts {
             driver: self.driver.ending.clone(),
             referee: self.referee.ending.clone(),

@@ -1,0 +1,110 @@
+//! Dialogues between real programs, over TCP on one fixed port.
+
+use std::net::TcpListener;
+use std::sync::Arc;
+
+use super::DialogueOutcome::{Accepted, DriverFailed, RefereeFailed, Rejected};
+use super::tests::{HASTY, PATIENT, program};
+use super::*;
+use crate::process::Ending::{Exited, Signalled, TimedOut, Unanswered};
+use crate::process::{Environment, Grants, Sandbox};
+
+const PRELUDE: &str = r#"use IO::Socket::INET; $| = 1;
+    sub serve { IO::Socket::INET->new(LocalAddr => "127.0.0.1:4567", Listen => 5) or die }
+    sub dial { IO::Socket::INET->new("127.0.0.1:" . (shift // 4567)) }
+    sub nap { select undef, undef, undef, shift }"#;
+const HOSTS: &str = r#"$l = serve; print "go\n"; $s = $l->accept; print $s "ping\n";
+    exit(<$s> eq "pong\n" ? 42 : 43)"#;
+const JOINS: &str = "<STDIN>; $s = dial;";
+const VISITS: &str = r#"print "go\n"; <STDIN>; $s = dial or exit 43; print $s "ping\n";
+    exit(<$s> eq "pong\n" ? 42 : 43)"#;
+const SERVES: &str = r#"<STDIN>; $l = serve; print "started\n"; $s = $l->accept;"#;
+
+/// Without a network of its own, a test would use a port of the machine.
+fn is_skipped() -> bool {
+    let Some(gap) = loopback_gap() else { return false };
+    eprintln!("SKIPPED: {gap}");
+    true
+}
+
+#[track_caller]
+fn check(driver: &str, referee: &str, rules: &DialogueRules, outcome: DialogueOutcome) {
+    let perl = |script| program(["perl", "-e", &format!("{PRELUDE} {script}")]);
+    let grants = Grants { network: true, ..Grants::new(&Environment::inherited(), &[], &[], &[]) };
+    let mut confined = perl(driver);
+    confined.sandbox = Sandbox::new(&grants).unwrap().map(Arc::new);
+    let dialogue = converse(&confined, &perl(referee), &DialogueRules { loopback: true, ..*rules });
+    assert_eq!(dialogue.outcome, outcome, "`{driver}` with `{referee}`: {dialogue:?}");
+}
+
+#[test]
+fn whoever_hangs_up_first_decides_between_a_crash_and_a_rejection() {
+    if is_skipped() {
+        return;
+    }
+    let table = [
+        (r#"<$s>; print $s "pong\n""#, Accepted),
+        (r#"<$s>; print $s "wrong\n"; <$s>; exit 1"#, Rejected),
+        (r#"<$s>; print $s "wrong\n" while 1"#, Rejected),
+        ("<$s>; exit 1", DriverFailed(Exited(1))),
+        ("exit 1", DriverFailed(Exited(1))),
+        ("<$s>; kill 9, $$", DriverFailed(Signalled(9))),
+    ];
+    std::thread::scope(|scope| {
+        for (opening, referee) in [(JOINS, HOSTS), (SERVES, VISITS)].repeat(2) {
+            let table = &table;
+            scope.spawn(move || {
+                for (play, outcome) in table {
+                    check(&format!("{opening} {play}"), referee, &PATIENT, outcome.clone());
+                }
+            });
+        }
+    });
+}
+
+#[test]
+fn a_driver_that_never_connects_or_listens_is_at_fault() {
+    if is_skipped() {
+        return;
+    }
+    check("sleep 600", HOSTS, &HASTY, DriverFailed(TimedOut));
+    check("exit 1", HOSTS, &HASTY, DriverFailed(Exited(1)));
+    check("exit 0", HOSTS, &HASTY, DriverFailed(Unanswered(Exited(0).into())));
+    for polls in [r#"print "go\n"; nap 0.1 until dial"#, "1 until dial"] {
+        check(r#"<STDIN>; print "junk\n"; <STDIN>"#, polls, &HASTY, DriverFailed(TimedOut));
+        check("exit 1", polls, &HASTY, DriverFailed(Exited(1)));
+    }
+}
+
+#[test]
+fn a_referee_may_start_slowly_but_not_hang() {
+    if is_skipped() {
+        return;
+    }
+    let retries = r#"nap 0.05 until $s = dial; <$s>; print $s "pong\n""#;
+    check(retries, &format!("sleep 1; {HOSTS}"), &HASTY, Accepted);
+    let rules = DialogueRules { referee_time: Duration::from_millis(300), ..PATIENT };
+    let hangs = r#"$l = serve; print "go\n"; sleep 600"#;
+    check(&format!("{JOINS} <$s>"), hangs, &rules, RefereeFailed(TimedOut));
+}
+
+#[test]
+fn a_driver_reaches_no_service_of_the_machine_and_keeps_its_user() {
+    if is_skipped() {
+        return;
+    }
+    let service = TcpListener::bind("127.0.0.1:0").unwrap();
+    let port = service.local_addr().unwrap().port();
+    let user = rustix::process::getuid().as_raw();
+    check(&format!("exit 1 if dial {port}; exit 2 if $< != {user}"), "exit 42", &PATIENT, Accepted);
+}
+
+#[test]
+fn a_driver_cannot_read_the_referees_memory() {
+    if is_skipped() || !crate::process::sandbox_gaps().is_empty() {
+        return;
+    }
+    let pries =
+        r#"chomp($p = <STDIN>); for (qw(mem environ fd/0)) { exit 1 if open F, "/proc/$p/$_" }"#;
+    check(pries, r#"print "$$\n"; <STDIN>; exit 42"#, &PATIENT, Accepted);
+}
