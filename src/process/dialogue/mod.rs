@@ -3,6 +3,7 @@
 mod clock;
 #[cfg(test)]
 mod loopback_tests;
+mod pace;
 mod relay;
 mod ruling;
 mod session;

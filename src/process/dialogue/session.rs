@@ -7,6 +7,7 @@ use rustix::event::PollFlags;
 use rustix::io::Errno;
 
 use super::clock::{Clock, Look, Spender};
+use super::pace::Pace;
 use super::relay::Relay;
 use super::ruling::{self, ACCEPT, Facts, REJECT};
 use super::side::{Side, Started};
@@ -34,6 +35,7 @@ pub struct Session<'a> {
     from_referee: Relay,
     traffic: Traffic,
     recorder: Recorder,
+    pace: Pace,
     clock: Clock,
     last_look: Instant,
     /// A count of what the referee had read and written by the last look.
@@ -57,6 +59,7 @@ impl<'a> Session<'a> {
             referee: referee.side,
             traffic,
             recorder: Recorder::default(),
+            pace: Pace::new(),
             clock: Clock::new(rules.referee_time),
             last_look: Instant::now(),
             progress: 0,
@@ -86,8 +89,7 @@ impl<'a> Session<'a> {
         while !interrupt::happened() {
             // Taken before the wait, so that a timeout rests on one last poll past the deadline.
             let until_look = self.time_until_look();
-            let longest = if self.is_settling() { SETTLING_INTERVAL } else { LOOK_INTERVAL };
-            match self.exchange(until_look.min(longest)) {
+            match self.exchange(until_look.min(self.longest_wait())) {
                 Err(Errno::INTR) => continue,
                 result => result?,
             }
@@ -102,6 +104,16 @@ impl<'a> Session<'a> {
             self.pass_on_silence();
         }
         Ok(())
+    }
+
+    fn longest_wait(&self) -> Duration {
+        if self.pace.expects_message() {
+            Duration::ZERO
+        } else if self.is_settling() {
+            SETTLING_INTERVAL
+        } else {
+            LOOK_INTERVAL
+        }
     }
 
     /// A message costs three system calls: this poll, a read and a write.
@@ -149,6 +161,7 @@ impl<'a> Session<'a> {
         let bytes = relay.receive(has_ended);
         self.recorder.record(speaker, bytes);
         if !bytes.is_empty() {
+            self.pace.note_message();
             self.traffic.find_listeners(speaker, side);
         }
         relay.deliver();
