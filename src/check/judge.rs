@@ -1,10 +1,12 @@
 //! Gives the verdicts for one way of comparing.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 
 use super::checker::Checker;
+use super::dialogue::DialogueJudge;
 use super::{Comparison, Decision, Explanation};
 use crate::driver::Response;
 use crate::driver::serving::protocol;
@@ -32,6 +34,7 @@ pub struct Judge {
     form: Form,
     pub settings: ComparisonSettings,
     limits: Limits,
+    referee_time: Duration,
 }
 
 pub struct Judged {
@@ -53,6 +56,10 @@ impl Judge {
             form: compare.into(),
             settings: settings.clone(),
             limits: execution.limits(),
+            referee_time: execution
+                .referee
+                .as_ref()
+                .map_or(Duration::ZERO, |referee| referee.timeout),
         })
     }
 
@@ -94,6 +101,11 @@ impl Judge {
         let mut wrong_replies = None;
         let must_reject = loaded.case.expect == Expect::Rejection;
         match response {
+            Response::Refereed(refereed) => {
+                let referee_limits = Limits { timeout: self.referee_time, ..self.limits };
+                DialogueJudge { settings: &self.settings, limits: self.limits, referee_limits }
+                    .judge(&mut result, refereed);
+            }
             Response::Ran(execution) if must_reject => {
                 result.seconds = to_microseconds(execution.seconds);
                 self.judge_rejection(&mut result, &execution.ending);
@@ -180,13 +192,8 @@ impl Judge {
         result.stdout = text::excerpt(&execution.stdout, EXCERPT).into();
         result.stderr = text::excerpt(&execution.stderr, EXCERPT).into();
         let advice = self.advice(result.verdict, loaded, execution);
-        let detail = result.detail_mut();
-        detail.help.push_str(advice);
-        match *execution.ending.of_process() {
-            Ending::Exited(code) => detail.exit_code = Some(code),
-            Ending::Signalled(signal) => detail.signal = Some(signal),
-            _ => {}
-        }
+        result.detail_mut().help.push_str(advice);
+        result.note_ending(&execution.ending);
     }
 
     /// `None` if the program ended well enough for its replies to decide.

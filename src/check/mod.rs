@@ -4,6 +4,7 @@ mod as_json;
 mod as_text;
 mod checker;
 mod comparison;
+mod dialogue;
 mod explanation;
 mod judge;
 mod normalized;

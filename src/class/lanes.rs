@@ -117,26 +117,42 @@ impl Session for LaneSession<'_> {
         };
         let lane = self.own_lane.unwrap_or(0);
         let temporary = workspace.temporary(lane);
-        let mut execute = || match &mut self.serving {
-            Some(serving) => serving.serve(request),
-            None => {
-                driver::execute(program, request, workspace.submission.settings, Some(&temporary))
-            }
+        let submission = &workspace.submission;
+        let mut respond = || match (&submission.scratch.referee, &mut self.serving) {
+            (Some(referee), _) => Response::Refereed(Box::new(referee.hold(
+                program,
+                request,
+                Some(&submission.scratch.root),
+            ))),
+            (None, Some(serving)) => serving.run(request),
+            (None, None) => Response::Ran(driver::execute(
+                program,
+                request,
+                submission.settings,
+                Some(&temporary),
+            )),
         };
-        let mut execution = match self.own_lane {
+        let mut response = match self.own_lane {
             Some(0) => {
                 let _running = first_lane.read();
-                execute()
+                respond()
             }
-            Some(_) => execute(),
+            Some(_) => respond(),
             None => {
                 let _borrowed = first_lane.write();
-                execute()
+                respond()
             }
         };
-        self.lanes.state().execution_seconds = execution.seconds;
-        execution.stderr = workspace.without_scratch_path(lane, execution.stderr);
-        Response::Ran(execution)
+        let (seconds, stderr) = match &mut response {
+            Response::Ran(execution) => (execution.seconds, &mut execution.stderr),
+            Response::Refereed(refereed) => {
+                (refereed.dialogue.seconds, &mut refereed.dialogue.driver_stderr)
+            }
+            Response::Replied { .. } | Response::Objected(_) => return response,
+        };
+        self.lanes.state().execution_seconds = seconds;
+        *stderr = workspace.without_scratch_path(lane, std::mem::take(stderr));
+        response
     }
 
     fn sharing(&self) -> Option<Sharing> {

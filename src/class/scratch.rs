@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 
 use super::teams::Class;
+use crate::driver::Referee;
 use crate::process::{self, Grants};
 use crate::settings::ExecutionSettings;
 use crate::{files, paths, text};
@@ -18,6 +19,7 @@ pub struct Scratch {
     pub private: Vec<PathBuf>,
     /// `None` with no sandbox.
     pub grants: Option<Grants>,
+    pub referee: Option<Referee>,
 }
 
 impl Scratch {
@@ -25,7 +27,7 @@ impl Scratch {
         let folder = files::scratch_folder().context("cannot make scratch space; check TMPDIR")?;
         let root = folder.path().canonicalize()?;
         let private = private.iter().chain([&root]).filter_map(|path| paths::real(path)).collect();
-        Ok(Self { folder, root, private, grants: None })
+        Ok(Self { folder, root, private, grants: None, referee: None })
     }
 
     /// Works out what the sandbox grants, if there is one. No part of the class is among that.

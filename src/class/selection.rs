@@ -33,9 +33,11 @@ impl Selection {
         let max_fixture = engine.settings.suite.max_fixture;
         let oracle = match engine.oracle() {
             Some(oracle) => Some(oracle),
+            None if engine.settings.suite.is_refereed => None,
             None => game_vote::elect(&candidates, max_fixture, &mut notices),
         };
-        if oracle.is_none() && !engine.rules_on_cases() {
+        let is_refereed = engine.settings.suite.is_refereed;
+        if oracle.is_none() && !engine.rules_on_cases() && !is_refereed {
             let notice =
                 "no built-in game fits and there is no --oracle, so only the files were checked";
             notices.push(notice.into());
@@ -53,7 +55,8 @@ impl Selection {
 
         let taken = TakenInputs::read(source.against, engine.settings)?;
         let examined = examine_all(engine, &candidates, oracle)?;
-        let (mut standings, suite_digest) = rank(examined, &taken, engine, oracle.is_some());
+        let (mut standings, suite_digest) =
+            rank(examined, &taken, engine, oracle.is_some() || is_refereed);
         standings.notices.splice(..0, notices);
         standings.notices.extend(invalid_added_cases(&standings));
         check_pool(&mut standings, class.members.len() > 1, engine.settings)?;

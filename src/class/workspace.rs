@@ -149,7 +149,12 @@ impl<'a> Workspace<'a> {
         if let Some(bytes) = memory {
             environment.announce_memory(bytes);
         }
-        let mut driver = self.confined_program(words, lane, environment, false)?;
+        let mut driver = self.confined_program(
+            words,
+            lane,
+            environment,
+            self.submission.settings.has_loopback(),
+        )?;
         driver.memory = memory;
         Ok(driver)
     }

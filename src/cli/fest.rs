@@ -6,8 +6,7 @@ use clap::ValueHint;
 
 use super::config::Config;
 use super::console::Bar;
-use super::flags::VerifyingFlags;
-use super::flags::{ClassFlags, DriverFlags};
+use super::flags::{ClassFlags, DriverFlags, RefereeFlags, VerifyingFlags};
 use super::out_folder::FolderFlags;
 use super::publish::Reports;
 use super::values;
@@ -54,6 +53,8 @@ pub struct Args {
     cache: Option<PathBuf>,
     #[command(flatten)]
     driving: DriverFlags,
+    #[command(flatten)]
+    refereeing: RefereeFlags,
     /// Run builds and drivers with your own rights and environment
     #[arg(long, conflicts_with = "require_sandbox", help_heading = "Sandbox")]
     no_sandbox: bool,
@@ -84,6 +85,7 @@ impl Args {
     fn settings(&self, config: &Config) -> Result<Settings> {
         let mut settings = self.verifying.settings(config);
         self.driving.apply_to(&mut settings);
+        self.refereeing.apply_to(&mut settings, config)?;
         settings.execution.driver = self.run.clone().map(CommandLine::here);
         settings.execution.build_timeout = self.build_timeout;
         settings.execution.no_build = self.no_build;

@@ -197,3 +197,28 @@ pub struct KnownFailureFlags {
     #[arg(long)]
     pub update_known_failures: bool,
 }
+
+#[derive(Args)]
+#[command(next_help_heading = "Referee")]
+pub struct RefereeFlags {
+    /// Talks with the driver, and exits 42 to accept or 43 to reject. It gets the input file, the expected output and a folder for messages
+    #[arg(long, value_name = "CMD", value_hint = ValueHint::CommandString)]
+    pub referee: Option<String>,
+    /// Once the referee accepts, stop a driver that still runs, and let it pass
+    #[arg(long)]
+    pub stop_driver: bool,
+    /// Give the driver and its referee a network of their own, with only 127.0.0.1
+    #[arg(long)]
+    pub loopback: bool,
+    /// The referee's own time for one case [default: --timeout and 10 more]
+    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
+    pub referee_timeout: Option<Duration>,
+}
+
+/// For the commands that start no referee.
+#[derive(Args)]
+pub struct RefereedCaseFlags {
+    /// The cases are this referee's, and so need no outputs
+    #[arg(long, value_name = "CMD", value_hint = ValueHint::CommandString, help_heading = "Comparing")]
+    pub referee: Option<String>,
+}

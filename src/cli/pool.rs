@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::config::Config;
 use super::console::{Bar, Stream};
-use super::flags::{ClassFlags, VerifyingFlags};
+use super::flags::{ClassFlags, RefereedCaseFlags, VerifyingFlags};
 use crate::engine::Engine;
 use crate::jobs::pool::{self, Exported};
 use crate::report::page::{Page, Tone};
@@ -24,6 +24,8 @@ pub struct Args {
     out: Option<PathBuf>,
     #[command(flatten)]
     verifying: VerifyingFlags,
+    #[command(flatten)]
+    refereed: RefereedCaseFlags,
 }
 
 impl Args {
@@ -50,6 +52,7 @@ impl Args {
 
     fn export(&self, config: &Config, out: &Path) -> Result<Exported> {
         let mut settings = self.verifying.settings(config);
+        settings.suite.is_refereed = self.refereed.referee.is_some();
         settings.class = self.class.settings(config);
         self.class.suites.apply_to(&mut settings, config, false)?;
         let bar = Bar::new();

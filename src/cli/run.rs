@@ -6,7 +6,7 @@ use clap::ValueHint;
 
 use super::config::Config;
 use super::console::Bar;
-use super::flags::{CaseFlags, DriverFlags, EngineFlags, KnownFailureFlags};
+use super::flags::{CaseFlags, DriverFlags, EngineFlags, KnownFailureFlags, RefereeFlags};
 use super::live::LiveFailures;
 use super::publish::Reports;
 use super::values;
@@ -50,6 +50,8 @@ pub struct Args {
     #[command(flatten)]
     driving: DriverFlags,
     #[command(flatten)]
+    refereeing: RefereeFlags,
+    #[command(flatten)]
     engine: EngineFlags,
     #[command(flatten)]
     known: KnownFailureFlags,
@@ -81,6 +83,7 @@ impl Args {
     fn settings(&self, config: &Config) -> Result<Settings> {
         let mut settings = self.engine.settings(config, self.oracle.as_deref());
         self.driving.apply_to(&mut settings);
+        self.refereeing.apply_to(&mut settings, config)?;
         let asked: Vec<&String> = if self.driver.is_empty() {
             config.drivers.keys().collect()
         } else {

@@ -9,14 +9,14 @@ use anyhow::{Context, Result, ensure};
 use super::config::Config;
 use super::flags::{
     CaseFlags, ClassFlags, ComparingFlags, DriverFlags, EngineFlags, EqualityFlags,
-    KnownFailureFlags, LayoutFlags, ReadingFlags, VerifyingFlags,
+    KnownFailureFlags, LayoutFlags, ReadingFlags, RefereeFlags, VerifyingFlags,
 };
 use crate::class::ClassSource;
 use crate::jobs::destinations::Destinations;
 use crate::jobs::gates::KnownFailureGate;
 use crate::json::Rules;
 use crate::settings::{
-    ClassSettings, CommandLine, ComparisonSettings, Glob, LayoutSettings, Settings,
+    ClassSettings, CommandLine, ComparisonSettings, Glob, LayoutSettings, RefereeSettings, Settings,
 };
 use crate::suite::{self, Suite};
 use crate::{interrupt, process, text};
@@ -161,6 +161,28 @@ impl DriverFlags {
         settings.execution.memory = self.memory;
         settings.comparison.strict_stderr = self.strict_stderr;
         settings.comparison.ignore_exit_code = self.ignore_exit_code;
+    }
+}
+
+impl RefereeFlags {
+    pub fn apply_to(&self, settings: &mut Settings, config: &Config) -> Result<()> {
+        let Some(command) = command_line(config, "referee", self.referee.as_deref()) else {
+            for (flag, is_set) in [("loopback", self.loopback), ("stop-driver", self.stop_driver)] {
+                ensure!(!is_set || config.supplies(flag), "--{flag} needs --referee CMD");
+            }
+            return Ok(());
+        };
+        let timeout = self
+            .referee_timeout
+            .unwrap_or(RefereeSettings::usual_timeout(settings.execution.timeout));
+        settings.execution.referee = Some(RefereeSettings {
+            command,
+            timeout,
+            stop_driver: self.stop_driver,
+            loopback: self.loopback,
+        });
+        settings.suite.is_refereed = true;
+        Ok(())
     }
 }
 

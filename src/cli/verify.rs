@@ -5,7 +5,7 @@ use anyhow::Result;
 
 use super::config::Config;
 use super::console::Bar;
-use super::flags::{CaseFlags, KnownFailureFlags, VerifyingFlags};
+use super::flags::{CaseFlags, KnownFailureFlags, RefereedCaseFlags, VerifyingFlags};
 use super::publish::Reports;
 use crate::engine::Engine;
 use crate::jobs::verify::Verify;
@@ -26,6 +26,8 @@ pub struct Args {
     against: Vec<PathBuf>,
     #[command(flatten)]
     verifying: VerifyingFlags,
+    #[command(flatten)]
+    refereed: RefereedCaseFlags,
     #[command(flatten)]
     known: KnownFailureFlags,
     /// Fail if a team has fewer valid cases
@@ -48,6 +50,7 @@ impl Args {
 
     fn verify(&self, config: &Config) -> Result<Report> {
         let mut settings = self.verifying.settings(config);
+        settings.suite.is_refereed = self.refereed.referee.is_some();
         self.cases.apply_to(&mut settings, config)?;
         settings.suite.min_cases = self.min_cases;
         let bar = Bar::new();

@@ -9,6 +9,7 @@ mod case_files;
 mod invocation;
 mod line_up;
 mod program;
+mod refereed;
 pub mod serving;
 mod unstartable;
 
@@ -23,6 +24,8 @@ pub use invocation::Invocation;
 pub use line_up::{LineUp, Seat};
 use program::ProgramDriver;
 pub use program::{execute, locate};
+use refereed::RefereedDriver;
+pub use refereed::{Referee, Refereed, loopback_notice};
 use serving::ServingDriver;
 pub use unstartable::NoSession;
 
@@ -70,12 +73,14 @@ pub trait Session {
 pub struct Request<'a> {
     pub case: &'a Case,
     pub input: &'a Document,
+    /// For a referee.
+    pub expected: Option<&'a Document>,
     pub isolation: Isolation,
 }
 
 impl<'a> Request<'a> {
     pub fn new(case: &'a Case, input: &'a Document) -> Self {
-        Self { case, input, isolation: Isolation::Shared }
+        Self { case, input, expected: None, isolation: Isolation::Shared }
     }
 }
 
@@ -109,6 +114,7 @@ pub enum Response {
     },
     /// A built-in driver knows its protocol, and says where the input breaks it.
     Objected(Vec<Finding>),
+    Refereed(Box<Refereed>),
 }
 
 /// The driver of the game at this index in [`GAMES`].
@@ -119,6 +125,9 @@ pub fn built_in(game: usize) -> &'static dyn Driver {
 }
 
 fn resolve(command: &CommandLine, settings: &ExecutionSettings) -> Result<Box<dyn Driver>> {
+    if let Some(referee) = &settings.referee {
+        return Ok(Box::new(RefereedDriver::new(command, referee, settings)?));
+    }
     if let Some(game) = command.text.strip_prefix(BUILT_IN) {
         return Ok(Box::new(BuiltInDriver::named(game, command.label())?));
     }

@@ -89,9 +89,17 @@ impl<'a> Engine<'a> {
 
     /// Fails if some case expects nothing, and nothing could judge the replies to it.
     pub fn ensure_judges(&self) -> Result<()> {
+        if self.settings.suite.is_refereed {
+            let has_checker = self.settings.suites().any(|view| view.comparison.checker.is_some());
+            ensure!(!has_checker, "a referee judges the driver itself, so drop --checker");
+            return Ok(());
+        }
         for view in self.settings.suites().filter(|view| view.layout.unpaired == Unpaired::Run) {
             let has_judge = view.comparison.checker.is_some() || self.oracle.is_some();
-            ensure!(has_judge, "--unpaired run needs a --checker to judge the replies");
+            ensure!(
+                has_judge,
+                "--unpaired run needs a --checker or a --referee to judge the replies"
+            );
         }
         Ok(())
     }

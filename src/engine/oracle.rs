@@ -29,6 +29,7 @@ impl OracleRuling {
             Response::Replied { replies, .. } => return Self::Replies(replies),
             Response::Objected(objections) => return Self::Refused(objections),
             Response::Ran(execution) => execution,
+            Response::Refereed(_) => unreachable!("an oracle has no referee"),
         };
         let what_happened = match &execution.ending {
             Ending::Exited(0) => {

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 use super::scheduler::Attempt;
 use crate::driver::Response;
 use crate::interrupt;
-use crate::process::Ending;
+use crate::process::{DialogueOutcome, Ending};
 
 /// Once this many second tries in a row have failed as the first did, the rest are believed. A
 /// driver that always hangs would otherwise cost a whole timeout a case, one after the other.
@@ -17,9 +17,18 @@ const CONFIRMATIONS: usize = 3;
 /// process, not only the hog, and a shell reports that as an exit code.
 pub fn may_be_load(response: &Response) -> bool {
     const KILLED_IN_SHELL: i32 = 128 + libc::SIGKILL;
-    let Response::Ran(execution) = response else { return false };
+    let ending = match response {
+        Response::Ran(execution) => &execution.ending,
+        Response::Refereed(refereed) => match &refereed.dialogue.outcome {
+            DialogueOutcome::DriverFailed(ending) | DialogueOutcome::RefereeFailed(ending) => {
+                ending
+            }
+            DialogueOutcome::Accepted | DialogueOutcome::Rejected => return false,
+        },
+        Response::Replied { .. } | Response::Objected(_) => return false,
+    };
     matches!(
-        execution.ending.of_process(),
+        ending.of_process(),
         Ending::TimedOut | Ending::Signalled(libc::SIGKILL) | Ending::Exited(KILLED_IN_SHELL)
     )
 }

@@ -198,7 +198,8 @@ impl<'a> Worker<'a> {
         let mut was_shared = false;
         if let (Some(oracle), Some(input)) = (oracle, &examined.fixture.input) {
             let ruling;
-            (ruling, was_shared) = self.ask_once(oracle, Request { case, input, isolation });
+            (ruling, was_shared) =
+                self.ask_once(oracle, Request { isolation, ..Request::new(case, input) });
             examined.take_ruling(case, ruling);
         }
 
@@ -225,7 +226,10 @@ impl<'a> Worker<'a> {
         is_known: impl Fn(&CaseResult) -> bool,
     ) -> Tested {
         let judge = self.engine.judge(&loaded.case);
-        let request = Request::new(&loaded.case, &loaded.input);
+        let request = Request {
+            expected: Some(&loaded.expected),
+            ..Request::new(&loaded.case, &loaded.input)
+        };
         let (mut response, sharing) = self.run(driver, request);
         let mut judged = judge.verdict(driver.name(), loaded, &response);
         let first = judged.result.verdict;

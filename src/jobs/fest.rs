@@ -13,7 +13,7 @@ use crate::class::selection::Selection;
 use crate::class::standing::CountedCase;
 use crate::class::teams::Class;
 use crate::class::{ClassSource, Member, marks, unjudged};
-use crate::driver::RecordName;
+use crate::driver::{RecordName, Referee, loopback_notice};
 use crate::engine::{Cell, Engine, Row};
 use crate::interrupt;
 use crate::outcome::{Command, Grading, Marks, Report, Shard, Team};
@@ -47,6 +47,12 @@ impl Fest<'_> {
         self.venue.destinations.spare_class(&class)?;
         if settings.execution.sandbox.is_some() {
             report.notices.extend(scratch::sandbox_notice(self.venue.require_sandbox)?);
+        }
+        if let Some(referee) = &settings.execution.referee {
+            scratch.referee = Some(Referee::new(referee, &settings.execution)?);
+            report
+                .notices
+                .extend(loopback_notice(&settings.execution, self.venue.require_sandbox)?);
         }
         scratch.confine(&class, self.source.root, &settings.execution)?;
 
@@ -88,6 +94,9 @@ impl Fest<'_> {
     fn private_paths(&self) -> Vec<PathBuf> {
         let mut private = self.source.staff_folders();
         private.extend_from_slice(&self.venue.private);
+        if let Some(referee) = &self.engine.settings.execution.referee {
+            private.extend(Referee::own_files(&referee.command));
+        }
         private.extend(self.venue.cache.map(PathBuf::from));
         private
     }

@@ -12,6 +12,7 @@ use crate::class::standing::Standings;
 use crate::class::teams::Class;
 use crate::engine::Engine;
 use crate::settings::ClassSettings;
+use crate::suite::Expect;
 use crate::suite::fixture::LoadedCase;
 use crate::{files, interrupt, suite, text};
 
@@ -27,7 +28,9 @@ pub fn export(engine: &Engine, source: &ClassSource, out: &Path) -> Result<Expor
     standings.counted.retain(|case| !case.is_capped);
     let unfit = standings
         .counted
-        .extract_if(.., |case| !case.loaded.has_output() || !case.loaded.alternatives.is_empty())
+        .extract_if(.., |case| {
+            case.loaded.case.expect == Expect::Rejection || !case.loaded.alternatives.is_empty()
+        })
         .count();
     if unfit > 0 {
         let cases = text::count(unfit, "case");
@@ -74,5 +77,8 @@ fn write_pair(folder: &Path, number: usize, loaded: &LoadedCase) -> io::Result<(
     let [input, output] = suite::pair_names(number, loaded.expected.form.extension());
     std::fs::create_dir_all(folder)?;
     files::create(&folder.join(input), loaded.input.bytes())?;
-    files::create(&folder.join(output), loaded.expected.bytes())
+    if loaded.has_output() {
+        files::create(&folder.join(output), loaded.expected.bytes())?;
+    }
+    Ok(())
 }

@@ -43,6 +43,7 @@ pub fn examine_suite<T: Send + Sync>(
     let mut games = FolderGames::unused(suite, engine.settings.suite.max_fixture);
     let (cases, oracle) = match engine.oracle() {
         Some(oracle) => (examine_all(&games)?, Some(oracle.name().to_string())),
+        None if engine.settings.suite.is_refereed => (examine_all(&games)?, None),
         None => (games.elect_during(examine_all)?, games.name()),
     };
     let mut notices = suite.notices.clone();

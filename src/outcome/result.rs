@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Difference, Drawing, is_default};
 use crate::json::Excerpt;
 use crate::plain::TextDiff;
+use crate::process::{Ending, Speaker, Transcript};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -59,6 +60,11 @@ pub struct Detail {
     /// The input of a case in a table, which has no file to open.
     #[serde(skip_serializing_if = "is_default")]
     pub input: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub dialogue: Option<Transcript>,
+    /// A referee's words that the driver's author must not see.
+    #[serde(skip_serializing_if = "is_default")]
+    pub staff_message: String,
     /// Where stdout stopped being JSON.
     #[serde(skip_serializing_if = "is_default")]
     pub source: Option<Excerpt>,
@@ -145,10 +151,21 @@ impl CaseResult {
         self.message = message.into();
     }
 
+    pub fn note_ending(&mut self, ending: &Ending) {
+        match *ending.of_process() {
+            Ending::Exited(code) => self.detail_mut().exit_code = Some(code),
+            Ending::Signalled(signal) => self.detail_mut().signal = Some(signal),
+            _ => {}
+        }
+    }
+
     /// The same for failures that read the same, whatever their case. A mismatch has none.
     pub fn generic_failure(&self) -> Option<(Verdict, &str, &str)> {
         let is_about_case =
-            matches!(self.verdict, Verdict::Pass | Verdict::Mismatch | Verdict::BadFixture);
+            matches!(self.verdict, Verdict::Pass | Verdict::Mismatch | Verdict::BadFixture)
+                || self.detail().dialogue.as_ref().is_some_and(|dialogue| {
+                    dialogue.turns.iter().any(|turn| turn.speaker == Speaker::Driver)
+                });
         if is_about_case { None } else { Some((self.verdict, &self.message, &self.stderr)) }
     }
 }

@@ -1,7 +1,5 @@
 //! One child process with its limits, the signals that end a run, and the sandbox.
 
-#![allow(dead_code, unused_imports)]
-
 mod activity;
 mod child;
 mod connections;
@@ -35,7 +33,7 @@ pub use pump::execute;
 use rustix::process::Resource;
 use serde::{Deserialize, Serialize};
 pub use server::{Answer, Remains, Server, ServerLimits};
-pub use transcript::{Speaker, Transcript, Turn};
+pub use transcript::{Speaker, Transcript};
 #[cfg(not(target_os = "linux"))]
 use without_linux as native;
 
@@ -132,7 +130,8 @@ impl Ending {
 /// The most children that can run at once without running out of file descriptors.
 pub fn most_children() -> usize {
     let files = rustix::process::getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
-    (files.saturating_sub(16) / 10).clamp(1, 1024) as usize
+    // A dialogue holds the most: 12, and more while its sides start.
+    (files.saturating_sub(16) / 16).clamp(1, 1024) as usize
 }
 
 /// A guard of the sandbox that this system cannot enforce.

@@ -28,6 +28,7 @@ pub fn in_full(page: &mut Page, result: &CaseResult, names_driver: bool) {
 }
 
 pub fn how_to_repeat(page: &mut Page, result: &CaseResult) {
+    page.quote("for staff", &result.detail().staff_message, 12);
     page.quote("input", &result.detail().input, 12);
     page.field("rerun", &result.detail().rerun);
 }
@@ -66,6 +67,9 @@ pub fn body(page: &mut Page, result: &CaseResult) {
     let diff_shows_stdout = !result.differences.is_empty() || detail.text_diff.is_some();
     if !diff_shows_stdout && !snippet_shows_stdout {
         page.quote("stdout", &result.stdout, 6);
+    }
+    if let Some(transcript) = &detail.dialogue {
+        super::dialogue::show(page, transcript);
     }
     page.quote("stderr", &result.stderr, 18);
     if detail.unconfirmed {

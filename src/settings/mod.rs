@@ -53,6 +53,7 @@ pub struct ExecutionSettings {
     pub no_build: bool,
     pub build_timeout: Duration,
     pub sandbox: Option<SandboxSettings>,
+    pub referee: Option<RefereeSettings>,
     /// The variables that reach a driver.
     #[serde(serialize_with = "identity::variables")]
     pub environment: Environment,
@@ -65,6 +66,16 @@ pub struct SandboxSettings {
     pub allow_read: Vec<PathBuf>,
     #[serde(serialize_with = "identity::paths")]
     pub allow_write: Vec<PathBuf>,
+}
+
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct RefereeSettings {
+    pub command: CommandLine,
+    /// The referee's own time in one dialogue.
+    pub timeout: Duration,
+    pub stop_driver: bool,
+    pub loopback: bool,
 }
 
 /// All that can change the verdict on what a driver did.
@@ -91,6 +102,8 @@ pub struct SuiteSettings {
     /// With none, the built-in game that fits.
     pub oracle: Option<CommandLine>,
     pub validator: Option<CommandLine>,
+    /// The cases are a referee's, so they need no outputs, and no built-in game is theirs.
+    pub is_refereed: bool,
     pub max_fixture: u64,
     pub min_cases: Option<usize>,
     #[serde(flatten)]
@@ -115,6 +128,10 @@ pub struct ClassSettings {
 }
 
 impl ExecutionSettings {
+    pub fn has_loopback(&self) -> bool {
+        self.referee.as_ref().is_some_and(|referee| referee.loopback)
+    }
+
     pub fn limits(&self) -> Limits {
         Limits { timeout: self.timeout, max_output: self.max_output }
     }
@@ -122,7 +139,21 @@ impl ExecutionSettings {
     /// The staff's own programs, an oracle or a checker, have the limits on time and output alone.
     pub fn for_trusted_programs(&self) -> Self {
         let environment = Environment::inherited();
-        Self { memory: None, feed: Feed::Verbatim, sandbox: None, environment, ..self.clone() }
+        Self {
+            memory: None,
+            feed: Feed::Verbatim,
+            sandbox: None,
+            referee: None,
+            environment,
+            ..self.clone()
+        }
+    }
+}
+
+impl RefereeSettings {
+    /// For drivers that have this long.
+    pub fn usual_timeout(driver_timeout: Duration) -> Duration {
+        driver_timeout + Duration::from_secs(10)
     }
 }
 
@@ -151,12 +182,14 @@ impl Default for Settings {
                 no_build: false,
                 build_timeout: Duration::from_secs(300),
                 sandbox: None,
+                referee: None,
                 environment: Environment::inherited(),
             },
             comparison: ComparisonSettings::default(),
             suite: SuiteSettings {
                 oracle: None,
                 validator: None,
+                is_refereed: false,
                 max_fixture: 16 << 20,
                 min_cases: None,
                 layout: LayoutSettings::default(),

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::ids::IdGlob;
 use super::name::{FixtureName, Half};
 use super::{Case, Expect, Form, Origin, Suite, output_for, pattern};
-use crate::settings::{LayoutSettings, Unpaired};
+use crate::settings::{Compare, LayoutSettings, Unpaired};
 use crate::{paths, text};
 
 /// `is_whole` says that these are all of the suite's cases, and not those beneath some paths.
@@ -44,6 +44,20 @@ fn skip_unpaired(suite: &mut Suite, is_whole: bool) -> Result<()> {
     }
     suite.retain(|case| !case.is_unpaired());
     Ok(())
+}
+
+/// A referee needs no output. What it reads need not be JSON, unless its name or `compare` says so.
+pub fn leave_to_referee(suite: &mut Suite, compare: Option<Compare>) {
+    for case in &mut suite.cases {
+        if case.is_unpaired() {
+            case.expect = Expect::Unstated;
+        }
+        let is_json =
+            case.output.as_deref().unwrap_or(case.file()).extension() == Some("json".as_ref());
+        if compare.is_none() && !is_json && case.row().is_none() {
+            case.compare_as(Compare::Text);
+        }
+    }
 }
 
 fn pair_with_outputs(suite: &mut Suite, template: Option<&str>) {

@@ -17,7 +17,15 @@ pub fn gather(paths: &[PathBuf], settings: &Settings) -> Result<Suite> {
     let mut parts = Vec::new();
     let mut unclaimed = paths.to_vec();
     for view in settings.named_suites().filter(|view| view.layout.files.is_some()) {
-        let found = locate(Locator { view, takes_any_path: false, may_guess: true }, paths)?;
+        let found = locate(
+            Locator {
+                view,
+                is_refereed: settings.suite.is_refereed,
+                takes_any_path: false,
+                may_guess: true,
+            },
+            paths,
+        )?;
         unclaimed.retain(|path| !found.claimed.contains(path));
         parts.push((view, found));
     }
@@ -25,7 +33,15 @@ pub fn gather(paths: &[PathBuf], settings: &Settings) -> Result<Suite> {
         let view = settings.unnamed_suite();
         parts.push((
             view,
-            locate(Locator { view, takes_any_path: true, may_guess: true }, &unclaimed)?,
+            locate(
+                Locator {
+                    view,
+                    is_refereed: settings.suite.is_refereed,
+                    takes_any_path: true,
+                    may_guess: true,
+                },
+                &unclaimed,
+            )?,
         ));
     }
     Ok(join(parts))
@@ -36,16 +52,40 @@ pub fn gather_picked<'a>(
     paths: &[PathBuf],
     settings: &'a Settings,
 ) -> Result<Vec<(SuiteView<'a>, Suite)>> {
-    let part =
-        |view| Ok((view, locate(Locator { view, takes_any_path: true, may_guess: true }, paths)?));
+    let part = |view| {
+        Ok((
+            view,
+            locate(
+                Locator {
+                    view,
+                    is_refereed: settings.suite.is_refereed,
+                    takes_any_path: true,
+                    may_guess: true,
+                },
+                paths,
+            )?,
+        ))
+    };
     settings.named_suites().map(part).collect()
 }
 
 /// A team's cases: in the layout of the suites that were picked, if it has any such.
 pub fn gather_hand_in(folder: &Path, settings: &Settings, may_guess: bool) -> Result<Suite> {
     let folder = [folder.to_owned()];
-    let part =
-        |view| Ok((view, locate(Locator { view, takes_any_path: true, may_guess }, &folder)?));
+    let part = |view| {
+        Ok((
+            view,
+            locate(
+                Locator {
+                    view,
+                    is_refereed: settings.suite.is_refereed,
+                    takes_any_path: true,
+                    may_guess,
+                },
+                &folder,
+            )?,
+        ))
+    };
     let mut parts = Vec::new();
     if settings.suite.are_picked {
         parts = settings.named_suites().map(part).collect::<Result<_>>()?;

@@ -18,6 +18,7 @@ pub struct Locator<'a> {
     pub takes_any_path: bool,
     /// See [`discover()`].
     pub may_guess: bool,
+    pub is_refereed: bool,
 }
 
 impl Locator<'_> {
@@ -41,9 +42,15 @@ impl Locator<'_> {
             (Some(files), None) => add_files(&mut suite, &in_order(files)),
             (None, _) => suite = discover(places, self.may_guess)?,
         }
+        if self.is_refereed && self.may_guess && layout.files.is_none() && suite.cases.is_empty() {
+            add_lone_inputs(&mut suite, places)?;
+        }
         suite.compare_as(comparison.compare);
         narrowing::note_matched_globs(&mut suite, layout)?;
         expectation::settle(&mut suite, layout, paths.is_empty())?;
+        if self.is_refereed {
+            expectation::leave_to_referee(&mut suite, comparison.compare);
+        }
         narrowing::narrow(&mut suite, layout)?;
         expectation::ensure_distinct_outputs(&suite)?;
         if comparison.normalize.is_some()
@@ -145,6 +152,20 @@ fn add_files(suite: &mut Suite, files: &[FoundFile]) {
         }
         suite.folders.push(paths::tidy(paths::folder_of(&siblings[0].typed)));
     }
+}
+
+/// `NAME.in` needs no `NAME.ans` to be a referee's case.
+fn add_lone_inputs(suite: &mut Suite, places: &[PathBuf]) -> Result<()> {
+    let mut files = Vec::new();
+    for place in places {
+        if place.is_dir() {
+            files.extend(pattern::matches("**/*.in", place)?.files);
+        } else if place.extension() == Some("in".as_ref()) {
+            files.push(FoundFile::at(place)?);
+        }
+    }
+    add_files(suite, &in_order(files));
+    Ok(())
 }
 
 fn folder_in_id(file: &FoundFile) -> &str {

@@ -18,6 +18,7 @@ mod kept_marks;
 mod layouts;
 mod odd_json;
 mod oracles;
+mod referees;
 mod reports;
 mod reruns;
 mod run;

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use crate::settings::{self, CommandLine, Compare, ComparisonSettings, SERVE, Settings, SuiteView};
+use crate::settings::{
+    self, CommandLine, Compare, ComparisonSettings, RefereeSettings, SERVE, Settings, SuiteView,
+};
 use crate::suite::{Case, Expect, Origin};
 use crate::{shell, text};
 
@@ -84,6 +86,18 @@ fn limit_flags(settings: &Settings) -> Vec<String> {
     }
     if execution.max_output != usual.execution.max_output {
         flags.push(format!("--max-output {}", execution.max_output));
+    }
+    if let Some(RefereeSettings { command, timeout, stop_driver, loopback }) = &execution.referee {
+        flags.push(program_flag("referee", command));
+        if *timeout != RefereeSettings::usual_timeout(execution.timeout) {
+            flags.push(format!("--referee-timeout {}", timeout.as_secs_f64()));
+        }
+        if *stop_driver {
+            flags.push("--stop-driver".into());
+        }
+        if *loopback {
+            flags.push("--loopback".into());
+        }
     }
     if let Some(memory) = execution.memory {
         flags.push(format!("--memory {memory}"));

@@ -25,7 +25,9 @@ impl Rerun {
     pub fn new(settings: &Settings) -> Self {
         let execution = &settings.execution;
         Self {
-            is_fed_plainly: execution.feed == Feed::Verbatim && execution.memory.is_none(),
+            is_fed_plainly: execution.feed == Feed::Verbatim
+                && execution.memory.is_none()
+                && execution.referee.is_none(),
             oracle_flag: settings
                 .suite
                 .oracle

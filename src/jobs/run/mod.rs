@@ -8,14 +8,14 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 pub use conclusion::conclude;
 pub use live::FailureListener;
 use live::{EarlyFailure, InOrder};
 use rayon::prelude::*;
 
 use super::verify;
-use crate::driver::{Driver, Seat};
+use crate::driver::{Driver, Seat, loopback_notice};
 use crate::engine::election::FolderGames;
 use crate::engine::{Cell, Engine, Examined, Row, Tested, Worker};
 use crate::json::Digest;
@@ -54,6 +54,11 @@ impl<'a> Run<'a> {
             self.suite.cases.iter().filter(|case| matches!(self.rows[0][case.suite], Seat::Game));
         let undriven: HashSet<&Path> =
             undriven.map(|case| paths::or_dot(&self.suite.folders[case.folder])).collect();
+        let execution = &self.engine.settings.execution;
+        ensure!(
+            undriven.is_empty() || execution.referee.is_none(),
+            "name the program to test with --driver CMD"
+        );
         let mut report = if undriven.is_empty() {
             self.run_with(&games, Some(InOrder::new(self.listener)))?
         } else {
@@ -67,6 +72,7 @@ impl<'a> Run<'a> {
             );
         }
         report.notices.extend(self.engine.leaks.take_warnings());
+        report.notices.extend(loopback_notice(execution, false)?);
         conclusion::ensure_started(&mut report)?;
         if report.gates.min_cases.is_some() && self.engine.oracle().is_none() {
             report.gates.verified_cases = Some(self.count_valid_cases()?);
@@ -134,9 +140,8 @@ impl<'a> Run<'a> {
                 .map(|driver| driver.name().clone())
                 .collect();
             report.restore_order();
-        } else if !driver_of(&self.rows[0])
-            .and_then(Driver::invocation)
-            .is_some_and(|how| how.serves)
+        } else if self.engine.settings.execution.referee.is_none()
+            && !driver_of(&self.rows[0]).and_then(Driver::invocation).is_some_and(|how| how.serves)
         {
             report.hint = serve_hint::line(&report.results);
         }

@@ -1,0 +1,89 @@
+//! The verdict on a dialogue with a referee.
+
+use super::EXCERPT;
+use crate::driver::Refereed;
+use crate::outcome::{CaseResult, Verdict, to_microseconds};
+use crate::process::{DialogueOutcome, Ending, Limits, Speaker, Transcript};
+use crate::settings::ComparisonSettings;
+use crate::text;
+
+pub struct DialogueJudge<'a> {
+    pub settings: &'a ComparisonSettings,
+    pub limits: Limits,
+    pub referee_limits: Limits,
+}
+
+impl DialogueJudge<'_> {
+    pub fn judge(
+        &self,
+        result: &mut CaseResult,
+        Refereed { dialogue, for_team, for_staff }: &Refereed,
+    ) {
+        result.seconds = to_microseconds(dialogue.seconds);
+        let said = if for_team.is_empty() {
+            String::new()
+        } else {
+            format!(": {}", text::clip(for_team, EXCERPT))
+        };
+        match &dialogue.outcome {
+            DialogueOutcome::Accepted
+                if self.settings.strict_stderr && !dialogue.driver_stderr.is_empty() =>
+            {
+                result.fail(Verdict::BadOutput, "the referee accepts, but the driver wrote to stderr, which --strict-stderr forbids");
+            }
+            DialogueOutcome::Accepted => return,
+            DialogueOutcome::Rejected => {
+                result.fail(Verdict::Mismatch, format!("the referee rejects the driver{said}"))
+            }
+            DialogueOutcome::DriverFailed(ending) => {
+                result.fail(
+                    verdict_for(ending),
+                    format!("the driver {}", ending.describe(&self.limits)),
+                );
+                result.note_ending(ending);
+                if *ending == Ending::TimedOut {
+                    result.detail_mut().help = waiting_advice(&dialogue.transcript).into();
+                }
+            }
+            DialogueOutcome::RefereeFailed(ending) => {
+                result.fail(
+                    Verdict::BadFixture,
+                    format!("the referee {}", ending.describe(&self.referee_limits)),
+                );
+                result.detail_mut().help = match ending {
+                    Ending::TimedOut => "this says nothing about the driver; --referee-timeout gives the referee more time",
+                    _ => "this says nothing about the driver; a referee exits with 42 to accept, and with 43 to reject",
+                }
+                .into();
+            }
+        }
+        result.stderr = text::excerpt(&dialogue.driver_stderr, EXCERPT).into();
+        let detail = result.detail_mut();
+        detail.dialogue = Some(dialogue.transcript.clone());
+        detail.staff_message = text::excerpt(for_staff.as_bytes(), EXCERPT);
+    }
+}
+
+fn verdict_for(ending: &Ending) -> Verdict {
+    match ending {
+        Ending::NotStarted(_) => Verdict::SpawnError,
+        Ending::TimedOut => Verdict::Timeout,
+        Ending::Flooded => Verdict::OutputLimit,
+        _ => Verdict::Crash,
+    }
+}
+
+fn waiting_advice(transcript: &Transcript) -> &'static str {
+    match transcript.turns.last() {
+        None => "neither side said anything on stdout; if the driver did print, it must flush",
+        Some(turn) if turn.speaker == Speaker::Referee => {
+            "the referee spoke last; the driver must flush what it prints, and exit when the game is over"
+        }
+        Some(turn) if !turn.text.ends_with('\n') => {
+            "the driver spoke last, and has not ended its line; print a line break, and flush"
+        }
+        Some(_) => {
+            "the driver spoke last; if it printed more it must flush, and it must exit when the game is over"
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! A driver in dialogue with a referee, which follows the interactive validators of the ICPC problem
+//! package format.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::{CaseFiles, Driver, Invocation, Request, Response, Session, locate};
+use crate::process::{self, Dialogue, DialogueOutcome, DialogueRules, Ending, Program};
+use crate::settings::{CommandLine, ExecutionSettings, RefereeSettings, SERVE};
+use crate::suite::Document;
+
+/// How much of each message file is read.
+const LONGEST_MESSAGE: u64 = 16 << 10;
+
+pub struct Referee {
+    program: Program,
+    rules: DialogueRules,
+}
+
+/// A dialogue, and what the referee wrote about it.
+pub struct Refereed {
+    pub dialogue: Dialogue,
+    pub for_team: String,
+    pub for_staff: String,
+}
+
+impl Referee {
+    pub fn new(referee: &RefereeSettings, settings: &ExecutionSettings) -> Result<Self> {
+        ensure_plain(&referee.command)?;
+        let (program, _) = locate(&referee.command, &settings.for_trusted_programs())
+            .context("cannot start the referee")?;
+        let rules = DialogueRules {
+            limits: settings.limits(),
+            referee_time: referee.timeout,
+            stop_driver: referee.stop_driver,
+            loopback: referee.loopback,
+        };
+        Ok(Self { program, rules })
+    }
+
+    /// The files that its command names, but for an interpreter that drivers may need too.
+    pub fn own_files(command: &CommandLine) -> Vec<PathBuf> {
+        let words = process::split(&command.text, &command.folder).unwrap_or_default();
+        let mut files: Vec<PathBuf> = words.iter().map(|word| command.folder.join(word)).collect();
+        if files.len() > 1 && words[0].starts_with('/') {
+            files.remove(0);
+        }
+        files.retain(|file| file.is_file());
+        files
+    }
+
+    /// The referee's files go in `private` if that is given, where no driver can read.
+    pub fn hold(&self, driver: &Program, request: Request, private: Option<&Path>) -> Refereed {
+        self.try_to_hold(driver, request, private).unwrap_or_else(|error| Refereed {
+            dialogue: Dialogue {
+                outcome: DialogueOutcome::RefereeFailed(Ending::NotStarted(format!(
+                    "cannot write its files: {error}"
+                ))),
+                seconds: 0.0,
+                driver_stderr: Vec::new(),
+                referee_stderr: Vec::new(),
+                transcript: Default::default(),
+            },
+            for_team: String::new(),
+            for_staff: String::new(),
+        })
+    }
+
+    fn try_to_hold(
+        &self,
+        driver: &Program,
+        request: Request,
+        private: Option<&Path>,
+    ) -> io::Result<Refereed> {
+        let files = CaseFiles::new(request.case, private)?;
+        let nothing = Document::printed(Vec::new(), request.case.compare.into());
+        // The format promises a path that a file's name can simply be appended to.
+        let messages = std::path::absolute(files.folder.path().join("messages/"))?;
+        std::fs::create_dir(&messages)?;
+        let arguments = [
+            files.input(request.input)?,
+            files.output(request.expected.unwrap_or(&nothing))?,
+            messages.clone(),
+        ];
+
+        let dialogue =
+            process::converse(driver, &self.program.with_arguments(&arguments), &self.rules);
+        let for_staff = [
+            read_message(messages.join("judgemessage.txt")),
+            String::from_utf8_lossy(&dialogue.referee_stderr).trim().into(),
+        ];
+        let for_staff = for_staff.join("\n").trim().into();
+        Ok(Refereed {
+            dialogue,
+            for_team: read_message(messages.join("teammessage.txt")),
+            for_staff,
+        })
+    }
+}
+
+/// Says what is unguarded where a dialogue cannot have a network of its own, or fails if it must.
+pub fn loopback_notice(settings: &ExecutionSettings, is_required: bool) -> Result<Option<String>> {
+    if !settings.has_loopback() {
+        return Ok(None);
+    }
+    let Some(reason) = process::loopback_gap() else { return Ok(None) };
+    ensure!(
+        !is_required,
+        "--require-sandbox is set, but --loopback has no network of its own here: {reason}"
+    );
+    Ok(Some(format!(
+        "--loopback has no network of its own here ({reason}), so dialogues ran one at a time, and drivers could reach this machine's services and the network"
+    )))
+}
+
+fn read_message(path: PathBuf) -> String {
+    let mut bytes = Vec::new();
+    let _ = std::fs::File::open(path)
+        .and_then(|file| file.take(LONGEST_MESSAGE).read_to_end(&mut bytes));
+    String::from_utf8_lossy(&bytes).trim().into()
+}
+
+/// Either side of a dialogue is a program that is started for it, and reads its stdin.
+pub fn ensure_plain(command: &CommandLine) -> Result<()> {
+    let text = &command.text;
+    ensure!(
+        !command.is_built_in() && !text.starts_with(SERVE) && !text.contains("{input}"),
+        "{text} cannot take part in a dialogue, for which both sides are started afresh and talk on stdin and stdout"
+    );
+    Ok(())
+}
+
+pub struct RefereedDriver {
+    name: Arc<str>,
+    program: Program,
+    invocation: Invocation,
+    referee: Referee,
+}
+
+impl RefereedDriver {
+    pub fn new(
+        command: &CommandLine,
+        referee: &RefereeSettings,
+        settings: &ExecutionSettings,
+    ) -> Result<Self> {
+        ensure_plain(command)?;
+        let (program, invocation) = locate(command, settings)?;
+        Ok(Self {
+            name: command.label().into(),
+            program,
+            invocation,
+            referee: Referee::new(referee, settings)?,
+        })
+    }
+}
+
+impl Driver for RefereedDriver {
+    fn name(&self) -> &Arc<str> {
+        &self.name
+    }
+
+    fn open(&self) -> Box<dyn Session + '_> {
+        Box::new(self)
+    }
+
+    fn invocation(&self) -> Option<&Invocation> {
+        Some(&self.invocation)
+    }
+}
+
+impl Session for &RefereedDriver {
+    fn run(&mut self, request: Request) -> Response {
+        Response::Refereed(Box::new(self.referee.hold(&self.program, request, None)))
+    }
+}

@@ -1,0 +1,86 @@
+//! Dialogues. The referee sends a number, and wants it doubled.
+
+use crate::support::*;
+
+const REFEREE: &str = r#"
+n=$(cat "$1"); echo $n; read reply
+[ $n != 13 ] || exit 1
+[ "$reply" != $((2 * n)) ] || exit 42
+echo "$reply is not twice $n" > "$3"teammessage.txt; echo "SECRET $(cat "$2")" > "$3"judgemessage.txt; exit 43"#;
+const HONEST: &str = "read n; echo $((2 * n))";
+
+fn game() -> Dir {
+    let dir = Dir::new();
+    dir.script("referee", REFEREE).write("s/1.in", "2").write("s/2.in", "3");
+    dir
+}
+
+fn run(dir: &Dir, driver: &str, flags: &str) -> Ran {
+    dir.script("driver", driver)
+        .run(&format!("run s --driver ./driver --referee ./referee {flags}"))
+}
+
+#[test]
+fn each_ending_has_its_verdict() {
+    let dir = game();
+    for (driver, flags, verdict) in [
+        (HONEST, "", "pass"),
+        ("read n; echo $((2 * n)); exit 3", "", "crash"),
+        ("read n; echo $((2 * n)); sleep 900", "--timeout 0.3", "timeout"),
+        ("read n; echo $((2 * n)); sleep 900", "--stop-driver", "pass"),
+        ("read n; echo 0; sleep 900", "--timeout 800", "mismatch"),
+        ("read n", "", "mismatch"),
+        ("kill -SEGV $$", "", "crash"),
+        ("read n; read more", "--timeout 0.3", "timeout"),
+    ] {
+        assert_eq!(
+            verdicts(&run(&dir, driver, &format!("{flags} --json -")).json()),
+            [verdict; 2],
+            "{driver}"
+        );
+    }
+    dir.write("s/2.in", "13");
+    assert_eq!(verdicts(&run(&dir, HONEST, "--json -").json()), ["pass", "bad-fixture"]);
+}
+
+#[test]
+fn a_failure_shows_the_dialogue_and_a_line_that_repeats_it() {
+    let dir = game();
+    dir.write("s/2.ans", "six");
+    let ran =
+        run(&dir, "read n; echo 4", "").says("the referee rejects the driver: 4 is not twice 3");
+    let ran = ran.says("  referee │ 3\n   driver │ 4\n").says("SECRET six");
+    let line = ran.out.lines().find_map(|line| line.strip_prefix("  rerun: ")).unwrap();
+    dir.shell(line).says("4 is not twice 3").says("0 passed, 1 failed");
+    run(&dir, "read n; read more", "--timeout 0.2").says("the referee spoke last").says("flush");
+}
+
+#[test]
+fn a_team_gets_its_own_message_and_pays_for_no_fault_of_the_referees() {
+    let dir = game();
+    dir.team("a", HONEST).team("b", "read n; echo 4").write("s/3.in", "13");
+    let flags = "--cases s --referee ./referee --cache cache --out out";
+    assert_eq!(dir.scores(flags), [50.0, 25.0]);
+    dir.run(&format!("fest class {flags}"))
+        .says("DISPUTED: 1 case")
+        .says("0 of 4 executions reused");
+    for file in
+        ["feedback.html", "results.json"].map(|name| dir.read(&format!("out/teams/b/{name}")))
+    {
+        assert!(file.contains("4 is not twice 3") && !file.contains("SECRET"));
+    }
+    let whole = timeless(dir.report("fest class --cases s --referee ./referee", 0));
+    dir.shell("for i in 1 2; do testfest fest class --cases s --referee ./referee --shard $i/2 --json $i.json; done");
+    assert_eq!(timeless(dir.report("merge 1.json 2.json", 0)), whole);
+}
+
+#[test]
+fn what_cannot_go_with_a_referee_is_refused() {
+    let dir = game();
+    dir.run("run s --referee ./referee").refuses("--driver");
+    dir.run("run s --referee ./absent --driver cat").refuses("cannot start the referee");
+    dir.run("run s --referee ./referee --driver serve:cat")
+        .refuses("cannot take part in a dialogue");
+    dir.run("run s --referee ./referee --driver cat --checker true").refuses("drop --checker");
+    dir.run("run s --driver cat --loopback").refuses("needs --referee");
+}
