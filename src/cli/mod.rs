@@ -8,6 +8,7 @@ mod driver;
 mod fest;
 mod flags;
 mod fuzz;
+mod gradebook;
 mod list;
 mod live;
 mod manual;
@@ -81,6 +82,7 @@ enum CliCommand {
     Bless(bless::Args),
     Pool(pool::Args),
     Merge(merge::Args),
+    Gradebook(gradebook::Args),
     Fuzz(fuzz::Args),
     Completions(manual::Completions),
     Man(manual::Man),
@@ -145,6 +147,7 @@ fn dispatch() -> Result<bool> {
         CliCommand::Bless(args) => args.run(&config),
         CliCommand::Pool(args) => args.run(&config),
         CliCommand::Merge(args) => args.run(&config),
+        CliCommand::Gradebook(args) => args.run(),
         CliCommand::Fuzz(args) => args.run(&config),
         CliCommand::Completions(args) => args.run(Cli::command()),
         CliCommand::Man(args) => args.run(Cli::command()),

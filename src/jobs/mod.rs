@@ -7,6 +7,7 @@ pub mod expectations;
 pub mod fest;
 pub mod fuzz;
 pub mod gates;
+pub mod gradebook;
 pub mod known_failures;
 pub mod list;
 pub mod merge;

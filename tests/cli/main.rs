@@ -12,6 +12,7 @@ mod fest;
 mod fuzz;
 mod games;
 mod gates;
+mod gradebook;
 mod hand_ins;
 mod hostile;
 mod kept_marks;

@@ -1,6 +1,6 @@
 //! Makes one report of several: joins shards, and folds regrades into the class's marks.
 
-mod regrades;
+pub(super) mod regrades;
 mod shards;
 
 use std::path::{Path, PathBuf};

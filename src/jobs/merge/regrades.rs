@@ -8,7 +8,7 @@ use crate::outcome::{CaseInfo, Report};
 use crate::text;
 
 /// Takes out the regrades, in their order. At least one part stays.
-pub fn take_from(parts: &mut Vec<Part>) -> Vec<Part> {
+pub(super) fn take_from(parts: &mut Vec<Part>) -> Vec<Part> {
     let most_teams = parts.iter().map(|part| part.report.teams.len()).max().unwrap_or(0);
     // The first reports of format 1 do not name the teams that they leave out.
     let is_regrade = |report: &Report| {
@@ -23,7 +23,7 @@ pub fn take_from(parts: &mut Vec<Part>) -> Vec<Part> {
     regrades
 }
 
-pub fn fold(class: &mut Part, regrade: Part) -> Result<()> {
+pub(super) fn fold(class: &mut Part, regrade: Part) -> Result<()> {
     if let Some(reason) = why_foreign(&regrade.report, &class.report) {
         bail!("{} cannot be folded into {}: {reason}", regrade.name, class.name);
     }
@@ -46,7 +46,7 @@ pub fn fold(class: &mut Part, regrade: Part) -> Result<()> {
 }
 
 /// Every mark rests on which cases count, so both must agree on those.
-fn why_foreign(regrade: &Report, class: &Report) -> Option<String> {
+pub fn why_foreign(regrade: &Report, class: &Report) -> Option<String> {
     const REMEDY: &str = "that changes every team's marks, so run the whole fest again";
     let (Some(ours), Some(theirs)) = (&class.grading, &regrade.grading) else {
         return Some("only a fest has marks".into());

@@ -1,0 +1,61 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use encoding_rs::Encoding;
+
+use super::console::Stream;
+use crate::jobs::gradebook::{self, Destination, StudentsFile};
+use crate::report::page::{Page, Tone};
+use crate::text;
+
+/// Put the marks of several fests in one spreadsheet, to import into Canvas or Moodle
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  testfest gradebook report-3.1 report-3.2 --csv marks.csv
+  testfest gradebook report-3.1 regrade-bravo --students canvas.csv --csv upload.csv")]
+pub struct Args {
+    /// A fest's JSON report, or its --out folder. Of two marks for a team, the later one stands
+    #[arg(value_name = "REPORT", required = true)]
+    paths: Vec<PathBuf>,
+    /// Add the marks to this CSV, which has a row for each student and a `team` column
+    #[arg(long, value_name = "FILE")]
+    students: Option<PathBuf>,
+    /// The code page of the students' file if it is not Unicode, such as windows-1250
+    #[arg(long, value_name = "NAME", value_parser = encoding)]
+    encoding: Option<&'static Encoding>,
+    /// Write the gradebook here, or to standard output with -
+    #[arg(long, value_name = "FILE")]
+    csv: PathBuf,
+}
+
+fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(name.as_bytes())
+        .ok_or("expected a name such as windows-1250, macintosh or shift_jis")
+}
+
+impl Args {
+    pub fn run(&self) -> Result<bool> {
+        let students =
+            self.students.as_deref().map(|path| StudentsFile { path, encoding: self.encoding });
+        let book = gradebook::compile(&self.paths, students)?;
+        let mut page = Page::default();
+        for warning in &book.warnings {
+            page.put(Tone::Warn, "warning: ").line(Tone::Plain, warning);
+        }
+        if self.csv == Path::new("-") || self.csv == Path::new("/dev/stdout") {
+            Stream::Out.send(|out| book.write(out))?;
+            Stream::Err.show(&page)?;
+            return Ok(true);
+        }
+        let copy = Destination::new(&self.csv, students)?.save(&book)?;
+        Stream::Err.show(&page)?;
+        let mut page = Page::default();
+        page.line(Tone::Plain, format!("wrote {}: {}", text::of_name(&self.csv), book.summary));
+        if let Some(copy) = copy {
+            page.line(Tone::Plain, format!("the earlier file is now {}", text::of_name(&copy)));
+        }
+        Stream::Out.show(&page)?;
+        Ok(true)
+    }
+}

@@ -1,0 +1,92 @@
+//! Settles which mark stands for each team and assignment.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+
+use super::fests::Fest;
+use super::{TEAM, TOTAL};
+use crate::jobs::merge::regrades::why_foreign;
+use crate::outcome::Cents;
+use crate::text;
+
+pub struct Assignment {
+    pub name: String,
+    pub full_marks: Cents,
+    pub marks: BTreeMap<Arc<str>, Cents>,
+}
+
+/// In the order of their names, with 3.2 before 3.10.
+pub fn collect(fests: &[Fest], warnings: &mut Vec<String>) -> Result<Vec<Assignment>> {
+    let mut by_name: BTreeMap<&str, Vec<&Fest>> = BTreeMap::new();
+    for fest in fests {
+        let name = &fest.assignment;
+        ensure!(
+            !name.eq_ignore_ascii_case(TEAM) && !name.eq_ignore_ascii_case(TOTAL),
+            "cannot use {}: its column would be called {name}, like one of the gradebook's own",
+            fest.name
+        );
+        by_name.entry(name).or_default().push(fest);
+    }
+    let mut assignments = Vec::new();
+    for (name, fests) in by_name {
+        check_regrades(&fests, warnings)?;
+        assignments.push(settle(name, &fests, warnings));
+        if name.contains('.') && name.ends_with('0') && name.parse::<f64>().is_ok() {
+            warnings.push(format!(
+                "a spreadsheet drops the last 0 of the heading {name}; upload the file without saving it from one"
+            ));
+        }
+    }
+    assignments.sort_by_cached_key(|assignment| text::natural_key(&assignment.name));
+    Ok(assignments)
+}
+
+/// A regrade's mark must rest on the same cases as those of the teams beside it.
+fn check_regrades(fests: &[&Fest], warnings: &mut Vec<String>) -> Result<()> {
+    for (index, regrade) in fests.iter().enumerate().filter(|(_, fest)| fest.is_regrade) {
+        // Sections of a course may each have a fest of their own.
+        let is_its_class = |class: &&&Fest| {
+            let mut teams = regrade.marks.keys().chain(&regrade.other_teams);
+            !class.is_regrade && teams.any(|team| class.marks.contains_key(team))
+        };
+        if fests[index..].iter().find(is_its_class).is_some() {
+            continue;
+        }
+        let Some(class) = fests[..index].iter().rfind(is_its_class) else {
+            warnings.push(format!(
+                "{} is only a regrade; name the whole class's report for {} before it",
+                regrade.name, regrade.assignment
+            ));
+            continue;
+        };
+        if let Some(reason) = why_foreign(&regrade.report, &class.report) {
+            bail!("the regrade {} does not fit {}: {reason}", regrade.name, class.name);
+        }
+    }
+    Ok(())
+}
+
+fn settle(name: &str, fests: &[&Fest], warnings: &mut Vec<String>) -> Assignment {
+    let mut sources: BTreeMap<&Arc<str>, &Fest> = BTreeMap::new();
+    let mut assignment =
+        Assignment { name: name.into(), full_marks: Cents::default(), marks: BTreeMap::new() };
+    for fest in fests {
+        assignment.full_marks = fest.full_marks;
+        for (team, &mark) in &fest.marks {
+            let earlier_mark = assignment.marks.insert(team.clone(), mark);
+            if let Some(earlier) = sources.insert(team, fest)
+                && earlier.is_regrade
+                && !fest.is_regrade
+                && earlier_mark != Some(mark)
+            {
+                warnings.push(format!(
+                    "the regrade of {team} in {} is not used, since {} comes after it; name it last to use it",
+                    earlier.name, fest.name
+                ));
+            }
+        }
+    }
+    assignment
+}
