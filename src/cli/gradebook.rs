@@ -39,17 +39,14 @@ impl Args {
         let students =
             self.students.as_deref().map(|path| StudentsFile { path, encoding: self.encoding });
         let book = gradebook::compile(&self.paths, students)?;
-        let mut page = Page::default();
-        for warning in &book.warnings {
-            page.put(Tone::Warn, "warning: ").line(Tone::Plain, warning);
-        }
+        let warnings = Page::of(|page| page.warnings(&book.warnings));
         if self.csv == Path::new("-") || self.csv == Path::new("/dev/stdout") {
             Stream::Out.send(|out| book.write(out))?;
-            Stream::Err.show(&page)?;
+            Stream::Err.show(&warnings)?;
             return Ok(true);
         }
         let copy = Destination::new(&self.csv, students)?.save(&book)?;
-        Stream::Err.show(&page)?;
+        Stream::Err.show(&warnings)?;
         let mut page = Page::default();
         page.line(Tone::Plain, format!("wrote {}: {}", text::of_name(&self.csv), book.summary));
         if let Some(copy) = copy {

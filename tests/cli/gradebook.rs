@@ -188,3 +188,26 @@ fn nothing_is_lost_to_the_gradebook() {
         .says("name,team,3.1,3.2,total\r\nOne,a,53.45,46.91,46.91")
         .says("total leaves out 3.1");
 }
+
+#[test]
+fn retyped_headings_and_moved_columns_are_still_found() {
+    let dir = term();
+    let ran = with_students(&dir, "TEAM,ASSIGNMENT: 3.1 (REAL),3.2 （7）,Total\nb,-,,9\n");
+    assert_eq!(
+        lines(&ran),
+        "\u{feff}TEAM,ASSIGNMENT: 3.1 (REAL),3.2 （7）,Total,total\nb,0.10,0.20,9,0.30\n"
+    );
+    with_students(&dir, "Student, team, ID, Section\nOne,b,1,S\n").says("One,1,S,b,0.10");
+    with_students(&dir, "ID,Student,team\n,Points Possible,\n1,One,b\n")
+        .says(",Points Possible,,60.00,60.00,120.00");
+}
+
+#[test]
+fn an_unclosed_quote_does_not_swallow_students() {
+    with_students(&term(), "team,name\na,\"One\nb,Two\n").refuses("quote on line 2 is not closed");
+}
+
+#[test]
+fn an_earlier_total_does_not_outlive_its_marks() {
+    with_students(&term(), "name,team,total\nOne,z,9.00\n").says("One,z,,,\r\n");
+}

@@ -18,7 +18,7 @@ pub fn arrange(
     warnings: &mut Vec<String>,
 ) -> Result<Columns> {
     // Canvas finds its own columns by position, up to Section.
-    if is_from_canvas(sheet) && sheet.headings[sheet.team_column..].iter().any(|h| h == "Section") {
+    if is_from_canvas(sheet) && has_heading(&sheet.headings[sheet.team_column..], "Section") {
         sheet.move_team_column_last();
     }
     if find(sheet, TOTAL)?.is_some() {
@@ -46,8 +46,12 @@ pub fn arrange(
 }
 
 fn is_from_canvas(sheet: &Sheet) -> bool {
-    let has = |name: &str| sheet.headings.iter().any(|heading| heading == name);
+    let has = |name: &str| has_heading(&sheet.headings, name);
     has("ID") && has("Section") && (has("Student") || has("LastName"))
+}
+
+fn has_heading(headings: &[String], name: &str) -> bool {
+    headings.iter().any(|heading| heading.trim().eq_ignore_ascii_case(name))
 }
 
 fn find(sheet: &Sheet, name: &str) -> Result<Option<usize>> {
@@ -66,14 +70,25 @@ fn find(sheet: &Sheet, name: &str) -> Result<Option<usize>> {
 /// `3.1`, also for Canvas's `3.1 (12345)` and Moodle's `Assignment: 3.1 (Real)`.
 fn title(heading: &str) -> &str {
     let heading = heading.trim().trim_start_matches('\'');
-    if let Some(item) = heading.strip_suffix(" (Real)") {
-        return item.strip_prefix("Assignment: ").unwrap_or(item);
+    if let Some((item, remark)) = split_remark(heading)
+        && remark.eq_ignore_ascii_case("Real")
+    {
+        return match item.split_once(':') {
+            Some((kind, name)) if kind.eq_ignore_ascii_case("Assignment") => name.trim(),
+            _ => item,
+        };
     }
     without_canvas_id(heading).unwrap_or(heading)
 }
 
+/// What comes before the brackets at the end, and what is in them.
+fn split_remark(heading: &str) -> Option<(&str, &str)> {
+    let (title, remark) = heading.trim().strip_suffix([')', '）'])?.rsplit_once(['(', '（'])?;
+    Some((title.trim_end(), remark))
+}
+
 pub fn without_canvas_id(heading: &str) -> Option<&str> {
-    let (title, id) = heading.trim().strip_suffix(')')?.rsplit_once(" (")?;
+    let (title, id) = split_remark(heading)?;
     if id.parse::<u64>().is_ok() { Some(title) } else { None }
 }
 

@@ -48,6 +48,7 @@ impl Sheet {
                     headings.line
                 ));
             }
+            ensure_quotes_close(&content, &below)?;
             return Self::new(headings.cells, below, separator);
         }
         bail!(
@@ -167,6 +168,16 @@ fn split(content: &str, separator: u8) -> Result<Vec<Row>> {
         }
     }
     Ok(rows)
+}
+
+/// The reader takes all that follows an open quote for one cell, and says nothing.
+fn ensure_quotes_close(content: &str, rows: &[Row]) -> Result<()> {
+    if !content.matches('"').count().is_multiple_of(2)
+        && let Some(row) = rows.iter().rfind(|row| row.cells.iter().any(|cell| cell.contains('\n')))
+    {
+        bail!("a quote on line {} is not closed", row.line);
+    }
+    Ok(())
 }
 
 /// Semicolons come with decimal commas, unless the file shows otherwise. Canvas reads no tabs.

@@ -25,7 +25,7 @@ pub fn fill(
     let mut teams_with_students = HashSet::new();
     let mut students = 0;
     for row in rows {
-        if row.cells[0].trim() == "Points Possible" {
+        if row.cells.iter().any(|cell| cell.trim() == "Points Possible") {
             fill_points_possible(row, headings, &columns, assignments, *dialect, warnings);
             continue;
         }
@@ -104,9 +104,7 @@ fn fill_points_possible(
 
 fn fill_total(row: &mut Row, columns: &Columns, dialect: Dialect) {
     let marks = columns.marks.iter().filter_map(|&column| number(&row.cells[column]));
-    if let Some(total) = sum(marks) {
-        row.cells[columns.total] = dialect.number(total);
-    }
+    row.cells[columns.total] = sum(marks).map(|total| dialect.number(total)).unwrap_or_default();
 }
 
 /// Canvas takes this row for a student's if anything else is in it.
