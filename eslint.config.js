@@ -8,7 +8,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error" } },
   {
-    files: ["templates/*.js"],
+    files: ["templates/script/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-restricted-properties": [

@@ -2,6 +2,7 @@
 
 mod feedback;
 mod model;
+mod script;
 
 use std::io::{self, Write};
 
@@ -21,10 +22,6 @@ struct IndexPage {
     summary: String,
     /// JSON with no `<` in it, so that it cannot end its script element.
     data: String,
-}
-
-impl IndexPage {
-    const SCRIPT: &str = include_str!("../../../templates/index.js");
 }
 
 /// `folders` has each team's folder under [`TEAMS`] to link to, in the report's order, or none.

@@ -1,4 +1,4 @@
-//! What the index page's script shows. Its types are mirrored at the top of `templates/index.js`.
+//! What the index page's script shows. Its types are mirrored in `templates/script/types.d.ts`.
 
 use std::borrow::Cow;
 use std::collections::HashMap;

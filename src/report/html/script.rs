@@ -1,0 +1,27 @@
+//! The index page's script. A page is one file, so its modules are joined into one.
+
+macro_rules! modules {
+    ($($name:literal),*) => {
+        [$(include_str!(concat!("../../../templates/script/", $name, ".js"))),*]
+    };
+}
+
+/// Each comes after those that it needs while it loads. They share one scope, so no two may
+/// declare the same name.
+const MODULES: &[&str] = &modules![
+    "dom", "model", "page", "list", "dialog", "views", "filter", "table", "tables", "grid",
+    "heat-map", "main"
+];
+
+pub fn joined() -> String {
+    let mut script = String::new();
+    let mut is_in_import = false;
+    for line in MODULES.iter().flat_map(|module| module.split_inclusive('\n')) {
+        if is_in_import || line.starts_with("import ") {
+            is_in_import = !line.trim_end().ends_with(';');
+        } else {
+            script += line;
+        }
+    }
+    script
+}

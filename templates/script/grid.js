@@ -1,0 +1,43 @@
+// Moving about a heat map.
+
+/** The grid is one tab stop, and arrow keys move within it.
+ * @param {HTMLElement} grid @param {HTMLElement[]} rows
+ * @param {(row: number, column: number) => void} activate */
+export function navigate(grid, rows, activate) {
+  let [row, column] = [0, 0];
+  const current = () => rows[row]?.querySelectorAll("td")[column];
+  /** @param {number} toRow @param {number} toColumn */
+  function moveTo(toRow, toColumn) {
+    const target = rows[toRow]?.querySelectorAll("td")[toColumn];
+    if (!target) return;
+    current().removeAttribute("tabindex");
+    [row, column, target.tabIndex] = [toRow, toColumn, 0];
+    target.focus();
+  }
+  current()?.setAttribute("tabindex", "0");
+  grid.addEventListener("click", ({ target }) => {
+    if (!(target instanceof HTMLTableCellElement) || target.tagName !== "TD") return;
+    moveTo(
+      rows.findIndex((line) => line === target.parentElement),
+      target.cellIndex - 1,
+    );
+    activate(row, column);
+  });
+  grid.addEventListener("keydown", (event) => {
+    /** @type {Record<string, (() => void) | undefined>} */
+    const actions = {
+      ArrowUp: () => moveTo(row - 1, column),
+      ArrowDown: () => moveTo(row + 1, column),
+      ArrowLeft: () => moveTo(row, column - 1),
+      ArrowRight: () => moveTo(row, column + 1),
+      Home: () => moveTo(row, 0),
+      End: () => moveTo(row, rows[row].childElementCount - 2),
+      Enter: () => activate(row, column),
+      " ": () => activate(row, column),
+    };
+    const action = actions[event.key];
+    if (!action || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    action();
+  });
+}

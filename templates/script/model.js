@@ -1,0 +1,43 @@
+// The report's data, and what follows from it.
+
+import { byId } from "./dom.js";
+
+export const PASSED = -1;
+export const NOT_RUN = -2;
+
+/** @type {Model} */
+export const model = JSON.parse(byId("data").textContent ?? "");
+
+export const isFest = model.command === "fest";
+export const teams = new Map(model.teams.map((team) => [team.name, team]));
+export const caught = model.cases.map(
+  (_, at) => model.drivers.filter((d) => d.results[at] >= 0).length,
+);
+/** @type {Map<string, number[]>} The cases that were run, by author. */
+export const authors = new Map();
+model.cases.forEach(({ author }, at) => {
+  if (!model.drivers.some((driver) => driver.results[at] !== NOT_RUN)) return;
+  if (!authors.has(author)) authors.set(author, []);
+  authors.get(author)?.push(at);
+});
+
+/** @param {Driver[]} drivers */
+export const names = (drivers) => drivers.map(({ name }) => name).join(", ");
+
+/** The drivers with equal keys together, the largest group first.
+ * @param {Driver[]} drivers @param {(driver: Driver) => string | number} key */
+export function gather(drivers, key) {
+  /** @type {Map<string | number, Driver[]>} */
+  const groups = new Map();
+  for (const driver of drivers) {
+    const label = key(driver);
+    groups.set(label, [...(groups.get(label) ?? []), driver]);
+  }
+  return [...groups.values()].sort((a, b) => b.length - a.length);
+}
+
+/** For each case, the drivers that failed it, gathered by what they did. */
+export const camps = model.cases.map((_, at) => {
+  const failed = model.drivers.filter(({ results }) => results[at] >= 0);
+  return gather(failed, ({ results }) => model.failures[results[at]].group);
+});

@@ -1,0 +1,92 @@
+// The tables of teams and of cases.
+
+import { link, path, toned } from "./dom.js";
+import { caseMatches, matches, onlyProblems } from "./filter.js";
+import { camps, caught, isFest, model, names } from "./model.js";
+import { table } from "./table.js";
+import { openCase, openTeam, verdict } from "./views.js";
+
+export function teamTable() {
+  /** @type {(Column<Team> | false)[]} */
+  const columns = [
+    isFest && { title: "Rank", key: (team) => team.rank },
+    {
+      title: "Team",
+      key: (team) => team.name,
+      cell: (team) => link(team.name, () => openTeam(team)),
+    },
+    isFest && {
+      title: "Score",
+      key: (team) => team.score ?? 0,
+      cell: (team) => team.score?.toFixed(2) ?? "none",
+    },
+    model.drivers.length > 0 && {
+      title: "Passed",
+      key: (team) => team.passed,
+      cell: (team) => `${team.passed}/${team.total}`,
+    },
+    {
+      title: "Valid cases",
+      key: (team) => team.valid,
+      cell: (team) => `${team.valid}/${team.cases}`,
+    },
+    isFest && {
+      title: "Note",
+      key: (team) => (team.attention.length ? "⚠\u00a0needs attention" : ""),
+    },
+  ];
+  /** @param {Team} team */
+  const hasProblem = (team) =>
+    team.passed < team.total || team.valid < team.cases || team.attention.length > 0;
+  const rows = model.teams.filter(
+    (team) => matches(team.name) && (!onlyProblems.checked || hasProblem(team)),
+  );
+  return table(
+    "teams",
+    columns.filter((column) => column !== false),
+    rows,
+  );
+}
+
+export function caseTable() {
+  const { cases } = model;
+  /** @param {number} at */
+  const isSound = (at) => ["counted", "valid"].includes(cases[at].standing);
+  /** @type {Column<number>[]} */
+  const columns = [
+    {
+      title: "Case",
+      key: (at) => cases[at].id,
+      cell: (at) => link(path(cases[at].id), () => openCase(at)),
+    },
+    { title: "Author", key: (at) => cases[at].author },
+    {
+      title: "Standing",
+      key: (at) => cases[at].standing,
+      cell: (at) => toned(isSound(at) ? "" : "warn", cases[at].standing),
+    },
+  ];
+  if (isFest) {
+    /** @param {number} at */
+    const alike = (at) => (camps[at][0]?.length > 1 ? camps[at][0] : []);
+    columns.push(
+      { title: "Drivers caught", key: (at) => caught[at] },
+      {
+        title: "Failed alike",
+        key: (at) => alike(at).length,
+        cell: (at) => (alike(at).length > 2 ? `${alike(at).length} drivers` : names(alike(at))),
+      },
+    );
+  } else if (model.drivers.length) {
+    columns.push({
+      title: "Result",
+      key: (at) => caught[at],
+      cell: (at) => verdict(model.drivers[0], at),
+    });
+  }
+  const noted = new Set(model.findings.map((note) => note.case));
+  /** @param {number} at */
+  const hasProblem = (at) => caught[at] > 0 || !isSound(at) || noted.has(cases[at].id);
+  const rows = [...cases.keys()].filter(caseMatches);
+  return table("cases", columns, onlyProblems.checked ? rows.filter(hasProblem) : rows);
+}

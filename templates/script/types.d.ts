@@ -1,0 +1,63 @@
+// The data that src/report/html/model.rs writes into the page.
+
+type Page = [tone: string, text: string][];
+
+interface Case {
+  id: string;
+  author: string;
+  standing: string;
+  files: Page;
+}
+
+interface Driver {
+  name: string;
+  results: number[];
+}
+
+interface Failure {
+  verdict: string;
+  group: number;
+  page: Page;
+}
+
+interface Note {
+  case: string;
+  team: string;
+  title: string;
+  page: Page;
+}
+
+interface Team {
+  name: string;
+  rank: number;
+  score: number | null;
+  passed: number;
+  total: number;
+  valid: number;
+  cases: number;
+  attention: string[];
+  about: Page;
+  feedback: string | null;
+}
+
+interface Model {
+  command: string;
+  standings: string;
+  notices: string[];
+  cases: Case[];
+  drivers: Driver[];
+  teams: Team[];
+  failures: Failure[];
+  findings: Note[];
+  disputes: Note[];
+}
+
+// The script's own types.
+
+type Child = Node | string;
+
+interface Column<Row> {
+  title: string;
+  key: (row: Row) => string | number;
+  cell?: (row: Row) => Child;
+}

@@ -1,0 +1,89 @@
+// What the dialog shows of a case, a team or some results.
+
+import { openDialog } from "./dialog.js";
+import { fold, hint, link, make, path, toned } from "./dom.js";
+import { list } from "./list.js";
+import { NOT_RUN, PASSED, authors, camps, caught, gather, isFest, model, names } from "./model.js";
+import { show } from "./page.js";
+
+/** @param {Driver} driver @param {number} at */
+export function verdict(driver, at) {
+  const result = driver.results[at];
+  if (result >= 0) return toned("bad", `✗ ${model.failures[result].verdict}`);
+  return result === PASSED ? toned("good", "✓ pass") : toned("dim", "not run");
+}
+
+/** @param {Driver} driver @param {number[]} cases */
+export function resultList(driver, cases) {
+  const failedFirst = [...cases].sort(
+    (a, b) => +(driver.results[b] >= 0) - +(driver.results[a] >= 0),
+  );
+  return list(failedFirst, (at, index) => {
+    const { id, files } = model.cases[at];
+    const failure = model.failures[driver.results[at]];
+    const body = () => {
+      if (!failure)
+        return [show(files) || hint("This report keeps the text of failed cases only.")];
+      const others = camps[at].find((camp) => camp.includes(driver))?.filter((d) => d !== driver);
+      const same = others?.length ? `Failed the same way: ${names(others)}. ` : "";
+      const all = isFest
+        ? hint(
+            same,
+            link("All drivers on this case", () => openCase(at)),
+          )
+        : "";
+      return [all, show(failure.page), show(files)];
+    };
+    return fold([verdict(driver, at), " ", path(id)], body, Boolean(failure) && index < 3);
+  });
+}
+
+/** Drivers that failed alike may still differ in what else they printed.
+ * @param {Driver[]} camp @param {number} at */
+function campPages(camp, at) {
+  /** @param {Driver} driver */
+  const page = (driver) => model.failures[driver.results[at]].page;
+  const variants = gather(camp, (driver) => JSON.stringify(page(driver)));
+  if (variants.length === 1) return [show(page(camp[0]))];
+  return variants.map((some, index) =>
+    fold([names(some)], () => [show(page(some[0]))], index === 0),
+  );
+}
+
+/** @param {number} at */
+export function openCase(at) {
+  const { id, standing, files } = model.cases[at];
+  const notes = [...model.disputes, ...model.findings].filter((note) => note.case === id);
+  const groups = camps[at].map((camp, index) => {
+    const who = camp.length > 1 ? ` ${camp.length} alike: ${names(camp)}` : ` ${names(camp)}`;
+    return fold([verdict(camp[0], at), who], () => campPages(camp, at), index < 3);
+  });
+  const ran = model.drivers.filter(({ results }) => results[at] !== NOT_RUN).length;
+  const tally = hint(standing, isFest && ran ? `; caught ${caught[at]} of ${ran} drivers` : "");
+  openDialog(id, tally, ...notes.map((note) => show(note.page)), ...groups, show(files));
+}
+
+/** @param {Team} team */
+export function openTeam(team) {
+  const driver = model.drivers.find(({ name }) => !isFest || name === team.name);
+  const cases = isFest ? [...authors.values()].flat() : (authors.get(team.name) ?? []);
+  const feedback = team.feedback
+    ? make("a", { href: team.feedback }, "The team's feedback page")
+    : "";
+  const findings = model.findings.filter((note) => note.team === team.name);
+  openDialog(
+    team.name,
+    feedback,
+    show(team.about),
+    noteList(findings),
+    driver ? resultList(driver, cases) : "",
+  );
+}
+
+/** @param {Note[]} notes */
+export function noteList(notes) {
+  return list(notes, (note, index) => {
+    const heading = [toned("strong", note.title), " ", path(note.case || note.team)];
+    return fold(heading, () => [show(note.page)], index < 10);
+  });
+}
