@@ -1,73 +1,27 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
-import { after, before, test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { ROOT, enlarge, launchBrowser, testfest } from "./support.js";
+import { before, test } from "node:test";
+import { ROOT, enlarge, testfest } from "./support.js";
+import {
+  button,
+  cell,
+  column,
+  dialogText,
+  focused,
+  press,
+  scratch,
+  texts,
+  visit,
+  writeClass,
+} from "./visit.js";
 
 const readJson = (file) => JSON.parse(fs.readFileSync(file, "utf8"));
 const expected = readJson(path.join(ROOT, "tests/data/example-class.json"));
 const TEAMS = Object.keys(expected.teams);
 const EXAMPLE = "example/index.html";
 
-let folder, browser;
-const scratch = (...parts) => path.join(folder, ...parts);
-
-before(async () => {
-  folder = fs.mkdtempSync(path.join(os.tmpdir(), "testfest-browser-"));
-  browser = await launchBrowser();
-  testfest(["fest", "suites/example-class", "--out", scratch("example")]);
-});
-
-after(async () => {
-  await browser?.close();
-  fs.rmSync(folder, { recursive: true, force: true });
-});
-
-/** Every visit also fails on an error in the console, or on a request for anything but a page. */
-async function visit(file, check, options = {}) {
-  const page = await browser.newPage(options);
-  const problems = [];
-  page.on("pageerror", (error) => problems.push(error.message));
-  page.on("console", (message) => message.type() === "error" && problems.push(message.text()));
-  page.on("request", (request) => {
-    const isPage = request.isNavigationRequest() && request.url().startsWith("file:");
-    if (!isPage) problems.push(`requested ${request.url()}`);
-  });
-  try {
-    await page.goto(pathToFileURL(scratch(file)).href);
-    await check(page);
-  } finally {
-    await page.close();
-    assert.deepEqual(problems, []);
-  }
-}
-
-/** Writes a class in which each team has a shell script for a driver, and one case. */
-function writeClass(name, teams) {
-  for (const [team, { script, input, output }] of Object.entries(teams)) {
-    const home = scratch(name, team, "Deliverables/3/3.1");
-    fs.mkdirSync(home, { recursive: true });
-    fs.writeFileSync(path.join(home, "run"), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
-    fs.writeFileSync(path.join(home, "input1.json"), JSON.stringify(input));
-    fs.writeFileSync(path.join(home, "output1.json"), JSON.stringify(output));
-  }
-  return scratch(name);
-}
-
-const texts = (page, selector) => page.locator(selector).allTextContents();
-const column = (page, table, nth) => texts(page, `#${table} tbody td:nth-child(${nth})`);
-const cell = (page, driver, author) =>
-  page.locator(`td[title^="${driver} failed"][title$=" by ${author}"]`);
-const button = (page, name) => page.getByRole("button", { name, exact: true });
-const dialogText = (page) => page.locator("dialog[open]").innerText();
-const focused = (page) =>
-  page.evaluate(() => document.activeElement.title || document.activeElement.textContent);
-
-async function press(page, ...keys) {
-  for (const key of keys) await page.keyboard.press(key);
-}
+before(() => testfest(["fest", "suites/example-class", "--out", scratch("example")]));
 
 test("the heat map and ranking are those worked out from the planted bugs", () =>
   visit(EXAMPLE, async (page) => {

@@ -7,12 +7,12 @@ import { chromium } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
-/** Runs $TESTFEST, or the debug build, from the repository's root. */
-export function testfest(args, expectedStatus = 0) {
+/** Runs $TESTFEST, or the debug build, by default from the repository's root. */
+export function testfest(args, expectedStatus = 0, cwd = ROOT) {
   const binary = path.resolve(ROOT, process.env.TESTFEST ?? "target/debug/testfest");
   assert(existsSync(binary), `there is no ${binary}; run cargo build, or set TESTFEST`);
   const env = { ...process.env, GITHUB_ACTIONS: undefined };
-  const options = { cwd: ROOT, env, encoding: "utf8", timeout: 300_000, maxBuffer: Infinity };
+  const options = { cwd, env, encoding: "utf8", timeout: 300_000, maxBuffer: Infinity };
   const { status, stdout, stderr } = spawnSync(binary, args, options);
   assert.equal(status, expectedStatus, `testfest ${args.join(" ")}\n${stdout}${stderr}`);
 }
