@@ -26,8 +26,9 @@ export const hint = (...children) => make("p", { class: "hint" }, ...children);
 /** A case's id, with its folders faded.
  * @param {string} id */
 export function path(id) {
-  const cut = id.lastIndexOf("/") + 1;
-  return toned("path", toned("dim", id.slice(0, cut)), id.slice(cut));
+  // The name of a case in a table follows a #, and may hold slashes of its own.
+  const cut = id.includes("#") ? id.indexOf("#") + 1 : id.lastIndexOf("/") + 1;
+  return toned("path", toned("dim", id.slice(0, cut)), make("wbr"), id.slice(cut));
 }
 
 /** Its body is made when it is first opened.
@@ -42,3 +43,7 @@ export function fold(heading, body, open) {
 /** @param {string} title @param {string} kind @param {Child[]} body */
 export const section = (title, kind, ...body) =>
   make("section", { class: kind }, make("h2", { tabindex: "-1" }, title), ...body);
+
+/** "1 case", "2 cases".
+ * @param {number} number @param {string} noun */
+export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;

@@ -1,4 +1,6 @@
-// Moving about a heat map.
+// What the heat maps share: their colours, and moving about them.
+
+import { make, toned } from "./dom.js";
 
 /** The grid is one tab stop, and arrow keys move within it.
  * @param {HTMLElement} grid @param {HTMLElement[]} rows
@@ -40,4 +42,17 @@ export function navigate(grid, rows, activate) {
     event.preventDefault();
     action();
   });
+}
+
+/** The class that colours a cell by its share of failures.
+ * @param {number} failed @param {number} ran */
+export function heat(failed, ran) {
+  if (!failed) return "heat0";
+  return failed === ran ? "heat4" : `heat${Math.ceil((3 * failed) / ran)}`;
+}
+
+export function heatKey() {
+  const shares = ["none", "≤ ⅓", "≤ ⅔", "most", "all"];
+  const key = shares.map((text, level) => toned(`heat${level}`, text));
+  return make("p", { class: "hint key" }, "Share failed ", ...key);
 }

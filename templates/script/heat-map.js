@@ -1,10 +1,10 @@
 // A fest's heat map: drivers against the authors of cases.
 
 import { openDialog } from "./dialog.js";
-import { hint, make, toned } from "./dom.js";
+import { hint, make } from "./dom.js";
 import { caseMatches, matches, onlyProblems } from "./filter.js";
-import { navigate } from "./grid.js";
-import { NOT_RUN, authors, model, teams } from "./model.js";
+import { heat, heatKey, navigate } from "./grid.js";
+import { authors, model, tally, teams } from "./model.js";
 import { resultList } from "./views.js";
 
 /** The heat map has no more columns than this, and smaller cells above DENSE. */
@@ -35,12 +35,10 @@ export function heatMap() {
   const isDense = columns.length > DENSE;
   const body = rows.map((driver) => {
     const cells = columns.map(({ author, cases }) => {
-      const failed = cases.filter((at) => driver.results[at] >= 0).length;
-      const ran = cases.filter((at) => driver.results[at] !== NOT_RUN).length;
-      const heat = failed && failed === ran ? 4 : Math.ceil((3 * failed) / (ran || 1));
+      const { ran, failed } = tally(driver, cases);
       const title = `${driver.name} failed ${failed} of ${ran} by ${author}`;
       const text = isDense ? String(failed || "·") : failed ? `${failed}/${ran}` : "✓";
-      return make("td", { class: `heat${heat}`, title }, ran ? text : "");
+      return make("td", { class: heat(failed, ran), title }, ran ? text : "");
     });
     const flag = teams.get(driver.name)?.attention.length ? "⚠ " : "";
     return make(
@@ -66,15 +64,8 @@ export function heatMap() {
     const { author, cases } = columns[column];
     openDialog(`${rows[row].name} on the cases of ${author}`, resultList(rows[row], cases));
   });
-  const key = ["none", "≤ ⅓", "≤ ⅔", "most", "all"].map((text, heat) => toned(`heat${heat}`, text));
   const cut =
     all.length > columns.length &&
     `The first ${columns.length} of ${all.length} authors; filter for others.`;
-  return make(
-    "div",
-    {},
-    cut ? hint(cut) : "",
-    make("div", { class: "scroll" }, grid),
-    make("p", { class: "hint key" }, "Share failed ", ...key),
-  );
+  return make("div", {}, cut ? hint(cut) : "", make("div", { class: "scroll" }, grid), heatKey());
 }

@@ -1,9 +1,11 @@
 // Puts the page's sections together, and redraws them when a control changes.
 
-import { byId, hint, link, make, section } from "./dom.js";
+import { byId, count, hint, link, make, path, section } from "./dom.js";
 import { caseMatches, filter, matches, onlyProblems } from "./filter.js";
 import { DENSE, heatMap, rowOrder } from "./heat-map.js";
-import { caught, isFest, model, teams } from "./model.js";
+import { list } from "./list.js";
+import { caught, groupTitle, isFest, model, teams } from "./model.js";
+import { sideBySideSections } from "./side-by-side.js";
 import { caseTable, teamTable } from "./tables.js";
 import { noteList, openTeam, resultList } from "./views.js";
 
@@ -22,34 +24,71 @@ function attention(team) {
   );
 }
 
-function render() {
+function alertSections() {
   const troubled = model.teams.filter((team) => team.attention.length && matches(team.name));
+  const notices = model.notices.map((text) => make("li", {}, text));
+  return [
+    model.disputes.length > 0 &&
+      section("Disputed cases, left out of the marks", "alert", noteList(model.disputes)),
+    notices.length > 0 && section("Warnings", "alert", make("ul", {}, ...notices)),
+    troubled.length > 0 &&
+      section("Needs attention", "alert", make("dl", {}, ...troubled.map(attention))),
+  ];
+}
+
+function findingSection() {
   const notes = model.findings.filter((note) => matches(note.case, note.team));
-  const findings = notes.length > 0 && section("Findings in the fixtures", "", noteList(notes));
-  const failed = [...model.cases.keys()].filter((at) => caught[at] > 0 && caseMatches(at));
+  return notes.length > 0 && section("Findings in the fixtures", "", noteList(notes));
+}
+
+function skippedSection() {
+  const ids = model.skipped.filter((id) => matches(id));
+  const title = `${count(model.skipped.length, "case")} skipped`;
+  const why = hint("Their table says to skip them, so they are not run and not counted.");
+  return (
+    ids.length > 0 &&
+    section(
+      title,
+      "",
+      why,
+      list(ids, (id) => make("p", {}, path(id))),
+    )
+  );
+}
+
+function festSections() {
   const guide = hint(
     "A row for each driver, a column for each author of cases. Click a cell, or use the arrow keys and Enter. ",
     make("label", {}, "Order by ", rowOrder),
   );
-  const sections = [
-    model.disputes.length > 0 &&
-      section("Disputed cases, left out of the marks", "alert", noteList(model.disputes)),
-    model.notices.length > 0 &&
-      section(
-        "Warnings",
-        "alert",
-        make("ul", {}, ...model.notices.map((text) => make("li", {}, text))),
-      ),
-    troubled.length > 0 &&
-      section("Needs attention", "alert", make("dl", {}, ...troubled.map(attention))),
-    isFest
-      ? section("Failed cases", "half", guide, heatMap())
-      : failed.length > 0 && section("Failed cases", "", resultList(model.drivers[0], failed)),
-    !isFest && findings,
-    (isFest || teams.size > 1) && section(isFest ? "Ranking" : "Teams", "half", teamTable()),
+  return [
+    section("Failed cases", "half", guide, heatMap()),
+    section("Ranking", "half", teamTable()),
     section("Cases", "", hint(model.standings), caseTable()),
-    isFest && findings,
-  ].filter((part) => part !== false);
+    findingSection(),
+  ];
+}
+
+/** Of one driver, or of none. */
+function runSections() {
+  const failed = [...model.cases.keys()].filter((at) => caught[at] > 0 && caseMatches(at));
+  return [
+    failed.length > 0 && section("Failed cases", "", resultList(model.drivers[0], failed)),
+    findingSection(),
+    teams.size > 1 && section(`${groupTitle}s`, "half", teamTable()),
+    section("Cases", "", caseTable()),
+  ];
+}
+
+function resultSections() {
+  if (model.sideBySide) return [...sideBySideSections(model.sideBySide), findingSection()];
+  return isFest ? festSections() : runSections();
+}
+
+function render() {
+  const sections = [...alertSections(), ...resultSections(), skippedSection()].filter(
+    (part) => part !== false,
+  );
   const jumps = sections.map((part) => {
     const heading = /** @type {HTMLElement} */ (part.firstChild);
     return link(heading.textContent ?? "", () => {

@@ -3,7 +3,7 @@
 import { byId } from "./dom.js";
 
 export const PASSED = -1;
-export const NOT_RUN = -2;
+const NOT_RUN = -2;
 
 /** @type {Model} */
 export const model = JSON.parse(byId("data").textContent ?? "");
@@ -41,3 +41,14 @@ export const camps = model.cases.map((_, at) => {
   const failed = model.drivers.filter(({ results }) => results[at] >= 0);
   return gather(failed, ({ results }) => model.failures[results[at]].group);
 });
+
+export const hasManyDrivers = isFest || model.sideBySide !== null;
+/** What the cases are grouped by: "Team", "Folder", "File" or "Suite". */
+export const groupTitle = model.grouping[0].toUpperCase() + model.grouping.slice(1);
+
+/** @param {Driver} driver @param {number[]} cases */
+export function tally({ results }, cases) {
+  const ran = cases.filter((at) => results[at] !== NOT_RUN).length;
+  const failed = cases.filter((at) => results[at] >= 0).length;
+  return { ran, failed, passed: ran - failed };
+}

@@ -2,21 +2,21 @@
 
 import { hint, make } from "./dom.js";
 import { paged } from "./list.js";
-import { model } from "./model.js";
 
 /** @type {Map<string, {column: number, sign: number}>} Each table's order outlives a new filter. */
-const orders = new Map(model.drivers.length ? [["cases", { column: 3, sign: -1 }]] : []);
+const orders = new Map();
 const natural = new Intl.Collator(undefined, { numeric: true });
 
-/** @template T @param {string} id @param {Column<T>[]} columns @param {T[]} rows */
-export function table(id, columns, rows) {
+/** @template T @param {string} id @param {Column<T>[]} columns @param {T[]} rows
+ * @param {{column: number, sign: number}} usualOrder */
+export function table(id, columns, rows, usualOrder = { column: 0, sign: 1 }) {
   if (!rows.length) return hint("Nothing to show.");
   const [body, footer] = [make("tbody"), make("div")];
   const classes = columns.map(({ key }) => (typeof key(rows[0]) === "number" ? "number" : ""));
   const heads = columns.map(({ title }, column) => {
     const button = make("button", { type: "button" }, title);
     button.addEventListener("click", () => {
-      const order = orders.get(id) ?? { column: 0, sign: 1 };
+      const order = orders.get(id) ?? usualOrder;
       const first = column > 0 && classes[column] ? -1 : 1;
       orders.set(id, { column, sign: order.column === column ? -order.sign : first });
       draw();
@@ -24,7 +24,7 @@ export function table(id, columns, rows) {
     return make("th", { scope: "col", class: classes[column] }, button);
   });
   function draw() {
-    const { column, sign } = orders.get(id) ?? { column: 0, sign: 1 };
+    const { column, sign } = orders.get(id) ?? usualOrder;
     const { key } = columns[column];
     const sorted = [...rows].sort((a, b) => {
       const [x, y] = [key(a), key(b)];

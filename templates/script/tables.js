@@ -1,17 +1,17 @@
 // The tables of teams and of cases.
 
-import { link, path, toned } from "./dom.js";
+import { link, toned } from "./dom.js";
 import { caseMatches, matches, onlyProblems } from "./filter.js";
-import { camps, caught, isFest, model, names } from "./model.js";
+import { camps, caught, groupTitle, isFest, model, names } from "./model.js";
 import { table } from "./table.js";
-import { openCase, openTeam, verdict } from "./views.js";
+import { caseName, openCase, openTeam, verdict } from "./views.js";
 
 export function teamTable() {
   /** @type {(Column<Team> | false)[]} */
   const columns = [
     isFest && { title: "Rank", key: (team) => team.rank },
     {
-      title: "Team",
+      title: groupTitle,
       key: (team) => team.name,
       cell: (team) => link(team.name, () => openTeam(team)),
     },
@@ -57,11 +57,11 @@ export function caseTable() {
     {
       title: "Case",
       key: (at) => cases[at].id,
-      cell: (at) => link(path(cases[at].id), () => openCase(at)),
+      cell: (at) => link(caseName(at), () => openCase(at)),
     },
-    { title: "Author", key: (at) => cases[at].author },
+    { title: model.grouping === "team" ? "Author" : groupTitle, key: (at) => cases[at].author },
     {
-      title: "Standing",
+      title: isFest ? "Standing" : "Status",
       key: (at) => cases[at].standing,
       cell: (at) => toned(isSound(at) ? "" : "warn", cases[at].standing),
     },
@@ -88,5 +88,6 @@ export function caseTable() {
   /** @param {number} at */
   const hasProblem = (at) => caught[at] > 0 || !isSound(at) || noted.has(cases[at].id);
   const rows = [...cases.keys()].filter(caseMatches);
-  return table("cases", columns, onlyProblems.checked ? rows.filter(hasProblem) : rows);
+  const order = model.drivers.length ? { column: 3, sign: -1 } : undefined;
+  return table("cases", columns, onlyProblems.checked ? rows.filter(hasProblem) : rows, order);
 }

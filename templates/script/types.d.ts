@@ -6,6 +6,7 @@ interface Case {
   id: string;
   author: string;
   standing: string;
+  mustReject: boolean;
   files: Page;
 }
 
@@ -16,6 +17,7 @@ interface Driver {
 
 interface Failure {
   verdict: string;
+  excuse: string | null;
   group: number;
   page: Page;
 }
@@ -40,8 +42,26 @@ interface Team {
   feedback: string | null;
 }
 
+interface Rate {
+  name: string;
+  hasStarted: boolean;
+  passed: number;
+  total: number;
+  perCent: string;
+  seconds: number;
+}
+
+interface SideBySide {
+  rates: Rate[];
+  hasGroups: boolean;
+  differing: number[];
+  failedByAll: number[];
+}
+
 interface Model {
   command: string;
+  grouping: "team" | "folder" | "file" | "suite";
+  skipped: string[];
   standings: string;
   notices: string[];
   cases: Case[];
@@ -50,6 +70,7 @@ interface Model {
   failures: Failure[];
   findings: Note[];
   disputes: Note[];
+  sideBySide: SideBySide | null;
 }
 
 // The script's own types.

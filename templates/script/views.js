@@ -3,14 +3,36 @@
 import { openDialog } from "./dialog.js";
 import { fold, hint, link, make, path, toned } from "./dom.js";
 import { list } from "./list.js";
-import { NOT_RUN, PASSED, authors, camps, caught, gather, isFest, model, names } from "./model.js";
+import {
+  PASSED,
+  authors,
+  camps,
+  caught,
+  gather,
+  hasManyDrivers,
+  isFest,
+  model,
+  names,
+} from "./model.js";
 import { show } from "./page.js";
 
 /** @param {Driver} driver @param {number} at */
 export function verdict(driver, at) {
   const result = driver.results[at];
-  if (result >= 0) return toned("bad", `✗ ${model.failures[result].verdict}`);
+  if (result >= 0) {
+    const { verdict, excuse } = model.failures[result];
+    return excuse ? toned("warn", `✗ ${verdict} (${excuse})`) : toned("bad", `✗ ${verdict}`);
+  }
   return result === PASSED ? toned("good", "✓ pass") : toned("dim", "not run");
+}
+
+/** A case's id, and whether its input must be rejected.
+ * @param {number} at */
+export function caseName(at) {
+  const { id, mustReject } = model.cases[at];
+  const name = path(id);
+  if (mustReject) name.append(" ", toned("tag", "must reject"));
+  return name;
 }
 
 /** @param {Driver} driver @param {number[]} cases */
@@ -19,14 +41,14 @@ export function resultList(driver, cases) {
     (a, b) => +(driver.results[b] >= 0) - +(driver.results[a] >= 0),
   );
   return list(failedFirst, (at, index) => {
-    const { id, files } = model.cases[at];
+    const { files } = model.cases[at];
     const failure = model.failures[driver.results[at]];
     const body = () => {
       if (!failure)
         return [show(files) || hint("This report keeps the text of failed cases only.")];
       const others = camps[at].find((camp) => camp.includes(driver))?.filter((d) => d !== driver);
       const same = others?.length ? `Failed the same way: ${names(others)}. ` : "";
-      const all = isFest
+      const all = hasManyDrivers
         ? hint(
             same,
             link("All drivers on this case", () => openCase(at)),
@@ -34,7 +56,7 @@ export function resultList(driver, cases) {
         : "";
       return [all, show(failure.page), show(files)];
     };
-    return fold([verdict(driver, at), " ", path(id)], body, Boolean(failure) && index < 3);
+    return fold([verdict(driver, at), " ", caseName(at)], body, Boolean(failure) && index < 3);
   });
 }
 
@@ -52,15 +74,24 @@ function campPages(camp, at) {
 
 /** @param {number} at */
 export function openCase(at) {
-  const { id, standing, files } = model.cases[at];
+  const { id, standing, mustReject, files } = model.cases[at];
   const notes = [...model.disputes, ...model.findings].filter((note) => note.case === id);
   const groups = camps[at].map((camp, index) => {
     const who = camp.length > 1 ? ` ${camp.length} alike: ${names(camp)}` : ` ${names(camp)}`;
     return fold([verdict(camp[0], at), who], () => campPages(camp, at), index < 3);
   });
-  const ran = model.drivers.filter(({ results }) => results[at] !== NOT_RUN).length;
-  const tally = hint(standing, isFest && ran ? `; caught ${caught[at]} of ${ran} drivers` : "");
-  openDialog(id, tally, ...notes.map((note) => show(note.page)), ...groups, show(files));
+  const passing = model.drivers.filter(({ results }) => results[at] === PASSED);
+  const facts = mustReject ? [standing, "its input must be rejected"] : [standing];
+  if (isFest && caught[at] + passing.length > 0)
+    facts.push(`caught ${caught[at]} of ${caught[at] + passing.length} drivers`);
+  if (model.sideBySide && passing.length) facts.push(`passed by ${names(passing)}`);
+  openDialog(
+    id,
+    hint(facts.join("; ")),
+    ...notes.map((note) => show(note.page)),
+    ...groups,
+    show(files),
+  );
 }
 
 /** @param {Team} team */

@@ -64,3 +64,27 @@ export const focused = (page) =>
 export async function press(page, ...keys) {
   for (const key of keys) await page.keyboard.press(key);
 }
+
+/** Writes two tables of text cases, and drivers that are to echo their input or reject "bad". */
+export function writeLibraries(name) {
+  const echo = (input) => ({ name: input, input, expect: JSON.stringify(input) });
+  const files = {
+    "letters.json": JSON.stringify([echo("a"), echo("b"), { ...echo("c"), skip: true }]),
+    "words.json": JSON.stringify([
+      echo("one two"),
+      { ...echo("nobody"), expect: "passes" },
+      { name: "bad", input: "bad", must_reject: true },
+    ]),
+    "testfest.toml": `files = "*s.json"
+each = ".[]"
+compare = "text"
+[drivers]
+strict = "grep -v bad"
+sloppy = "sed s/two/too/"
+absent = "./absent"
+`,
+  };
+  fs.mkdirSync(scratch(name));
+  for (const [file, text] of Object.entries(files)) fs.writeFileSync(scratch(name, file), text);
+  return scratch(name);
+}

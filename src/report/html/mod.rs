@@ -3,6 +3,7 @@
 mod feedback;
 mod model;
 mod script;
+mod side_by_side;
 
 use std::io::{self, Write};
 
@@ -33,6 +34,9 @@ pub fn index_with_links(
     let data =
         serde_json::to_string(&model::IndexModel::of(report, folders))?.replace('<', "\\u003c");
     let mut title = format!("testfest {}", report.command);
+    if report.is_matrix() {
+        title = "testfest conformance report".into();
+    }
     if let Some(grading) = &report.grading
         && let Some(assignment) = &grading.assignment
     {

@@ -5,10 +5,12 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
+use super::side_by_side::SideBySideView;
 use crate::games::{self, GAMES};
 use crate::json;
 use crate::outcome::{
-    CaseInfo, CaseResult, Command, Dispute, Excerpts, Report, Standing, Team, Verdict,
+    CaseInfo, CaseResult, Command, Dispute, Excerpts, Excuse, Grouping, Report, Standing, Team,
+    Verdict,
 };
 use crate::report::page::{Page, Tone};
 use crate::report::{boards, failure, finding, summary, terminal};
@@ -18,23 +20,29 @@ const PASSED: isize = -1;
 const NOT_RUN: isize = -2;
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct IndexModel<'a> {
     command: Command,
+    grouping: Grouping,
     standings: String,
     notices: Vec<Cow<'a, str>>,
     cases: Vec<CaseView<'a>>,
+    skipped: Vec<Cow<'a, str>>,
     drivers: Vec<DriverView<'a>>,
     teams: Vec<TeamView<'a>>,
     failures: Vec<FailureView>,
     findings: Vec<NoteView<'a>>,
     disputes: Vec<NoteView<'a>>,
+    side_by_side: Option<SideBySideView<'a>>,
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct CaseView<'a> {
     id: Cow<'a, str>,
     author: Cow<'a, str>,
     standing: String,
+    must_reject: bool,
     files: Page,
 }
 
@@ -62,6 +70,8 @@ struct TeamView<'a> {
 #[derive(Serialize)]
 struct FailureView {
     verdict: Verdict,
+    /// Why it does not fail the run.
+    excuse: Option<&'static str>,
     /// Failures of one case share it when the drivers did the same.
     group: usize,
     page: Page,
@@ -84,14 +94,17 @@ impl<'a> IndexModel<'a> {
         let is_graded = report.grading.is_some();
         Self {
             command: report.command,
+            grouping: report.grouping,
             standings: if is_graded { summary::standings(report) } else { String::new() },
             notices: notices.map(|notice| printable(notice)).collect(),
             cases: cases(report),
+            skipped: report.skipped.iter().map(|case| printable(&case.id)).collect(),
             drivers,
             teams: teams(report, folders),
             failures: failures.views,
             findings: findings(report),
             disputes: report.disputes().iter().map(dispute).collect(),
+            side_by_side: SideBySideView::of(report),
         }
     }
 }
@@ -143,7 +156,13 @@ fn case(info: &CaseInfo, is_broken: bool) -> CaseView<'_> {
         files.verbatim("expected", &excerpts.expected);
         expected_board(&mut files, excerpts);
     }
-    CaseView { id: printable(&info.id), author: printable(&info.team), standing, files }
+    CaseView {
+        id: printable(&info.id),
+        author: printable(&info.team),
+        standing,
+        must_reject: info.must_reject,
+        files,
+    }
 }
 
 fn expected_board(page: &mut Page, excerpts: &Excerpts) {
@@ -160,13 +179,17 @@ fn drivers<'a>(report: &'a Report, failures: &mut FailureStore<'a>) -> Vec<Drive
     let columns: HashMap<&str, usize> =
         report.cases.iter().map(|case| &*case.id).zip(0..).collect();
     let is_graded = report.grading.is_some();
+    let excuse = report.excuses();
     let mut drivers = Vec::new();
     for row in report.rows() {
         let mut results = vec![NOT_RUN; report.cases.len()];
         for result in row {
             let Some(&column) = columns.get(&*result.case) else { continue };
-            results[column] =
-                if result.passed() { PASSED } else { failures.add(result, !is_graded) as isize };
+            results[column] = if result.passed() {
+                PASSED
+            } else {
+                failures.add(result, excuse(result), !is_graded) as isize
+            };
         }
         let one_for_all = if report.is_matrix() { None } else { report.driver.as_deref() };
         let name = printable(one_for_all.unwrap_or(&row[0].driver));
@@ -197,6 +220,7 @@ struct Symptom<'a> {
 #[derive(PartialEq, Eq, Hash)]
 struct FailureKey<'a> {
     symptom: Symptom<'a>,
+    excuse: Option<&'static str>,
     /// Left out if the page says nothing of the case.
     case: Option<&'a str>,
     stdout: &'a str,
@@ -205,7 +229,8 @@ struct FailureKey<'a> {
 
 impl<'a> FailureStore<'a> {
     /// Gives the failure's index.
-    fn add(&mut self, result: &'a CaseResult, with_rerun: bool) -> usize {
+    fn add(&mut self, result: &'a CaseResult, excuse: Option<Excuse>, with_rerun: bool) -> usize {
+        let excuse = excuse.map(Excuse::describe);
         let is_about_case = result.generic_failure().is_none();
         let symptom = Symptom {
             verdict: result.verdict,
@@ -215,6 +240,7 @@ impl<'a> FailureStore<'a> {
         };
         let key = FailureKey {
             symptom,
+            excuse,
             case: if is_about_case || with_rerun { Some(&result.case) } else { None },
             stdout: &result.stdout,
             stderr: &result.stderr,
@@ -232,7 +258,7 @@ impl<'a> FailureStore<'a> {
         let next_group = self.groups.len();
         let group = *self.groups.entry(symptom).or_insert(next_group);
         let index = self.views.len();
-        self.views.push(FailureView { verdict: result.verdict, group, page });
+        self.views.push(FailureView { verdict: result.verdict, excuse, group, page });
         self.indexes.insert(key, index);
         index
     }

@@ -9,8 +9,19 @@ macro_rules! modules {
 /// Each comes after those that it needs while it loads. They share one scope, so no two may
 /// declare the same name.
 const MODULES: &[&str] = &modules![
-    "dom", "model", "page", "list", "dialog", "views", "filter", "table", "tables", "grid",
-    "heat-map", "main"
+    "dom",
+    "model",
+    "page",
+    "list",
+    "dialog",
+    "views",
+    "filter",
+    "table",
+    "tables",
+    "grid",
+    "heat-map",
+    "side-by-side",
+    "main"
 ];
 
 pub fn joined() -> String {

@@ -1,0 +1,145 @@
+// Several drivers under `run`: their pass rates, and the cases on which they differ.
+
+import { openDialog } from "./dialog.js";
+import { count, hint, link, make, section, toned } from "./dom.js";
+import { caseMatches, matches, onlyProblems } from "./filter.js";
+import { heat, heatKey, navigate } from "./grid.js";
+import { authors, groupTitle, model, tally } from "./model.js";
+import { table } from "./table.js";
+import { caseName, openCase, resultList, verdict } from "./views.js";
+
+/** One that could not start has no say on any case. */
+const startedDrivers = model.drivers.filter((_, row) => model.sideBySide?.rates[row].hasStarted);
+
+/** @param {string} name */
+const driverNamed = (name) => /** @type {Driver} */ (model.drivers.find((d) => d.name === name));
+
+/** @param {Rate} rate */
+function rateBar({ hasStarted, passed, total, perCent }) {
+  if (!hasStarted) return toned("bad", "did not start");
+  const filled = make("span", { style: `width: ${(100 * passed) / (total || 1)}%` });
+  return toned("rate", toned("bar", filled), toned("strong", perCent));
+}
+
+/** @param {Rate[]} rates */
+function rateTable(rates) {
+  const everyCase = [...model.cases.keys()];
+  /** @param {string} title @param {number[]} cases @returns {Column<Rate>} */
+  const passedOf = (title, cases) => ({
+    title,
+    key: ({ name }) => tally(driverNamed(name), cases).passed,
+    cell: ({ name, hasStarted }) => {
+      const { passed, ran } = tally(driverNamed(name), cases);
+      return hasStarted ? `${passed}/${ran}` : "";
+    },
+  });
+  /** @type {Column<Rate>[]} */
+  const columns = [
+    {
+      title: "Driver",
+      key: ({ name }) => name,
+      cell: ({ name }) =>
+        link(name, () => openDialog(name, resultList(driverNamed(name), everyCase))),
+    },
+    { title: "Pass rate", key: ({ passed, total }) => passed / (total || 1), cell: rateBar },
+    passedOf("Passed", everyCase),
+  ];
+  // Counted apart, so that a driver that rejects everything is plain to see.
+  const mustReject = everyCase.filter((at) => model.cases[at].mustReject);
+  if (mustReject.length) {
+    const others = everyCase.filter((at) => !model.cases[at].mustReject);
+    columns.push(passedOf("Must reject", mustReject), passedOf("Others", others));
+  }
+  columns.push({
+    title: "Time in cases",
+    key: ({ seconds }) => seconds,
+    cell: ({ seconds, hasStarted }) => (hasStarted ? `${seconds.toFixed(2)} s` : ""),
+  });
+  return table("rates", columns, rates, { column: 1, sign: -1 });
+}
+
+/** Groups are many and have long names, so they are the rows. */
+function groupMap() {
+  const named = startedDrivers.filter(({ name }) => matches(name));
+  const drivers = named.length ? named : startedDrivers;
+  const rows = [...authors]
+    .map(([group, cases]) => ({ group, cases: named.length ? cases : cases.filter(caseMatches) }))
+    .filter(({ cases }) => cases.length)
+    .filter(({ cases }) => !onlyProblems.checked || drivers.some((d) => tally(d, cases).failed));
+  if (!rows.length || !drivers.length) return hint("Nothing to show.");
+  const body = rows.map(({ group, cases }) => {
+    const cells = drivers.map((driver) => {
+      const { ran, failed, passed } = tally(driver, cases);
+      const title = `${driver.name} passed ${passed} of ${ran} in ${group}`;
+      return make(
+        "td",
+        { class: ran ? heat(failed, ran) : "", title },
+        ran ? `${passed}/${ran}` : "–",
+      );
+    });
+    return make("tr", {}, make("th", { scope: "row" }, path(group)), ...cells);
+  });
+  const heads = [groupTitle, ...drivers.map(({ name }) => name)];
+  const grid = make(
+    "table",
+    { id: "heat", class: "heat groups", role: "grid", "aria-label": "Passed cases" },
+    make("thead", {}, make("tr", {}, ...heads.map((text) => make("th", { scope: "col" }, text)))),
+    make("tbody", {}, ...body),
+  );
+  navigate(grid, body, (row, column) => {
+    const { group, cases } = rows[row];
+    openDialog(`${drivers[column].name} on ${group}`, resultList(drivers[column], cases));
+  });
+  return make("div", {}, make("div", { class: "scroll" }, grid), heatKey());
+}
+
+/** @param {string} id @param {number[]} cases */
+function verdictTable(id, cases) {
+  /** @type {Column<number>[]} */
+  const columns = [
+    {
+      title: "Case",
+      key: (at) => model.cases[at].id,
+      cell: (at) => link(caseName(at), () => openCase(at)),
+    },
+  ];
+  for (const driver of startedDrivers) {
+    columns.push({
+      title: driver.name,
+      key: (at) => model.failures[driver.results[at]]?.verdict ?? "pass",
+      cell: (at) => verdict(driver, at),
+    });
+  }
+  return table(id, columns, cases.filter(caseMatches));
+}
+
+/** @param {SideBySide} sideBySide */
+export function sideBySideSections({ rates, hasGroups, differing, failedByAll }) {
+  const guide = hint("Cases passed. Click a cell, or use the arrow keys and Enter.");
+  const listed = onlyProblems.checked ? [...differing, ...failedByAll] : [...model.cases.keys()];
+  const suite = [count(model.cases.length, "case")];
+  if (hasGroups) suite.push(` in ${count(authors.size, model.grouping)}`);
+  if (model.skipped.length) suite.push(`, and ${model.skipped.length} skipped`);
+  return [
+    section("Pass rates", "half", hint(...suite, "."), rateTable(rates)),
+    hasGroups && section(`By ${model.grouping}`, "half", guide, groupMap()),
+    differing.length > 0
+      ? section(
+          `The drivers differ on ${count(differing.length, "case")}`,
+          "",
+          verdictTable("differing", differing),
+        )
+      : section(
+          "The drivers differ on no case",
+          "",
+          hint("No case is passed by one and failed by another."),
+        ),
+    failedByAll.length > 0 &&
+      section(
+        `Every driver fails ${count(failedByAll.length, "case")}`,
+        "",
+        verdictTable("failed-by-all", failedByAll),
+      ),
+    section("All cases", "", verdictTable("cases", listed)),
+  ];
+}

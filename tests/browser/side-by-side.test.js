@@ -1,0 +1,47 @@
+import assert from "node:assert/strict";
+import { before, test } from "node:test";
+import { testfest } from "./support.js";
+import { button, column, dialogText, scratch, texts, visit, writeLibraries } from "./visit.js";
+
+let libraries;
+const run = (...args) => testfest(["run", ...args], 1, libraries);
+
+before(() => {
+  libraries = writeLibraries("libraries");
+  run("--html", scratch("matrix.html"));
+});
+
+test("each driver has its pass rate, with must-reject cases counted apart", () =>
+  visit("matrix.html", async (page) => {
+    assert.deepEqual(await column(page, "rates", 1), ["strict", "sloppy", "absent"]);
+    assert.deepEqual(await column(page, "rates", 2), ["80%", "40%", "did not start"]);
+    assert.deepEqual(await column(page, "rates", 4), ["1/1", "0/1", ""]);
+    assert.match((await column(page, "rates", 6))[0], /^\d+\.\d\d s$/);
+  }));
+
+test("the heat map has a row for each file, and leads to a diff", () =>
+  visit("matrix.html", async (page) => {
+    assert.deepEqual(await texts(page, "#heat th[scope=col]"), ["File", "sloppy", "strict"]);
+    assert.deepEqual(await texts(page, "#heat td"), ["2/2", "2/2", "0/3", "2/3"]);
+    await page.getByTitle("sloppy passed 0 of 3").click();
+    assert.match(await dialogText(page), /- 1 │ "one two"\n +\+ 1 │ "one too"/);
+  }));
+
+test("cases that divide the drivers, that all fail and that are skipped are listed", () =>
+  visit("matrix.html", async (page) => {
+    const differing = ["words.json#bad must reject", "words.json#one two"];
+    assert.deepEqual(await column(page, "differing", 1), differing);
+    assert.deepEqual(await column(page, "failed-by-all", 1), ["words.json#nobody"]);
+    assert.match(await page.locator("section").last().innerText(), /^1 case skipped[^]*#c$/);
+    await button(page.locator("#differing"), differing[1]).click();
+    assert.match(await dialogText(page), /passed by strict/);
+  }));
+
+test("outside a class, no page speaks of teams or authors", async () => {
+  run("--driver", "sloppy", "--html", scratch("alone.html"));
+  for (const file of ["matrix.html", "alone.html"]) {
+    await visit(file, async (page) => {
+      assert.doesNotMatch(await page.locator("body").ariaSnapshot(), /team|author/i);
+    });
+  }
+});
