@@ -1,5 +1,6 @@
 // Puts the page's sections together, and redraws them when a control changes.
 
+import { changeSection } from "./changes.js";
 import { byId, count, hint, link, make, path, section } from "./dom.js";
 import { caseMatches, filter, matches, onlyProblems } from "./filter.js";
 import { DENSE, heatMap, rowOrder } from "./heat-map.js";
@@ -28,6 +29,7 @@ function alertSections() {
   const troubled = model.teams.filter((team) => team.attention.length && matches(team.name));
   const notices = model.notices.map((text) => make("li", {}, text));
   return [
+    model.changes !== null && changeSection(model.changes),
     model.disputes.length > 0 &&
       section("Disputed cases, left out of the marks", "alert", noteList(model.disputes)),
     notices.length > 0 && section("Warnings", "alert", make("ul", {}, ...notices)),

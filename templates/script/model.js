@@ -52,3 +52,10 @@ export function tally({ results }, cases) {
   const failed = cases.filter((at) => results[at] >= 0).length;
   return { ran, failed, passed: ran - failed };
 }
+
+export const caseIndexes = new Map(model.cases.map(({ id }, at) => [id, at]));
+
+/** A lone driver goes by its command here, and may have another name elsewhere in the report.
+ * @param {string} name */
+export const driverNamed = (name) =>
+  model.drivers.find((driver) => driver.name === name) ?? model.drivers[0];

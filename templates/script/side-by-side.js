@@ -4,15 +4,12 @@ import { openDialog } from "./dialog.js";
 import { count, hint, link, make, section, toned } from "./dom.js";
 import { caseMatches, matches, onlyProblems } from "./filter.js";
 import { heat, heatKey, navigate } from "./grid.js";
-import { authors, groupTitle, model, tally } from "./model.js";
+import { authors, driverNamed, groupTitle, model, tally } from "./model.js";
 import { table } from "./table.js";
 import { caseName, openCase, resultList, verdict } from "./views.js";
 
 /** One that could not start has no say on any case. */
 const startedDrivers = model.drivers.filter((_, row) => model.sideBySide?.rates[row].hasStarted);
-
-/** @param {string} name */
-const driverNamed = (name) => /** @type {Driver} */ (model.drivers.find((d) => d.name === name));
 
 /** @param {Rate} rate */
 function rateBar({ hasStarted, passed, total, perCent }) {

@@ -58,6 +58,21 @@ interface SideBySide {
   failedByAll: number[];
 }
 
+interface Change {
+  case: string;
+  driver: string;
+  was: string | null;
+}
+
+interface Changes {
+  baseline: string;
+  regressions: Change[];
+  fixes: Change[];
+  added: Change[];
+  gone: string[];
+  otherFailures: Change[];
+}
+
 interface Model {
   command: string;
   grouping: "team" | "folder" | "file" | "suite";
@@ -70,6 +85,7 @@ interface Model {
   failures: Failure[];
   findings: Note[];
   disputes: Note[];
+  changes: Changes | null;
   sideBySide: SideBySide | null;
 }
 

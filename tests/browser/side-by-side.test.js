@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { before, test } from "node:test";
 import { testfest } from "./support.js";
 import { button, column, dialogText, scratch, texts, visit, writeLibraries } from "./visit.js";
@@ -44,4 +45,26 @@ test("outside a class, no page speaks of teams or authors", async () => {
       assert.doesNotMatch(await page.locator("body").ariaSnapshot(), /team|author/i);
     });
   }
+});
+
+test("a baseline's changes come first, and regressions first of them", async () => {
+  const folder = writeLibraries("changed");
+  const run = ["run", "--driver", "sloppy", "--driver", "strict"];
+  testfest([...run, "--json", scratch("main.json")], 1, folder);
+  const config = scratch("changed/testfest.toml");
+  fs.writeFileSync(config, fs.readFileSync(config, "utf8").replace("s/two/too/", "s/a/x/"));
+  const flags = ["--baseline", "../main.json", "--html", scratch("changed.html")];
+  testfest([...run, ...flags], 1, folder);
+  await visit("changed.html", async (page) => {
+    assert.deepEqual(await texts(page, "section:first-of-type :is(h3, p)"), [
+      "Regressions: 1",
+      "letters.json#a sloppy: pass → ✗ mismatch",
+      "Fixes: 1",
+      "words.json#one two sloppy: mismatch → ✓ pass",
+    ]);
+    assert.equal(
+      (await column(page, "failed-by-all", 2))[0],
+      "✗ mismatch (failed in the baseline too)",
+    );
+  });
 });

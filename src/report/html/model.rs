@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
+use super::changes::ChangesView;
 use super::side_by_side::SideBySideView;
 use crate::games::{self, GAMES};
 use crate::json;
@@ -33,6 +34,7 @@ pub struct IndexModel<'a> {
     failures: Vec<FailureView>,
     findings: Vec<NoteView<'a>>,
     disputes: Vec<NoteView<'a>>,
+    changes: Option<ChangesView<'a>>,
     side_by_side: Option<SideBySideView<'a>>,
 }
 
@@ -104,6 +106,7 @@ impl<'a> IndexModel<'a> {
             failures: failures.views,
             findings: findings(report),
             disputes: report.disputes().iter().map(dispute).collect(),
+            changes: report.changes.as_ref().map(ChangesView::of),
             side_by_side: SideBySideView::of(report),
         }
     }

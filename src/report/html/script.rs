@@ -21,6 +21,7 @@ const MODULES: &[&str] = &modules![
     "grid",
     "heat-map",
     "side-by-side",
+    "changes",
     "main"
 ];
 
