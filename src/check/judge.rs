@@ -190,7 +190,7 @@ impl Judge {
             return;
         }
         result.stdout = text::excerpt(&execution.stdout, EXCERPT).into();
-        result.stderr = text::excerpt(&execution.stderr, EXCERPT).into();
+        result.stderr = text::stderr_excerpt(&execution.stderr, EXCERPT).into();
         let advice = self.advice(result.verdict, loaded, execution);
         result.detail_mut().help.push_str(advice);
         result.note_ending(&execution.ending);

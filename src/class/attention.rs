@@ -78,7 +78,7 @@ fn was_denied(result: &CaseResult) -> bool {
 
 /// A colon and what the driver said of its failure, if it said anything.
 fn cause(result: &CaseResult) -> String {
-    text::last_line(&result.stderr, 160).map(|line| format!(": {line}")).unwrap_or_default()
+    text::cause(&result.stderr, 160).map(|line| format!(": {line}")).unwrap_or_default()
 }
 
 struct Failures<'a> {

@@ -84,7 +84,7 @@ fn run_make(workspace: &Workspace, record: &mut BuildRecord) {
     if let Some(line) = record.log.lines().map(str::trim).find(|line| line.starts_with("sudo ")) {
         warning += &format!(" (its Makefile runs `{}`)", text::clip(line, 60));
     }
-    if let Some(line) = text::last_line(&record.log, 160) {
+    if let Some(line) = text::cause(&record.log, 160) {
         warning += &format!(": {line}");
     }
     record.warnings.push(warning);

@@ -53,14 +53,14 @@ impl OracleRuling {
         };
         let mut failure =
             Finding::new(FindingKind::OracleFailed, format!("the oracle {what_happened}"), help);
-        failure.stderr = text::excerpt(&execution.stderr, EXCERPT);
+        failure.stderr = text::stderr_excerpt(&execution.stderr, EXCERPT);
         Self::Failed(failure.into())
     }
 }
 
 fn refusal(code: i32, execution: &Execution, input: &Document) -> Finding {
     let said = String::from_utf8_lossy(&execution.stderr);
-    let reason = text::last_line(&said, 200).unwrap_or(format!("it exited with code {code}"));
+    let reason = text::cause(&said, 200).unwrap_or(format!("it exited with code {code}"));
     let message = format!("{REFUSAL}{reason}");
     let mut refusal =
         Finding::new(FindingKind::InvalidInput, message, "make the input follow the protocol");
@@ -69,7 +69,7 @@ fn refusal(code: i32, execution: &Execution, input: &Document) -> Finding {
     }
     // The message holds a lone line already.
     if said.trim().contains('\n') {
-        refusal.stderr = text::excerpt(&execution.stderr, EXCERPT);
+        refusal.stderr = text::stderr_excerpt(&execution.stderr, EXCERPT);
     }
     refusal
 }

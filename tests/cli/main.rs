@@ -19,6 +19,7 @@ mod kept_marks;
 mod layouts;
 mod odd_json;
 mod oracles;
+mod pages;
 mod referees;
 mod reports;
 mod reruns;

@@ -138,7 +138,7 @@ impl<'a> ServingSession<'a> {
             }
             None => format!("it read no request within {} s", limits.start_up.as_secs_f64()),
         };
-        match error_line(&String::from_utf8_lossy(&remains.stderr)) {
+        match text::cause(&String::from_utf8_lossy(&remains.stderr), 200) {
             Some(line) => reason += &format!(": {line}"),
             None => reason += &format!("; {EXAMPLE}"),
         }
@@ -175,15 +175,6 @@ impl<'a> ServingSession<'a> {
         stderr.extend(why.as_bytes());
         Execution { stdout: output.into_bytes(), stderr, ending, seconds }
     }
-}
-
-/// Python ends with its error, but Node and Java follow theirs with a trace.
-fn error_line(stderr: &str) -> Option<String> {
-    let named = stderr.lines().rfind(|line| {
-        !line.starts_with(char::is_whitespace)
-            && (line.contains("Error") || line.contains("Exception"))
-    });
-    text::last_line(named.unwrap_or(stderr), 200)
 }
 
 /// A server that has dropped a request also exits when its input ends, but quietly.

@@ -1,0 +1,14 @@
+//! What the pages and the terminal tell a reader. `tests/browser/` tests how the pages behave.
+
+use crate::support::*;
+
+/// Dies as Node does after some debugging, with the cause far from both ends of stderr.
+const NODE_CRASH: &str = r"{ seq -f 'debug %g' 40; echo 'TypeError: x is null'
+seq -f '    at frame%g' 40; printf '\nNode.js v20.20.2\n'; } >&2; exit 1";
+
+#[test]
+fn needs_attention_quotes_the_cause() {
+    let dir = Dir::new();
+    dir.team("a", "cat").echoes("a", &[1, 2]).team("b", NODE_CRASH);
+    dir.run("fest class").says("exited with code 1: TypeError: x is null");
+}
