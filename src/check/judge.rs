@@ -19,8 +19,9 @@ use crate::suite::fixture::LoadedCase;
 use crate::suite::{Document, Expect, Form};
 use crate::text;
 
-/// How much of a failed driver's stdout, and of its stderr, a report keeps.
-pub const EXCERPT: usize = 2048;
+/// How much of a failed driver's stdout, and of its stderr, a report keeps: enough for a
+/// trace of about a hundred frames.
+pub const EXCERPT: usize = 8192;
 
 /// Of several right answers, how many a wrong one is held against for its diff.
 const MOST_EXPLAINED: usize = 20;

@@ -1,6 +1,6 @@
 //! How two streams of replies differ: each place, and the two boards side by side.
 
-use super::page::{Page, Tone, fit, width};
+use super::page::{Layout, Page, Tone, fit, width};
 use crate::json::Change;
 use crate::outcome::{Difference, Drawing, Shown};
 use crate::text;
@@ -27,7 +27,8 @@ pub fn show(
         page.line(Tone::Dim, format!("  and {}", text::count(left_out, "more difference")));
     }
     if let Some(drawing) = drawing {
-        side_by_side(page, drawing, sides);
+        page.line(Tone::Dim, format!("  reply {}: {}; * differs", drawing.reply, drawing.legend));
+        page.with_layout(Layout::Aligned, |page| side_by_side(page, drawing, sides));
     }
 }
 
@@ -55,7 +56,6 @@ fn show_one(page: &mut Page, difference: &Difference, has_context: bool) {
 fn side_by_side(page: &mut Page, drawing: &Drawing, [left, right]: [&str; 2]) {
     let widest_line = drawing.expected.iter().map(|line| width(line)).max().unwrap_or(0);
     let left_width = widest_line.max(left.len());
-    page.line(Tone::Dim, format!("  reply {}: {}; * differs", drawing.reply, drawing.legend));
     page.plain("    ").put(Tone::Good, fit(left, left_width));
     page.put(Tone::Dim, " │ ").line(Tone::Bad, right);
 

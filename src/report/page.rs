@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::text;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Tone {
     Plain,
@@ -38,8 +38,23 @@ impl std::fmt::Display for Tone {
     }
 }
 
-#[derive(Default, Serialize)]
-pub struct Page(Vec<(Tone, String)>);
+/// How a web page sets some lines. Other formats set all lines alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Layout {
+    Wrapped,
+    /// The columns line up, so the lines must not wrap.
+    Aligned,
+    /// Left out until the reader asks for it.
+    Folded,
+}
+
+#[derive(Default)]
+pub struct Page {
+    spans: Vec<(Tone, String)>,
+    /// Each layout, with the index of the span at which it starts. Only a web page has any.
+    layouts: Vec<(usize, Layout)>,
+}
 
 impl Page {
     pub fn of(write: impl FnOnce(&mut Self)) -> Self {
@@ -48,10 +63,28 @@ impl Page {
         page
     }
 
+    /// A page that folds what others leave out.
+    pub fn for_web() -> Self {
+        Self { spans: Vec::new(), layouts: vec![(0, Layout::Wrapped)] }
+    }
+
+    pub fn is_for_web(&self) -> bool {
+        !self.layouts.is_empty()
+    }
+
+    /// `write` must write whole lines.
+    pub fn with_layout(&mut self, layout: Layout, write: impl FnOnce(&mut Self)) {
+        let Some(&(_, outer)) = self.layouts.last() else { return write(self) };
+        self.layouts.push((self.spans.len(), layout));
+        write(self);
+        self.layouts.push((self.spans.len(), outer));
+    }
+
     fn push(&mut self, tone: Tone, text: &str) -> &mut Self {
-        match self.0.last_mut() {
-            Some((last, span)) if *last == tone => span.push_str(text),
-            _ => self.0.push((tone, text.to_owned())),
+        let starts_layout = self.layouts.last().is_some_and(|(at, _)| *at == self.spans.len());
+        match self.spans.last_mut() {
+            Some((last, span)) if *last == tone && !starts_layout => span.push_str(text),
+            _ => self.spans.push((tone, text.to_owned())),
         }
         self
     }
@@ -65,7 +98,7 @@ impl Page {
     }
 
     pub fn end(&mut self) {
-        if let Some((_, span)) = self.0.last_mut() {
+        if let Some((_, span)) = self.spans.last_mut() {
             span.truncate(span.trim_end_matches(' ').len());
         }
         self.push(Tone::Plain, "\n");
@@ -83,7 +116,7 @@ impl Page {
 
     /// An empty line, unless the page is empty or ends with one.
     pub fn gap(&mut self) {
-        if self.0.last().is_some_and(|(_, span)| !span.ends_with("\n\n")) {
+        if self.spans.last().is_some_and(|(_, span)| !span.ends_with("\n\n")) {
             self.end();
         }
     }
@@ -101,20 +134,46 @@ impl Page {
         }
     }
 
-    /// Somebody else's lines, set off by a bar: at most `limit` of them, from both ends.
+    /// Somebody else's lines, set off by a bar: about `limit` of them, from both ends, and the one
+    /// that names a failure's cause.
     pub fn quote(&mut self, label: &str, text: &str, limit: usize) {
         let lines: Vec<&str> = text.trim_end().lines().collect();
         if !lines.is_empty() {
             self.line(Tone::Dim, format!("  {label}:"));
         }
-        let hidden = limit / 3..(limit / 3) + lines.len().saturating_sub(limit);
-        for (index, line) in lines.iter().enumerate() {
-            if !hidden.contains(&index) {
-                self.put(Tone::Dim, "  │ ")
-                    .line(Tone::Plain, text::clip(&line.replace('\t', "    "), 300));
-            } else if index == hidden.start {
-                self.line(Tone::Dim, format!("  ┆ {} left out", text::count(hidden.len(), "line")));
+        if lines.len() <= limit {
+            return self.quote_lines(&lines);
+        }
+        let (head, rest) = lines.split_at(limit / 3);
+        let (middle, tail) = rest.split_at(lines.len() - limit);
+        self.quote_lines(head);
+        match text::cause_index(&lines) {
+            Some(cause) if (head.len()..head.len() + middle.len()).contains(&cause) => {
+                self.leave_out(&lines[head.len()..cause]);
+                self.quote_lines(&[lines[cause]]);
+                self.leave_out(&lines[cause + 1..head.len() + middle.len()]);
             }
+            _ => self.leave_out(middle),
+        }
+        self.quote_lines(tail);
+    }
+
+    fn quote_lines(&mut self, lines: &[&str]) {
+        let longest = if self.is_for_web() { usize::MAX } else { 300 };
+        for line in lines {
+            self.put(Tone::Dim, "  │ ")
+                .line(Tone::Plain, text::clip(&line.replace('\t', "    "), longest));
+        }
+    }
+
+    fn leave_out(&mut self, lines: &[&str]) {
+        // Saying that one line is left out would take as much room as the line.
+        if lines.len() <= 1 {
+            self.quote_lines(lines);
+        } else if self.is_for_web() {
+            self.with_layout(Layout::Folded, |page| page.quote_lines(lines));
+        } else {
+            self.line(Tone::Dim, format!("  ┆ {} lines left out", lines.len()));
         }
     }
 
@@ -128,19 +187,31 @@ impl Page {
     }
 
     pub fn append(&mut self, other: Self) {
-        self.0.extend(other.0);
+        self.spans.extend(other.spans);
+    }
+
+    /// A web page's spans, in runs of one layout.
+    pub fn blocks(&self) -> Vec<(Layout, &[(Tone, String)])> {
+        let mut blocks = Vec::new();
+        for (index, &(start, layout)) in self.layouts.iter().enumerate() {
+            let end = self.layouts.get(index + 1).map_or(self.spans.len(), |(next, _)| *next);
+            if start < end {
+                blocks.push((layout, &self.spans[start..end]));
+            }
+        }
+        blocks
     }
 
     pub fn spans(&self) -> &[(Tone, String)] {
-        &self.0
+        &self.spans
     }
 
     pub fn text(&self) -> String {
-        self.0.iter().map(|(_, span)| &**span).collect()
+        self.spans.iter().map(|(_, span)| &**span).collect()
     }
 
     pub fn ansi(&self) -> String {
-        self.0.iter().map(|(tone, span)| format!("{0}{span}{0:#}", tone.style())).collect()
+        self.spans.iter().map(|(tone, span)| format!("{0}{span}{0:#}", tone.style())).collect()
     }
 }
 

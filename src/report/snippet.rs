@@ -2,11 +2,15 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use super::page::{Page, Tone};
+use super::page::{Layout, Page, Tone};
 use crate::json::Excerpt;
 use crate::text;
 
 pub fn show(page: &mut Page, line: Option<usize>, source: &Excerpt) {
+    page.with_layout(Layout::Aligned, |page| draw(page, line, source));
+}
+
+fn draw(page: &mut Page, line: Option<usize>, source: &Excerpt) {
     let [before, culprit, after] = [&source.before, &source.culprit, &source.after]
         .map(|part| text::printable(&part.replace('\t', " ")).into_owned());
     let span = before.len()..before.len() + culprit.len();

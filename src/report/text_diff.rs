@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::page::{Page, Tone, width};
+use super::page::{Layout, Page, Tone, width};
 use crate::plain::{Line, LineKind, TextDiff};
 use crate::text;
 
@@ -19,6 +19,17 @@ pub fn show(page: &mut Page, diff: &TextDiff, [expected, actual]: [&str; 2]) {
     }
     page.end();
 
+    page.with_layout(Layout::Aligned, |page| show_hunks(page, diff, digits));
+    let more = text::count(diff.more_differences, "more difference");
+    match (diff.more_differences, diff.stopped_early) {
+        (0, false) => {}
+        (0, true) => page.line(Tone::Dim, "  and more differences"),
+        (_, false) => page.line(Tone::Dim, format!("  and {more}")),
+        (_, true) => page.line(Tone::Dim, format!("  and over {more}")),
+    }
+}
+
+fn show_hunks(page: &mut Page, diff: &TextDiff, digits: usize) {
     for (index, hunk) in diff.hunks.iter().enumerate() {
         if index > 0 {
             page.line(Tone::Dim, format!("    {:digits$} ┆", ""));
@@ -29,13 +40,6 @@ pub fn show(page: &mut Page, diff: &TextDiff, [expected, actual]: [&str; 2]) {
                 show_carets(page, line, digits);
             }
         }
-    }
-    let more = text::count(diff.more_differences, "more difference");
-    match (diff.more_differences, diff.stopped_early) {
-        (0, false) => {}
-        (0, true) => page.line(Tone::Dim, "  and more differences"),
-        (_, false) => page.line(Tone::Dim, format!("  and {more}")),
-        (_, true) => page.line(Tone::Dim, format!("  and over {more}")),
     }
 }
 

@@ -2,8 +2,20 @@
 
 import { make, toned } from "./dom.js";
 
+/** @param {Block} block */
+function showBlock({ layout, spans }) {
+  const pre = make("pre", {}, ...spans.map(([tone, text]) => toned(tone, text)));
+  if (layout === "aligned") {
+    // It may scroll sideways, which the keyboard must be able to do.
+    pre.className = layout;
+    pre.tabIndex = 0;
+  }
+  if (layout !== "folded") return pre;
+  const lines = (pre.textContent ?? "").split("\n").length - 1;
+  return make("details", {}, make("summary", {}, `${lines} more lines`), pre);
+}
+
 /** @param {Page} page */
 export function show(page) {
-  const spans = page.map(([tone, text]) => toned(tone, text));
-  return spans.length ? make("pre", { tabindex: "0" }, ...spans) : "";
+  return page.length ? make("div", { class: "page" }, ...page.map(showBlock)) : "";
 }

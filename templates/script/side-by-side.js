@@ -1,7 +1,7 @@
 // Several drivers under `run`: their pass rates, and the cases on which they differ.
 
 import { openDialog } from "./dialog.js";
-import { count, hint, link, make, section, toned } from "./dom.js";
+import { count, hint, link, make, path, section, toned } from "./dom.js";
 import { caseMatches, matches, onlyProblems } from "./filter.js";
 import { heat, heatKey, navigate } from "./grid.js";
 import { authors, driverNamed, groupTitle, model, tally } from "./model.js";

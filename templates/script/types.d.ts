@@ -1,6 +1,11 @@
 // The data that src/report/html/model.rs writes into the page.
 
-type Page = [tone: string, text: string][];
+interface Block {
+  layout: "wrapped" | "aligned" | "folded";
+  spans: [tone: string, text: string][];
+}
+
+type Page = Block[];
 
 interface Case {
   id: string;

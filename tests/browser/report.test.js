@@ -73,7 +73,7 @@ test("drivers that gave the same wrong reply are grouped, and it is shown once",
       "✗ mismatch delta",
       "✗ spawn-error foxtrot",
     ]);
-    assert.equal(await page.locator("dialog details").first().locator("pre").count(), 1);
+    assert.equal(await page.locator("dialog details").first().locator(".page").count(), 1);
     assert.equal(await focused(page), "← bravo on the cases of delta");
     await press(page, "Enter");
     assert.match(await dialogText(page), /^bravo on the cases of delta/);

@@ -137,7 +137,7 @@ fn a_flood_of_stderr_keeps_its_start_and_end() {
         "--timeout 60",
     );
     let stderr = result["stderr"].as_str().unwrap();
-    assert!(stderr.starts_with("FIRST\n") && stderr.ends_with("LAST\n") && stderr.len() < 4096);
+    assert!(stderr.starts_with("FIRST\n") && stderr.ends_with("LAST\n") && stderr.len() < 9000);
 }
 
 #[test]

@@ -12,3 +12,10 @@ fn needs_attention_quotes_the_cause() {
     dir.team("a", "cat").echoes("a", &[1, 2]).team("b", NODE_CRASH);
     dir.run("fest class").says("exited with code 1: TypeError: x is null");
 }
+
+#[test]
+fn long_stderr_is_shortened_around_its_cause() {
+    let dir = Dir::new();
+    dir.script("driver", NODE_CRASH).pair("t", 1, "1", "1");
+    dir.run("run t --driver ./driver").says("lines left out\n  │ TypeError: x is null\n  ┆");
+}

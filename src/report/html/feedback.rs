@@ -5,8 +5,9 @@ use std::io::{self, Write};
 
 use askama::Template;
 
+use super::blocks::Blocks;
 use crate::outcome::{CaseInfo, CaseResult, Report, Team};
-use crate::report::page::{Page, Tone};
+use crate::report::page::{Layout, Tone};
 use crate::report::{failure, finding, summary};
 use crate::text::{self, printable};
 
@@ -22,11 +23,11 @@ struct FeedbackPage {
 
 struct FeedbackItem {
     heading: String,
-    page: Page,
+    page: Blocks,
 }
 
 impl FeedbackItem {
-    fn new(heading: &str, page: Page) -> Self {
+    fn new(heading: &str, page: Blocks) -> Self {
         Self { heading: printable(heading).into(), page }
     }
 }
@@ -67,25 +68,30 @@ fn about_hand_in(team: &Team) -> Vec<FeedbackItem> {
     if !team.needs_attention {
         return Vec::new();
     }
-    let mut page = Page::default();
-    page.lines(Tone::Warn, &team.attention);
-    if let Some(hand_in) = &team.hand_in {
-        page.quote("build log", &hand_in.build_log, 150);
-    }
+    let page = Blocks::of(|page| {
+        page.lines(Tone::Warn, &team.attention);
+        if let Some(hand_in) = &team.hand_in {
+            page.quote("build log", &hand_in.build_log, 150);
+        }
+    });
     vec![FeedbackItem::new("How your hand-in was built and run", page)]
 }
 
 fn about_cases(report: &Report, team: &Team, cases: &CasesById) -> Vec<FeedbackItem> {
     let mut items = Vec::new();
     for found in report.own_findings(team) {
-        let page = Page::of(|page| finding::show(page, found));
+        let page = Blocks::of(|page| finding::show(page, found));
         items.push(FeedbackItem::new(found.case.as_deref().unwrap_or_default(), page));
     }
     for dispute in report.disputes() {
         let Some(case) = cases.get(&*dispute.case) else { continue };
         if case.team == team.name && !case.added {
-            let mut page = Page::default();
-            page.line(Tone::Warn, "This case is disputed. It earns nothing until staff accept it.");
+            let page = Blocks::of(|page| {
+                page.line(
+                    Tone::Warn,
+                    "This case is disputed. It earns nothing until staff accept it.",
+                );
+            });
             items.push(FeedbackItem::new(&dispute.case, page));
         }
     }
@@ -96,16 +102,17 @@ fn about_driver(results: &[CaseResult], cases: &CasesById) -> Vec<FeedbackItem> 
     let mut items = Vec::new();
     for group in failure::grouped(results) {
         let first = group[0];
-        let mut page = Page::default();
-        failure::body(&mut page, first);
-        failure::wrong_replies(&mut page, first);
-        failure::others(&mut page, &group, 20);
-        if let Some(case) = cases.get(&*first.case)
-            && let Some(excerpts) = &case.excerpts
-        {
-            page.verbatim("input", &excerpts.input);
-            page.verbatim("expected", &excerpts.expected);
-        }
+        let page = Blocks::of(|page| {
+            failure::body(page, first);
+            failure::wrong_replies(page, first);
+            failure::others(page, &group, 20);
+            if let Some(case) = cases.get(&*first.case)
+                && let Some(excerpts) = &case.excerpts
+            {
+                page.verbatim("input", &excerpts.input);
+                page.verbatim("expected", &excerpts.expected);
+            }
+        });
         items.push(FeedbackItem::new(&format!("{}: {}", first.verdict, first.case), page));
     }
     items

@@ -1,5 +1,6 @@
 //! Pages that work offline: one to explore a whole report, and one of feedback for each team.
 
+mod blocks;
 mod changes;
 mod feedback;
 mod model;

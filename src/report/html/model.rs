@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
+use super::blocks::Blocks;
 use super::changes::ChangesView;
 use super::side_by_side::SideBySideView;
 use crate::games::{self, GAMES};
@@ -13,7 +14,7 @@ use crate::outcome::{
     CaseInfo, CaseResult, Command, Dispute, Excerpts, Excuse, Grouping, Report, Standing, Team,
     Verdict,
 };
-use crate::report::page::{Page, Tone};
+use crate::report::page::{Layout, Page, Tone};
 use crate::report::{boards, failure, finding, summary, terminal};
 use crate::text::printable;
 
@@ -45,7 +46,7 @@ struct CaseView<'a> {
     author: Cow<'a, str>,
     standing: String,
     must_reject: bool,
-    files: Page,
+    files: Blocks,
 }
 
 #[derive(Serialize)]
@@ -65,7 +66,7 @@ struct TeamView<'a> {
     valid: usize,
     cases: usize,
     attention: Vec<Cow<'a, str>>,
-    about: Page,
+    about: Blocks,
     feedback: Option<String>,
 }
 
@@ -76,7 +77,7 @@ struct FailureView {
     excuse: Option<&'static str>,
     /// Failures of one case share it when the drivers did the same.
     group: usize,
-    page: Page,
+    page: Blocks,
 }
 
 #[derive(Serialize)]
@@ -84,7 +85,7 @@ struct NoteView<'a> {
     case: Cow<'a, str>,
     team: Cow<'a, str>,
     title: String,
-    page: Page,
+    page: Blocks,
 }
 
 impl<'a> IndexModel<'a> {
@@ -115,7 +116,11 @@ impl<'a> IndexModel<'a> {
 fn findings(report: &Report) -> Vec<NoteView<'_>> {
     let mut notes = Vec::new();
     if !report.strength.is_empty() {
-        let page = Page::of(|page| terminal::strength::show(page, &report.strength));
+        let page = Blocks::of(|page| {
+            page.with_layout(Layout::Aligned, |page| {
+                terminal::strength::show(page, &report.strength)
+            });
+        });
         notes.push(NoteView { case: "".into(), team: "".into(), title: "strength".into(), page });
     }
     for found in &report.findings {
@@ -123,20 +128,21 @@ fn findings(report: &Report) -> Vec<NoteView<'_>> {
             case: printable(found.case.as_deref().unwrap_or_default()),
             team: printable(&found.team),
             title: found.kind.to_string(),
-            page: Page::of(|page| finding::show(page, found)),
+            page: Blocks::of(|page| finding::show(page, found)),
         });
     }
     notes
 }
 
 fn dispute(dispute: &Dispute) -> NoteView<'_> {
-    let mut page = Page::default();
-    page.field("drivers", dispute.teams.join(", "));
-    if let Some(result) = &dispute.result {
-        failure::body(&mut page, result);
-    }
-    let advice = format!("add {:?} to accept or reject in testfest.toml", dispute.case);
-    page.field("to settle it", advice);
+    let page = Blocks::of(|page| {
+        page.field("drivers", dispute.teams.join(", "));
+        if let Some(result) = &dispute.result {
+            failure::body(page, result);
+        }
+        let advice = format!("add {:?} to accept or reject in testfest.toml", dispute.case);
+        page.field("to settle it", advice);
+    });
     let title = printable(&dispute.reason).into();
     NoteView { case: printable(&dispute.case), team: "".into(), title, page }
 }
@@ -153,12 +159,13 @@ fn case(info: &CaseInfo, is_broken: bool) -> CaseView<'_> {
         None if is_broken => Standing::Invalid.to_string(),
         None => "valid".into(),
     };
-    let mut files = Page::default();
-    if let Some(excerpts) = &info.excerpts {
-        files.verbatim("input", &excerpts.input);
-        files.verbatim("expected", &excerpts.expected);
-        expected_board(&mut files, excerpts);
-    }
+    let files = Blocks::of(|page| {
+        if let Some(excerpts) = &info.excerpts {
+            page.verbatim("input", &excerpts.input);
+            page.verbatim("expected", &excerpts.expected);
+            expected_board(page, excerpts);
+        }
+    });
     CaseView {
         id: printable(&info.id),
         author: printable(&info.team),
@@ -175,7 +182,7 @@ fn expected_board(page: &mut Page, excerpts: &Excerpts) {
     let Some(picture) = replies.iter().find_map(|reply| GAMES[game].draw(reply)) else { return };
     page.gap();
     page.line(Tone::Dim, format!("expected board ({})", picture.legend));
-    page.lines(Tone::Plain, &boards::alone(&picture));
+    page.with_layout(Layout::Aligned, |page| page.lines(Tone::Plain, &boards::alone(&picture)));
 }
 
 fn drivers<'a>(report: &'a Report, failures: &mut FailureStore<'a>) -> Vec<DriverView<'a>> {
@@ -252,12 +259,13 @@ impl<'a> FailureStore<'a> {
             return index;
         }
 
-        let mut page = Page::default();
-        failure::body(&mut page, result);
-        failure::wrong_replies(&mut page, result);
-        if with_rerun {
-            page.field("rerun", &result.detail().rerun);
-        }
+        let page = Blocks::of(|page| {
+            failure::body(page, result);
+            failure::wrong_replies(page, result);
+            if with_rerun {
+                page.field("rerun", &result.detail().rerun);
+            }
+        });
         let next_group = self.groups.len();
         let group = *self.groups.entry(symptom).or_insert(next_group);
         let index = self.views.len();
@@ -282,21 +290,19 @@ fn teams<'a>(report: &'a Report, folders: &[String]) -> Vec<TeamView<'a>> {
             valid: team.valid_cases,
             cases: team.cases,
             attention: team.attention.iter().map(|note| printable(note)).collect(),
-            about: about_team(report, team),
+            about: Blocks::of(|page| about_team(page, report, team)),
             feedback: folder.map(|folder| format!("{}/{folder}/feedback.html", super::TEAMS)),
         });
     }
     teams
 }
 
-fn about_team(report: &Report, team: &Team) -> Page {
-    let mut page = Page::default();
-    let Some(hand_in) = &team.hand_in else { return page };
+fn about_team(page: &mut Page, report: &Report, team: &Team) {
+    let Some(hand_in) = &team.hand_in else { return };
     page.lines(Tone::Plain, &summary::marks(report, team));
     page.lines(Tone::Warn, &team.attention);
     page.field("folder", hand_in.folder.as_deref().unwrap_or_default());
     page.field("commit", hand_in.version().unwrap_or_default());
     page.field("run as", hand_in.command.as_deref().unwrap_or_default());
     page.quote("build log", &hand_in.build_log, 150);
-    page
 }
