@@ -29,8 +29,11 @@ pub fn in_full(page: &mut Page, result: &CaseResult, names_driver: bool) {
 
 pub fn how_to_repeat(page: &mut Page, result: &CaseResult) {
     page.quote("for staff", &result.detail().staff_message, 12);
-    page.quote("input", &result.detail().input, 12);
-    page.field("rerun", &result.detail().rerun);
+    // A web page shows every case's input by itself.
+    if !page.is_for_web() {
+        page.quote("input", &result.detail().input, 12);
+    }
+    page.copyable("rerun", &result.detail().rerun);
 }
 
 fn duration(seconds: f64) -> String {

@@ -47,6 +47,8 @@ pub enum Layout {
     Aligned,
     /// Left out until the reader asks for it.
     Folded,
+    /// One line, to be copied as it is.
+    Copyable,
 }
 
 #[derive(Default)]
@@ -126,6 +128,15 @@ impl Page {
         if !text.as_ref().is_empty() {
             self.put(Tone::Dim, format!("  {label}: ")).line(Tone::Plain, text);
         }
+    }
+
+    /// A field whose text is to be pasted into a shell or a file.
+    pub fn copyable(&mut self, label: &str, text: &str) {
+        if !self.is_for_web() || text.is_empty() {
+            return self.field(label, text);
+        }
+        self.line(Tone::Dim, format!("  {label}:"));
+        self.with_layout(Layout::Copyable, |page| page.line(Tone::Plain, text));
     }
 
     pub fn warnings<'a>(&mut self, notices: impl IntoIterator<Item = &'a String>) {

@@ -59,3 +59,12 @@ export const caseIndexes = new Map(model.cases.map(({ id }, at) => [id, at]));
  * @param {string} name */
 export const driverNamed = (name) =>
   model.drivers.find((driver) => driver.name === name) ?? model.drivers[0];
+
+/** How to repeat a failure. The stored page has a NUL for the case's id.
+ * @param {Driver} driver @param {number} at @returns {Page} */
+export function rerunPage(driver, at) {
+  return model.reruns[driver.reruns[at]].map(({ layout, spans }) => ({
+    layout,
+    spans: spans.map(([tone, text]) => [tone, text.split("\0").join(model.cases[at].id)]),
+  }));
+}

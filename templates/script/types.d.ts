@@ -1,7 +1,7 @@
 // The data that src/report/html/model.rs writes into the page.
 
 interface Block {
-  layout: "wrapped" | "aligned" | "folded";
+  layout: "wrapped" | "aligned" | "folded" | "copyable";
   spans: [tone: string, text: string][];
 }
 
@@ -18,6 +18,7 @@ interface Case {
 interface Driver {
   name: string;
   results: number[];
+  reruns: Record<number, number>;
 }
 
 interface Failure {
@@ -88,6 +89,7 @@ interface Model {
   drivers: Driver[];
   teams: Team[];
   failures: Failure[];
+  reruns: Page[];
   findings: Note[];
   disputes: Note[];
   changes: Changes | null;

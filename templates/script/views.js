@@ -13,6 +13,7 @@ import {
   isFest,
   model,
   names,
+  rerunPage,
 } from "./model.js";
 import { show } from "./page.js";
 
@@ -54,7 +55,7 @@ export function resultList(driver, cases) {
             link("All drivers on this case", () => openCase(at)),
           )
         : "";
-      return [all, show(failure.page), show(files)];
+      return [all, show([...failure.page, ...rerunPage(driver, at)]), show(files)];
     };
     return fold([verdict(driver, at), " ", caseName(at)], body, Boolean(failure) && index < 3);
   });
@@ -66,10 +67,16 @@ function campPages(camp, at) {
   /** @param {Driver} driver */
   const page = (driver) => model.failures[driver.results[at]].page;
   const variants = gather(camp, (driver) => JSON.stringify(page(driver)));
-  if (variants.length === 1) return [show(page(camp[0]))];
-  return variants.map((some, index) =>
-    fold([names(some)], () => [show(page(some[0]))], index === 0),
-  );
+  /** @param {Driver} driver */
+  const rerun = (driver) =>
+    fold([`Rerun ${driver.name}`], () => [show(rerunPage(driver, at))], false);
+  /** @param {Driver[]} some */
+  const body = (some) => {
+    if (some.length === 1) return [show([...page(some[0]), ...rerunPage(some[0], at)])];
+    return [show(page(some[0])), list(some, rerun)];
+  };
+  if (variants.length === 1) return body(camp);
+  return variants.map((some, index) => fold([names(some)], () => body(some), index === 0));
 }
 
 /** @param {number} at */

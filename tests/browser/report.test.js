@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { before, test } from "node:test";
@@ -68,7 +69,7 @@ test("drivers that gave the same wrong reply are grouped, and it is shown once",
     await cell(page, "bravo", "delta").click();
     assert.match(await dialogText(page), /Failed the same way: charlie\./);
     await button(page, "All drivers on this case").click();
-    assert.deepEqual(await texts(page, "dialog summary"), [
+    assert.deepEqual(await texts(page, "#dialog-body > details > summary"), [
       "✗ mismatch 2 alike: bravo, charlie",
       "✗ mismatch delta",
       "✗ spawn-error foxtrot",
@@ -312,3 +313,20 @@ test("100 teams by 500 cases have every cell, and stay usable", async () => {
     assert.deepEqual(await texts(page, "#heat th[scope=row]"), ["team42"]);
   });
 });
+
+test("each failure of a fest has a command to copy, which repeats it", () =>
+  visit(
+    EXAMPLE,
+    async (page) => {
+      await cell(page, "echo", "alpha").click();
+      await button(page, "Copy").first().click();
+      await button(page, "Copied").waitFor();
+      const command = await page.evaluate(() => navigator.clipboard.readText());
+      const { stderr } = spawnSync("sh", ["-c", command], { cwd: ROOT, encoding: "utf8" });
+      assert.match(stderr, /KeyError: \('black', 5\)/);
+      await button(page, "Close").click();
+      await cell(page, "foxtrot", "alpha").click();
+      assert.match(await dialogText(page), /--team foxtrot --keep/);
+    },
+    { permissions: ["clipboard-read", "clipboard-write"] },
+  ));

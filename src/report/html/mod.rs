@@ -4,6 +4,7 @@ mod blocks;
 mod changes;
 mod feedback;
 mod model;
+mod reruns;
 mod script;
 mod side_by_side;
 

@@ -1,12 +1,13 @@
 //! What the index page's script shows. Its types are mirrored in `templates/script/types.d.ts`.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 
 use super::blocks::Blocks;
 use super::changes::ChangesView;
+use super::reruns::RerunStore;
 use super::side_by_side::SideBySideView;
 use crate::games::{self, GAMES};
 use crate::json;
@@ -33,6 +34,7 @@ pub struct IndexModel<'a> {
     drivers: Vec<DriverView<'a>>,
     teams: Vec<TeamView<'a>>,
     failures: Vec<FailureView>,
+    reruns: Vec<Blocks>,
     findings: Vec<NoteView<'a>>,
     disputes: Vec<NoteView<'a>>,
     changes: Option<ChangesView<'a>>,
@@ -54,6 +56,8 @@ struct DriverView<'a> {
     name: Cow<'a, str>,
     /// For each case, an index into the failures, or [`PASSED`] or [`NOT_RUN`].
     results: Vec<isize>,
+    /// By the index of each case that it failed, an index into the reruns.
+    reruns: BTreeMap<usize, usize>,
 }
 
 #[derive(Serialize)]
@@ -92,7 +96,8 @@ impl<'a> IndexModel<'a> {
     /// `folders` holds each team's feedback folder, or nothing if there are none to link to.
     pub fn of(report: &'a Report, folders: &[String]) -> Self {
         let mut failures = FailureStore::default();
-        let drivers = drivers(report, &mut failures);
+        let mut reruns = RerunStore::default();
+        let drivers = drivers(report, &mut failures, &mut reruns);
         let notices = report.gates.failed.iter().chain(&report.notices);
         let is_graded = report.grading.is_some();
         Self {
@@ -105,6 +110,7 @@ impl<'a> IndexModel<'a> {
             drivers,
             teams: teams(report, folders),
             failures: failures.views,
+            reruns: reruns.pages,
             findings: findings(report),
             disputes: report.disputes().iter().map(dispute).collect(),
             changes: report.changes.as_ref().map(ChangesView::of),
@@ -185,7 +191,11 @@ fn expected_board(page: &mut Page, excerpts: &Excerpts) {
     page.with_layout(Layout::Aligned, |page| page.lines(Tone::Plain, &boards::alone(&picture)));
 }
 
-fn drivers<'a>(report: &'a Report, failures: &mut FailureStore<'a>) -> Vec<DriverView<'a>> {
+fn drivers<'a>(
+    report: &'a Report,
+    failures: &mut FailureStore<'a>,
+    rerun_store: &mut RerunStore,
+) -> Vec<DriverView<'a>> {
     let columns: HashMap<&str, usize> =
         report.cases.iter().map(|case| &*case.id).zip(0..).collect();
     let is_graded = report.grading.is_some();
@@ -193,17 +203,19 @@ fn drivers<'a>(report: &'a Report, failures: &mut FailureStore<'a>) -> Vec<Drive
     let mut drivers = Vec::new();
     for row in report.rows() {
         let mut results = vec![NOT_RUN; report.cases.len()];
+        let mut reruns = BTreeMap::new();
         for result in row {
             let Some(&column) = columns.get(&*result.case) else { continue };
-            results[column] = if result.passed() {
-                PASSED
+            if result.passed() {
+                results[column] = PASSED;
             } else {
-                failures.add(result, excuse(result), !is_graded) as isize
-            };
+                results[column] = failures.add(result, excuse(result)) as isize;
+                reruns.insert(column, rerun_store.add(result, is_graded));
+            }
         }
         let one_for_all = if report.is_matrix() { None } else { report.driver.as_deref() };
         let name = printable(one_for_all.unwrap_or(&row[0].driver));
-        drivers.push(DriverView { name, results });
+        drivers.push(DriverView { name, results, reruns });
     }
     drivers
 }
@@ -239,7 +251,7 @@ struct FailureKey<'a> {
 
 impl<'a> FailureStore<'a> {
     /// Gives the failure's index.
-    fn add(&mut self, result: &'a CaseResult, excuse: Option<Excuse>, with_rerun: bool) -> usize {
+    fn add(&mut self, result: &'a CaseResult, excuse: Option<Excuse>) -> usize {
         let excuse = excuse.map(Excuse::describe);
         let is_about_case = result.generic_failure().is_none();
         let symptom = Symptom {
@@ -251,7 +263,7 @@ impl<'a> FailureStore<'a> {
         let key = FailureKey {
             symptom,
             excuse,
-            case: if is_about_case || with_rerun { Some(&result.case) } else { None },
+            case: if is_about_case { Some(&result.case) } else { None },
             stdout: &result.stdout,
             stderr: &result.stderr,
         };
@@ -262,9 +274,6 @@ impl<'a> FailureStore<'a> {
         let page = Blocks::of(|page| {
             failure::body(page, result);
             failure::wrong_replies(page, result);
-            if with_rerun {
-                page.field("rerun", &result.detail().rerun);
-            }
         });
         let next_group = self.groups.len();
         let group = *self.groups.entry(symptom).or_insert(next_group);

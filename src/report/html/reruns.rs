@@ -1,0 +1,42 @@
+//! How to repeat each failure. It is for staff and maintainers, and never in a team's feedback.
+
+use std::collections::HashMap;
+
+use super::blocks::Blocks;
+use crate::outcome::{CaseResult, Verdict};
+use crate::report::failure;
+use crate::shell;
+use crate::text::printable;
+
+/// Stands for the case's id. No page holds a control character of its own.
+const CASE: &str = "\0";
+
+/// A driver's commands mostly differ in the case alone, so each is held once without it.
+#[derive(Default)]
+pub struct RerunStore {
+    pub pages: Vec<Blocks>,
+    indexes: HashMap<Blocks, usize>,
+}
+
+impl RerunStore {
+    /// Gives the page's index.
+    pub fn add(&mut self, result: &CaseResult, is_fest: bool) -> usize {
+        let mut page = Blocks::of(|page| {
+            failure::how_to_repeat(page, result);
+            let has_no_driver =
+                result.verdict == Verdict::SpawnError && result.detail().rerun.is_empty();
+            if is_fest && has_no_driver {
+                let flags = format!("--team {} --keep", shell::word(&*result.driver));
+                page.copyable("it has no driver to rerun, so repeat the fest with", &flags);
+            }
+        });
+        let id = printable(&result.case);
+        for (_, text) in page.0.iter_mut().flat_map(|block| &mut block.spans) {
+            *text = text.replace(&*id, CASE);
+        }
+        *self.indexes.entry(page).or_insert_with_key(|page| {
+            self.pages.push(page.clone());
+            self.pages.len() - 1
+        })
+    }
+}
