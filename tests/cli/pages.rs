@@ -19,3 +19,15 @@ fn long_stderr_is_shortened_around_its_cause() {
     dir.script("driver", NODE_CRASH).pair("t", 1, "1", "1");
     dir.run("run t --driver ./driver").says("lines left out\n  │ TypeError: x is null\n  ┆");
 }
+
+#[test]
+fn feedback_has_the_input_of_every_case_that_failed_alike() {
+    let dir = Dir::new();
+    let inputs: Vec<u32> = (7001..=7032).collect();
+    dir.team("a", "cat").echoes("a", &inputs).team("b", NODE_CRASH);
+    dir.run("fest class --out out").exits(0);
+    let feedback = dir.read("out/teams/b/feedback.html");
+    assert!(feedback.contains("crash: 32 cases failed the same way"));
+    assert!(inputs.iter().all(|input| feedback.contains(&format!("\n{input}\n"))));
+    assert_eq!(feedback.matches("frame40").count(), 1);
+}

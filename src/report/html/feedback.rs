@@ -7,7 +7,7 @@ use askama::Template;
 
 use super::blocks::Blocks;
 use crate::outcome::{CaseInfo, CaseResult, Report, Team};
-use crate::report::page::{Layout, Tone};
+use crate::report::page::{Layout, Page, Tone};
 use crate::report::{failure, finding, summary};
 use crate::text::{self, printable};
 
@@ -24,11 +24,13 @@ struct FeedbackPage {
 struct FeedbackItem {
     heading: String,
     page: Blocks,
+    /// The cases of a group that failed alike.
+    parts: Vec<FeedbackItem>,
 }
 
 impl FeedbackItem {
     fn new(heading: &str, page: Blocks) -> Self {
-        Self { heading: printable(heading).into(), page }
+        Self { heading: printable(heading).into(), page, parts: Vec::new() }
     }
 }
 
@@ -101,19 +103,45 @@ fn about_cases(report: &Report, team: &Team, cases: &CasesById) -> Vec<FeedbackI
 fn about_driver(results: &[CaseResult], cases: &CasesById) -> Vec<FeedbackItem> {
     let mut items = Vec::new();
     for group in failure::grouped(results) {
-        let first = group[0];
-        let page = Blocks::of(|page| {
-            failure::body(page, first);
-            failure::wrong_replies(page, first);
-            failure::others(page, &group, 20);
-            if let Some(case) = cases.get(&*first.case)
-                && let Some(excerpts) = &case.excerpts
-            {
-                page.verbatim("input", &excerpts.input);
-                page.verbatim("expected", &excerpts.expected);
-            }
+        items.push(match group[..] {
+            [only] => lone_failure(only, cases),
+            _ => failures_alike(&group, cases),
         });
-        items.push(FeedbackItem::new(&format!("{}: {}", first.verdict, first.case), page));
     }
     items
+}
+
+fn lone_failure(result: &CaseResult, cases: &CasesById) -> FeedbackItem {
+    let page = Blocks::of(|page| {
+        failure::body(page, result);
+        failure::wrong_replies(page, result);
+        show_files(page, result, cases);
+    });
+    FeedbackItem::new(&format!("{}: {}", result.verdict, result.case), page)
+}
+
+fn failures_alike(group: &[&CaseResult], cases: &CasesById) -> FeedbackItem {
+    let first = group[0];
+    let page = Blocks::of(|page| failure::body(page, first));
+    let heading = format!("{}: {} cases failed the same way", first.verdict, group.len());
+    let mut item = FeedbackItem::new(&heading, page);
+    for result in group {
+        let page = Blocks::of(|page| {
+            if result.stdout != first.stdout {
+                page.quote("stdout", &result.stdout, 6);
+            }
+            show_files(page, result, cases);
+        });
+        item.parts.push(FeedbackItem::new(&result.case, page));
+    }
+    item
+}
+
+fn show_files(page: &mut Page, result: &CaseResult, cases: &CasesById) {
+    if let Some(case) = cases.get(&*result.case)
+        && let Some(excerpts) = &case.excerpts
+    {
+        page.verbatim("input", &excerpts.input);
+        page.verbatim("expected", &excerpts.expected);
+    }
 }
