@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::blocks::Blocks;
+use super::earnings::{self, Earning};
 use crate::outcome::{CaseInfo, CaseResult, Report, Team};
 use crate::report::page::{Layout, Page, Tone};
 use crate::report::{failure, finding, summary};
@@ -18,6 +19,7 @@ type CasesById<'a> = HashMap<&'a str, &'a CaseInfo>;
 struct FeedbackPage {
     title: String,
     marks: Vec<String>,
+    earnings: Vec<Earning>,
     sections: Vec<(String, Vec<FeedbackItem>)>,
 }
 
@@ -44,12 +46,13 @@ pub fn feedback(
     let failed = text::count(team.total.saturating_sub(team.passed), "case");
     let mut sections = vec![
         ("Needs attention".into(), about_hand_in(team)),
-        ("Your test cases".into(), about_cases(report, team, cases)),
+        ("Findings in your test cases".into(), about_cases(report, team)),
         (format!("Your driver failed {failed}"), about_driver(results, cases)),
     ];
     sections.retain(|(_, items)| !items.is_empty());
     let title = format!("Feedback for {}", printable(&team.name));
-    FeedbackPage { title, marks: marks(report, team), sections }.write_into(out)
+    let earnings = earnings::of_team(report, team);
+    FeedbackPage { title, marks: marks(report, team), earnings, sections }.write_into(out)
 }
 
 /// The score, and what it was given for.
@@ -79,23 +82,11 @@ fn about_hand_in(team: &Team) -> Vec<FeedbackItem> {
     vec![FeedbackItem::new("How your hand-in was built and run", page)]
 }
 
-fn about_cases(report: &Report, team: &Team, cases: &CasesById) -> Vec<FeedbackItem> {
+fn about_cases(report: &Report, team: &Team) -> Vec<FeedbackItem> {
     let mut items = Vec::new();
     for found in report.own_findings(team) {
         let page = Blocks::of(|page| finding::show(page, found));
         items.push(FeedbackItem::new(found.case.as_deref().unwrap_or_default(), page));
-    }
-    for dispute in report.disputes() {
-        let Some(case) = cases.get(&*dispute.case) else { continue };
-        if case.team == team.name && !case.added {
-            let page = Blocks::of(|page| {
-                page.line(
-                    Tone::Warn,
-                    "This case is disputed. It earns nothing until staff accept it.",
-                );
-            });
-            items.push(FeedbackItem::new(&dispute.case, page));
-        }
     }
     items
 }

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod changes;
+mod earnings;
 mod feedback;
 mod model;
 mod reruns;
