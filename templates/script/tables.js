@@ -6,6 +6,28 @@ import { camps, caught, groupTitle, isFest, model, names } from "./model.js";
 import { table } from "./table.js";
 import { caseName, openCase, openTeam, verdict } from "./views.js";
 
+/** A column for each part of a score that any team has.
+ * @returns {Column<Team>[]} */
+function partColumns() {
+  const titles = new Set(model.teams.flatMap(({ parts }) => parts.map(([title]) => title)));
+  return [...titles].map((title) => {
+    /** @param {Team} team */
+    const points = (team) => new Map(team.parts).get(title);
+    return {
+      title,
+      key: (team) => points(team) ?? 0,
+      cell: (team) => points(team)?.toFixed(2) ?? "",
+    };
+  });
+}
+
+/** @param {Team} team */
+function teamNote({ attention, reason }) {
+  const notes = attention.length ? ["⚠\u00a0needs attention"] : [];
+  if (reason) notes.push(reason);
+  return notes.join("; ");
+}
+
 export function teamTable() {
   /** @type {(Column<Team> | false)[]} */
   const columns = [
@@ -20,6 +42,7 @@ export function teamTable() {
       key: (team) => team.score ?? 0,
       cell: (team) => team.score?.toFixed(2) ?? "none",
     },
+    ...partColumns(),
     model.drivers.length > 0 && {
       title: "Passed",
       key: (team) => team.passed,
@@ -30,10 +53,7 @@ export function teamTable() {
       key: (team) => team.valid,
       cell: (team) => `${team.valid}/${team.cases}`,
     },
-    isFest && {
-      title: "Note",
-      key: (team) => (team.attention.length ? "⚠\u00a0needs attention" : ""),
-    },
+    isFest && { title: "Note", key: teamNote },
   ];
   /** @param {Team} team */
   const hasProblem = (team) =>

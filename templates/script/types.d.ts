@@ -39,6 +39,8 @@ interface Team {
   name: string;
   rank: number;
   score: number | null;
+  parts: [title: string, points: number][];
+  reason: string;
   passed: number;
   total: number;
   valid: number;

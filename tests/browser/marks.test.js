@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { before, test } from "node:test";
 import { testfest } from "./support.js";
-import { column, scratch, visit, writeClass } from "./visit.js";
+import { column, scratch, texts, visit, writeClass } from "./visit.js";
 
 const CONFIG = `reject = ["a/Deliverables/3/3.1/input2.json"]
 [marks]
@@ -47,6 +47,27 @@ test("feedback says what every case earned, and why", () =>
     ];
     for (const [at, text] of (await column(page, "earnings", 3)).entries())
       assert.match(text, reasons[at]);
+  }));
+
+test("the ranking shows the parts of a score", () =>
+  visit("out/index.html", async (page) => {
+    assert.deepEqual((await texts(page, "#teams th")).slice(2, 6), [
+      "Score",
+      "Tests",
+      "Driver",
+      "Adjustment",
+    ]);
+    const row = await texts(page, "#teams tbody tr:last-child td");
+    assert.deepEqual(row.slice(1), [
+      "b",
+      "0.17",
+      "0.07",
+      "0.20",
+      "-0.10",
+      "4/4",
+      "1/1",
+      "a day late",
+    ]);
   }));
 
 test("no file shows a float's rounding error", () => {

@@ -65,6 +65,10 @@ struct TeamView<'a> {
     name: Cow<'a, str>,
     rank: usize,
     score: Option<f64>,
+    /// Each part of the score, with its title.
+    parts: Vec<(&'static str, f64)>,
+    /// Why staff adjusted it.
+    reason: Cow<'a, str>,
     passed: usize,
     total: usize,
     valid: usize,
@@ -294,6 +298,8 @@ fn teams<'a>(report: &'a Report, folders: &[String]) -> Vec<TeamView<'a>> {
             name: printable(&team.name),
             rank,
             score: team.score,
+            parts: score_parts(team),
+            reason: printable(team.marks.as_ref().map_or("", |marks| &marks.reason)),
             passed: team.passed,
             total: team.total,
             valid: team.valid_cases,
@@ -304,6 +310,15 @@ fn teams<'a>(report: &'a Report, folders: &[String]) -> Vec<TeamView<'a>> {
         });
     }
     teams
+}
+
+fn score_parts(team: &Team) -> Vec<(&'static str, f64)> {
+    let (Some(_), Some(marks)) = (team.score, &team.marks) else { return Vec::new() };
+    let mut parts = vec![("Tests", marks.tests), ("Driver", marks.driver)];
+    if marks.adjustment != 0.0 {
+        parts.push(("Adjustment", marks.adjustment));
+    }
+    parts
 }
 
 fn about_team(page: &mut Page, report: &Report, team: &Team) {
