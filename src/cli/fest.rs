@@ -16,8 +16,8 @@ use crate::jobs::destinations::Destinations;
 use crate::jobs::fest::{Fest, Venue};
 use crate::outcome::{Report, Shard};
 use crate::process::Environment;
-use crate::settings::{CommandLine, SandboxSettings, Settings};
-use crate::{files, text};
+use crate::settings::{CommandLine, FILE_NAME, SandboxSettings, Settings};
+use crate::{files, shell, text};
 
 /// Build every team's driver, run it on every team's valid cases, and give marks
 #[derive(clap::Args)]
@@ -121,8 +121,24 @@ impl Args {
                 .with_context(|| format!("cannot write to the cache {}", text::of_name(cache)))?;
         }
         let mut report = self.hold(config, &destinations)?;
+        self.note_config(config, &mut report);
         report.took(started.elapsed());
         self.reports.publish(report, Some(&self.folder))
+    }
+
+    fn note_config(&self, config: &Config, report: &mut Report) {
+        if let Some(grading) = &mut report.grading {
+            grading.config = config.path.as_ref().map(|path| text::of_name(path).into());
+        }
+        let at_root = self.class.root.join(FILE_NAME);
+        let in_use = config.path.as_ref().and_then(|path| path.canonicalize().ok());
+        if at_root.is_file() && at_root.canonicalize().ok() != in_use {
+            let path = text::of_name(&at_root);
+            report.notices.push(format!(
+                "{path} is ignored; to use it, give --config {}",
+                shell::path(&at_root)
+            ));
+        }
     }
 
     fn hold(&self, config: &Config, destinations: &Destinations) -> Result<Report> {

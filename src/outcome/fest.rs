@@ -11,6 +11,8 @@ use super::{CaseResult, is_default};
 pub struct Grading {
     pub assignment: Option<String>,
     pub weights: Weights,
+    /// The configuration file that was read, in which staff settle disputes.
+    pub config: Option<String>,
     /// Only the cases that match this were used, so the marks are not final.
     pub filter: Option<String>,
     /// The teams of the class that this report does not grade.

@@ -68,6 +68,8 @@ struct ReportFile<'a> {
     #[serde(default, skip_serializing_if = "is_default")]
     weights: Option<Weights>,
     #[serde(default, skip_serializing_if = "is_default")]
+    config: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
     reused: Option<usize>,
     #[serde(default, skip_serializing_if = "is_default")]
     filter: Option<String>,
@@ -109,6 +111,7 @@ impl Serialize for Report {
             verified_cases: self.gates.verified_cases,
             assignment: grading.assignment,
             weights: self.grading.is_some().then_some(grading.weights),
+            config: grading.config,
             reused: grading.reused,
             filter: grading.filter,
             other_teams: grading.other_teams,
@@ -125,6 +128,7 @@ impl<'de> Deserialize<'de> for Report {
             (Command::Fest, Some(weights)) => Some(Grading {
                 assignment: file.assignment,
                 weights,
+                config: file.config,
                 disputes: file.disputes,
                 doubts: file.doubts,
                 voters: file.voters,

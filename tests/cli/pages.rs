@@ -31,3 +31,11 @@ fn feedback_has_the_input_of_every_case_that_failed_alike() {
     assert!(inputs.iter().all(|input| feedback.contains(&format!("\n{input}\n"))));
     assert_eq!(feedback.matches("frame40").count(), 1);
 }
+
+#[test]
+fn a_configuration_at_the_root_of_the_class_is_not_ignored_silently() {
+    let dir = Dir::new();
+    dir.team("a", "cat").echoes("a", &[1]).write("class/testfest.toml", "");
+    dir.run("fest class").says("class/testfest.toml is ignored");
+    dir.run("fest class --config ./class/testfest.toml").lacks("is ignored");
+}
