@@ -28,7 +28,7 @@ pub fn of_name(name: &(impl AsRef<OsStr> + ?Sized)) -> Cow<'_, str> {
 }
 
 /// Characters that move a cursor, reorder or hide text, or are forbidden in XML.
-fn is_unprintable(c: char) -> bool {
+pub fn is_unprintable(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{61c}' | '\u{2028}'..='\u{202e}')
         || matches!(c, '\u{2060}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')

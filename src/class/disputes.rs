@@ -54,6 +54,7 @@ pub fn collect(
                 reason: String::new(),
                 teams: camp.iter().map(|vote| vote.result.driver.clone()).collect(),
                 result: Some(camp[0].result.clone()),
+                rival: None,
             });
         }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::candidates::Candidate;
 use crate::engine::{Engine, Examined};
 use crate::json::Digest;
-use crate::outcome::{CaseInfo, Dispute, Finding, Standing};
+use crate::outcome::{CaseInfo, Dispute, Finding, Rival, Standing};
 use crate::suite::Case;
 use crate::suite::fixture::{self, LoadedCase};
 
@@ -92,7 +92,7 @@ impl<'a> CaseSelector<'a> {
                 self.count(candidate, valid, input, &mut info)
             }
             Err(errors) if errors.iter().all(Finding::blames_oracle) => {
-                self.dispute(case, errors[0].message.clone())
+                self.dispute(case, errors[0].message.clone(), None)
             }
             Err(_) => Standing::Invalid,
         };
@@ -118,6 +118,9 @@ impl<'a> CaseSelector<'a> {
         if let Some(original) = original
             && let Some(standing) = self.admit_copy(candidate, &valid, original)
         {
+            if standing == Standing::Disputed {
+                info.excerpts = Some(valid.loaded.excerpts());
+            }
             return standing;
         }
         if !self.has_room(candidate) {
@@ -171,16 +174,21 @@ impl<'a> CaseSelector<'a> {
         if !agrees {
             let reason =
                 format!("{} has the same input and another output", original.loaded.case.id);
-            return Some(self.dispute(case, reason));
+            let rival = Rival {
+                case: original.loaded.case.id.clone(),
+                expected: original.loaded.excerpts().expected,
+            };
+            return Some(self.dispute(case, reason, Some(rival)));
         }
         original.copies.push(case.id.clone());
         Some(Standing::Duplicate)
     }
 
-    fn dispute(&mut self, case: &Case, reason: String) -> Standing {
+    fn dispute(&mut self, case: &Case, reason: String, rival: Option<Rival>) -> Standing {
         self.standings.disputes.push(Dispute {
             case: case.id.clone(),
             reason,
+            rival,
             ..Dispute::default()
         });
         Standing::Disputed

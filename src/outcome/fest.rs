@@ -52,6 +52,15 @@ pub struct Dispute {
     /// The teams whose drivers agree with one another, and the result of the first.
     pub teams: Vec<Arc<str>>,
     pub result: Option<CaseResult>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rival: Option<Rival>,
+}
+
+/// An earlier case with the same input as a disputed one, and another output.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rival {
+    pub case: Arc<str>,
+    pub expected: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

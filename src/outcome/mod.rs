@@ -21,7 +21,7 @@ pub use case::{CaseInfo, Excerpts};
 pub use cents::Cents;
 pub use changes::{ChangedResult, Changes};
 pub use comparison::{Difference, Drawing, Shown};
-pub use fest::{Dispute, Grading, HandIn, Marks, Standing, Weights};
+pub use fest::{Dispute, Grading, HandIn, Marks, Rival, Standing, Weights};
 pub use file::FORMAT;
 pub use finding::{Finding, FindingKind};
 pub use mark::MarkSubject;

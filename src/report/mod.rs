@@ -5,6 +5,7 @@ mod changes;
 mod conformance;
 mod dialogue;
 pub mod differences;
+mod dispute;
 mod entries;
 pub mod failure;
 pub mod finding;

@@ -248,7 +248,19 @@ test("disputed cases come first", async () => {
   await visit("disputed.html", async (page) => {
     assert.match(
       await page.locator("section").first().innerText(),
-      /^Disputed[^]*c\/Deliverables[^]*to settle it/,
+      /^Disputed[^]*c\/Deliverables[^]*To settle[^]*accept = /,
+    );
+  });
+});
+
+test("a dispute over one input shows it, and both outputs", async () => {
+  const team = (output) => ({ script: "cat", input: "question", output });
+  const teams = { a: team("question"), b: team("answer") };
+  testfest(["fest", writeClass("rivals", teams), "--html", scratch("rivals.html")]);
+  await visit("rivals.html", async (page) => {
+    assert.match(
+      await page.locator("section").first().innerText(),
+      /input:\s+│ "question"\s+this case expects:\s+│ "answer"\s+\S+ expects:\s+│ "question"/,
     );
   });
 });

@@ -39,3 +39,23 @@ fn a_configuration_at_the_root_of_the_class_is_not_ignored_silently() {
     dir.run("fest class").says("class/testfest.toml is ignored");
     dir.run("fest class --config ./class/testfest.toml").lacks("is ignored");
 }
+
+#[test]
+fn either_line_settles_a_dispute_whatever_the_names() {
+    let dir = Dir::new();
+    let names = ["a\"\\'", "b\u{202e}\u{7f}e\u{301}"];
+    for (name, output) in names.iter().zip(["1", "2"]) {
+        dir.team(name, "cat").pair(&hand_in(name), 1, "1", output);
+    }
+    dir.write("staff.toml", "");
+    let advice = dir.run("fest class --config staff.toml").says("at the top of staff.toml").out;
+    for (label, standings) in [
+        ("if this case is right: ", ["rejected", "counted"]),
+        ("if it is wrong: ", ["counted", "rejected"]),
+    ] {
+        let line = advice.lines().find_map(|line| line.trim().strip_prefix(label)).unwrap();
+        dir.write("staff.toml", line);
+        let report = dir.report("fest class --config staff.toml --run true", 0);
+        assert_eq!(column(&report, "cases", "standing"), standings);
+    }
+}

@@ -12,11 +12,10 @@ use super::side_by_side::SideBySideView;
 use crate::games::{self, GAMES};
 use crate::json;
 use crate::outcome::{
-    CaseInfo, CaseResult, Command, Dispute, Excerpts, Excuse, Grouping, Report, Standing, Team,
-    Verdict,
+    CaseInfo, CaseResult, Command, Excerpts, Excuse, Grouping, Report, Standing, Team, Verdict,
 };
 use crate::report::page::{Layout, Page, Tone};
-use crate::report::{boards, failure, finding, summary, terminal};
+use crate::report::{boards, dispute, failure, finding, summary, terminal};
 use crate::text::printable;
 
 const PASSED: isize = -1;
@@ -116,7 +115,7 @@ impl<'a> IndexModel<'a> {
             failures: failures.views,
             reruns: reruns.pages,
             findings: findings(report),
-            disputes: report.disputes().iter().map(dispute).collect(),
+            disputes: disputes(report),
             changes: report.changes.as_ref().map(ChangesView::of),
             side_by_side: SideBySideView::of(report),
         }
@@ -144,17 +143,23 @@ fn findings(report: &Report) -> Vec<NoteView<'_>> {
     notes
 }
 
-fn dispute(dispute: &Dispute) -> NoteView<'_> {
-    let page = Blocks::of(|page| {
-        page.field("drivers", dispute.teams.join(", "));
-        if let Some(result) = &dispute.result {
-            failure::body(page, result);
-        }
-        let advice = format!("add {:?} to accept or reject in testfest.toml", dispute.case);
-        page.field("to settle it", advice);
-    });
-    let title = printable(&dispute.reason).into();
-    NoteView { case: printable(&dispute.case), team: "".into(), title, page }
+fn disputes(report: &Report) -> Vec<NoteView<'_>> {
+    let mut notes = Vec::new();
+    for disputed in report.disputes() {
+        let page = Blocks::of(|page| {
+            page.field("drivers", disputed.teams.join(", "));
+            if let Some(result) = &disputed.result {
+                failure::body(page, result);
+            }
+            dispute::evidence(page, report, disputed);
+            page.gap();
+            page.line(Tone::Plain, dispute::where_to_rule(report));
+            dispute::rulings(page, disputed);
+        });
+        let title = printable(&disputed.reason).into();
+        notes.push(NoteView { case: printable(&disputed.case), team: "".into(), title, page });
+    }
+    notes
 }
 
 fn cases(report: &Report) -> Vec<CaseView<'_>> {

@@ -3,7 +3,7 @@
 use super::matrix;
 use crate::outcome::{Report, Team};
 use crate::report::page::{Page, Tone, fit, width};
-use crate::report::{failure, finding, summary};
+use crate::report::{dispute, failure, finding, summary};
 use crate::text;
 
 pub fn show(page: &mut Page, report: &Report, verbose: bool) {
@@ -138,18 +138,15 @@ fn disputes(page: &mut Page, report: &Report) {
         Tone::Bad,
         format!("DISPUTED: {} left out of the marks", text::count(report.disputes().len(), "case")),
     );
-    for dispute in report.disputes() {
-        page.put(Tone::Strong, format!("  {}", dispute.case))
-            .line(Tone::Plain, format!(": {}", dispute.reason));
-        if let Some(result) = &dispute.result {
-            page.line(Tone::Dim, format!("    {}", result.message));
+    for disputed in report.disputes() {
+        page.put(Tone::Strong, format!("  {}", disputed.case))
+            .line(Tone::Plain, format!(": {}", disputed.reason));
+        match &disputed.result {
+            Some(result) => page.line(Tone::Dim, format!("    {}", result.message)),
+            None => dispute::evidence(page, report, disputed),
         }
+        dispute::rulings(page, disputed);
+        page.gap();
     }
-    page.line(
-        Tone::Plain,
-        format!(
-            "  Settle each in testfest.toml: accept = [{0:?}] or reject = [{0:?}]",
-            report.disputes()[0].case
-        ),
-    );
+    page.line(Tone::Plain, dispute::where_to_rule(report));
 }
