@@ -2,7 +2,7 @@
 
 import { openDialog } from "./dialog.js";
 import { hint, make } from "./dom.js";
-import { caseMatches, matches, onlyProblems } from "./filter.js";
+import { isWorthShowing, narrow } from "./filter.js";
 import { heat, heatKey, navigate } from "./grid.js";
 import { authors, model, tally, teams } from "./model.js";
 import { resultList } from "./views.js";
@@ -15,27 +15,24 @@ export const rowOrder = /** @type {HTMLSelectElement} */ (
   make("select", { id: "order" }, make("option", {}, "name"), make("option", {}, "rank"))
 );
 
-/** A filter that names drivers narrows the rows; any other, the cases that the cells count. */
 export function heatMap() {
-  const named = model.drivers.filter(({ name }) => matches(name));
+  const { drivers, pick } = narrow(model.drivers);
   /** @param {string} name */
   const rank = (name) =>
     rowOrder.value === "rank" ? (teams.get(name)?.rank ?? teams.size + 1) : 0;
   const all = [...authors]
-    .map(([author, cases]) => ({ author, cases: named.length ? cases : cases.filter(caseMatches) }))
-    .filter(({ cases }) => cases.length)
+    .map(([author, cases]) => ({ author, cases }))
+    .filter(({ cases }) => drivers.some((driver) => pick(driver, cases).length))
     .sort((a, b) => rank(a.author) - rank(b.author));
   const columns = all.slice(0, MAX_COLUMNS);
-  /** @param {Driver} driver */
-  const fails = ({ results }) => all.some(({ cases }) => cases.some((at) => results[at] >= 0));
-  const rows = (named.length ? named : model.drivers)
-    .filter((driver) => !onlyProblems.checked || fails(driver))
+  const rows = drivers
+    .filter((driver) => all.some(({ cases }) => isWorthShowing(driver, pick(driver, cases))))
     .sort((a, b) => rank(a.name) - rank(b.name));
   if (!rows.length || !columns.length) return hint("Nothing to show.");
   const isDense = columns.length > DENSE;
   const body = rows.map((driver) => {
     const cells = columns.map(({ author, cases }) => {
-      const { ran, failed } = tally(driver, cases);
+      const { ran, failed } = tally(driver, pick(driver, cases));
       const title = `${driver.name} failed ${failed} of ${ran} by ${author}`;
       const text = isDense ? String(failed || "·") : failed ? `${failed}/${ran}` : "✓";
       return make("td", { class: heat(failed, ran), title }, ran ? text : "");
@@ -62,7 +59,10 @@ export function heatMap() {
   grid.classList.toggle("upright", isDense || columns.some(({ author }) => author.length > 8));
   navigate(grid, body, (row, column) => {
     const { author, cases } = columns[column];
-    openDialog(`${rows[row].name} on the cases of ${author}`, resultList(rows[row], cases));
+    openDialog(
+      `${rows[row].name} on the cases of ${author}`,
+      resultList(rows[row], pick(rows[row], cases)),
+    );
   });
   const cut =
     all.length > columns.length &&

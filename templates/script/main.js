@@ -2,10 +2,11 @@
 
 import { changeSection } from "./changes.js";
 import { byId, count, hint, link, make, path, section } from "./dom.js";
-import { caseMatches, filter, matches, onlyProblems } from "./filter.js";
+import { filter, matches, matchingCases, onlyProblems, readFilter, teamMatches } from "./filter.js";
 import { DENSE, heatMap, rowOrder } from "./heat-map.js";
 import { list } from "./list.js";
-import { caught, groupTitle, isFest, model, teams } from "./model.js";
+import { caught, everyCase, groupTitle, isFest, model, teams } from "./model.js";
+import { describeMatches, loneMatch } from "./search.js";
 import { sideBySideSections } from "./side-by-side.js";
 import { caseTable, teamTable } from "./tables.js";
 import { noteList, openTeam, resultList } from "./views.js";
@@ -26,7 +27,7 @@ function attention(team) {
 }
 
 function alertSections() {
-  const troubled = model.teams.filter((team) => team.attention.length && matches(team.name));
+  const troubled = model.teams.filter((team) => team.attention.length && teamMatches(team));
   const notices = model.notices.map((text) => make("li", {}, text));
   return [
     model.changes !== null && changeSection(model.changes),
@@ -39,7 +40,7 @@ function alertSections() {
 }
 
 function findingSection() {
-  const notes = model.findings.filter((note) => matches(note.case, note.team));
+  const notes = model.findings.filter((note) => matches(note.case, note.team, note.title));
   return notes.length > 0 && section("Findings in the fixtures", "", noteList(notes));
 }
 
@@ -73,7 +74,7 @@ function festSections() {
 
 /** Of one driver, or of none. */
 function runSections() {
-  const failed = [...model.cases.keys()].filter((at) => caught[at] > 0 && caseMatches(at));
+  const failed = matchingCases(everyCase).filter((at) => caught[at] > 0);
   return [
     failed.length > 0 && section("Failed cases", "", resultList(model.drivers[0], failed)),
     findingSection(),
@@ -88,6 +89,8 @@ function resultSections() {
 }
 
 function render() {
+  readFilter();
+  byId("found").textContent = describeMatches();
   const sections = [...alertSections(), ...resultSections(), skippedSection()].filter(
     (part) => part !== false,
   );
@@ -108,6 +111,13 @@ filter.addEventListener("input", () => {
   clearTimeout(pending);
   if (model.drivers.length > DENSE) pending = setTimeout(render, 150);
   else render();
+});
+filter.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.isComposing) return;
+  // Or the same key would go on to press the dialog's Close.
+  event.preventDefault();
+  readFilter();
+  loneMatch()?.open();
 });
 onlyProblems.addEventListener("change", render);
 rowOrder.addEventListener("change", () => {

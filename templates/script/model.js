@@ -68,3 +68,6 @@ export function rerunPage(driver, at) {
     spans: spans.map(([tone, text]) => [tone, text.split("\0").join(model.cases[at].id)]),
   }));
 }
+
+/** Cases are known by their indexes. */
+export const everyCase = [...model.cases.keys()];

@@ -2,9 +2,9 @@
 
 import { openDialog } from "./dialog.js";
 import { count, hint, link, make, path, section, toned } from "./dom.js";
-import { caseMatches, matches, onlyProblems } from "./filter.js";
+import { isWorthShowing, matchingCases, narrow, onlyProblems } from "./filter.js";
 import { heat, heatKey, navigate } from "./grid.js";
-import { authors, driverNamed, groupTitle, model, tally } from "./model.js";
+import { authors, driverNamed, everyCase, groupTitle, model, tally } from "./model.js";
 import { table } from "./table.js";
 import { caseName, openCase, resultList, verdict } from "./views.js";
 
@@ -20,7 +20,6 @@ function rateBar({ hasStarted, passed, total, perCent }) {
 
 /** @param {Rate[]} rates */
 function rateTable(rates) {
-  const everyCase = [...model.cases.keys()];
   /** @param {string} title @param {number[]} cases @returns {Column<Rate>} */
   const passedOf = (title, cases) => ({
     title,
@@ -57,16 +56,14 @@ function rateTable(rates) {
 
 /** Groups are many and have long names, so they are the rows. */
 function groupMap() {
-  const named = startedDrivers.filter(({ name }) => matches(name));
-  const drivers = named.length ? named : startedDrivers;
+  const { drivers, pick } = narrow(startedDrivers);
   const rows = [...authors]
-    .map(([group, cases]) => ({ group, cases: named.length ? cases : cases.filter(caseMatches) }))
-    .filter(({ cases }) => cases.length)
-    .filter(({ cases }) => !onlyProblems.checked || drivers.some((d) => tally(d, cases).failed));
+    .map(([group, cases]) => ({ group, cases }))
+    .filter(({ cases }) => drivers.some((driver) => isWorthShowing(driver, pick(driver, cases))));
   if (!rows.length || !drivers.length) return hint("Nothing to show.");
   const body = rows.map(({ group, cases }) => {
     const cells = drivers.map((driver) => {
-      const { ran, failed, passed } = tally(driver, cases);
+      const { ran, failed, passed } = tally(driver, pick(driver, cases));
       const title = `${driver.name} passed ${passed} of ${ran} in ${group}`;
       return make(
         "td",
@@ -85,7 +82,10 @@ function groupMap() {
   );
   navigate(grid, body, (row, column) => {
     const { group, cases } = rows[row];
-    openDialog(`${drivers[column].name} on ${group}`, resultList(drivers[column], cases));
+    openDialog(
+      `${drivers[column].name} on ${group}`,
+      resultList(drivers[column], pick(drivers[column], cases)),
+    );
   });
   return make("div", {}, make("div", { class: "scroll" }, grid), heatKey());
 }
@@ -107,13 +107,13 @@ function verdictTable(id, cases) {
       cell: (at) => verdict(driver, at),
     });
   }
-  return table(id, columns, cases.filter(caseMatches));
+  return table(id, columns, matchingCases(cases));
 }
 
 /** @param {SideBySide} sideBySide */
 export function sideBySideSections({ rates, hasGroups, differing, failedByAll }) {
   const guide = hint("Cases passed. Click a cell, or use the arrow keys and Enter.");
-  const listed = onlyProblems.checked ? [...differing, ...failedByAll] : [...model.cases.keys()];
+  const listed = onlyProblems.checked ? [...differing, ...failedByAll] : everyCase;
   const suite = [count(model.cases.length, "case")];
   if (hasGroups) suite.push(` in ${count(authors.size, model.grouping)}`);
   if (model.skipped.length) suite.push(`, and ${model.skipped.length} skipped`);

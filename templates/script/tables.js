@@ -1,8 +1,8 @@
 // The tables of teams and of cases.
 
 import { link, toned } from "./dom.js";
-import { caseMatches, matches, onlyProblems } from "./filter.js";
-import { camps, caught, groupTitle, isFest, model, names } from "./model.js";
+import { matchingCases, onlyProblems, teamMatches } from "./filter.js";
+import { camps, caught, everyCase, groupTitle, isFest, model, names } from "./model.js";
 import { table } from "./table.js";
 import { caseName, openCase, openTeam, verdict } from "./views.js";
 
@@ -59,7 +59,7 @@ export function teamTable() {
   const hasProblem = (team) =>
     team.passed < team.total || team.valid < team.cases || team.attention.length > 0;
   const rows = model.teams.filter(
-    (team) => matches(team.name) && (!onlyProblems.checked || hasProblem(team)),
+    (team) => teamMatches(team) && (!onlyProblems.checked || hasProblem(team)),
   );
   return table(
     "teams",
@@ -107,7 +107,7 @@ export function caseTable() {
   const noted = new Set(model.findings.map((note) => note.case));
   /** @param {number} at */
   const hasProblem = (at) => caught[at] > 0 || !isSound(at) || noted.has(cases[at].id);
-  const rows = [...cases.keys()].filter(caseMatches);
+  const rows = matchingCases(everyCase);
   const order = model.drivers.length ? { column: 3, sign: -1 } : undefined;
   return table("cases", columns, onlyProblems.checked ? rows.filter(hasProblem) : rows, order);
 }

@@ -16,6 +16,7 @@ const MODULES: &[&str] = &modules![
     "dialog",
     "views",
     "filter",
+    "search",
     "table",
     "tables",
     "grid",
