@@ -2,6 +2,15 @@
 
 import { make, toned } from "./dom.js";
 
+/** A browser counts a cell as in view while the sticky heads cover it.
+ * @param {HTMLElement} grid @param {HTMLElement} cell */
+function reveal(grid, cell) {
+  const corner = /** @type {HTMLElement} */ (grid.querySelector("th"));
+  const scroller = /** @type {HTMLElement} */ (grid.parentElement);
+  scroller.style.scrollPadding = `${corner.offsetHeight + 4}px 4px 4px ${corner.offsetWidth + 4}px`;
+  cell.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
 /** The grid is one tab stop, and arrow keys move within it.
  * @param {HTMLElement} grid @param {HTMLElement[]} rows
  * @param {(row: number, column: number) => void} activate */
@@ -14,9 +23,13 @@ export function navigate(grid, rows, activate) {
     if (!target) return;
     current().removeAttribute("tabindex");
     [row, column, target.tabIndex] = [toRow, toColumn, 0];
-    target.focus();
+    target.focus({ preventScroll: true });
   }
   current()?.setAttribute("tabindex", "0");
+  // Also when Tab or a closed dialog brings the focus. A click must not move what it is on.
+  grid.addEventListener("focusin", () => {
+    if (current().matches(":focus-visible")) reveal(grid, current());
+  });
   grid.addEventListener("click", ({ target }) => {
     if (!(target instanceof HTMLTableCellElement) || target.tagName !== "TD") return;
     moveTo(

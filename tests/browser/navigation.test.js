@@ -36,3 +36,37 @@ test("a verdict finds the failures that have it", () =>
     assert.deepEqual(await texts(page, "#heat th[scope=row]"), ["echo"]);
     assert.deepEqual(await column(page, "teams", 2), ["echo"]);
   }));
+
+/** Runs in the page. */
+function isFocusInView() {
+  const { left, right, top, bottom } = document.activeElement.getBoundingClientRect();
+  const corners = [
+    [left + 2, top + 2],
+    [right - 2, bottom - 2],
+  ];
+  return corners.every(([x, y]) => document.elementFromPoint(x, y) === document.activeElement);
+}
+
+for (const width of [360, 1000]) {
+  test(`the focused cell of the heat map stays in view at ${width} pixels`, () =>
+    visit(
+      "big.html",
+      async (page) => {
+        await page.locator("#heat td").first().focus();
+        const times = (number, key) => Array(number).fill(key);
+        const keys = [
+          "End",
+          "Home",
+          "End",
+          ...times(45, "ArrowLeft"),
+          ...times(40, "ArrowDown"),
+          ...times(40, "ArrowUp"),
+        ];
+        for (const key of keys) {
+          await page.keyboard.press(key);
+          assert(await page.evaluate(isFocusInView), `after ${key}`);
+        }
+      },
+      { viewport: { width, height: 600 } },
+    ));
+}
