@@ -1,11 +1,10 @@
 // A fest's heat map: drivers against the authors of cases.
 
-import { openDialog } from "./dialog.js";
+import { openView } from "./dialog.js";
 import { hint, make } from "./dom.js";
 import { isWorthShowing, narrow } from "./filter.js";
 import { heat, heatKey, navigate } from "./grid.js";
 import { authors, model, tally, teams } from "./model.js";
-import { resultList } from "./views.js";
 
 /** The heat map has no more columns than this, and smaller cells above DENSE. */
 const MAX_COLUMNS = 500;
@@ -58,11 +57,7 @@ export function heatMap() {
   grid.classList.toggle("dense", isDense);
   grid.classList.toggle("upright", isDense || columns.some(({ author }) => author.length > 8));
   navigate(grid, body, (row, column) => {
-    const { author, cases } = columns[column];
-    openDialog(
-      `${rows[row].name} on the cases of ${author}`,
-      resultList(rows[row], pick(rows[row], cases)),
-    );
+    openView({ driver: rows[row].name, group: columns[column].author });
   });
   const cut =
     all.length > columns.length &&

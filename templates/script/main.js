@@ -1,99 +1,20 @@
-// Puts the page's sections together, and redraws them when a control changes.
+// Keeps the page as its address says, and the address as the controls say.
 
-import { changeSection } from "./changes.js";
-import { byId, count, hint, link, make, path, section } from "./dom.js";
-import { filter, matches, matchingCases, onlyProblems, readFilter, teamMatches } from "./filter.js";
-import { DENSE, heatMap, rowOrder } from "./heat-map.js";
-import { list } from "./list.js";
-import { caught, everyCase, groupTitle, isFest, model, teams } from "./model.js";
+import { choose, noteTyping, pageAddress } from "./address.js";
+import { showView } from "./dialog.js";
+import { byId, link, make } from "./dom.js";
+import { filter, onlyProblems, readFilter } from "./filter.js";
+import { DENSE, rowOrder } from "./heat-map.js";
+import { model } from "./model.js";
 import { describeMatches, loneMatch } from "./search.js";
-import { sideBySideSections } from "./side-by-side.js";
-import { caseTable, teamTable } from "./tables.js";
-import { noteList, openTeam, resultList } from "./views.js";
-
-/** @param {Team} team */
-function attention(team) {
-  const notes = team.attention.map((text) => make("dd", {}, text));
-  return make(
-    "div",
-    {},
-    make(
-      "dt",
-      {},
-      link(team.name, () => openTeam(team)),
-    ),
-    ...notes,
-  );
-}
-
-function alertSections() {
-  const troubled = model.teams.filter((team) => team.attention.length && teamMatches(team));
-  const notices = model.notices.map((text) => make("li", {}, text));
-  return [
-    model.changes !== null && changeSection(model.changes),
-    model.disputes.length > 0 &&
-      section("Disputed cases, left out of the marks", "alert", noteList(model.disputes)),
-    notices.length > 0 && section("Warnings", "alert", make("ul", {}, ...notices)),
-    troubled.length > 0 &&
-      section("Needs attention", "alert", make("dl", {}, ...troubled.map(attention))),
-  ];
-}
-
-function findingSection() {
-  const notes = model.findings.filter((note) => matches(note.case, note.team, note.title));
-  return notes.length > 0 && section("Findings in the fixtures", "", noteList(notes));
-}
-
-function skippedSection() {
-  const ids = model.skipped.filter((id) => matches(id));
-  const title = `${count(model.skipped.length, "case")} skipped`;
-  const why = hint("Their table says to skip them, so they are not run and not counted.");
-  return (
-    ids.length > 0 &&
-    section(
-      title,
-      "",
-      why,
-      list(ids, (id) => make("p", {}, path(id))),
-    )
-  );
-}
-
-function festSections() {
-  const guide = hint(
-    "A row for each driver, a column for each author of cases. Click a cell, or use the arrow keys and Enter. ",
-    make("label", {}, "Order by ", rowOrder),
-  );
-  return [
-    section("Failed cases", "half", guide, heatMap()),
-    section("Ranking", "half", teamTable()),
-    section("Cases", "", hint(model.standings), caseTable()),
-    findingSection(),
-  ];
-}
-
-/** Of one driver, or of none. */
-function runSections() {
-  const failed = matchingCases(everyCase).filter((at) => caught[at] > 0);
-  return [
-    failed.length > 0 && section("Failed cases", "", resultList(model.drivers[0], failed)),
-    findingSection(),
-    teams.size > 1 && section(`${groupTitle}s`, "half", teamTable()),
-    section("Cases", "", caseTable()),
-  ];
-}
-
-function resultSections() {
-  if (model.sideBySide) return [...sideBySideSections(model.sideBySide), findingSection()];
-  return isFest ? festSections() : runSections();
-}
+import { allSections } from "./sections.js";
+import { addressedView } from "./views.js";
 
 function render() {
+  const focused = document.activeElement?.id ?? "";
   readFilter();
   byId("found").textContent = describeMatches();
-  const sections = [...alertSections(), ...resultSections(), skippedSection()].filter(
-    (part) => part !== false,
-  );
+  const sections = allSections();
   const jumps = sections.map((part) => {
     const heading = /** @type {HTMLElement} */ (part.firstChild);
     return link(heading.textContent ?? "", () => {
@@ -103,14 +24,30 @@ function render() {
   });
   const nav = jumps.length > 1 ? make("nav", { "aria-label": "Sections" }, ...jumps) : "";
   byId("main").replaceChildren(nav, ...sections);
+  document.getElementById(focused)?.focus();
 }
 
-// A large heat map is redrawn at a pause in the typing, not at each key.
+/** @type {string | undefined} A view opens and closes without a redraw of the page behind it. */
+let drawnAddress;
+/** A large heat map is redrawn at a pause in the typing, not at each key. */
 let pending = 0;
-filter.addEventListener("input", () => {
+
+function followAddress() {
   clearTimeout(pending);
-  if (model.drivers.length > DENSE) pending = setTimeout(render, 150);
-  else render();
+  const parts = pageAddress();
+  filter.value = parts.get("filter") ?? "";
+  onlyProblems.checked = parts.get("only") === "problems";
+  rowOrder.value = parts.get("order") === "rank" ? "rank" : "name";
+  if (parts.toString() !== drawnAddress) render();
+  drawnAddress = parts.toString();
+  showView(addressedView);
+}
+
+filter.addEventListener("input", () => {
+  noteTyping(filter.value);
+  if (model.drivers.length <= DENSE) return followAddress();
+  clearTimeout(pending);
+  pending = setTimeout(followAddress, 150);
 });
 filter.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.isComposing) return;
@@ -119,9 +56,9 @@ filter.addEventListener("keydown", (event) => {
   readFilter();
   loneMatch()?.open();
 });
-onlyProblems.addEventListener("change", render);
-rowOrder.addEventListener("change", () => {
-  render();
-  rowOrder.focus();
-});
-render();
+onlyProblems.addEventListener("change", () =>
+  choose("only", onlyProblems.checked ? "problems" : ""),
+);
+rowOrder.addEventListener("change", () => choose("order", rowOrder.value));
+addEventListener("popstate", followAddress);
+followAddress();

@@ -1,12 +1,12 @@
 // Several drivers under `run`: their pass rates, and the cases on which they differ.
 
-import { openDialog } from "./dialog.js";
+import { openView } from "./dialog.js";
 import { count, hint, link, make, path, section, toned } from "./dom.js";
 import { isWorthShowing, matchingCases, narrow, onlyProblems } from "./filter.js";
 import { heat, heatKey, navigate } from "./grid.js";
 import { authors, driverNamed, everyCase, groupTitle, model, tally } from "./model.js";
 import { table } from "./table.js";
-import { caseName, openCase, resultList, verdict } from "./views.js";
+import { caseName, openCase, verdict } from "./views.js";
 
 /** One that could not start has no say on any case. */
 const startedDrivers = model.drivers.filter((_, row) => model.sideBySide?.rates[row].hasStarted);
@@ -34,8 +34,7 @@ function rateTable(rates) {
     {
       title: "Driver",
       key: ({ name }) => name,
-      cell: ({ name }) =>
-        link(name, () => openDialog(name, resultList(driverNamed(name), everyCase))),
+      cell: ({ name }) => link(name, () => openView({ driver: name })),
     },
     { title: "Pass rate", key: ({ passed, total }) => passed / (total || 1), cell: rateBar },
     passedOf("Passed", everyCase),
@@ -81,11 +80,7 @@ function groupMap() {
     make("tbody", {}, ...body),
   );
   navigate(grid, body, (row, column) => {
-    const { group, cases } = rows[row];
-    openDialog(
-      `${drivers[column].name} on ${group}`,
-      resultList(drivers[column], pick(drivers[column], cases)),
-    );
+    openView({ driver: drivers[column].name, group: rows[row].group });
   });
   return make("div", {}, make("div", { class: "scroll" }, grid), heatKey());
 }

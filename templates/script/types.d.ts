@@ -107,3 +107,15 @@ interface Column<Row> {
   key: (row: Row) => string | number;
   cell?: (row: Row) => Child;
 }
+
+/** What an entry of the browser's history holds beside its address. */
+interface HistoryNote {
+  isTyping?: boolean;
+  /** The title of the view from which this one was opened. */
+  from?: string;
+}
+
+interface View {
+  title: string;
+  body: Child[];
+}

@@ -1,19 +1,24 @@
 // What the dialog shows of a case, a team or some results.
 
-import { openDialog } from "./dialog.js";
+import { address } from "./address.js";
+import { openView } from "./dialog.js";
 import { fold, hint, link, make, path, toned } from "./dom.js";
+import { narrow } from "./filter.js";
 import { list } from "./list.js";
 import {
   PASSED,
   authors,
   camps,
+  caseIndexes,
   caught,
+  everyCase,
   gather,
   hasManyDrivers,
   isFest,
   model,
   names,
   rerunPage,
+  teams,
 } from "./model.js";
 import { show } from "./page.js";
 
@@ -80,7 +85,7 @@ function campPages(camp, at) {
 }
 
 /** @param {number} at */
-export function openCase(at) {
+function caseView(at) {
   const { id, standing, mustReject, files } = model.cases[at];
   const notes = [...model.disputes, ...model.findings].filter((note) => note.case === id);
   const groups = camps[at].map((camp, index) => {
@@ -92,30 +97,24 @@ export function openCase(at) {
   if (isFest && caught[at] + passing.length > 0)
     facts.push(`caught ${caught[at]} of ${caught[at] + passing.length} drivers`);
   if (model.sideBySide && passing.length) facts.push(`passed by ${names(passing)}`);
-  openDialog(
-    id,
-    hint(facts.join("; ")),
-    ...notes.map((note) => show(note.page)),
-    ...groups,
-    show(files),
-  );
+  return {
+    title: id,
+    body: [hint(facts.join("; ")), ...notes.map((note) => show(note.page)), ...groups, show(files)],
+  };
 }
 
 /** @param {Team} team */
-export function openTeam(team) {
+function teamView(team) {
   const driver = model.drivers.find(({ name }) => !isFest || name === team.name);
   const cases = isFest ? [...authors.values()].flat() : (authors.get(team.name) ?? []);
   const feedback = team.feedback
     ? make("a", { href: team.feedback }, "The team's feedback page")
     : "";
   const findings = model.findings.filter((note) => note.team === team.name);
-  openDialog(
-    team.name,
-    feedback,
-    show(team.about),
-    noteList(findings),
-    driver ? resultList(driver, cases) : "",
-  );
+  return {
+    title: team.name,
+    body: [feedback, show(team.about), noteList(findings), driver ? resultList(driver, cases) : ""],
+  };
 }
 
 /** @param {Note[]} notes */
@@ -124,4 +123,31 @@ export function noteList(notes) {
     const heading = [toned("strong", note.title), " ", path(note.case || note.team)];
     return fold(heading, () => [show(note.page)], index < 10);
   });
+}
+
+/** @param {Driver} driver @param {string | null} group */
+function resultsView(driver, group) {
+  if (group === null) return { title: driver.name, body: [resultList(driver, everyCase)] };
+  const cases = narrow(model.drivers).pick(driver, authors.get(group) ?? []);
+  const title = `${driver.name} on ${isFest ? "the cases of " : ""}${group}`;
+  return { title, body: [resultList(driver, cases)] };
+}
+
+/** @param {number} at */
+export const openCase = (at) => openView({ case: model.cases[at].id });
+/** @param {Team} team */
+export const openTeam = (team) => openView({ team: team.name });
+
+/** @returns {View | undefined} */
+export function addressedView() {
+  const parts = address();
+  const at = caseIndexes.get(parts.get("case") ?? "");
+  if (at !== undefined) return caseView(at);
+  const team = teams.get(parts.get("team") ?? "");
+  if (team) return teamView(team);
+  const driver = model.drivers.find(({ name }) => name === parts.get("driver"));
+  if (driver) return resultsView(driver, parts.get("group"));
+  const missing = parts.get("case") ?? parts.get("team") ?? parts.get("driver");
+  if (!missing) return undefined;
+  return { title: missing, body: [hint("This report has nothing by that name.")] };
 }

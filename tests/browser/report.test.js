@@ -77,6 +77,7 @@ test("drivers that gave the same wrong reply are grouped, and it is shown once",
     assert.equal(await page.locator("dialog details").first().locator(".page").count(), 1);
     assert.equal(await focused(page), "← bravo on the cases of delta");
     await press(page, "Enter");
+    await page.waitForURL(/driver=bravo/);
     assert.match(await dialogText(page), /^bravo on the cases of delta/);
     assert.equal(await focused(page), "All drivers on this case");
   }));

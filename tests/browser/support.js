@@ -17,12 +17,18 @@ export function testfest(args, expectedStatus = 0, cwd = ROOT) {
   assert.equal(status, expectedStatus, `testfest ${args.join(" ")}\n${stdout}${stderr}`);
 }
 
-export function launchBrowser() {
+/** The program that a variable names, or else the first of these on PATH. */
+export function findBrowser(variable, names) {
   const onPath = (process.env.PATH ?? "")
     .split(path.delimiter)
-    .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => path.join(folder, name)));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  assert(executablePath, "chromium is not on PATH; install it, or set CHROMIUM");
+    .flatMap((folder) => names.map((name) => path.join(folder, name)));
+  const found = process.env[variable] ?? onPath.find(existsSync);
+  assert(found, `${names[0]} is not on PATH; install it, or set ${variable}`);
+  return found;
+}
+
+export function launchBrowser() {
+  const executablePath = findBrowser("CHROMIUM", ["chromium", "chromium-browser"]);
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 

@@ -11,6 +11,7 @@ macro_rules! modules {
 const MODULES: &[&str] = &modules![
     "dom",
     "model",
+    "address",
     "page",
     "list",
     "dialog",
@@ -23,6 +24,7 @@ const MODULES: &[&str] = &modules![
     "heat-map",
     "side-by-side",
     "changes",
+    "sections",
     "main"
 ];
 
