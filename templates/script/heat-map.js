@@ -47,7 +47,7 @@ export function heatMap() {
   const heads = columns.map(({ author }) =>
     make("th", { scope: "col", title: author }, make("span", {}, author)),
   );
-  const head = make("thead", {}, make("tr", {}, make("th", { "aria-label": "Driver" }), ...heads));
+  const head = make("thead", {}, make("tr", {}, make("th", { class: "dim" }, "driver"), ...heads));
   const grid = make(
     "table",
     { id: "heat", class: "heat", role: "grid", "aria-label": "Failed cases" },
