@@ -32,6 +32,7 @@ pub fn disputes(
         );
         for id in [id].into_iter().chain(&case.copies) {
             disputes.push(Dispute {
+                rival: None,
                 case: id.clone(),
                 reason: reason.clone(),
                 teams: teams.clone(),
