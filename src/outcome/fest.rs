@@ -105,3 +105,10 @@ impl HandIn {
         Some(format!("{}{changes}", self.commit.as_ref()?))
     }
 }
+
+impl Weights {
+    /// The most that a team's own cases can earn. It is 0 if the assignment asks for none.
+    pub fn for_tests(&self) -> f64 {
+        if self.per_pair == 0.0 { 0.0 } else { self.pairs_max }
+    }
+}

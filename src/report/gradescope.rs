@@ -89,7 +89,7 @@ fn items<'a>(report: &Report, team: &Team, results: &'a [CaseResult]) -> Vec<Sco
         finding::show(&mut output, found);
     }
     let score = Cents::of(marks.tests);
-    let worth = Cents::of(grading.weights.pairs_max);
+    let worth = Cents::of(grading.weights.for_tests());
     // An item that is worth nothing fails if there is something to say about it.
     let passed = score >= worth && (worth > Cents::default() || output.spans().is_empty());
     let mut items = vec![ScoredItem { name: "Your test cases", passed, score, worth, output }];

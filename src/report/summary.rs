@@ -179,7 +179,10 @@ pub fn marks(report: &Report, team: &Team) -> Vec<String> {
     };
     let weights = &grading.weights;
     let mut lines = vec![
-        format!("Score: {score:.2} of {}", Cents::of(weights.pairs_max + weights.driver).points()),
+        format!(
+            "Score: {score:.2} of {}",
+            Cents::of(weights.for_tests() + weights.driver).points()
+        ),
         format!(
             "Tests: {:.2} of {}, for {}",
             marks.tests,
@@ -194,6 +197,9 @@ pub fn marks(report: &Report, team: &Team) -> Vec<String> {
             count(team.total, "case")
         ),
     ];
+    if weights.for_tests() == 0.0 {
+        lines.remove(1);
+    }
     if let Some(reason) = report.not_final() {
         lines.insert(0, format!("These marks are {reason}."));
     }

@@ -26,6 +26,7 @@ mod reruns;
 mod run;
 #[cfg(target_os = "linux")]
 mod sandbox;
+mod semester;
 mod serving;
 mod shards;
 mod suites;

@@ -1,12 +1,14 @@
 //! `testfest.toml`. Its keys become the defaults of the flags with those names, so every flag is a
 //! key, is checked as a flag is, and wins when it is given.
 
+mod assignments;
 mod suite_sections;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
+use assignments::Assignments;
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, parser::ValueSource};
 pub use suite_sections::SuiteSection;
 use toml::{Table, Value};
@@ -69,9 +71,12 @@ fn syntax_error(source: &str, error: &toml::de::Error) -> anyhow::Error {
 }
 
 /// Takes out the keys that are no flags, such as the marks and the roster.
+fn staff_keys(table: &mut Table) -> Table {
+    Staff::KEYS.iter().filter_map(|key| table.remove_entry(*key)).collect()
+}
+
 fn take_staff(table: &mut Table) -> Result<Staff> {
-    let keys: Table = Staff::KEYS.iter().filter_map(|key| table.remove_entry(*key)).collect();
-    let staff: Staff = match keys.try_into() {
+    let staff: Staff = match staff_keys(table).try_into() {
         Ok(staff) => staff,
         Err(error) => bail!(error.to_string().trim().replace('\n', " ")),
     };
@@ -111,7 +116,8 @@ impl Config {
 
     fn apply(&mut self, path: &Path, mut root: Command, given: &ArgMatches) -> Result<ArgMatches> {
         let mut table = read_table(path)?;
-        self.staff = take_staff(&mut table)?;
+        let assignments = Assignments::take(&mut table, &root)?;
+        let staff = staff_keys(&mut table);
         if let Some(drivers) = table.remove("drivers") {
             self.drivers = drivers
                 .try_into()
@@ -120,7 +126,19 @@ impl Config {
 
         let (name, given) = given.subcommand().context("no command")?;
         let sections = suite_sections::take(&mut table)?;
-        let settings = settings_for(name, table, &root)?;
+        let mut settings = settings_for(name, table, &root)?;
+        settings.extend(staff);
+        let is_about_class = root
+            .find_subcommand(name)
+            .is_some_and(|command| find_flag(command, "assignment").is_some());
+        if is_about_class
+            && let Some((assignment, mut section)) = assignments.choose(given, &settings)?
+        {
+            section.retain(|key, value| !is_for_another_command(key, value, name));
+            section.insert("assignment".into(), assignment.into());
+            assignments::overlay(&mut settings, section);
+        }
+        self.staff = take_staff(&mut settings)?;
         for (name, section) in sections {
             let heading = format!("[suite.{name}]");
             self.suites
@@ -180,7 +198,7 @@ impl Config {
 /// Checks every key, and gives those for one command: the top level's, then its own section's.
 fn settings_for(name: &str, table: Table, root: &Command) -> Result<Table> {
     let all = root.get_subcommands().chain([root]).flat_map(flags).map(|(name, _)| name);
-    let all: Vec<&str> = all.chain(Staff::KEYS).chain(["drivers"]).collect();
+    let all: Vec<&str> = all.chain(Staff::KEYS).chain(["drivers", "assignments"]).collect();
     let mut settings = Table::new();
     let mut own_section = Table::new();
     for (key, value) in table {

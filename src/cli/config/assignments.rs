@@ -1,0 +1,81 @@
+//! `[assignments."NAME"]`: flags of `fest`, and the staff's keys, for one assignment.
+
+use anyhow::{Context, Result, bail};
+use clap::{ArgMatches, Command};
+use toml::{Table, Value};
+
+use super::{check_key, flags, take_staff};
+use crate::settings::staff::Staff;
+
+pub struct Assignments(Table);
+
+impl Assignments {
+    /// Takes them out of the file, and checks the keys of all, whichever is used.
+    pub fn take(file: &mut Table, root: &Command) -> Result<Self> {
+        let all = match file.remove("assignments") {
+            None => Table::new(),
+            Some(Value::Table(all)) => all,
+            Some(_) => bail!("write each assignment as a table, such as [assignments.\"3.1\"]"),
+        };
+        let fest = root.find_subcommand("fest").context("no command")?;
+        let mut known: Vec<&str> =
+            flags(fest).chain(flags(root)).map(|(key, _)| key).chain(Staff::KEYS).collect();
+        known.retain(|key| *key != "assignment");
+        for (name, section) in &all {
+            let Value::Table(section) = section else {
+                bail!("{name} under [assignments] must be a table")
+            };
+            for key in section.keys() {
+                if key.starts_with(|c: char| c.is_ascii_digit()) {
+                    bail!("a name with a dot needs quotes: [assignments.\"{name}.{key}\"]");
+                }
+                check_key(key, &known, &format!(" of {}", heading(name)))?;
+            }
+            take_staff(&mut section.clone()).with_context(|| heading(name))?;
+        }
+        Ok(Self(all))
+    }
+
+    /// The name and the keys of the assignment that a command is about, if it has a table.
+    pub fn choose(
+        mut self,
+        given: &ArgMatches,
+        settings: &Table,
+    ) -> Result<Option<(String, Table)>> {
+        let flag = given.get_one::<String>("assignment");
+        let asked = flag.map(String::as_str).or(settings.get("assignment").and_then(Value::as_str));
+        let names: Vec<&str> = self.0.keys().map(String::as_str).collect();
+        let name = match (asked, &names[..]) {
+            (Some(asked), _) => asked.trim_end_matches('/').to_owned(),
+            (None, []) => return Ok(None),
+            (None, [only]) => (*only).to_owned(),
+            (None, _) => bail!(
+                "there are several assignments: {}; choose one with --assignment",
+                names.join(", ")
+            ),
+        };
+        match self.0.remove(&name) {
+            Some(Value::Table(section)) => Ok(Some((name, section))),
+            _ => Ok(None),
+        }
+    }
+}
+
+fn heading(name: &str) -> String {
+    format!("[assignments.{name:?}]")
+}
+
+/// Lays an assignment's keys over the file's. Tables are merged key by key, and rulings add up.
+pub fn overlay(base: &mut Table, over: Table) {
+    for (key, value) in over {
+        match (base.get_mut(&key), value) {
+            (Some(Value::Table(base)), Value::Table(over)) => overlay(base, over),
+            (Some(Value::Array(base)), Value::Array(more))
+                if key == "accept" || key == "reject" =>
+            {
+                base.extend(more)
+            }
+            (_, value) => _ = base.insert(key, value),
+        }
+    }
+}
