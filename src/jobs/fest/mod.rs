@@ -1,23 +1,25 @@
 //! The fest: a matrix whose rows are the teams' drivers, and whose columns are the cases that count.
 
+mod record;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use rayon::prelude::*;
+use record::Played;
 
 use super::destinations::Destinations;
-use crate::class::disputes::{self, Vote};
+use crate::class::disputes::Vote;
 use crate::class::entrant::{CacheRequest, Entrant};
 use crate::class::scratch::{self, Scratch};
 use crate::class::selection::Selection;
 use crate::class::standing::CountedCase;
 use crate::class::teams::Class;
-use crate::class::{ClassSource, Member, marks, unjudged};
+use crate::class::{ClassSource, Member, marks};
 use crate::driver::{RecordName, Referee, loopback_notice};
 use crate::engine::{Cell, Engine, Row};
 use crate::interrupt;
-use crate::outcome::{Command, Grading, Marks, Report, Shard, Team};
-use crate::settings::digest;
+use crate::outcome::{Command, Grading, Report, Shard};
 
 /// How a fest uses this machine. None of it can change a result.
 pub struct Venue<'a> {
@@ -79,8 +81,8 @@ impl Fest<'_> {
             .collect();
         let entrants = self.prepare(&members, &cases, &scratch);
         let votes = self.play(&entrants, &cases);
-        self.record(entrants, &cases, votes?, &mut report);
-        note_other_teams(&class, &mut report);
+        let played = Played { entrants, cases, votes: votes? };
+        self.record(&class, played, &mut report);
         if self.venue.keep_copies {
             scratch.keep();
         }
@@ -169,60 +171,4 @@ impl Fest<'_> {
             Vote::cast(tested, cases[column], self.engine.judge(&cases[column].loaded.case))
         })
     }
-
-    fn record(
-        &self,
-        entrants: Vec<Entrant>,
-        cases: &[&CountedCase],
-        votes: Vec<Vec<Option<Vote>>>,
-        report: &mut Report,
-    ) {
-        let settings = self.engine.settings;
-        let trees: Vec<_> =
-            entrants.iter().map(|entrant| (&entrant.member().name, entrant.tree_digest)).collect();
-        let standings: Vec<_> =
-            report.cases.iter().map(|case| (case.standing, case.credited)).collect();
-        settings.stamp(
-            report,
-            &[("the hand-ins", digest(&trees)), ("which cases count", digest(&standings))],
-        );
-
-        let grading = report.grading.get_or_insert_default();
-        disputes::collect(cases, &votes, self.engine, grading);
-        grading.disputes.extend(unjudged::disputes(cases, &votes, &settings.class.staff));
-        let is_graded = |entrant: &Entrant| settings.class.grades(&entrant.member().name);
-        let finish = |entrant: &Entrant| {
-            let keep = self.venue.keep_copies && is_graded(entrant);
-            entrant.finish(settings.execution.sandbox.is_some(), keep)
-        };
-        let hand_ins: Vec<_> = entrants.par_iter().map(finish).collect();
-        let mut reused = 0;
-        for ((entrant, hand_in), row) in entrants.iter().zip(hand_ins).zip(votes) {
-            if !is_graded(entrant) {
-                continue;
-            }
-            let name = &entrant.member().name;
-            let decided = settings.class.staff.team(name);
-            let marks = Marks {
-                adjustment: decided.adjustment,
-                reason: decided.reason.clone(),
-                ..Marks::default()
-            };
-            report.teams.push(Team {
-                marks: Some(marks),
-                hand_in: Some(hand_in),
-                ..Team::named(name)
-            });
-            let counted = row.into_iter().zip(cases).filter(|(_, case)| !case.is_capped);
-            report.results.extend(counted.filter_map(|(vote, _)| Some(vote?.result)));
-            reused += entrant.driver.replayed();
-        }
-        grading.reused = self.venue.cache.map(|_| reused);
-    }
-}
-
-fn note_other_teams(class: &Class, report: &mut Report) {
-    let names = class.members.iter().map(|member| member.name.clone());
-    let others = names.filter(|name| report.teams.iter().all(|team| team.name != *name));
-    report.grading.get_or_insert_default().other_teams = others.collect();
 }

@@ -1,0 +1,74 @@
+//! Puts what the drivers did into the report.
+
+use rayon::prelude::*;
+
+use super::Fest;
+use crate::class::disputes::{self, Vote};
+use crate::class::entrant::Entrant;
+use crate::class::standing::CountedCase;
+use crate::class::teams::Class;
+use crate::class::unjudged;
+use crate::outcome::{CaseResult, HandIn, Marks, Report, Team};
+use crate::settings::digest;
+
+pub struct Played<'a> {
+    pub entrants: Vec<Entrant<'a>>,
+    pub cases: Vec<&'a CountedCase>,
+    /// A row for each entrant, and a column for each case.
+    pub votes: Vec<Vec<Option<Vote>>>,
+}
+
+impl Fest<'_> {
+    pub(super) fn record(&self, class: &Class, played: Played, report: &mut Report) {
+        let settings = self.engine.settings;
+        let Played { entrants, cases, votes } = played;
+        self.stamp(&entrants, report);
+        let grading = report.grading.get_or_insert_default();
+        disputes::collect(&cases, &votes, self.engine, grading);
+        grading.disputes.extend(unjudged::disputes(&cases, &votes, &settings.class.staff));
+
+        let is_graded = |entrant: &Entrant| settings.class.grades(&entrant.member().name);
+        let finish = |entrant: &Entrant| {
+            let keep = self.venue.keep_copies && is_graded(entrant);
+            entrant.finish(settings.execution.sandbox.is_some(), keep)
+        };
+        let hand_ins: Vec<_> = entrants.par_iter().map(finish).collect();
+        let mut reused = 0;
+        for ((entrant, hand_in), row) in entrants.iter().zip(hand_ins).zip(votes) {
+            if !is_graded(entrant) {
+                continue;
+            }
+            reused += entrant.driver.replayed();
+            let counted = row.into_iter().zip(&cases).filter(|(_, case)| !case.is_capped);
+            let results: Vec<CaseResult> =
+                counted.filter_map(|(vote, _)| Some(vote?.result)).collect();
+            report.teams.push(self.team(entrant, hand_in));
+            report.results.extend(results);
+        }
+        grading.reused = self.venue.cache.map(|_| reused);
+        let names = class.members.iter().map(|member| member.name.clone());
+        grading.other_teams =
+            names.filter(|name| report.teams.iter().all(|team| team.name != *name)).collect();
+    }
+
+    fn stamp(&self, entrants: &[Entrant], report: &mut Report) {
+        let trees: Vec<_> =
+            entrants.iter().map(|entrant| (&entrant.member().name, entrant.tree_digest)).collect();
+        let standings: Vec<_> =
+            report.cases.iter().map(|case| (case.standing, case.credited)).collect();
+        let contents =
+            [("the hand-ins", digest(&trees)), ("which cases count", digest(&standings))];
+        self.engine.settings.stamp(report, &contents);
+    }
+
+    fn team(&self, entrant: &Entrant, hand_in: HandIn) -> Team {
+        let name = &entrant.member().name;
+        let decided = self.engine.settings.class.staff.team(name);
+        let marks = Marks {
+            adjustment: decided.adjustment,
+            reason: decided.reason.clone(),
+            ..Marks::default()
+        };
+        Team { marks: Some(marks), hand_in: Some(hand_in), ..Team::named(name) }
+    }
+}
