@@ -71,8 +71,8 @@ fn present(bases: &[&PathBuf]) -> Vec<String> {
 
 /// Sets each member's folder, and gives the assignment's name. In a plain class, assignments lie
 /// directly in the checkouts.
-pub fn locate(members: &mut [Member], asked: Option<&str>, is_plain: bool) -> Result<String> {
-    let base_of = |member: &Member| {
+pub fn locate(members: &mut [&mut Member], asked: Option<&str>, is_plain: bool) -> Result<String> {
+    let base_of = |member: &&mut Member| {
         if is_plain { Some(member.root.clone()) } else { holds_deliverables(&member.root) }
     };
     let bases: Vec<Option<PathBuf>> = members.iter().map(base_of).collect();

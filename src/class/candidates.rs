@@ -44,7 +44,7 @@ pub fn gather(
     extra.allow_inputs_alone(|case| settings.has_checker(case.suite));
     let hand_ins = |may_guess| -> Vec<_> {
         class
-            .members
+            .authors()
             .par_iter()
             .map(|member| handed_in(member, class.is_plain, settings, may_guess))
             .collect()
@@ -56,7 +56,7 @@ pub fn gather(
         found = hand_ins(true);
     }
     let mut candidates = Vec::new();
-    for (member, found) in class.members.iter().zip(found) {
+    for (member, found) in class.authors().iter().zip(found) {
         match found {
             Ok((cases, notice)) => {
                 candidates.extend(cases.into_iter().map(|case| Candidate {
@@ -108,6 +108,9 @@ fn handed_in(
         _ => true,
     });
     for case in &mut suite.cases {
+        if let Some(id) = member.id_in_checkout(&case.id) {
+            case.id = id.into();
+        }
         case.team = member.name.clone();
         case.checkout_root = Some(checkout_root.clone());
     }

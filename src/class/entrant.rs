@@ -127,10 +127,15 @@ impl<'a> Entrant<'a> {
 
     fn note_commit(&self, hand_in: &mut HandIn) {
         let member = self.member();
+        hand_in.dates = member.dates.clone();
+        if let Some(code) = member.dates.as_ref().and_then(|dates| dates.code.as_ref()) {
+            hand_in.commit = Some(code.commit.clone());
+            return;
+        }
         if member.folder.is_err() {
             return;
         }
-        let Ok(repository) = Repository::open(&member.root) else { return };
+        let Ok(repository) = Repository::open(&member.repository) else { return };
         match repository.uncommitted(self.private) {
             Ok(files) if files.is_empty() => {}
             Ok(files) => {

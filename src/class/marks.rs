@@ -129,7 +129,7 @@ mod tests {
     /// Team `a` wrote every case, and its driver passed those marked `+`.
     fn fest(results: &str) -> Report {
         let team: Arc<str> = "a".into();
-        let weights = Weights { per_pair: 2.0, pairs_max: 10.0, driver: 50.0 };
+        let weights = Weights { per_pair: 2.0, pairs_max: 10.0, driver: 50.0, late_penalty: 0.0 };
         let mut report = Report::new(Command::Fest);
         report.grading = Some(Grading { weights, ..Grading::default() });
         report.teams.push(Team::named(&team));

@@ -3,12 +3,20 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::outcome::Dates;
 use crate::paths;
 
+#[derive(Clone)]
 pub struct Member {
     pub name: Arc<str>,
-    /// The checkout, as typed.
+    /// The checkout, as typed, or a snapshot of it.
     pub root: PathBuf,
+    /// The folder that has its `.git`, if any has: the checkout, or one around it.
+    pub repository: PathBuf,
+    /// For a snapshot: how the ids of its cases start, and how they would in the checkout.
+    pub id_starts: Option<(String, String)>,
+    /// Where there are deadlines.
+    pub dates: Option<Dates>,
     /// False for a name that is only on the roster.
     pub has_checkout: bool,
     /// The assignment's folder within the checkout, or why there is none.
@@ -21,11 +29,20 @@ impl Member {
     pub fn new(name: &str, root: PathBuf) -> Self {
         Self {
             name: name.into(),
+            repository: root.clone(),
+            dates: None,
+            id_starts: None,
             root,
             has_checkout: true,
             folder: Ok(PathBuf::new()),
             warnings: Vec::new(),
         }
+    }
+
+    /// For a case that was found in a snapshot, the id that it has in the checkout.
+    pub fn id_in_checkout(&self, id: &str) -> Option<String> {
+        let (in_snapshot, in_checkout) = self.id_starts.as_ref()?;
+        Some(format!("{in_checkout}{}", id.strip_prefix(in_snapshot)?))
     }
 
     /// The assignment's folder, as typed.

@@ -13,7 +13,10 @@ use crate::{paths, text};
 
 #[derive(Default)]
 pub struct Class {
+    /// One for each team, with the code that was on time.
     pub members: Vec<Member>,
+    /// The same teams with their tests, where there are deadlines.
+    pub authors: Vec<Member>,
     pub assignment: Option<String>,
     pub notices: Vec<String>,
     /// Without `Deliverables`, a team's whole folder is its hand-in.
@@ -52,15 +55,27 @@ impl Class {
             class.enrol_beneath(&root, &name_of(&real), roster, others);
         }
 
-        if !class.is_plain || class.assignment.is_some() {
-            let asked = class.assignment.as_deref();
-            class.assignment = Some(assignment::locate(&mut class.members, asked, class.is_plain)?);
-        }
         class.hold_against(roster);
         class
             .members
             .sort_by_cached_key(|member| (text::natural_key(&member.name), member.name.clone()));
         Ok(class)
+    }
+
+    /// Finds the assignment's folder in each hand-in.
+    pub fn locate(&mut self) -> Result<()> {
+        let all = self.members.iter_mut().chain(&mut self.authors);
+        let mut present: Vec<&mut Member> = all.filter(|member| member.folder.is_ok()).collect();
+        if !present.is_empty() && (!self.is_plain || self.assignment.is_some()) {
+            self.assignment =
+                Some(assignment::locate(&mut present, self.assignment.as_deref(), self.is_plain)?);
+        }
+        Ok(())
+    }
+
+    /// Each team with the files that its tests come from.
+    pub fn authors(&self) -> &[Member] {
+        if self.authors.is_empty() { &self.members } else { &self.authors }
     }
 
     fn enrol_beneath(
@@ -83,7 +98,10 @@ impl Class {
                 let mut clones = checkouts::passed_over(&folder, &found);
                 clones.retain(|other| is_clone(other) || holds_deliverables(other).is_some());
                 self.leave_out(clones, &format!("{} is the team's checkout", name(only)));
-                self.members.push(Member::new(&name(&folder), only.clone()));
+                let mut around = only.ancestors().take_while(|above| above.starts_with(&folder));
+                let repository = around.find(|above| is_clone(above)).unwrap_or(only).to_owned();
+                self.members
+                    .push(Member { repository, ..Member::new(&name(&folder), only.clone()) });
             } else if !checkouts::is_report_folder(&folder) {
                 strays.push(folder);
             }

@@ -98,7 +98,7 @@ impl Args {
                 allow_write: self.allow_write.clone(),
             });
         }
-        settings.class = self.class.settings(config);
+        settings.class = self.class.settings(config)?;
         settings.class.only_teams = self.team.clone();
         self.class.suites.apply_to(&mut settings, config, false)?;
         Ok(settings)

@@ -8,7 +8,7 @@ use clap::{Args, ValueHint};
 
 use super::values;
 use crate::json::{Number, Pattern};
-use crate::settings::{Compare, Feed, Unpaired};
+use crate::settings::{Compare, Due, Feed, Unpaired};
 
 #[derive(Args)]
 #[command(next_help_heading = "Cases")]
@@ -32,6 +32,12 @@ pub struct ClassFlags {
     /// Which assignment, such as 3.1 for Deliverables/3/3.1
     #[arg(long, value_name = "NAME")]
     pub assignment: Option<String>,
+    /// Take each team's tests from its last commit by this time, such as 2021-04-13T23:59:00-05:00 [default: --code-due]
+    #[arg(long, value_name = "TIME")]
+    pub tests_due: Option<Due>,
+    /// Take each team's driver from its last commit by this time
+    #[arg(long, value_name = "TIME")]
+    pub code_due: Option<Due>,
     /// Add a staff suite or a flat pool, whose authors get no marks
     #[arg(long, value_name = "PATH")]
     pub cases: Vec<PathBuf>,

@@ -53,7 +53,7 @@ impl Args {
     fn export(&self, config: &Config, out: &Path) -> Result<Exported> {
         let mut settings = self.verifying.settings(config);
         settings.suite.is_refereed = self.refereed.referee.is_some();
-        settings.class = self.class.settings(config);
+        settings.class = self.class.settings(config)?;
         self.class.suites.apply_to(&mut settings, config, false)?;
         let bar = Bar::new();
         let engine = Engine::new(&settings, &bar)?;

@@ -16,7 +16,8 @@ use crate::jobs::destinations::Destinations;
 use crate::jobs::gates::KnownFailureGate;
 use crate::json::Rules;
 use crate::settings::{
-    ClassSettings, CommandLine, ComparisonSettings, Glob, LayoutSettings, RefereeSettings, Settings,
+    ClassSettings, CommandLine, ComparisonSettings, Deadlines, Glob, LayoutSettings,
+    RefereeSettings, Settings,
 };
 use crate::suite::{self, Suite};
 use crate::{interrupt, process, text};
@@ -85,9 +86,16 @@ impl LayoutFlags {
 }
 
 impl ClassFlags {
-    pub fn settings(&self, config: &Config) -> ClassSettings {
+    pub fn settings(&self, config: &Config) -> Result<ClassSettings> {
         let (assignment, staff) = (self.assignment.clone(), config.staff.clone());
-        ClassSettings { assignment, staff, ..ClassSettings::default() }
+        let deadlines = Deadlines {
+            tests_due: self.tests_due,
+            code_due: self.code_due,
+            ..Deadlines::default()
+        };
+        let settings = ClassSettings { assignment, staff, deadlines, ..ClassSettings::default() };
+        settings.check_deadlines()?;
+        Ok(settings)
     }
 
     pub fn source(&self) -> ClassSource<'_> {

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::class::ClassSource;
 use crate::class::selection::Selection;
+use crate::class::snapshots::Snapshots;
 use crate::class::standing::Standings;
 use crate::class::teams::Class;
+use crate::class::{ClassSource, deadlines};
 use crate::engine::Engine;
-use crate::settings::ClassSettings;
 use crate::suite::Expect;
 use crate::suite::fixture::LoadedCase;
 use crate::{files, interrupt, suite, text};
@@ -61,8 +61,8 @@ fn select(engine: &Engine, source: &ClassSource, out: &Path) -> Result<Standings
     let not_teams = source.added.iter().map(PathBuf::as_path).chain([out]);
     let not_teams: Vec<PathBuf> = not_teams.filter_map(|path| path.canonicalize().ok()).collect();
     // The roster matters only to marks.
-    let assignment = engine.settings.class.assignment.clone();
-    let settings = ClassSettings { assignment, ..ClassSettings::default() };
+    let mut settings = engine.settings.class.clone();
+    settings.staff.roster.clear();
     let mut class = Class::find(source.root, &settings, &not_teams)?;
     let mut added = source.added.to_vec();
     // A root that holds cases itself is a flat pool, not a class.
@@ -70,6 +70,9 @@ fn select(engine: &Engine, source: &ClassSource, out: &Path) -> Result<Standings
         class = Class::default();
         added.insert(0, source.root.to_owned());
     }
+    let scratch = files::scratch_folder()?;
+    deadlines::apply(&mut class, &settings, &Snapshots::new(&scratch.path().canonicalize()?))?;
+    class.locate()?;
     Ok(Selection::make(engine, &class, ClassSource { added: &added, ..*source })?.standings)
 }
 

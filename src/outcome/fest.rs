@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, is_default};
+use super::{CaseResult, Dates, is_default};
 
 #[derive(Clone, Debug, Default)]
 pub struct Grading {
@@ -68,6 +68,9 @@ pub struct Weights {
     pub per_pair: f64,
     pub pairs_max: f64,
     pub driver: f64,
+    /// Per cent of the driver's marks, for each late day.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub late_penalty: f64,
 }
 
 /// The parts of a score.
@@ -89,6 +92,9 @@ pub struct HandIn {
     /// The files that were graded are not all as the commit has them.
     #[serde(skip_serializing_if = "is_default")]
     pub uncommitted: bool,
+    /// Where there are deadlines.
+    #[serde(skip_serializing_if = "is_default")]
+    pub dates: Option<Dates>,
     pub command: Option<String>,
     pub sandboxed: bool,
     pub build_failed: bool,

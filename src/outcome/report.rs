@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     CaseInfo, CaseResult, Changes, Dispute, Excuse, Finding, FindingKind, Grading, Grouping,
-    Identity, Shard, Strength, Team, oracle_doubt,
+    HandIn, Identity, Shard, Strength, Team, oracle_doubt,
 };
 use crate::text;
 
@@ -112,6 +112,19 @@ impl Report {
     pub fn rows(&self) -> impl Iterator<Item = &[CaseResult]> {
         let has_rows = self.is_matrix() || self.grading.is_some();
         self.results.chunk_by(move |a, b| !has_rows || a.driver == b.driver)
+    }
+
+    pub fn hand_ins_mut(&mut self) -> impl Iterator<Item = &mut HandIn> {
+        self.teams.iter_mut().filter_map(|team| team.hand_in.as_mut())
+    }
+
+    /// Those that disputes hold too.
+    pub fn all_results_mut(&mut self) -> impl Iterator<Item = &mut CaseResult> {
+        let in_grading = self.grading.iter_mut().flat_map(|grading| {
+            let disputes = grading.disputes.iter_mut().chain(&mut grading.doubts);
+            disputes.filter_map(|dispute| dispute.result.as_mut())
+        });
+        self.results.iter_mut().chain(in_grading)
     }
 
     pub fn disputes(&self) -> &[Dispute] {

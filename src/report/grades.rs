@@ -2,9 +2,26 @@
 
 use std::io::{self, Write};
 
-use super::summary;
+use super::{dates, summary};
 use crate::outcome::{Report, Team};
 use crate::text;
+
+const HEADINGS: [&str; 12] = [
+    "team",
+    "score",
+    "tests",
+    "driver",
+    "adjustment",
+    "reason",
+    "valid_cases",
+    "passed",
+    "total",
+    "needs_attention",
+    "notes",
+    "commit",
+];
+/// These follow where there are deadlines.
+const DATE_HEADINGS: [&str; 3] = ["commit_time", "tests_commit", "tests_commit_time"];
 
 /// A spreadsheet would run a cell that starts like a formula, so such a cell gets an apostrophe.
 fn cell(text: &str) -> String {
@@ -20,22 +37,14 @@ pub fn csv(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     // Always quoted, since where the list separator is a semicolon, one in a name would start a cell.
     let mut csv =
         csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(out);
-    csv.write_record([
-        "team",
-        "score",
-        "tests",
-        "driver",
-        "adjustment",
-        "reason",
-        "valid_cases",
-        "passed",
-        "total",
-        "needs_attention",
-        "notes",
-        "commit",
-    ])?;
+    let has_dates = report.teams.iter().any(|team| dates::of(team).is_some());
+    csv.write_record(HEADINGS.iter().chain(if has_dates { &DATE_HEADINGS[..] } else { &[] }))?;
     for team in &report.teams {
-        csv.write_record(csv_row(report, team))?;
+        let mut row = Vec::from(csv_row(report, team));
+        if has_dates {
+            row.extend(date_cells(team));
+        }
+        csv.write_record(row)?;
     }
     csv.flush()
 }
@@ -65,5 +74,15 @@ fn csv_row(report: &Report, team: &Team) -> [String; 12] {
         if team.needs_attention { "yes" } else { "no" }.into(),
         cell(&notes.join("; ")),
         cell(commit.unwrap_or_default()),
+    ]
+}
+
+fn date_cells(team: &Team) -> [String; DATE_HEADINGS.len()] {
+    let Some(dates) = dates::of(team) else { return Default::default() };
+    let tests = dates.tests.as_ref().and_then(|tests| tests.found.as_ref());
+    [
+        dates.code.as_ref().map_or_else(String::new, |code| cell(&code.time)),
+        tests.map_or_else(String::new, |tests| cell(&tests.commit)),
+        tests.map_or_else(String::new, |tests| cell(&tests.time)),
     ]
 }

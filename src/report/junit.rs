@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
+use super::dates;
 use super::entries::{self, TestEntry, TestStatus};
 use crate::outcome::Report;
 use crate::text::{self, printable};
@@ -33,6 +34,16 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         case.set_classname(class).set_time(duration(seconds));
         let suite = suites.entry((text::natural_key(entry.group), entry.group));
         suite.or_insert_with(|| TestSuite::new(printable(entry.group))).add_test_case(case);
+    }
+    for team in &report.teams {
+        if let Some(dates) = dates::of(team)
+            && let Some(suite) = suites.get_mut(&(text::natural_key(&team.name), &*team.name))
+        {
+            let [tests, code] = dates::lines(dates, usize::MAX);
+            suite
+                .add_property(("tests", &*printable(&tests)))
+                .add_property(("code", &*printable(&code)));
+        }
     }
     let mut junit = quick_junit::Report::new("testfest");
     junit.set_time(duration(report.seconds)).add_test_suites(suites.into_values());

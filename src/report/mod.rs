@@ -3,6 +3,7 @@
 pub mod boards;
 mod changes;
 mod conformance;
+mod dates;
 mod dialogue;
 pub mod differences;
 mod dispute;

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::dates;
 use crate::outcome::{Cents, Command, Excuse, Grouping, Report, Standing, Team, Verdict};
 use crate::text::count;
 
@@ -202,6 +203,9 @@ pub fn marks(report: &Report, team: &Team) -> Vec<String> {
     }
     if let Some(reason) = report.not_final() {
         lines.insert(0, format!("These marks are {reason}."));
+    }
+    if let Some(dates) = dates::of(team) {
+        lines.extend(dates::lines(dates, usize::MAX));
     }
     if marks.adjustment != 0.0 {
         lines.push(format!("Adjustment: {:+.2}, {}", marks.adjustment, marks.reason));

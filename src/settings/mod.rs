@@ -3,6 +3,7 @@
 //! The cache's key and a shard's identity are hashes of these structs as they serialise, so a new
 //! field is part of both without further ado.
 
+mod due;
 mod identity;
 mod layout;
 pub mod staff;
@@ -10,6 +11,7 @@ pub mod staff;
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub use due::{Deadlines, Due, time_of};
 pub use identity::digest;
 pub use layout::{Glob, LayoutSettings, NamedSuite, SuiteView, Unpaired};
 use serde::Serialize;
@@ -124,6 +126,8 @@ pub struct ClassSettings {
     /// Only these teams are graded, if there are any.
     pub only_teams: Vec<String>,
     #[serde(flatten)]
+    pub deadlines: Deadlines,
+    #[serde(flatten)]
     pub staff: Staff,
 }
 
@@ -165,6 +169,25 @@ impl SuiteSettings {
 }
 
 impl ClassSettings {
+    /// With the team's extensions.
+    pub fn deadlines_of(&self, team: &str) -> Deadlines {
+        let own = self.staff.team(team);
+        let Deadlines { tests_due, code_due, .. } = self.deadlines;
+        Deadlines {
+            tests_due: own.tests_due.or(tests_due),
+            code_due: own.code_due.or(code_due),
+            ..self.deadlines
+        }
+    }
+
+    pub fn check_deadlines(&self) -> anyhow::Result<()> {
+        self.deadlines.check("")?;
+        for team in self.staff.teams.keys() {
+            self.deadlines_of(team).check(&format!(" for {team}"))?;
+        }
+        Ok(())
+    }
+
     pub fn grades(&self, team: &str) -> bool {
         self.only_teams.is_empty() || self.only_teams.iter().any(|name| name == team)
     }

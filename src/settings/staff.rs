@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::Due;
 use crate::outcome::Weights;
 use crate::text;
 
@@ -41,14 +42,25 @@ pub struct TeamSettings {
     pub run: Option<String>,
     pub env: BTreeMap<String, String>,
     pub build: Option<bool>,
+    pub tests_due: Option<Due>,
+    pub code_due: Option<Due>,
+    /// The code to grade, whatever its date.
+    pub commit: Option<String>,
     pub adjustment: f64,
     pub reason: String,
 }
 
 impl TeamSettings {
-    /// Without what changes only the team's marks, and not what its driver does.
+    /// Without what changes only the team's marks or which files are graded, and not what those do.
     pub fn without_marks(&self) -> Self {
-        Self { adjustment: 0.0, reason: String::new(), ..self.clone() }
+        Self {
+            tests_due: None,
+            code_due: None,
+            commit: None,
+            adjustment: 0.0,
+            reason: String::new(),
+            ..self.clone()
+        }
     }
 }
 
@@ -57,7 +69,7 @@ impl Staff {
 
     pub fn weights(&self) -> Weights {
         let MarkScheme { per_pair, pairs_max, driver, .. } = self.marks;
-        Weights { per_pair, pairs_max, driver }
+        Weights { per_pair, pairs_max, driver, late_penalty: 0.0 }
     }
 
     pub fn team(&self, name: &str) -> &TeamSettings {

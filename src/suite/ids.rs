@@ -46,6 +46,12 @@ pub fn id_prefix(folder: &Path) -> String {
     folder.iter().map(|part| format!("{}/", text::of_name(part))).collect()
 }
 
+/// The same for a folder as it is typed.
+pub fn id_start(folder: &Path) -> std::io::Result<String> {
+    let real = paths::or_dot(folder).canonicalize()?;
+    Ok(id_prefix(&super::discover::root_in_ids(folder, &real, &std::env::current_dir()?)))
+}
+
 /// As in a list of known failures, `*` matches a `/` too.
 pub struct IdGlob {
     base: IdBase,

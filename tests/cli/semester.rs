@@ -35,3 +35,159 @@ fn an_assignments_table_wins_over_the_file_and_a_flag_over_both() {
         .run("list class")
         .refuses("did you mean timeout?");
 }
+
+const DUE: &str = "tests-due = 2021-04-13T23:59:00-05:00\ncode-due = 2021-04-15T23:59:00-05:00\n";
+/// They pass 2, 1 and 0 of the staff's two cases.
+const RIGHT: &str = "cat";
+const HALF: &str = "sed s/2/0/";
+const WRONG: &str = "echo 0";
+
+/// Commits a team's files at a time such as `13T12:00`, in April 2021 at the deadlines' offset.
+fn commit(dir: &Dir, team: &str, time: &str) -> String {
+    git(dir, team, time, "git init -qb main; git add -A; git commit -qm. --allow-empty")
+}
+
+fn git(dir: &Dir, team: &str, time: &str, commands: &str) -> String {
+    let dated = format!(
+        "export GIT_COMMITTER_DATE=2021-04-{time}:00-05:00 GIT_AUTHOR_DATE=2021-04-01T00:00:00Z
+        export GIT_COMMITTER_NAME=t GIT_COMMITTER_EMAIL=t@example.com GIT_AUTHOR_NAME=t GIT_AUTHOR_EMAIL=t@example.com
+        cd class/{team}; {commands}; git rev-parse HEAD"
+    );
+    dir.shell(&dated).exits(0).out.trim().into()
+}
+
+/// The staff have the cases 1 and 2, and `more` follows the deadlines in the assignment's table.
+fn course(more: &str) -> Dir {
+    let dir = Dir::new();
+    dir.pair("staff", 1, "1", "1").pair("staff", 2, "2", "2");
+    configure(&dir, more);
+    dir
+}
+
+fn configure(dir: &Dir, more: &str) {
+    dir.write(
+        "testfest.toml",
+        format!("[assignments.'3.1']\ncases = ['staff']\noracle = 'cat'\n{DUE}{more}"),
+    );
+}
+
+fn attention(report: &serde_json::Value, name: &str) -> String {
+    team(report, name)["attention"].to_string()
+}
+
+#[test]
+fn tests_and_code_come_from_their_own_deadlines_and_no_checkout_changes() {
+    let dir = course("");
+    let tests = commit(dir.team("a", WRONG).echoes("a", &[1]), "a", "13T23:59");
+    let code = commit(dir.team("a", HALF).echoes("a", &[1, 7]), "a", "15T23:59");
+    commit(dir.team("a", RIGHT), "a", "16T00:00");
+    dir.shell("rm -r class/a/Deliverables; echo draft > class/a/notes");
+    let everything = "find class -type f | sort | xargs cksum";
+    let before = dir.shell(everything).out;
+
+    let ran = dir
+        .run("fest class --out out --junit junit.xml")
+        .exits(0)
+        .says("27.00")
+        .lacks("uncommitted");
+    assert!(
+        ran.out.contains(&format!("Code from commit {} of 2021-04-15T23:59:00-05:00", &code[..7]))
+    );
+    for file in [
+        "out/grades.csv",
+        "out/index.html",
+        "out/report.json",
+        "out/teams/a/feedback.html",
+        "out/teams/a/results.json",
+        "junit.xml",
+    ] {
+        let text = dir.read(file);
+        assert!(
+            [&*tests, &code, "2021-04-13T23:59:00-05:00"].iter().all(|part| text.contains(part)),
+            "{file}"
+        );
+        assert!(!text.contains(".tmp/testfest-"), "{file}");
+    }
+    assert_eq!(dir.shell(everything).out, before);
+
+    let report = dir.json("out/report.json");
+    assert_eq!(report["cases"][0]["id"], hand_in("a") + "/input1.json");
+    assert_eq!(dir.shell(report["results"][1]["detail"]["rerun"].as_str().unwrap()).out, "0");
+    dir.run("pool class --no-config --tests-due 2021-04-14T04:59:00Z --out pool")
+        .says("wrote 1 of 1 case");
+}
+
+#[test]
+fn nothing_that_a_teams_git_settings_name_is_run_or_obeyed() {
+    let dir = course("");
+    dir.team("a", "echo '$Id$ $Format:%H$' | grep -q 'Id. .Format:' && cat");
+    dir.write("class/a/.gitattributes", "* export-ignore export-subst ident filter=spy");
+    commit(&dir, "a", "10T12:00");
+    dir.script("spy", &format!("touch {}; cat", dir.path("spied").display()));
+    dir.shell("spy=$PWD/spy; cd class/a; for key in filter.spy.smudge core.fsmonitor core.pager; do git config $key $spy; done");
+    assert_eq!(dir.scores(""), [50.0]);
+    assert!(!dir.has("spied"));
+}
+
+#[test]
+fn no_team_is_graded_on_something_else_in_silence() {
+    let dir = course("");
+    for name in ["plain", "empty", "late", "deep", "linked"] {
+        dir.team(name, RIGHT);
+    }
+    dir.write(
+        "class/linked/big.bin",
+        "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n",
+    );
+    commit(&dir, "linked", "10T12:00");
+    git(
+        &dir,
+        "linked",
+        "11T12:00",
+        "git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),lib; git commit -qm.",
+    );
+    commit(&dir, "late", "20T12:00");
+    commit(&dir, "deep", "10T12:00");
+    commit(&dir, "deep", "20T12:00");
+    dir.shell(
+        "git init -q class/empty; git clone -q --depth 1 file://$PWD/class/deep class/shallow",
+    )
+    .exits(0);
+    let report = dir.report("fest class", 0);
+    for (name, score, note) in [
+        ("plain", 0.0, "it is not a git repository"),
+        ("empty", 0.0, "has no commit"),
+        ("late", 0.0, "there is no commit by 2021-04-15T23:59:00-05:00"),
+        ("shallow", 0.0, "git fetch --unshallow"),
+        ("linked", 50.0, "submodules, which were left out: lib"),
+        ("linked", 50.0, "LFS pointers in place of files: big.bin"),
+    ] {
+        assert!(
+            team(&report, name)["score"] == score && attention(&report, name).contains(note),
+            "{}",
+            team(&report, name)
+        );
+    }
+    assert_eq!(team(&report, "deep")["needs_attention"], false);
+}
+
+#[test]
+fn a_deadline_that_cannot_be_meant_is_refused_by_its_key() {
+    let dir = course("");
+    commit(dir.team("a", RIGHT), "a", "10T12:00");
+    dir.run("fest class --code-due 2021-04-15T23:59:00")
+        .exits(2)
+        .says("--code-due")
+        .says("offset from UTC");
+    dir.run("fest class --tests-due 2021-04-16T05:00:00Z")
+        .refuses("tests-due, 2021-04-16T05:00:00+00:00, is after code-due");
+    for (keys, reason) in [
+        ("teams.a.code-due = 2021-04-18T23:59:00", "teams.a.code-due"),
+        ("teams.a.code-due = 2021-04-01T23:59:00Z", "tests-due for a"),
+        ("teams.a.commit = '0123abc'", "the commit for a is 0123abc"),
+        ("teams.b.commit = '0123abc'", "the team b"),
+    ] {
+        configure(&dir, keys);
+        dir.run("fest class").refuses(reason);
+    }
+}

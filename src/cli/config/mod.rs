@@ -54,7 +54,20 @@ fn check_key(key: &str, known: &[&str], place: &str) -> Result<()> {
 
 fn read_table(path: &Path) -> Result<Table> {
     let source = text::read_file(path)?;
-    source.parse().map_err(|error| syntax_error(&source, &error))
+    let mut table = source.parse().map_err(|error| syntax_error(&source, &error))?;
+    times_to_text(&mut table);
+    Ok(table)
+}
+
+/// A time is then read as the flag's value is, with quotes around it or not.
+fn times_to_text(table: &mut Table) {
+    for (_, value) in table.iter_mut() {
+        match value {
+            Value::Datetime(time) => *value = time.to_string().into(),
+            Value::Table(inner) => times_to_text(inner),
+            _ => {}
+        }
+    }
 }
 
 fn syntax_error(source: &str, error: &toml::de::Error) -> anyhow::Error {

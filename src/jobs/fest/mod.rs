@@ -13,9 +13,10 @@ use crate::class::disputes::Vote;
 use crate::class::entrant::{CacheRequest, Entrant};
 use crate::class::scratch::{self, Scratch};
 use crate::class::selection::Selection;
+use crate::class::snapshots::Snapshots;
 use crate::class::standing::CountedCase;
 use crate::class::teams::Class;
-use crate::class::{ClassSource, Member, marks};
+use crate::class::{ClassSource, Member, deadlines, marks};
 use crate::driver::{RecordName, Referee, loopback_notice};
 use crate::engine::{Cell, Engine, Row};
 use crate::interrupt;
@@ -44,7 +45,7 @@ impl Fest<'_> {
         self.engine.ensure_judges()?;
         let mut report = Report { shard: self.shard, ..Report::new(Command::Fest) };
         let mut scratch = Scratch::new(&self.private_paths())?;
-        let class = Class::find(self.source.root, &settings.class, &self.not_teams(&scratch))?;
+        let mut class = Class::find(self.source.root, &settings.class, &self.not_teams(&scratch))?;
         class.check_names(self.source.root, &settings.class)?;
         self.venue.destinations.spare_class(&class)?;
         if settings.execution.sandbox.is_some() {
@@ -57,6 +58,9 @@ impl Fest<'_> {
                 .extend(loopback_notice(&settings.execution, self.venue.require_sandbox)?);
         }
         scratch.confine(&class, self.source.root, &settings.execution)?;
+        let snapshots = Snapshots::new(&scratch.root);
+        deadlines::apply(&mut class, &settings.class, &snapshots)?;
+        class.locate()?;
 
         let Selection { standings, oracle, suite_digest } =
             Selection::make(self.engine, &class, self.source)?;
@@ -83,6 +87,7 @@ impl Fest<'_> {
         let votes = self.play(&entrants, &cases);
         let played = Played { entrants, cases, votes: votes? };
         self.record(&class, played, &mut report);
+        snapshots.relabel(&mut report);
         if self.venue.keep_copies {
             scratch.keep();
         }

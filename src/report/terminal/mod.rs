@@ -1,5 +1,6 @@
 //! The report on the terminal. It ends with what matters most, since that stays on the screen.
 
+mod commits;
 mod failures;
 mod fest;
 mod matrix;
@@ -30,7 +31,11 @@ pub fn rest_of_page(report: &Report, verbose: bool, printer: FailurePrinter) -> 
             run(&mut page, report, verbose);
         }
         Command::Verify => verify(&mut page, report),
-        Command::Fest => fest::show(&mut page, report, verbose),
+        Command::Fest => {
+            commits::show(&mut page, report);
+            page.gap();
+            fest::show(&mut page, report, verbose);
+        }
     }
     page.gap();
     page.warnings(&report.notices);

@@ -3,10 +3,15 @@
 //! A team's git settings can name programs, such as filters. So git gets a repository of ours, which
 //! borrows the team's objects and has none of its settings.
 
+mod history;
+mod snapshot;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub use history::Commit;
+pub use snapshot::Omissions;
 use tempfile::TempDir;
 
 use crate::process::{self, Ending, Environment, Limits, Program};
@@ -19,6 +24,8 @@ pub struct Repository {
     pub head: String,
     /// Canonical.
     checkout: PathBuf,
+    /// It lacks its older commits.
+    pub is_shallow: bool,
     environment: Environment,
     _ours: TempDir,
 }
@@ -34,20 +41,24 @@ impl Repository {
         environment.set("GIT_CONFIG_NOSYSTEM", "1");
         // This alone reads the team's settings, and it opens no object and no file of the tree.
         let question = ["--git-dir=.git", "rev-parse", "--git-common-dir", "--revs-only", "HEAD"];
-        let answer = run(&checkout, &environment, &question)?;
+        let answer = run(&checkout, &environment, &question, b"")?;
         let answer = String::from_utf8_lossy(&answer);
         let Some((theirs, head)) = answer.trim_end().rsplit_once('\n') else {
             return Err("its repository has no commit".into());
         };
         let ours = bare_repository(head).map_err(|error| error.to_string())?;
+        let theirs = checkout.join(theirs);
+        let shallow = theirs.join("shallow");
+        let is_shallow =
+            shallow.is_file() && fs::copy(shallow, ours.path().join("shallow")).is_ok();
         environment.set("GIT_DIR", ours.path());
-        environment.set("GIT_OBJECT_DIRECTORY", checkout.join(theirs).join("objects"));
+        environment.set("GIT_OBJECT_DIRECTORY", theirs.join("objects"));
         environment.set("GIT_WORK_TREE", &checkout);
-        Ok(Self { head: head.into(), checkout, environment, _ours: ours })
+        Ok(Self { head: head.into(), checkout, is_shallow, environment, _ours: ours })
     }
 
     fn git(&self, arguments: &[&str]) -> Result<Vec<u8>, String> {
-        run(&self.checkout, &self.environment, arguments)
+        run(&self.checkout, &self.environment, arguments, b"")
     }
 
     /// The files that are new, gone or not as the head has them. What is in `except`, which holds
@@ -71,17 +82,23 @@ fn bare_repository(head: &str) -> std::io::Result<TempDir> {
     fs::create_dir(folder.path().join("refs"))?;
     fs::write(folder.path().join("HEAD"), format!("{head}\n"))?;
     let hash = if head.len() == 64 { "sha256" } else { "sha1" };
-    let settings =
-        format!("[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = {hash}\n");
+    let settings = format!(
+        "[core]\nrepositoryformatversion = 1\ncommitGraph = false\n[extensions]\nobjectformat = {hash}\n"
+    );
     fs::write(folder.path().join("config"), settings)?;
     Ok(folder)
 }
 
-fn run(folder: &Path, environment: &Environment, arguments: &[&str]) -> Result<Vec<u8>, String> {
+fn run(
+    folder: &Path,
+    environment: &Environment,
+    arguments: &[&str],
+    stdin: &[u8],
+) -> Result<Vec<u8>, String> {
     let words: Vec<String> = ["git"].iter().chain(arguments).map(|word| word.to_string()).collect();
     let git =
         Program::new(&words, folder, environment.clone()).map_err(|error| error.to_string())?;
-    let execution = process::execute(&git, b"", false, &LIMITS);
+    let execution = process::execute(&git, stdin, false, &LIMITS);
     if execution.ending == Ending::Exited(0) {
         return Ok(execution.stdout);
     }

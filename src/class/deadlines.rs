@@ -1,0 +1,210 @@
+//! Puts each team's commits as of the deadlines in place of its checkout.
+
+use anyhow::{Result, bail};
+use rayon::prelude::*;
+
+use super::checkouts;
+use super::git::{Commit, Repository};
+use super::member::Member;
+use super::snapshots::Snapshots;
+use super::teams::Class;
+use crate::outcome::{AsOf, DatedCommit, Dates};
+use crate::settings::{ClassSettings, Deadlines, Due, time_of};
+use crate::suite::ids::id_start;
+use crate::text;
+
+pub fn apply(class: &mut Class, settings: &ClassSettings, snapshots: &Snapshots) -> Result<()> {
+    let is_plain = class.is_plain;
+    let of_team = |member: &Member| {
+        let deadlines = settings.deadlines_of(&member.name);
+        let pinned = settings.staff.team(&member.name).commit.as_deref();
+        if !member.has_checkout
+            || (deadlines.tests_due.or(deadlines.code_due).is_none() && pinned.is_none())
+        {
+            return Ok(Versions { tests: member.clone(), code: member.clone() });
+        }
+        let history = History::read(member);
+        TeamHistory { member, deadlines, history, snapshots, is_plain }.versions(pinned)
+    };
+    let all: Vec<Result<Versions>> = class.members.par_iter().map(of_team).collect();
+    class.members.clear();
+    for versions in all {
+        let Versions { tests, code } = versions?;
+        class.authors.push(tests);
+        class.members.push(code);
+    }
+    Ok(())
+}
+
+/// One team with its tests, and with its code.
+struct Versions {
+    tests: Member,
+    code: Member,
+}
+
+struct History {
+    repository: Repository,
+    /// The first-parent line, newest first.
+    line: Vec<Commit>,
+}
+
+impl History {
+    fn read(member: &Member) -> Result<Self, String> {
+        let repository = Repository::open(&member.repository)?;
+        Ok(Self { line: repository.first_parent_line()?, repository })
+    }
+}
+
+/// Where in a first-parent line the last commit that is not later stands.
+fn position_as_of(line: &[Commit], seconds: i64) -> Option<usize> {
+    line.iter().position(|commit| commit.seconds <= seconds)
+}
+
+struct TeamHistory<'a> {
+    member: &'a Member,
+    deadlines: Deadlines,
+    /// Or why there is none.
+    history: Result<History, String>,
+    snapshots: &'a Snapshots,
+    is_plain: bool,
+}
+
+impl TeamHistory<'_> {
+    fn versions(&self, pinned: Option<&str>) -> Result<Versions> {
+        let Deadlines { tests_due, code_due, .. } = self.deadlines;
+        let mut dates = Dates::default();
+        let mut tests = self.member.clone();
+        if let Some(due) = tests_due.or(code_due) {
+            let found;
+            (tests, found) = self.as_of(due, due.seconds);
+            dates.tests = Some(AsOf { due: due.into(), found });
+        }
+        let mut code = self.member.clone();
+        if let Some(pinned) = pinned {
+            let commit = self.pinned_commit(pinned)?;
+            code = self.at(&commit);
+            dates.code = Some(self.dated(&commit));
+        } else if let Some(due) = code_due {
+            (code, dates.code) = self.as_of(due, due.seconds);
+            dates.on_time = Some(AsOf { due: due.into(), found: dates.code.clone() });
+        }
+        code.dates = Some(dates);
+        add_notes_on_tests(&mut code, &tests);
+        Ok(Versions { tests, code })
+    }
+
+    fn pinned_commit(&self, pinned: &str) -> Result<Commit> {
+        let team = &self.member.name;
+        let history = match &self.history {
+            Ok(history) => history,
+            Err(reason) => bail!("the commit for {team} is {pinned}, but {reason}"),
+        };
+        match history.repository.commit(pinned) {
+            Some(commit) => Ok(commit),
+            None => bail!(
+                "the commit for {team} is {pinned}, but no one commit of its repository has a hash that starts like that"
+            ),
+        }
+    }
+
+    fn dated(&self, commit: &Commit) -> DatedCommit {
+        let due = self.deadlines.code_due.or(self.deadlines.tests_due);
+        DatedCommit { commit: commit.hash.clone(), time: time_of(commit.seconds, due) }
+    }
+
+    fn absent(&self, reason: &str) -> Member {
+        Member { folder: Err(format!("no hand-in: {reason}")), ..self.member.clone() }
+    }
+
+    /// `due` only says how times are written.
+    fn as_of(&self, due: Due, seconds: i64) -> (Member, Option<DatedCommit>) {
+        let History { repository, line } = match &self.history {
+            Ok(history) => history,
+            Err(reason) => {
+                return (self.absent(&format!("a deadline needs commits, and {reason}")), None);
+            }
+        };
+        let time = time_of(seconds, Some(due));
+        let Some(position) = position_as_of(line, seconds) else {
+            let reason = if repository.is_shallow {
+                format!(
+                    "this shallow clone does not reach back to {time}; run git fetch --unshallow in it"
+                )
+            } else {
+                format!("there is no commit by {time}")
+            };
+            return (self.absent(&reason), None);
+        };
+        let commit = &line[position];
+        let mut member = self.at(commit);
+        if let Some(later) = line[position..].iter().find(|ancestor| ancestor.seconds > seconds) {
+            member.warnings.push(format!(
+                "commit {} is dated by {time}, but builds on one of {}, so it may be back-dated",
+                &commit.hash[..7],
+                time_of(later.seconds, Some(due))
+            ));
+        }
+        (member, Some(self.dated(commit)))
+    }
+
+    fn at(&self, commit: &Commit) -> Member {
+        let Ok(History { repository, .. }) = &self.history else {
+            return self.absent("it has no commit");
+        };
+        let (snapshot, omissions) = match self.snapshots.of(self.member, repository, commit) {
+            Ok(written) => written,
+            Err(reason) => {
+                return self
+                    .absent(&format!("commit {} cannot be read: {reason}", &commit.hash[..7]));
+            }
+        };
+        let mut member = self.member.clone();
+        member.id_starts = id_start(&snapshot).ok().zip(id_start(&member.repository).ok());
+        // The checkout may have moved within the repository since.
+        member.root =
+            snapshot.join(member.root.strip_prefix(&member.repository).unwrap_or("".as_ref()));
+        let found = checkouts::find(&snapshot);
+        if !self.is_plain && !found.contains(&member.root) {
+            member.root = found.into_iter().next().unwrap_or(snapshot);
+        }
+        for (paths, what) in [
+            (&omissions.submodules, "submodules, which were left out"),
+            (&omissions.lfs_pointers, "Git LFS pointers in place of files"),
+        ] {
+            if !paths.is_empty() {
+                member.warnings.push(format!(
+                    "commit {} has {what}: {}",
+                    &commit.hash[..7],
+                    text::some_of(paths, 3)
+                ));
+            }
+        }
+        member
+    }
+}
+
+/// A report has one hand-in for a team, which is its code's.
+fn add_notes_on_tests(code: &mut Member, tests: &Member) {
+    let mut notes = tests.warnings.clone();
+    if let Err(reason) = &tests.folder
+        && code.folder != tests.folder
+    {
+        notes.push(reason.replacen("no hand-in", "no tests", 1));
+    }
+    notes.retain(|note| !code.warnings.contains(note));
+    code.warnings.extend(notes);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_commit_that_is_not_later_is_the_nearest_to_the_head() {
+        let line = [50, 10, 30, 20].map(|seconds| Commit { hash: String::new(), seconds });
+        assert_eq!(
+            [9, 10, 30, 50].map(|due| position_as_of(&line, due)),
+            [None, Some(1), Some(1), Some(0)]
+        );
+    }
+}

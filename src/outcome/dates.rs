@@ -1,0 +1,32 @@
+//! Which of a team's commits were graded, and why those.
+
+use serde::{Deserialize, Serialize};
+
+use super::is_default;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DatedCommit {
+    pub commit: String,
+    /// Its committer's date.
+    pub time: String,
+}
+
+/// A deadline, and the last commit by then.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AsOf {
+    pub due: String,
+    pub found: Option<DatedCommit>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Dates {
+    /// With none, the tests are the checkout's files.
+    pub tests: Option<AsOf>,
+    /// The code that was on time. With none, the staff pinned a commit, or set no deadline.
+    pub on_time: Option<AsOf>,
+    /// The code that the marks are for. With none, the checkout's files, or nothing.
+    pub code: Option<DatedCommit>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub late_days: u16,
+}
