@@ -13,6 +13,8 @@ use crate::settings::{ClassSettings, Deadlines, Due, time_of};
 use crate::suite::ids::id_start;
 use crate::text;
 
+const DAY: i64 = 24 * 60 * 60;
+
 pub fn apply(class: &mut Class, settings: &ClassSettings, snapshots: &Snapshots) -> Result<()> {
     let is_plain = class.is_plain;
     let of_team = |member: &Member| {
@@ -21,7 +23,7 @@ pub fn apply(class: &mut Class, settings: &ClassSettings, snapshots: &Snapshots)
         if !member.has_checkout
             || (deadlines.tests_due.or(deadlines.code_due).is_none() && pinned.is_none())
         {
-            return Ok(Versions { tests: member.clone(), code: member.clone() });
+            return Ok(Versions { tests: member.clone(), code: member.clone(), late: Vec::new() });
         }
         let history = History::read(member);
         TeamHistory { member, deadlines, history, snapshots, is_plain }.versions(pinned)
@@ -29,7 +31,8 @@ pub fn apply(class: &mut Class, settings: &ClassSettings, snapshots: &Snapshots)
     let all: Vec<Result<Versions>> = class.members.par_iter().map(of_team).collect();
     class.members.clear();
     for versions in all {
-        let Versions { tests, code } = versions?;
+        let Versions { tests, code, late } = versions?;
+        class.late.extend(late);
         class.authors.push(tests);
         class.members.push(code);
     }
@@ -40,6 +43,8 @@ pub fn apply(class: &mut Class, settings: &ClassSettings, snapshots: &Snapshots)
 struct Versions {
     tests: Member,
     code: Member,
+    /// The last commit of each late day that has one.
+    late: Vec<Member>,
 }
 
 struct History {
@@ -88,9 +93,33 @@ impl TeamHistory<'_> {
             (code, dates.code) = self.as_of(due, due.seconds);
             dates.on_time = Some(AsOf { due: due.into(), found: dates.code.clone() });
         }
+        let mut late = self.late_versions(&dates);
         code.dates = Some(dates);
-        add_notes_on_tests(&mut code, &tests);
-        Ok(Versions { tests, code })
+        for version in late.iter_mut().chain([&mut code]) {
+            add_notes_on_tests(version, &tests);
+        }
+        Ok(Versions { tests, code, late })
+    }
+
+    fn late_versions(&self, on_time: &Dates) -> Vec<Member> {
+        let (Some(due), Some(_), Ok(history)) =
+            (self.deadlines.code_due, &on_time.on_time, &self.history)
+        else {
+            return Vec::new();
+        };
+        let mut versions = Vec::new();
+        let mut last = position_as_of(&history.line, due.seconds);
+        for late_days in 1..=self.deadlines.late_days {
+            let end_of_day = due.seconds + i64::from(late_days) * DAY;
+            let position = position_as_of(&history.line, end_of_day);
+            if position != last {
+                let (mut member, code) = self.as_of(due, end_of_day);
+                member.dates = Some(Dates { code, late_days, ..on_time.clone() });
+                versions.push(member);
+            }
+            last = position;
+        }
+        versions
     }
 
     fn pinned_commit(&self, pinned: &str) -> Result<Commit> {

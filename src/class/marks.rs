@@ -4,15 +4,18 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, bail};
 
-use super::{attention, disputes};
+use super::{attention, best_mark, disputes};
 use crate::outcome::{
-    CaseResult, Cents, Dispute, Report, Standing, Team, Verdict, Weights, oracle_doubt,
+    CaseResult, Cents, Dispute, HandIn, Report, Standing, Team, Verdict, Weights, oracle_doubt,
 };
 
 use crate::text;
 
 pub fn conclude(report: &mut Report) {
     set_disputed_cases_aside(report);
+    if report.is_whole() {
+        best_mark::choose(report);
+    }
     count_drivers_caught(report);
     count_own_cases(report);
 
@@ -45,6 +48,9 @@ fn set_disputed_cases_aside(report: &mut Report) {
         return;
     }
     report.results.retain(|result| !disputed.contains(&*result.case));
+    for late in &mut grading.late {
+        late.results.retain(|result| !disputed.contains(&*result.case));
+    }
     // If it could be judged for some team, nothing is wrong with the case itself.
     let teams = report.teams.len() + grading.other_teams.len();
     let sound = grading
@@ -111,7 +117,9 @@ fn score(team: &mut Team, weights: &Weights) -> f64 {
     let marks = team.marks.get_or_insert_default();
     let for_pairs = Cents::share(weights.per_pair, marks.credited_cases, 1);
     let tests = for_pairs.min(Cents::of(weights.pairs_max));
-    let driver = Cents::share(weights.driver, team.passed, team.total);
+    let late_days = team.hand_in.as_ref().map_or(0, HandIn::late_days);
+    let driver = weights.for_driver(team.passed, team.total, late_days);
+    marks.late_penalty = (weights.for_driver(team.passed, team.total, 0) - driver).points();
     let adjustment = Cents::of(marks.adjustment);
     marks.tests = tests.points();
     marks.driver = driver.points();

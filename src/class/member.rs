@@ -39,6 +39,10 @@ impl Member {
         }
     }
 
+    pub fn is_late(&self) -> bool {
+        self.dates.as_ref().is_some_and(|dates| dates.late_days > 0)
+    }
+
     /// For a case that was found in a snapshot, the id that it has in the checkout.
     pub fn id_in_checkout(&self, id: &str) -> Option<String> {
         let (in_snapshot, in_checkout) = self.id_starts.as_ref()?;

@@ -2,6 +2,7 @@
 
 mod assignment;
 mod attention;
+mod best_mark;
 mod build;
 mod candidates;
 mod checkouts;

@@ -17,6 +17,8 @@ pub struct Class {
     pub members: Vec<Member>,
     /// The same teams with their tests, where there are deadlines.
     pub authors: Vec<Member>,
+    /// Teams again, with their code of each late day.
+    pub late: Vec<Member>,
     pub assignment: Option<String>,
     pub notices: Vec<String>,
     /// Without `Deliverables`, a team's whole folder is its hand-in.
@@ -64,7 +66,7 @@ impl Class {
 
     /// Finds the assignment's folder in each hand-in.
     pub fn locate(&mut self) -> Result<()> {
-        let all = self.members.iter_mut().chain(&mut self.authors);
+        let all = self.members.iter_mut().chain(&mut self.authors).chain(&mut self.late);
         let mut present: Vec<&mut Member> = all.filter(|member| member.folder.is_ok()).collect();
         if !present.is_empty() && (!self.is_plain || self.assignment.is_some()) {
             self.assignment =

@@ -24,6 +24,7 @@ pub fn disputes(
             continue;
         }
         let mut teams: Vec<_> = unjudged.iter().map(|result| result.driver.clone()).collect();
+        teams.sort();
         teams.dedup();
         let reason = format!(
             "it could not be judged for {}: {}",

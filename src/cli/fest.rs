@@ -33,6 +33,12 @@ pub struct Args {
     /// A team's copy of an input found here earns nothing
     #[arg(long, value_name = "PATH", help_heading = "Class")]
     against: Vec<PathBuf>,
+    /// Also grade the last commit of each of this many days after --code-due; the best mark stands
+    #[arg(long, value_name = "N", default_value = "0", help_heading = "Class")]
+    late_days: u16,
+    /// What each late day that is begun costs, in per cent of the driver's marks
+    #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = values::per_cent, help_heading = "Class")]
+    late_penalty: f64,
     /// Grade only this team, on everyone's cases
     #[arg(long, value_name = "NAME", help_heading = "Class")]
     team: Vec<String>,
@@ -99,6 +105,12 @@ impl Args {
             });
         }
         settings.class = self.class.settings(config)?;
+        ensure!(
+            self.late_days == 0 || self.class.code_due.is_some() || config.supplies("late-days"),
+            "--late-days needs --code-due"
+        );
+        settings.class.deadlines.late_days = self.late_days;
+        settings.class.deadlines.late_penalty = self.late_penalty;
         settings.class.only_teams = self.team.clone();
         self.class.suites.apply_to(&mut settings, config, false)?;
         Ok(settings)

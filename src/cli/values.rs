@@ -17,6 +17,13 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
     }
 }
 
+pub fn per_cent(text: &str) -> Result<f64, String> {
+    match text.trim_end_matches('%').parse() {
+        Ok(share) if (0.0..=100.0).contains(&share) => Ok(share),
+        _ => Err("expected a number from 0 to 100".into()),
+    }
+}
+
 pub fn bytes(text: &str) -> Result<u64, String> {
     const EXPECTED: &str = "expected a size above 0, such as 65536, 512K, 16M or 1G";
     let unit = text.trim_start_matches(|c: char| c.is_ascii_digit());

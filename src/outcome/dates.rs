@@ -29,4 +29,15 @@ pub struct Dates {
     pub code: Option<DatedCommit>,
     #[serde(skip_serializing_if = "is_default")]
     pub late_days: u16,
+    /// What the team's other commits would have got.
+    #[serde(skip_serializing_if = "is_default")]
+    pub others: Vec<OtherMark>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OtherMark {
+    pub commit: String,
+    pub late_days: u16,
+    /// With the penalty taken off.
+    pub driver: f64,
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, Dates, is_default};
+use super::{CaseResult, Cents, Dates, is_default};
 
 #[derive(Clone, Debug, Default)]
 pub struct Grading {
@@ -22,8 +22,17 @@ pub struct Grading {
     pub doubts: Vec<Dispute>,
     /// In a shard: the teams whose drivers replied to any case.
     pub voters: BTreeSet<Arc<str>>,
+    /// Until the whole fest is known: the hand-ins that may yet get a better mark than those on time.
+    pub late: Vec<LateHandIn>,
     /// How many executions came from the cache, if there was one.
     pub reused: Option<usize>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LateHandIn {
+    pub team: Arc<str>,
+    pub hand_in: HandIn,
+    pub results: Vec<CaseResult>,
 }
 
 /// Whether a case counts for the drivers' marks, or why not.
@@ -78,7 +87,10 @@ pub struct Weights {
 pub struct Marks {
     pub credited_cases: usize,
     pub tests: f64,
+    /// With the late penalty taken off.
     pub driver: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub late_penalty: f64,
     pub adjustment: f64,
     pub reason: String,
 }
@@ -105,6 +117,10 @@ pub struct HandIn {
 }
 
 impl HandIn {
+    pub fn late_days(&self) -> u16 {
+        self.dates.as_ref().map_or(0, |dates| dates.late_days)
+    }
+
     /// The commit, for people.
     pub fn version(&self) -> Option<String> {
         let changes = if self.uncommitted { ", with uncommitted changes" } else { "" };
@@ -113,6 +129,12 @@ impl HandIn {
 }
 
 impl Weights {
+    /// A driver's marks for passing `passed` of `total` cases, this many days late.
+    pub fn for_driver(&self, passed: usize, total: usize, late_days: u16) -> Cents {
+        let per_cent_left = (100.0 - self.late_penalty * f64::from(late_days)).max(0.0);
+        Cents::share(self.driver * per_cent_left / 100.0, passed, total)
+    }
+
     /// The most that a team's own cases can earn. It is 0 if the assignment asks for none.
     pub fn for_tests(&self) -> f64 {
         if self.per_pair == 0.0 { 0.0 } else { self.pairs_max }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{
     CaseInfo, CaseResult, Changes, Command, Dispute, Finding, Gates, Grading, Grouping, Identity,
-    Report, Shard, Strength, Team, Weights, is_default,
+    LateHandIn, Report, Shard, Strength, Team, Weights, is_default,
 };
 
 pub const FORMAT: u64 = 1;
@@ -57,6 +57,8 @@ struct ReportFile<'a> {
     doubts: Vec<Dispute>,
     #[serde(default, skip_serializing_if = "is_default")]
     voters: BTreeSet<Arc<str>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    late: Vec<LateHandIn>,
     #[serde(default)]
     strength: Cow<'a, [Strength]>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -106,6 +108,7 @@ impl Serialize for Report {
             disputes: grading.disputes,
             doubts: grading.doubts,
             voters: grading.voters,
+            late: grading.late,
             strength: Cow::from(&self.strength),
             min_cases: self.gates.min_cases,
             verified_cases: self.gates.verified_cases,
@@ -132,6 +135,7 @@ impl<'de> Deserialize<'de> for Report {
                 disputes: file.disputes,
                 doubts: file.doubts,
                 voters: file.voters,
+                late: file.late,
                 reused: file.reused,
                 filter: file.filter.or_else(|| filter_in(&file.notices)),
                 other_teams: file.other_teams,

@@ -115,14 +115,20 @@ impl Report {
     }
 
     pub fn hand_ins_mut(&mut self) -> impl Iterator<Item = &mut HandIn> {
-        self.teams.iter_mut().filter_map(|team| team.hand_in.as_mut())
+        let late = self
+            .grading
+            .iter_mut()
+            .flat_map(|grading| &mut grading.late)
+            .map(|late| &mut late.hand_in);
+        self.teams.iter_mut().filter_map(|team| team.hand_in.as_mut()).chain(late)
     }
 
-    /// Those that disputes hold too.
+    /// Those of disputes and of late hand-ins too.
     pub fn all_results_mut(&mut self) -> impl Iterator<Item = &mut CaseResult> {
         let in_grading = self.grading.iter_mut().flat_map(|grading| {
             let disputes = grading.disputes.iter_mut().chain(&mut grading.doubts);
-            disputes.filter_map(|dispute| dispute.result.as_mut())
+            let late = grading.late.iter_mut().flat_map(|late| &mut late.results);
+            disputes.filter_map(|dispute| dispute.result.as_mut()).chain(late)
         });
         self.results.iter_mut().chain(in_grading)
     }

@@ -1,6 +1,6 @@
 //! Which commits were graded, in words.
 
-use crate::outcome::{AsOf, DatedCommit, Dates, Team};
+use crate::outcome::{AsOf, DatedCommit, Dates, OtherMark, Team};
 use crate::text;
 
 pub fn of(team: &Team) -> Option<&Dates> {
@@ -8,7 +8,9 @@ pub fn of(team: &Team) -> Option<&Dates> {
 }
 
 /// A sentence for the tests, and one for the code. A hash is cut to `digits`.
-pub fn lines(dates: &Dates, digits: usize) -> [String; 2] {
+pub fn lines(team: &Team, digits: usize) -> Option<[String; 2]> {
+    let dates = of(team)?;
+    let penalty = team.marks.as_ref().map_or(0.0, |marks| marks.late_penalty);
     let commit = |DatedCommit { commit, time }: &DatedCommit| {
         format!("commit {} of {time}", commit.get(..digits).unwrap_or(commit))
     };
@@ -20,11 +22,33 @@ pub fn lines(dates: &Dates, digits: usize) -> [String; 2] {
     let code = match (&dates.code, &dates.on_time) {
         (Some(code), None) => format!("{}, which staff chose", commit(code)),
         (Some(code), Some(_)) if dates.late_days > 0 => {
-            format!("{}, {} late", commit(code), text::count(dates.late_days.into(), "day"))
+            format!(
+                "{}, {}, for a penalty of {penalty:.2}",
+                commit(code),
+                lateness(dates.late_days)
+            )
         }
         (Some(code), Some(_)) => commit(code),
         (None, Some(AsOf { due, .. })) => format!("no commit by {due}"),
         (None, None) => "the checkout as it is".into(),
     };
-    [format!("Tests from {tests}"), format!("Code from {code}")]
+    Some([format!("Tests from {tests}"), format!("Code from {code}")])
+}
+
+/// A sentence for each commit whose mark did not stand.
+pub fn others(team: &Team) -> Vec<String> {
+    let others = of(team).into_iter().flat_map(|dates| &dates.others);
+    let line = |other: &OtherMark| {
+        format!(
+            "Also graded: commit {}, {}, whose driver would get {:.2}",
+            other.commit,
+            lateness(other.late_days),
+            other.driver
+        )
+    };
+    others.map(line).collect()
+}
+
+fn lateness(days: u16) -> String {
+    if days == 0 { "on time".into() } else { format!("{} late", text::count(days.into(), "day")) }
 }

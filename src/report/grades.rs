@@ -21,7 +21,8 @@ const HEADINGS: [&str; 12] = [
     "commit",
 ];
 /// These follow where there are deadlines.
-const DATE_HEADINGS: [&str; 3] = ["commit_time", "tests_commit", "tests_commit_time"];
+const DATE_HEADINGS: [&str; 5] =
+    ["commit_time", "tests_commit", "tests_commit_time", "late_days", "late_penalty"];
 
 /// A spreadsheet would run a cell that starts like a formula, so such a cell gets an apostrophe.
 fn cell(text: &str) -> String {
@@ -84,5 +85,7 @@ fn date_cells(team: &Team) -> [String; DATE_HEADINGS.len()] {
         dates.code.as_ref().map_or_else(String::new, |code| cell(&code.time)),
         tests.map_or_else(String::new, |tests| cell(&tests.commit)),
         tests.map_or_else(String::new, |tests| cell(&tests.time)),
+        dates.late_days.to_string(),
+        summary::points(team.marks.as_ref().map(|marks| marks.late_penalty)),
     ]
 }

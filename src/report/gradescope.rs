@@ -94,6 +94,16 @@ fn items<'a>(report: &Report, team: &Team, results: &'a [CaseResult]) -> Vec<Sco
     let passed = score >= worth && (worth > Cents::default() || output.spans().is_empty());
     let mut items = vec![ScoredItem { name: "Your test cases", passed, score, worth, output }];
     items.extend(case_items(results, grading.weights.driver));
+    if marks.late_penalty > 0.0 {
+        let score = Cents::of(-marks.late_penalty);
+        items.push(ScoredItem {
+            name: "Late penalty",
+            passed: false,
+            score,
+            worth: Cents::default(),
+            output: Page::default(),
+        });
+    }
     items
 }
 

@@ -36,10 +36,9 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         suite.or_insert_with(|| TestSuite::new(printable(entry.group))).add_test_case(case);
     }
     for team in &report.teams {
-        if let Some(dates) = dates::of(team)
+        if let Some([tests, code]) = dates::lines(team, usize::MAX)
             && let Some(suite) = suites.get_mut(&(text::natural_key(&team.name), &*team.name))
         {
-            let [tests, code] = dates::lines(dates, usize::MAX);
             suite
                 .add_property(("tests", &*printable(&tests)))
                 .add_property(("code", &*printable(&code)));

@@ -191,11 +191,12 @@ pub fn marks(report: &Report, team: &Team) -> Vec<String> {
             count(marks.credited_cases, "valid, distinct pair")
         ),
         format!(
-            "Driver: {:.2} of {}, for passing {} of {}",
+            "Driver: {:.2} of {}, for passing {} of {}{}",
             marks.driver,
             weights.driver,
             team.passed,
-            count(team.total, "case")
+            count(team.total, "case"),
+            if marks.late_penalty > 0.0 { ", less the late penalty" } else { "" }
         ),
     ];
     if weights.for_tests() == 0.0 {
@@ -204,9 +205,8 @@ pub fn marks(report: &Report, team: &Team) -> Vec<String> {
     if let Some(reason) = report.not_final() {
         lines.insert(0, format!("These marks are {reason}."));
     }
-    if let Some(dates) = dates::of(team) {
-        lines.extend(dates::lines(dates, usize::MAX));
-    }
+    lines.extend(dates::lines(team, usize::MAX).into_iter().flatten());
+    lines.extend(dates::others(team));
     if marks.adjustment != 0.0 {
         lines.push(format!("Adjustment: {:+.2}, {}", marks.adjustment, marks.reason));
     }

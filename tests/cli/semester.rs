@@ -191,3 +191,52 @@ fn a_deadline_that_cannot_be_meant_is_refused_by_its_key() {
         dir.run("fest class").refuses(reason);
     }
 }
+
+#[test]
+fn a_class_with_a_history_gets_the_marks_worked_out_beforehand() {
+    let dir = course("");
+    // Each team's commits, oldest first.
+    let histories: [(&str, &[(&str, &str)]); 8] = [
+        ("back-dated", &[(WRONG, "10T12:00"), (HALF, "25T12:00"), (RIGHT, "12T12:00")]),
+        ("extended", &[(HALF, "10T12:00"), (RIGHT, "18T12:00")]),
+        ("late-and-better", &[(HALF, "10T12:00"), (WRONG, "16T12:00"), (RIGHT, "17T00:00")]),
+        ("late-and-no-better", &[(RIGHT, "10T12:00"), (RIGHT, "16T12:00")]),
+        ("merged", &[(HALF, "10T12:00")]),
+        ("only-late", &[(RIGHT, "16T23:59")]),
+        ("pinned", &[(WRONG, "10T12:00"), (RIGHT, "25T12:00")]),
+        ("too-late", &[(HALF, "10T12:00"), (RIGHT, "18T00:00")]),
+    ];
+    for (name, commits) in histories {
+        for (driver, time) in commits {
+            commit(dir.team(name, driver), name, time);
+        }
+    }
+    git(&dir, "merged", "11T12:00", "git checkout -qb fix");
+    git(dir.team("merged", RIGHT), "merged", "11T12:00", "git commit -qam.");
+    git(&dir, "merged", "20T12:00", "git checkout -q main; git merge -q --no-ff -m. fix");
+    let pinned = git(&dir, "pinned", "25T12:00", ":");
+    configure(
+        &dir,
+        &format!(
+            "late-days = 2\nlate-penalty = 10\nteams.extended.code-due = 2021-04-18T23:59:00-05:00\nteams.pinned.commit = '{}'",
+            &pinned[..7]
+        ),
+    );
+
+    let whole = dir.report("fest class --cache cache --out out", 0);
+    assert_eq!(
+        column(&whole, "teams", "score"),
+        ["50.0", "50.0", "40.0", "50.0", "25.0", "45.0", "50.0", "25.0"]
+    );
+    assert!(attention(&whole, "back-dated").contains("may be back-dated"));
+    assert!(
+        dir.read("out/teams/late-and-better/feedback.html")
+            .contains("2 days late, for a penalty of 10.00")
+    );
+    dir.shell("for i in 1 2; do testfest fest class --shard $i/2 --json $i.json; done").exits(0);
+    assert_eq!(timeless(dir.report("merge 1.json 2.json", 0)), timeless(whole));
+
+    // Another commit of the same files.
+    commit(&dir, "extended", "18T13:00");
+    assert_eq!(dir.report("fest class --cache cache --team extended", 0)["reused"], 2);
+}

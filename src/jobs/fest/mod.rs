@@ -20,7 +20,7 @@ use crate::class::{ClassSource, Member, deadlines, marks};
 use crate::driver::{RecordName, Referee, loopback_notice};
 use crate::engine::{Cell, Engine, Row};
 use crate::interrupt;
-use crate::outcome::{Command, Grading, Report, Shard};
+use crate::outcome::{Command, Grading, Report, Shard, Weights};
 
 /// How a fest uses this machine. None of it can change a result.
 pub struct Venue<'a> {
@@ -71,7 +71,10 @@ impl Fest<'_> {
         report.notices.extend(standings.notices);
         report.grading = Some(Grading {
             assignment: class.assignment.clone(),
-            weights: settings.class.staff.weights(),
+            weights: Weights {
+                late_penalty: settings.class.deadlines.late_penalty,
+                ..settings.class.staff.weights()
+            },
             filter: self.source.filter(),
             disputes: standings.disputes,
             ..Grading::default()
@@ -130,7 +133,9 @@ impl Fest<'_> {
                 "with no oracle, the other teams' drivers were run too, to find the disputed cases";
             notices.push(notice.into());
         }
-        class.members.iter().filter(|member| needs_votes || settings.grades(&member.name)).collect()
+        let on_time =
+            class.members.iter().filter(|member| needs_votes || settings.grades(&member.name));
+        on_time.chain(class.late.iter().filter(|member| settings.grades(&member.name))).collect()
     }
 
     /// All builds are over before any driver is timed.

@@ -8,7 +8,7 @@ use crate::class::entrant::Entrant;
 use crate::class::standing::CountedCase;
 use crate::class::teams::Class;
 use crate::class::unjudged;
-use crate::outcome::{CaseResult, HandIn, Marks, Report, Team};
+use crate::outcome::{CaseResult, HandIn, LateHandIn, Marks, Report, Team};
 use crate::settings::digest;
 
 pub struct Played<'a> {
@@ -24,7 +24,9 @@ impl Fest<'_> {
         let Played { entrants, cases, votes } = played;
         self.stamp(&entrants, report);
         let grading = report.grading.get_or_insert_default();
-        disputes::collect(&cases, &votes, self.engine, grading);
+        // A team has one vote, and its late hand-ins come last.
+        let on_time = entrants.partition_point(|entrant| !entrant.member().is_late());
+        disputes::collect(&cases, &votes[..on_time], self.engine, grading);
         grading.disputes.extend(unjudged::disputes(&cases, &votes, &settings.class.staff));
 
         let is_graded = |entrant: &Entrant| settings.class.grades(&entrant.member().name);
@@ -42,8 +44,16 @@ impl Fest<'_> {
             let counted = row.into_iter().zip(&cases).filter(|(_, case)| !case.is_capped);
             let results: Vec<CaseResult> =
                 counted.filter_map(|(vote, _)| Some(vote?.result)).collect();
-            report.teams.push(self.team(entrant, hand_in));
-            report.results.extend(results);
+            if entrant.member().is_late() {
+                grading.late.push(LateHandIn {
+                    team: entrant.member().name.clone(),
+                    hand_in,
+                    results,
+                });
+            } else {
+                report.teams.push(self.team(entrant, hand_in));
+                report.results.extend(results);
+            }
         }
         grading.reused = self.venue.cache.map(|_| reused);
         let names = class.members.iter().map(|member| member.name.clone());
@@ -52,8 +62,10 @@ impl Fest<'_> {
     }
 
     fn stamp(&self, entrants: &[Entrant], report: &mut Report) {
-        let trees: Vec<_> =
-            entrants.iter().map(|entrant| (&entrant.member().name, entrant.tree_digest)).collect();
+        let trees: Vec<_> = entrants
+            .iter()
+            .map(|entrant| (&entrant.member().name, &entrant.member().dates, entrant.tree_digest))
+            .collect();
         let standings: Vec<_> =
             report.cases.iter().map(|case| (case.standing, case.credited)).collect();
         let contents =

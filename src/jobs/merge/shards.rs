@@ -165,6 +165,9 @@ fn absorb(whole: &mut Report, shard: Report) {
         ours.disputes.extend(theirs.disputes);
         ours.doubts.extend(theirs.doubts);
         ours.voters.extend(theirs.voters);
+        for (ours, theirs) in ours.late.iter_mut().zip(theirs.late) {
+            ours.results.extend(theirs.results);
+        }
     }
     for (team, other) in whole.teams.iter_mut().zip(shard.teams) {
         if let (Some(ours), Some(theirs)) = (&mut team.hand_in, other.hand_in) {
