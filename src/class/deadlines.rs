@@ -82,7 +82,7 @@ impl TeamHistory<'_> {
         if let Some(due) = tests_due.or(code_due) {
             let found;
             (tests, found) = self.as_of(due, due.seconds);
-            dates.tests = Some(AsOf { due: due.into(), found });
+            dates.tests = Some(AsOf { due: due.into(), found, found_before: None });
         }
         let mut code = self.member.clone();
         if let Some(pinned) = pinned {
@@ -91,7 +91,8 @@ impl TeamHistory<'_> {
             dates.code = Some(self.dated(&commit));
         } else if let Some(due) = code_due {
             (code, dates.code) = self.as_of(due, due.seconds);
-            dates.on_time = Some(AsOf { due: due.into(), found: dates.code.clone() });
+            dates.on_time =
+                Some(AsOf { due: due.into(), found: dates.code.clone(), found_before: None });
         }
         let mut late = self.late_versions(&dates);
         code.dates = Some(dates);

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::jobs::rewrites;
 use crate::outcome::Report;
 use crate::report::page::{Page, Tone};
 use crate::report::{folder, gradescope};
@@ -21,8 +22,9 @@ pub struct FolderFlags {
 }
 
 impl FolderFlags {
-    pub fn write(&self, report: &Report, advice: &mut Page) -> Result<()> {
+    pub fn write(&self, report: &mut Report, advice: &mut Page) -> Result<()> {
         let Some(out) = &self.out else { return Ok(()) };
+        rewrites::flag(report, out);
         let has_kept_earlier = folder::write(report, out, &self.gradescope_visibility)
             .with_context(|| format!("cannot write {}", text::of_name(out)))?;
         if has_kept_earlier {

@@ -95,13 +95,13 @@ impl Reports {
     /// The same, after this printer has shown some of the failures.
     pub fn publish_rest(
         &self,
-        report: Report,
+        mut report: Report,
         folder: Option<&FolderFlags>,
         printer: FailurePrinter,
     ) -> Result<bool> {
         // One report that cannot be written does not cost the others, so errors wait for the end.
         let mut advice = Page::default();
-        let mut written = folder.map_or(Ok(()), |folder| folder.write(&report, &mut advice));
+        let mut written = folder.map_or(Ok(()), |folder| folder.write(&mut report, &mut advice));
         written = written.and(self.write_files(&report));
         if let Some(folder) = folder {
             folder.advise_merge(

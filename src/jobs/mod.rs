@@ -12,6 +12,7 @@ pub mod known_failures;
 pub mod list;
 pub mod merge;
 pub mod pool;
+pub mod rewrites;
 pub mod run;
 pub mod stored;
 mod strength;

@@ -16,6 +16,9 @@ pub struct DatedCommit {
 pub struct AsOf {
     pub due: String,
     pub found: Option<DatedCommit>,
+    /// What an earlier fest found for the same deadline, if that was something else.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub found_before: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -16,7 +16,7 @@ pub fn lines(team: &Team, digits: usize) -> Option<[String; 2]> {
     };
     let tests = match &dates.tests {
         Some(AsOf { found: Some(found), .. }) => commit(found),
-        Some(AsOf { due, found: None }) => format!("no commit by {due}"),
+        Some(AsOf { due, found: None, .. }) => format!("no commit by {due}"),
         None => "the checkout as it is".into(),
     };
     let code = match (&dates.code, &dates.on_time) {

@@ -240,3 +240,23 @@ fn a_class_with_a_history_gets_the_marks_worked_out_beforehand() {
     commit(&dir, "extended", "18T13:00");
     assert_eq!(dir.report("fest class --cache cache --team extended", 0)["reused"], 2);
 }
+
+#[test]
+fn another_commit_for_the_same_deadline_is_flagged_from_then_on() {
+    let dir = course("");
+    let first = commit(dir.team("a", HALF), "a", "14T12:00");
+    commit(dir.team("b", HALF), "b", "14T12:00");
+    commit(dir.team("b", RIGHT), "b", "17T12:00");
+    dir.run("fest class --out out").lacks("earlier report");
+
+    git(dir.team("a", RIGHT), "a", "14T12:00", "git commit -qam. --amend");
+    configure(&dir, "teams.b.code-due = 2021-04-18T23:59:00-05:00");
+    for _ in 0..2 {
+        let report = dir.report("fest class --out out", 0);
+        assert!(
+            attention(&report, "a")
+                .contains(&format!("an earlier report in this folder has {first}"))
+        );
+        assert!(!attention(&report, "b").contains("earlier report"));
+    }
+}

@@ -1,6 +1,7 @@
 //! Earlier sets of reports: the latest as `previous-*`, and older ones in `history/1`, `history/2`
 //! and so on. Files are only ever renamed.
 
+use std::collections::HashMap;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,7 +10,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::{FEEDBACK, GRADES, INDEX, REPORT, RESULTS, TEAMS};
-use crate::outcome::{MarkSubject, Report};
+use crate::outcome::{Dates, MarkSubject, Report};
 use crate::paths;
 
 pub const HISTORY: &str = "history";
@@ -28,6 +29,12 @@ struct StoredMarks {
 struct StoredScore {
     name: Arc<str>,
     score: Option<f64>,
+    hand_in: Option<StoredHandIn>,
+}
+
+#[derive(Deserialize)]
+struct StoredHandIn {
+    dates: Option<Dates>,
 }
 
 impl StoredMarks {
@@ -50,7 +57,7 @@ pub fn would_lose_marks(report: &Report, out: &Path) -> bool {
     else {
         return out.join(GRADES).exists() || out.join(REPORT).exists();
     };
-    teams.into_iter().any(|StoredScore { name, score }| {
+    teams.into_iter().any(|StoredScore { name, score, .. }| {
         let subject =
             MarkSubject { team: name, assignment: assignment.clone(), filter: filter.clone() };
         score.is_some_and(|score| !report.has_mark(&subject, score))
@@ -96,12 +103,8 @@ fn numbered_sets(out: &Path) -> Vec<u64> {
 
 /// The folder's latest report of the whole class on this assignment, and then the regrades since.
 pub fn class_and_regrades(out: &Path, assignment: Option<&str>) -> Option<Vec<PathBuf>> {
-    let mut newest_first = vec![out.join(REPORT), previous(out, REPORT)];
-    for number in numbered_sets(out).iter().rev() {
-        newest_first.push(out.join(HISTORY).join(number.to_string()).join(REPORT));
-    }
     let mut found = Vec::new();
-    for path in newest_first {
+    for path in reports_newest_first(out) {
         let Some(marks) = StoredMarks::read(&path) else { continue };
         if marks.are_final() && marks.assignment.as_deref() == assignment {
             found.insert(0, path);
@@ -111,4 +114,36 @@ pub fn class_and_regrades(out: &Path, assignment: Option<&str>) -> Option<Vec<Pa
         }
     }
     None
+}
+
+fn reports_newest_first(out: &Path) -> Vec<PathBuf> {
+    let mut newest_first = vec![out.join(REPORT), previous(out, REPORT)];
+    for number in numbered_sets(out).iter().rev() {
+        newest_first.push(out.join(HISTORY).join(number.to_string()).join(REPORT));
+    }
+    newest_first
+}
+
+/// For each of these teams, the dates in the folder's latest report on this assignment that has any.
+pub fn earlier_dates(
+    out: &Path,
+    assignment: Option<&str>,
+    teams: &[Arc<str>],
+) -> HashMap<Arc<str>, Dates> {
+    let mut found = HashMap::new();
+    for path in reports_newest_first(out) {
+        if teams.iter().all(|team| found.contains_key(team)) {
+            break;
+        }
+        let Some(marks) = StoredMarks::read(&path) else { continue };
+        if marks.assignment.as_deref() != assignment {
+            continue;
+        }
+        for StoredScore { name, hand_in, .. } in marks.teams {
+            if let Some(dates) = hand_in.and_then(|hand_in| hand_in.dates) {
+                found.entry(name).or_insert(dates);
+            }
+        }
+    }
+    found
 }

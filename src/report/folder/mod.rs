@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use history::class_and_regrades;
+pub use history::{class_and_regrades, earlier_dates};
 use rayon::prelude::*;
 use rustix::fs::{FlockOperation, flock};
 use team_folders::TeamFolders;
