@@ -10,6 +10,7 @@ use super::snapshots::Snapshots;
 use super::teams::Class;
 use crate::outcome::{AsOf, DatedCommit, Dates};
 use crate::settings::{ClassSettings, Deadlines, Due, time_of};
+use crate::suite::holds_deliverables;
 use crate::suite::ids::id_start;
 use crate::text;
 
@@ -36,6 +37,11 @@ pub fn apply(class: &mut Class, settings: &ClassSettings, snapshots: &Snapshots)
         class.authors.push(tests);
         class.members.push(code);
     }
+    // The checkouts may have lost their Deliverables since.
+    class.is_plain &= class
+        .members
+        .iter()
+        .all(|member| member.id_starts.is_none() || holds_deliverables(&member.root).is_none());
     Ok(())
 }
 

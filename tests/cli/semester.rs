@@ -20,7 +20,7 @@ fn an_assignments_table_wins_over_the_file_and_a_flag_over_both() {
         [assignments."4.1"]
         cases = ["staff"]
         marks = { pairs-max = 0 }
-        teams.a.adjustment = -1
+        teams.a = { adjustment = -1, reason = "once" }
     "#,
     );
     assert_eq!(dir.scores("--assignment 3.1"), [142.0]);
