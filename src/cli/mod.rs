@@ -19,6 +19,7 @@ mod pool;
 mod publish;
 mod run;
 mod settings;
+mod short_help;
 mod suites;
 mod values;
 mod verify;
@@ -122,7 +123,7 @@ impl Cli {
 
 /// The command line, with the defaults that a configuration file gives.
 fn parse_arguments() -> Result<(Cli, Config)> {
-    let matches = Cli::command().get_matches();
+    let matches = short_help::shorten(Cli::command()).get_matches();
     let cli = Cli::from_arg_matches(&matches)?;
     // Chosen now too, for an error in the file.
     console::choose_colour(cli.color);

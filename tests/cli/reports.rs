@@ -99,9 +99,20 @@ fn every_command_has_help_with_examples_a_man_page_and_completions() {
     let dir = Dir::new();
     dir.run("man --dir man").exits(0);
     let completions = dir.run("completions bash").exits(0).says("--known-failures");
-    for command in
-        ["run", "verify", "fest", "list", "diff", "driver", "new", "bless", "pool", "merge", "fuzz"]
-    {
+    for command in [
+        "run",
+        "verify",
+        "fest",
+        "list",
+        "diff",
+        "driver",
+        "new",
+        "bless",
+        "pool",
+        "merge",
+        "fuzz",
+        "gradebook",
+    ] {
         let help = dir.run(&format!("{command} --help")).exits(0).out;
         assert!(
             help.split_once("\nExamples:\n").unwrap().1.contains(&format!("testfest {command}"))
@@ -166,4 +177,11 @@ fn output_that_is_data_gains_no_workflow_commands() {
     dir.pair(" ::error::forged", 1, "1", "1").pair("##[error]forged", 1, "1", "1");
     let listed = on_github(&dir, "list").lacks("##[").out;
     assert!(listed.lines().all(|line| !line.trim_start().starts_with("::")), "{listed}");
+}
+
+#[test]
+fn the_short_help_has_the_common_flags_and_points_to_the_rest() {
+    let dir = Dir::new();
+    dir.run("run -h").exits(0).says("--driver").says("--help").lacks("--max-fixture");
+    dir.run("run --help").exits(0).says("--driver").says("--max-fixture");
 }
