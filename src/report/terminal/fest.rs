@@ -9,7 +9,7 @@ use crate::text;
 pub fn show(page: &mut Page, report: &Report, verbose: bool) {
     // One team is a student trying their hand-in, or a regrade: they want the reasons.
     if verbose || report.teams.len() == 1 {
-        for team in &report.teams {
+        for team in report.teams.iter().filter(|team| has_reasons(report, team)) {
             reasons(page, report, team, verbose);
         }
     }
@@ -23,6 +23,12 @@ pub fn show(page: &mut Page, report: &Report, verbose: bool) {
     disputes(page, report);
     page.gap();
     page.line(Tone::Plain, summary::standings(report));
+}
+
+fn has_reasons(report: &Report, team: &Team) -> bool {
+    team.hand_in.as_ref().is_some_and(|hand_in| hand_in.build_failed)
+        || report.findings.iter().any(|found| found.team == team.name)
+        || report.results.iter().any(|result| result.driver == team.name && !result.passed())
 }
 
 fn reasons(page: &mut Page, report: &Report, team: &Team, verbose: bool) {
