@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from deadlines import deadlines
 from measure import HERE, JOBS, ROUNDS, compile_c, memory, race, results, shell, show
 from serving import serving
 from tables import tables
@@ -115,7 +116,7 @@ def fest() -> None:
 
 
 def main() -> None:
-    parts: list[Callable[[], None]] = [spawning, reading, sizes, fest, serving, tables]
+    parts: list[Callable[[], None]] = [spawning, reading, sizes, fest, serving, tables, deadlines]
     print(f"{JOBS} jobs; medians, and the range of the ratio")
     for part in parts:
         if not sys.argv[1:] or part.__name__ in sys.argv[1:]:
