@@ -2,16 +2,14 @@
 
 Each scenario has 20,000 executions at -j 16 with 256 open files, or a tenth as many if its drivers
 serve. It fails on a wrong or missing verdict, a process left behind or a leaked descriptor.
-Linux only.
+A scenario of dialogues has a hundredth as many for each ending. Linux only.
 Usage: stress.py TESTFEST [EXECUTIONS [SCENARIO...]]
 """
 
 import collections
 import json
-import os
 import resource
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
@@ -20,6 +18,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+import stress_dialogues
+from stress_watch import MARK, run_and_measure, survivors
+
 FAKE = Path(__file__).resolve().parent.parent / "tests/drivers/fake.sh"
 FAKE_SERVER = FAKE.with_name("fake-server.sh")
 JOBS = 16
@@ -27,8 +28,6 @@ JOBS = 16
 MOST_DESCRIPTORS = 8 * JOBS + 16
 # Fewer than the jobs, so that a fest runs each team in several copies at once.
 TEAMS = ["alpha", "bravo", "charlie", "delta"]
-# Every process that the runner starts inherits this variable, by which survivors are found.
-MARK = "STRESS_MARK"
 # The commands, the right verdict, how many in 1,000 do this, and whether the input is 1 MB.
 Behaviour = tuple[str, str, int, bool]
 BEHAVIOURS: list[Behaviour] = [
@@ -103,12 +102,6 @@ class Plan(NamedTuple):
     share_of_executions: float = 1
 
 
-class Usage(NamedTuple):
-    seconds: float
-    descriptors: int
-    megabytes: float
-
-
 def set_up_run(folder: Path) -> Plan:
     shutil.copy(FAKE, folder / "fake")
     return Plan(["run", "suite", "--driver", "./fake"], ["./fake"])
@@ -169,34 +162,6 @@ def write_suite(folder: Path, behaviours: list[Behaviour], count: int) -> dict[s
     return verdicts
 
 
-def survivors(mark: str) -> list[str]:
-    found = []
-    for environment in Path("/proc").glob("[0-9]*/environ"):
-        try:
-            if mark.encode() in environment.read_bytes():
-                found.append(environment.parent.name)
-        except OSError:
-            continue
-    return found
-
-
-def run_and_measure(command: list[str], folder: Path, mark: str) -> Usage:
-    started = time.monotonic()
-    most_open = 0
-    runner = subprocess.Popen(
-        command, cwd=folder, env=os.environ | {MARK: mark}, stdout=subprocess.DEVNULL
-    )
-    while True:
-        ended, _, resources = os.wait4(runner.pid, os.WNOHANG)
-        if ended:
-            return Usage(time.monotonic() - started, most_open, resources.ru_maxrss / 1000)
-        try:
-            most_open = max(most_open, len(os.listdir(f"/proc/{runner.pid}/fd")))
-        except PermissionError:
-            pass  # It has just exited, or it is a fest, which only root can look into.
-        time.sleep(0.05)
-
-
 def stress(testfest: Path, scenario: str, executions: int) -> bool:
     """Prints what happened, and says whether all was well."""
     mark = uuid.uuid4().hex
@@ -228,7 +193,12 @@ def main() -> None:
     executions = int(sys.argv[2]) if len(sys.argv) > 2 else 20_000
     resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    passed = [stress(testfest, scenario, executions) for scenario in sys.argv[3:] or SCENARIOS]
+    passed = []
+    for scenario in sys.argv[3:] or [*SCENARIOS, *stress_dialogues.SCENARIOS]:
+        if scenario in stress_dialogues.SCENARIOS:
+            passed.append(stress_dialogues.stress(testfest, scenario, max(1, executions // 100)))
+        else:
+            passed.append(stress(testfest, scenario, executions))
     sys.exit(0 if all(passed) else 1)
 
 
