@@ -24,7 +24,7 @@ test-extra:
 stress: build
 	python3 ci/stress.py target/release/testfest
 
-# ONLY names some of: spawning reading sizes fest serving tables deadlines
+# ONLY names some of: spawning reading sizes fest serving tables dialogue deadlines
 bench: build
 	ci/install bench
 	PATH="$(CURDIR)/target/release:$$PATH" python3 benches/bench.py $(ONLY)

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from deadlines import deadlines
+from dialogue import dialogue
 from measure import HERE, JOBS, ROUNDS, compile_c, memory, race, results, shell, show
 from serving import serving
 from tables import tables
@@ -116,7 +117,16 @@ def fest() -> None:
 
 
 def main() -> None:
-    parts: list[Callable[[], None]] = [spawning, reading, sizes, fest, serving, tables, deadlines]
+    parts: list[Callable[[], None]] = [
+        spawning,
+        reading,
+        sizes,
+        fest,
+        serving,
+        tables,
+        dialogue,
+        deadlines,
+    ]
     print(f"{JOBS} jobs; medians, and the range of the ratio")
     for part in parts:
         if not sys.argv[1:] or part.__name__ in sys.argv[1:]:
