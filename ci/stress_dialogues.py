@@ -15,7 +15,7 @@ from stress_watch import run_and_measure, survivors
 
 JOBS = 16
 PORT = 4567
-# A dialogue needs at most 14 for long, so one leak in every 10 would show.
+# A dialogue holds about 12, so one leak in every 4 dialogues would show.
 MOST_DESCRIPTORS = 14 * JOBS + 16
 
 PIPES = "$| = 1; $in = *STDIN; $out = *STDOUT;"
