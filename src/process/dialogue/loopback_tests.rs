@@ -77,6 +77,21 @@ fn a_driver_that_never_connects_or_listens_is_at_fault() {
 }
 
 #[test]
+fn a_referee_does_not_hear_a_driver_being_stopped() {
+    if is_skipped() {
+        return;
+    }
+    // With much memory to give back, the driver is reaped well after its helper's socket closes.
+    let driver = format!(r#"{JOINS} fork or sleep 600; close $s; $m = "x" x 1e8; sleep 600"#);
+    let referee = r#"$l = serve; print "go\n"; $s = $l->accept; <$s>; warn "it left"; exit 43"#;
+    let perl = |script| program(["perl", "-e", &format!("{PRELUDE} {script}")]);
+    let dialogue =
+        converse(&perl(&*driver), &perl(referee), &DialogueRules { loopback: true, ..HASTY });
+    assert_eq!(dialogue.outcome, DriverFailed(TimedOut));
+    assert_eq!(String::from_utf8_lossy(&dialogue.referee_stderr), "");
+}
+
+#[test]
 fn a_referee_may_start_slowly_but_not_hang() {
     if is_skipped() {
         return;

@@ -73,6 +73,8 @@ impl<'a> Session<'a> {
             Err(error) => DialogueOutcome::RefereeFailed(Ending::NotStarted(error.to_string())),
         };
         let seconds = self.driver_time().as_secs_f64();
+        // Otherwise it would see the stopped driver's sockets close, and write that the driver left.
+        self.referee.freeze();
         // What a side said just before the end may not have been relayed.
         self.recorder.record(Speaker::Referee, self.from_referee.receive(true));
         self.recorder.record(Speaker::Driver, self.from_driver.receive(true));

@@ -5,7 +5,7 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::{Duration, Instant};
 
 use rustix::event::PollFlags;
-use rustix::process::Pid;
+use rustix::process::{Pid, Signal};
 
 use crate::process::activity::Activity;
 use crate::process::child::{Channels, Child};
@@ -91,6 +91,13 @@ impl Side {
             // Threads are seen one by one, so work could pass between them unseen in a single look.
             Some(first) => !first.is_running && self.activity() == Some(first),
             None => waited > GRACE,
+        }
+    }
+
+    /// It does nothing more until it is ended.
+    pub fn freeze(&self) {
+        if let Some(leader) = self.pid() {
+            let _ = rustix::process::kill_process_group(leader, Signal::STOP);
         }
     }
 
