@@ -14,6 +14,7 @@ pub struct SuiteFlags {
     picking: Option<String>,
     expect: Option<String>,
     each: String,
+    is_refereed: bool,
     pub others: String,
 }
 
@@ -42,6 +43,7 @@ impl SuiteFlags {
                 .as_ref()
                 .map(|template| format!("--expect={}", shell::word(template))),
             each: view.layout.each.clone().unwrap_or_default(),
+            is_refereed: settings.suite.is_refereed,
             others: others.iter().map(|flag| format!(" {flag}")).collect(),
         }
     }
@@ -65,6 +67,7 @@ impl SuiteFlags {
             _ if self.picking.is_some() => {}
             Expect::Output => flags.extend(self.expect.clone()),
             Expect::Rejection => flags.push("--must-reject '*'".into()),
+            Expect::Unstated if self.is_refereed => {}
             Expect::Unstated => flags.push("--unpaired run".into()),
         }
         if case.compare != Compare::Json {
