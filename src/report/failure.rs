@@ -27,8 +27,13 @@ pub fn in_full(page: &mut Page, result: &CaseResult, names_driver: bool) {
     how_to_repeat(page, result);
 }
 
-pub fn how_to_repeat(page: &mut Page, result: &CaseResult) {
+/// Never for a team's feedback.
+pub fn for_staff(page: &mut Page, result: &CaseResult) {
     page.quote("for staff", &result.detail().staff_message, 12);
+}
+
+pub fn how_to_repeat(page: &mut Page, result: &CaseResult) {
+    for_staff(page, result);
     // A web page shows every case's input by itself.
     if !page.is_for_web() {
         page.quote("input", &result.detail().input, 12);

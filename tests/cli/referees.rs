@@ -4,7 +4,7 @@ use crate::support::*;
 
 const REFEREE: &str = r#"
 n=$(cat "$1"); echo $n; read reply
-[ $n != 13 ] || exit 1
+[ $n != 13 ] || { echo UNLUCKY >&2; exit 1; }
 [ "$reply" != $((2 * n)) ] || exit 42
 echo "$reply is not twice $n" > "$3"teammessage.txt; echo "SECRET $(cat "$2")" > "$3"judgemessage.txt; exit 43"#;
 const HONEST: &str = "read n; echo $((2 * n))";
@@ -63,11 +63,18 @@ fn a_team_gets_its_own_message_and_pays_for_no_fault_of_the_referees() {
     assert_eq!(dir.scores(flags), [50.0, 25.0]);
     dir.run(&format!("fest class {flags}"))
         .says("DISPUTED: 1 case")
-        .says("0 of 4 executions reused");
+        .says("0 of 4 executions reused")
+        .says("UNLUCKY");
+    let for_staff = dir.read("out/index.html");
+    assert!(for_staff.contains("UNLUCKY") && for_staff.contains("SECRET"));
     for file in
         ["feedback.html", "results.json"].map(|name| dir.read(&format!("out/teams/b/{name}")))
     {
-        assert!(file.contains("4 is not twice 3") && !file.contains("SECRET"));
+        assert!(
+            file.contains("4 is not twice 3")
+                && !file.contains("SECRET")
+                && !file.contains("UNLUCKY")
+        );
     }
     let whole = timeless(dir.report("fest class --cases s --referee ./referee", 0));
     dir.shell("for i in 1 2; do testfest fest class --cases s --referee ./referee --shard $i/2 --json $i.json; done");

@@ -150,6 +150,7 @@ fn disputes(report: &Report) -> Vec<NoteView<'_>> {
             page.field("drivers", disputed.teams.join(", "));
             if let Some(result) = &disputed.result {
                 failure::body(page, result);
+                failure::for_staff(page, result);
             }
             dispute::evidence(page, report, disputed);
             page.gap();

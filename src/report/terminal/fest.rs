@@ -148,7 +148,10 @@ fn disputes(page: &mut Page, report: &Report) {
         page.put(Tone::Strong, format!("  {}", disputed.case))
             .line(Tone::Plain, format!(": {}", disputed.reason));
         match &disputed.result {
-            Some(result) => page.line(Tone::Dim, format!("    {}", result.message)),
+            Some(result) => {
+                page.line(Tone::Dim, format!("    {}", result.message));
+                failure::for_staff(page, result);
+            }
             None => dispute::evidence(page, report, disputed),
         }
         dispute::rulings(page, disputed);
