@@ -67,15 +67,15 @@ impl Baseline {
         Ok(Self { gone: gone(&earlier.cases, &ids, suite), name, verdicts })
     }
 
-    /// A driver that did not start then has shown nothing about the case.
     pub fn verdict_for(&self, result: &CaseResult) -> Option<Verdict> {
-        let verdict = *self.verdicts.get(&result.driver)?.get(&result.case)?;
-        if verdict == Verdict::SpawnError { None } else { Some(verdict) }
+        self.verdicts.get(&result.driver)?.get(&result.case).copied()
     }
 
+    /// A driver that did not start, then or now, has shown nothing about the case.
     pub fn excuses(&self, result: &CaseResult) -> bool {
+        let was = self.verdict_for(result);
         result.verdict != Verdict::SpawnError
-            && self.verdict_for(result).is_some_and(|was| was != Verdict::Pass)
+            && !matches!(was, None | Some(Verdict::Pass | Verdict::SpawnError))
     }
 
     pub fn apply(&self, report: &mut Report) {
@@ -86,8 +86,8 @@ impl Baseline {
             let list = match was {
                 None => Some(&mut changes.new),
                 Some(was) if was == result.verdict => None,
-                Some(Verdict::Pass) => Some(&mut changes.regressions),
                 Some(_) if result.passed() => Some(&mut changes.fixes),
+                Some(Verdict::Pass | Verdict::SpawnError) => Some(&mut changes.regressions),
                 Some(_) => Some(&mut changes.other_failures),
             };
             if let Some(list) = list {

@@ -130,6 +130,19 @@ fn a_baseline_excuses_its_failures_and_tells_what_changed() {
 }
 
 #[test]
+fn a_case_is_not_new_because_its_driver_did_not_start_before() {
+    let dir = suite();
+    let both = "run s --driver cat --driver ./d";
+    dir.run(&format!("{both} --json old.out")).exits(1);
+    let again = || dir.run(&format!("{both} --baseline old.out")).exits(1).lacks("New cases");
+    again().says("Nothing changed");
+    dir.script("d", "sed s/4/0/");
+    again()
+        .says("Regressions since old.out: 1\n  ./d  s/b/input4.json  spawn-error → mismatch")
+        .says("Fixes since old.out: 3");
+}
+
+#[test]
 fn only_what_failed_is_run_again_until_nothing_does() {
     let dir = suite();
     dir.script("d", "sed s/[14]/0/").run("run s --driver ./d --json last.out").exits(1);
