@@ -35,6 +35,15 @@ pub fn lines(team: &Team, digits: usize) -> Option<[String; 2]> {
     Some([format!("Tests from {tests}"), format!("Code from {code}")])
 }
 
+/// What lateness cost the team, for a ranking.
+pub fn penalty(team: &Team) -> Option<String> {
+    let points = team.marks.as_ref()?.late_penalty;
+    if points == 0.0 {
+        return None;
+    }
+    Some(format!("{}: {points:.2} off the driver", lateness(of(team)?.late_days)))
+}
+
 /// A sentence for each commit whose mark did not stand.
 pub fn others(team: &Team) -> Vec<String> {
     let others = of(team).into_iter().flat_map(|dates| &dates.others);

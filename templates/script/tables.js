@@ -22,8 +22,9 @@ function partColumns() {
 }
 
 /** @param {Team} team */
-function teamNote({ attention, reason }) {
+function teamNote({ attention, latePenalty, reason }) {
   const notes = attention.length ? ["⚠\u00a0needs attention"] : [];
+  if (latePenalty) notes.push(latePenalty);
   if (reason) notes.push(reason);
   return notes.join("; ");
 }

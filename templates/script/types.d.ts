@@ -40,6 +40,7 @@ interface Team {
   rank: number;
   score: number | null;
   parts: [title: string, points: number][];
+  latePenalty: string | null;
   reason: string;
   passed: number;
   total: number;

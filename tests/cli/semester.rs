@@ -233,6 +233,9 @@ fn a_class_with_a_history_gets_the_marks_worked_out_beforehand() {
         dir.read("out/teams/late-and-better/feedback.html")
             .contains("2 days late, for a penalty of 10.00")
     );
+    let penalty = "2 days late: 10.00 off the driver";
+    assert!(dir.read("out/index.html").contains(penalty));
+    dir.run("merge out/report.json").says(penalty);
     dir.shell("for i in 1 2; do testfest fest class --shard $i/2 --json $i.json; done").exits(0);
     assert_eq!(timeless(dir.report("merge 1.json 2.json", 0)), timeless(whole));
 

@@ -15,7 +15,7 @@ use crate::outcome::{
     CaseInfo, CaseResult, Command, Excerpts, Excuse, Grouping, Report, Standing, Team, Verdict,
 };
 use crate::report::page::{Layout, Page, Tone};
-use crate::report::{boards, dispute, failure, finding, summary, terminal};
+use crate::report::{boards, dates, dispute, failure, finding, summary, terminal};
 use crate::text::printable;
 
 const PASSED: isize = -1;
@@ -60,12 +60,14 @@ struct DriverView<'a> {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct TeamView<'a> {
     name: Cow<'a, str>,
     rank: usize,
     score: Option<f64>,
     /// Each part of the score, with its title.
     parts: Vec<(&'static str, f64)>,
+    late_penalty: Option<String>,
     /// Why staff adjusted it.
     reason: Cow<'a, str>,
     passed: usize,
@@ -305,6 +307,7 @@ fn teams<'a>(report: &'a Report, folders: &[String]) -> Vec<TeamView<'a>> {
             rank,
             score: team.score,
             parts: score_parts(team),
+            late_penalty: dates::penalty(team),
             reason: printable(team.marks.as_ref().map_or("", |marks| &marks.reason)),
             passed: team.passed,
             total: team.total,

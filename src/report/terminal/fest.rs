@@ -3,7 +3,7 @@
 use super::matrix;
 use crate::outcome::{Report, Team};
 use crate::report::page::{Page, Tone, fit, width};
-use crate::report::{dispute, failure, finding, summary};
+use crate::report::{dates, dispute, failure, finding, summary};
 use crate::text;
 
 pub fn show(page: &mut Page, report: &Report, verbose: bool) {
@@ -79,6 +79,9 @@ fn ranking(page: &mut Page, report: &Report, name_width: usize) {
             .plain(fit(&team.name, name_width))
             .put(Tone::Strong, format!("{:>8}", summary::points(team.score)));
         page.plain(format!("{tests:>8}{driver:>8}{passed:>12}{valid:>7}"));
+        if let Some(penalty) = dates::penalty(team) {
+            page.plain(format!("  {penalty}"));
+        }
         if let Some(marks) = marks
             && marks.adjustment != 0.0
         {
