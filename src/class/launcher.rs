@@ -5,8 +5,10 @@ use std::path::Path;
 use crate::settings::BUILT_IN;
 use crate::{paths, process};
 
+pub const MAKEFILES: [&str; 3] = ["Makefile", "makefile", "GNUmakefile"];
+
 pub fn has_makefile(folder: &Path) -> bool {
-    ["Makefile", "makefile", "GNUmakefile"].iter().any(|name| folder.join(name).is_file())
+    MAKEFILES.iter().any(|name| folder.join(name).is_file())
 }
 
 /// The name of the driver in a folder.

@@ -118,6 +118,22 @@ fn tests_and_code_come_from_their_own_deadlines_and_no_checkout_changes() {
 }
 
 #[test]
+fn make_rebuilds_what_was_committed_before_its_source() {
+    let dir = course("");
+    for (name, recipe) in [("stale", "cp a-source run"), ("up-to-date", "echo 'echo 0' > run")] {
+        dir.write(hand_in(name) + "/Makefile", format!("run: a-source\n\t{recipe}\n"));
+        commit(dir.team(name, WRONG), name, "10T12:00");
+        dir.script(&(hand_in(name) + "/a-source"), RIGHT);
+    }
+    dir.team("up-to-date", RIGHT);
+    for name in ["stale", "up-to-date"] {
+        commit(&dir, name, "10T12:00");
+        commit(&dir, name, "11T12:00");
+    }
+    assert_eq!(dir.scores(""), [50.0, 50.0]);
+}
+
+#[test]
 fn nothing_that_a_teams_git_settings_name_is_run_or_obeyed() {
     let dir = course("");
     dir.team("a", "echo '$Id$ $Format:%H$' | grep -q 'Id. .Format:' && cat");

@@ -1,5 +1,10 @@
 //! A repository's commits, and their dates.
 
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+
 use super::Repository;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +26,25 @@ impl Repository {
             return None;
         }
         self.commits(&["--max-count=1", &format!("{start_of_hash}^{{commit}}")]).ok()?.pop()
+    }
+
+    /// For each file, how many commits before this one it last changed.
+    pub fn ages_of_files(&self, commit: &Commit) -> Result<HashMap<PathBuf, u64>, String> {
+        // Each commit starts with a slash, which no path can be.
+        let format = ["--format=%x2f", "--name-only", "--no-renames", "-z"];
+        let walk = ["--first-parent", "-m", &commit.hash, "--"];
+        let log = self.git(&[&["log"], &format[..], &walk].concat())?;
+        let mut ages = HashMap::new();
+        let mut age = 0;
+        for record in log.split(|&byte| byte == 0).skip(1) {
+            if record == b"/" {
+                age += 1;
+            } else {
+                let path = record.strip_prefix(b"\n").unwrap_or(record);
+                ages.entry(OsStr::from_bytes(path).into()).or_insert(age);
+            }
+        }
+        Ok(ages)
     }
 
     fn commits(&self, arguments: &[&str]) -> Result<Vec<Commit>, String> {

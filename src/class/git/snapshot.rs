@@ -1,15 +1,17 @@
 //! Writes out the files of a commit, byte for byte. `git archive` and `git checkout` would obey the
 //! team's attributes.
 
+use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::{OpenOptionsExt, symlink};
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use super::{Commit, Repository, run};
+use crate::class::launcher::MAKEFILES;
 use crate::{paths, text};
 
 const LARGEST_TREE: u64 = 512 << 20;
@@ -73,11 +75,34 @@ impl Repository {
         let hashes: String = entries.iter().map(|entry| format!("{}\n", entry.hash)).collect();
         let contents =
             run(&self.checkout, &self.environment, &["cat-file", "--batch"], hashes.as_bytes())?;
-        let time = SystemTime::UNIX_EPOCH
-            + Duration::from_secs(commit.seconds.clamp(1, i32::MAX.into()) as u64);
-        let lfs_pointers = write_files(&entries, &contents, to, time.min(SystemTime::now()))
+        let times = self.file_times(commit, &entries);
+        let lfs_pointers = write_files(&entries, &contents, to, &times)
             .map_err(|error| format!("its files cannot be written: {error}"))?;
         Ok(Omissions { submodules, lfs_pointers })
+    }
+
+    fn file_times(&self, commit: &Commit, entries: &[TreeEntry]) -> FileTimes {
+        let seconds = commit.seconds.clamp(1, i32::MAX.into()) as u64;
+        let newest = SystemTime::now().min(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds));
+        let mut ages = HashMap::new();
+        if entries.iter().any(|entry| MAKEFILES.iter().any(|name| entry.path.ends_with(name))) {
+            // A partial clone may lack the older trees, and can still be graded.
+            ages = self.ages_of_files(commit).unwrap_or_default();
+        }
+        FileTimes { newest, ages }
+    }
+}
+
+/// Files are dated in the order in which they were committed. So make rebuilds a program that was
+/// committed before its source, and what it does never depends on the order of writing.
+struct FileTimes {
+    newest: SystemTime,
+    ages: HashMap<PathBuf, u64>,
+}
+
+impl FileTimes {
+    fn of(&self, path: &Path) -> SystemTime {
+        self.newest - Duration::from_secs(self.ages.get(path).copied().unwrap_or(0))
     }
 }
 
@@ -86,7 +111,7 @@ fn write_files(
     entries: &[TreeEntry],
     mut contents: &[u8],
     to: &Path,
-    time: SystemTime,
+    times: &FileTimes,
 ) -> io::Result<Vec<String>> {
     // With all folders made first, no path can lead through a link.
     fs::create_dir_all(to)?;
@@ -110,8 +135,7 @@ fn write_files(
         let mode = if entry.mode == "100755" { 0o755 } else { 0o644 };
         let mut file = File::options().write(true).create_new(true).mode(mode).open(path)?;
         file.write_all(content)?;
-        // One time for all, so that what make does never depends on the order of writing.
-        file.set_modified(time)?;
+        file.set_modified(times.of(entry.path))?;
     }
     Ok(lfs_pointers)
 }
