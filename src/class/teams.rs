@@ -89,9 +89,21 @@ impl Class {
     ) {
         let name = |folder: &Path| text::of_name(&paths::relative(folder, root)).into_owned();
         let mut strays = Vec::new();
-        for folder in subfolders(root).into_iter().filter(|folder| !is_among(folder, others)) {
+        let mut folders = subfolders(root);
+        folders.retain(|folder| !is_among(folder, others));
+        let clones_are_teams = folders.iter().any(|folder| checkouts::is_one_teams_clone(folder));
+        for folder in folders {
             let found = checkouts::find(&folder);
-            if checkouts::is_group(&folder, &found) {
+            if found.len() > 1 && clones_are_teams && is_clone(&folder) {
+                let names: Vec<String> = found.iter().map(|checkout| name(checkout)).collect();
+                let mut member = Member::new(&name(&folder), found[0].clone());
+                member.repository = folder;
+                member.warnings.push(format!(
+                    "it has several folders with {DELIVERABLES}, and the first that a hand-in has is used: {}",
+                    text::some_of(&names, 3)
+                ));
+                self.members.push(member);
+            } else if checkouts::is_group(&folder, &found) {
                 strays.extend(checkouts::passed_over(&folder, &found));
                 for checkout in found {
                     self.members.push(Member::new(&name(&checkout), checkout));

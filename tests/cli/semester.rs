@@ -134,6 +134,18 @@ fn make_rebuilds_what_was_committed_before_its_source() {
 }
 
 #[test]
+fn a_copy_of_the_project_in_a_teams_clone_does_not_split_the_team() {
+    let dir = course("");
+    commit(dir.team("a", HALF), "a", "10T12:00");
+    commit(dir.team("b/project", RIGHT), "b", "10T12:00");
+    commit(dir.team("b/backup", WRONG), "b", "25T12:00");
+    let report = dir.report("fest class", 0);
+    assert_eq!(column(&report, "teams", "name"), ["a", "b"]);
+    assert_eq!(column(&report, "teams", "score"), ["25.0", "50.0"]);
+    assert!(attention(&report, "b").contains("several folders with Deliverables"));
+}
+
+#[test]
 fn nothing_that_a_teams_git_settings_name_is_run_or_obeyed() {
     let dir = course("");
     dir.team("a", "echo '$Id$ $Format:%H$' | grep -q 'Id. .Format:' && cat");
