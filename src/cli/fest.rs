@@ -142,6 +142,10 @@ impl Args {
         if let Some(grading) = &mut report.grading {
             grading.config = config.path.as_ref().map(|path| text::of_name(path).into());
         }
+        report.notices.extend_from_slice(&config.warnings);
+        if self.late_days > 0 && self.class.code_due.is_none() {
+            report.notices.push("late-days has no effect without code-due".into());
+        }
         let at_root = self.class.root.join(FILE_NAME);
         let in_use = config.path.as_ref().and_then(|path| path.canonicalize().ok());
         if at_root.is_file() && at_root.canonicalize().ok() != in_use {

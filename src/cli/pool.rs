@@ -40,6 +40,7 @@ impl Args {
         let Exported { found, written, folders, notices } = self.export(config, out)?;
 
         let mut page = Page::default();
+        page.warnings(&config.warnings);
         page.warnings(&notices);
         let (cases, folders) = (text::count(found, "case"), text::count(folders, "folder"));
         page.line(Tone::Good, format!("wrote {written} of {cases} to {name}, in {folders}"));

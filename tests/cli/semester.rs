@@ -146,6 +146,19 @@ fn a_copy_of_the_project_in_a_teams_clone_does_not_split_the_team() {
 }
 
 #[test]
+fn no_deadline_is_dropped_in_silence() {
+    let dir = course("");
+    commit(dir.team("a", HALF).echoes("a", &[1]), "a", "10T12:00");
+    commit(dir.team("a", RIGHT), "a", "25T12:00");
+    assert_eq!(dir.scores("--assignment 3/3.1"), [27.0]);
+
+    dir.write("testfest.toml", format!("late-days = 2\n[assignments.hw3]\n{DUE}"));
+    let unused = "testfest.toml has no table for the assignment 3.1, only for hw3";
+    dir.run("fest class --assignment 3.1").says(unused).says("late-days has no effect");
+    dir.run("pool class --assignment 3.1 --out pool").says(unused);
+}
+
+#[test]
 fn nothing_that_a_teams_git_settings_name_is_run_or_obeyed() {
     let dir = course("");
     dir.team("a", "echo '$Id$ $Format:%H$' | grep -q 'Id. .Format:' && cat");

@@ -5,9 +5,16 @@ use clap::{ArgMatches, Command};
 use toml::{Table, Value};
 
 use super::{check_key, flags, take_staff};
+use crate::settings::FILE_NAME;
 use crate::settings::staff::Staff;
 
 pub struct Assignments(Table);
+
+pub enum Choice {
+    NoTables,
+    Found { name: String, keys: Table },
+    Missing { warning: String },
+}
 
 impl Assignments {
     /// Takes them out of the file, and checks the keys of all, whichever is used.
@@ -36,27 +43,29 @@ impl Assignments {
         Ok(Self(all))
     }
 
-    /// The name and the keys of the assignment that a command is about, if it has a table.
-    pub fn choose(
-        mut self,
-        given: &ArgMatches,
-        settings: &Table,
-    ) -> Result<Option<(String, Table)>> {
+    /// The table of the assignment that a command is about.
+    pub fn choose(mut self, given: &ArgMatches, settings: &Table) -> Result<Choice> {
         let flag = given.get_one::<String>("assignment");
         let asked = flag.map(String::as_str).or(settings.get("assignment").and_then(Value::as_str));
         let names: Vec<&str> = self.0.keys().map(String::as_str).collect();
         let name = match (asked, &names[..]) {
+            (_, []) => return Ok(Choice::NoTables),
             (Some(asked), _) => asked.trim_end_matches('/').to_owned(),
-            (None, []) => return Ok(None),
             (None, [only]) => (*only).to_owned(),
             (None, _) => bail!(
                 "there are several assignments: {}; choose one with --assignment",
                 names.join(", ")
             ),
         };
-        match self.0.remove(&name) {
-            Some(Value::Table(section)) => Ok(Some((name, section))),
-            _ => Ok(None),
+        let warning = format!(
+            "{FILE_NAME} has no table for the assignment {name}, only for {}, so no deadline or other key of those applies",
+            names.join(", ")
+        );
+        // An assignment can be named by its path too, as in 3/3.1.
+        let last_part = name.rsplit('/').next().unwrap_or_default();
+        match self.0.remove(&name).or_else(|| self.0.remove(last_part)) {
+            Some(Value::Table(keys)) => Ok(Choice::Found { name, keys }),
+            _ => Ok(Choice::Missing { warning }),
         }
     }
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use assignments::Assignments;
+use assignments::{Assignments, Choice};
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, parser::ValueSource};
 pub use suite_sections::SuiteSection;
 use toml::{Table, Value};
@@ -25,6 +25,8 @@ pub struct Config {
     /// Commands by their names.
     pub drivers: BTreeMap<String, String>,
     pub suites: Vec<SuiteSection>,
+    /// For a command about a class.
+    pub warnings: Vec<String>,
     /// The file's folder, as seen from the current directory.
     folder: PathBuf,
     /// The flags that took their value from the file.
@@ -144,12 +146,16 @@ impl Config {
         let is_about_class = root
             .find_subcommand(name)
             .is_some_and(|command| find_flag(command, "assignment").is_some());
-        if is_about_class
-            && let Some((assignment, mut section)) = assignments.choose(given, &settings)?
-        {
-            section.retain(|key, value| !is_for_another_command(key, value, name));
-            section.insert("assignment".into(), assignment.into());
-            assignments::overlay(&mut settings, section);
+        if is_about_class {
+            match assignments.choose(given, &settings)? {
+                Choice::Found { name: assignment, mut keys } => {
+                    keys.retain(|key, value| !is_for_another_command(key, value, name));
+                    keys.insert("assignment".into(), assignment.into());
+                    assignments::overlay(&mut settings, keys);
+                }
+                Choice::Missing { warning } => self.warnings.push(warning),
+                Choice::NoTables => {}
+            }
         }
         self.staff = take_staff(&mut settings)?;
         for (name, section) in sections {
