@@ -26,6 +26,9 @@ pub fn apply(class: &mut Class, settings: &ClassSettings, snapshots: &Snapshots)
         {
             return Ok(Versions { tests: member.clone(), code: member.clone(), late: Vec::new() });
         }
+        let mut member = member.clone();
+        member.warnings.extend(deadlines.earlier_than(&settings.deadlines));
+        let member = &member;
         let history = History::read(member);
         TeamHistory { member, deadlines, history, snapshots, is_plain }.versions(pinned)
     };

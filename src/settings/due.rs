@@ -66,6 +66,23 @@ pub struct Deadlines {
 }
 
 impl Deadlines {
+    /// A note on each of a team's deadlines that is no extension, as after the class's was moved.
+    pub fn earlier_than(&self, class: &Self) -> Vec<String> {
+        let mut notes = Vec::new();
+        for (key, own, common) in [
+            ("tests-due", self.tests_due, class.tests_due),
+            ("code-due", self.code_due, class.code_due),
+        ] {
+            if let (Some(own), Some(common)) = (own, common)
+                && own.seconds < common.seconds
+            {
+                let own = String::from(own);
+                notes.push(format!("its own {key}, {own}, is earlier than the class's"));
+            }
+        }
+        notes
+    }
+
     /// `whose` names the team, if these are one team's.
     pub fn check(&self, whose: &str) -> Result<()> {
         if let (Some(tests), Some(code)) = (self.tests_due, self.code_due) {

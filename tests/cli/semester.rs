@@ -159,6 +159,16 @@ fn no_deadline_is_dropped_in_silence() {
 }
 
 #[test]
+fn an_extension_that_the_class_has_overtaken_is_flagged() {
+    let dir = course("teams.a.code-due = 2021-04-18T23:59:00-05:00");
+    commit(dir.team("a", RIGHT), "a", "10T12:00");
+    dir.run("fest class").exits(0).lacks("needs attention");
+    let report = dir.report("fest class --code-due 2021-04-21T23:59:00-05:00", 0);
+    let note = "its own code-due, 2021-04-18T23:59:00-05:00, is earlier than the class's";
+    assert!(attention(&report, "a").contains(note));
+}
+
+#[test]
 fn nothing_that_a_teams_git_settings_name_is_run_or_obeyed() {
     let dir = course("");
     dir.team("a", "echo '$Id$ $Format:%H$' | grep -q 'Id. .Format:' && cat");
