@@ -21,8 +21,10 @@ pub fn choose(report: &mut Report) {
         if on_time.commit.is_some() {
             all.insert(0, LateHandIn { team: team.name.clone(), hand_in: on_time, results });
         }
-        // The sort is stable, so of equal marks the earliest stands.
-        all.sort_by_key(|version| Reverse(mark(version, &grading.weights)));
+        // The sort is stable, so of equal marks the earliest that has a driver stands.
+        all.sort_by_key(|version| {
+            Reverse((mark(version, &grading.weights), version.hand_in.command.is_some()))
+        });
         let mut best = all.remove(0);
         if let Some(dates) = &mut best.hand_in.dates {
             dates.others = all.iter().map(|other| other_mark(other, &grading.weights)).collect();

@@ -105,6 +105,7 @@ impl TeamHistory<'_> {
         }
         let mut late = self.late_versions(&dates);
         code.dates = Some(dates);
+        share_notes(&mut code, &mut late);
         for version in late.iter_mut().chain([&mut code]) {
             add_notes_on_tests(version, &tests);
         }
@@ -219,6 +220,22 @@ impl TeamHistory<'_> {
             }
         }
         member
+    }
+}
+
+/// Only the best version is reported, and a note on another may be the reason why that one lost.
+fn share_notes(on_time: &mut Member, late: &mut [Member]) {
+    for version in late.iter() {
+        let unread = version.folder.as_ref().err();
+        let unread = unread.map(|reason| reason.replacen("no hand-in", "no late hand-in", 1));
+        for note in version.warnings.iter().cloned().chain(unread) {
+            if !on_time.warnings.contains(&note) {
+                on_time.warnings.push(note);
+            }
+        }
+    }
+    for version in late {
+        version.warnings.clone_from(&on_time.warnings);
     }
 }
 

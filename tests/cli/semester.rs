@@ -169,6 +169,21 @@ fn an_extension_that_the_class_has_overtaken_is_flagged() {
 }
 
 #[test]
+fn a_late_commit_that_gains_nothing_is_still_explained() {
+    let dir = course("late-days = 1\nlate-penalty = 10");
+    commit(dir.team("linked", HALF), "linked", "10T12:00");
+    let submodule = "git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),lib";
+    git(&dir, "linked", "16T12:00", &format!("{submodule}; git commit -qm."));
+    commit(dir.write("class/started/README", "soon"), "started", "10T12:00");
+    commit(dir.team("started", WRONG), "started", "16T12:00");
+
+    let report = dir.report("fest class", 0);
+    assert_eq!(column(&report, "teams", "score"), ["25.0", "0.0"]);
+    assert!(attention(&report, "linked").contains("submodules, which were left out: lib"));
+    assert_eq!(verdicts(&report)[2..], ["mismatch", "mismatch"]);
+}
+
+#[test]
 fn nothing_that_a_teams_git_settings_name_is_run_or_obeyed() {
     let dir = course("");
     dir.team("a", "echo '$Id$ $Format:%H$' | grep -q 'Id. .Format:' && cat");
