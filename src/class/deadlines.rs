@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use rayon::prelude::*;
 
 use super::checkouts;
-use super::git::{Commit, Repository};
+use super::git::{self, Commit, Repository};
 use super::member::Member;
 use super::snapshots::Snapshots;
 use super::teams::Class;
@@ -30,6 +30,11 @@ pub fn apply(class: &mut Class, settings: &ClassSettings, snapshots: &Snapshots)
         member.warnings.extend(deadlines.earlier_than(&settings.deadlines));
         let member = &member;
         let history = History::read(member);
+        if history.is_err()
+            && let Err(reason) = git::check_installed()
+        {
+            bail!("deadlines need git: {reason}");
+        }
         TeamHistory { member, deadlines, history, snapshots, is_plain }.versions(pinned)
     };
     let all: Vec<Result<Versions>> = class.members.par_iter().map(of_team).collect();

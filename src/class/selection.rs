@@ -48,10 +48,7 @@ impl Selection {
                 "only cases that match --filter {filter} were used, so these are not the final marks"
             ));
         }
-        ensure!(
-            !candidates.is_empty(),
-            "no cases found; a team hands in input1.json and output1.json, and so on, in the assignment's folder"
-        );
+        ensure!(!candidates.is_empty(), "no cases found; {}", why_no_cases(class));
 
         let taken = TakenInputs::read(source.against, engine.settings)?;
         let examined = examine_all(engine, &candidates, oracle)?;
@@ -62,6 +59,16 @@ impl Selection {
         check_pool(&mut standings, class.members.len() > 1, engine.settings)?;
         Ok(Self { standings, oracle: oracle.map(|oracle| oracle.name().to_string()), suite_digest })
     }
+}
+
+fn why_no_cases(class: &Class) -> String {
+    if class.authors().iter().all(|member| member.folder.is_err())
+        && let Some(first) = class.authors().first()
+        && let Err(reason) = &first.folder
+    {
+        return format!("no team has tests, and {} has {reason}", first.name);
+    }
+    "a team hands in input1.json and output1.json, and so on, in the assignment's folder".into()
 }
 
 fn examine_all<'a>(

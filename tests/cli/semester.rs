@@ -184,6 +184,16 @@ fn a_late_commit_that_gains_nothing_is_still_explained() {
 }
 
 #[test]
+fn the_staffs_own_trouble_is_named() {
+    let dir = course("");
+    commit(dir.team("a", RIGHT).echoes("a", &[1]), "a", "10T12:00");
+    let mut without_git = dir.command("fest class --oracle /bin/cat");
+    Ran::from(without_git.env("PATH", "/nowhere").output().unwrap()).refuses("deadlines need git");
+    dir.run("fest class --no-config --code-due 2020-04-15T23:59:00Z")
+        .refuses("a has no hand-in: there is no commit by 2020-04-15");
+}
+
+#[test]
 fn nothing_that_a_teams_git_settings_name_is_run_or_obeyed() {
     let dir = course("");
     dir.team("a", "echo '$Id$ $Format:%H$' | grep -q 'Id. .Format:' && cat");

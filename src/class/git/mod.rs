@@ -77,6 +77,12 @@ impl Repository {
     }
 }
 
+/// Fails if this machine has no git that works, which is no team's fault.
+pub fn check_installed() -> Result<(), String> {
+    run(Path::new("/"), &Environment::scrubbed(&[]), &["--version"], b"")?;
+    Ok(())
+}
+
 fn bare_repository(head: &str) -> std::io::Result<TempDir> {
     let folder = files::scratch_folder()?;
     fs::create_dir(folder.path().join("refs"))?;
