@@ -21,6 +21,13 @@ pub struct Destinations {
 impl Destinations {
     /// Fails if two reports collide, or if one would replace a file that is named like a fixture.
     pub fn new(files: &[&Path], out: Option<&Path>) -> Result<Self> {
+        for file in files {
+            let Some(target) = paths::real(file) else { continue };
+            let is_in_out = out.and_then(paths::real).is_some_and(|out| target.starts_with(out));
+            if folder::holds_marks(&target) && !is_in_out {
+                return refuse(file, "a file with the marks of an --out folder");
+            }
+        }
         let mut files: Vec<PathBuf> = files.iter().map(PathBuf::from).collect();
         let mut places = Vec::new();
         if let Some(out) = out {

@@ -140,6 +140,8 @@ fn a_report_replaces_only_an_earlier_report_of_another_run() {
     dir.write("class/a/index.html", "mine")
         .write("known.txt", "# why")
         .link("alias", "s/output1.json");
+    dir.run("fest class --out marks").exits(0);
+    dir.run("fest class --out marks --team b").exits(0);
     dir.write("testfest.toml", "timeout = 9")
         .script("teams/a/run", "cat")
         .pair("teams/a", 1, "1", "1");
@@ -154,6 +156,8 @@ fn a_report_replaces_only_an_earlier_report_of_another_run() {
         ("verify s --json new --html s/../new", "the same place"),
         ("fest class --out out --html out/report.json", "the same place"),
         ("fest class --out out --json out/teams/results.json", "the same place"),
+        ("fest class --team b --json marks/report.json", "the marks of an --out folder"),
+        ("verify s --html marks/previous-grades.csv", "the marks of an --out folder"),
         ("fest class --out class/a", "a file of the team a"),
         ("fest teams --out .", "a team's checkout"),
     ] {

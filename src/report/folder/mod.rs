@@ -14,9 +14,10 @@ use rustix::fs::{FlockOperation, flock};
 use team_folders::TeamFolders;
 
 use super::html::{self, TEAMS};
+use super::recognise::is_someones_work;
 use super::{grades, gradescope};
-use crate::files;
 use crate::outcome::Report;
+use crate::{files, paths};
 
 pub const INDEX: &str = "index.html";
 pub const REPORT: &str = "report.json";
@@ -34,6 +35,17 @@ pub fn own_places(out: &Path) -> Vec<PathBuf> {
     let mut places = vec![out.join(TEAMS), out.join(history::HISTORY)];
     places.extend([INDEX, REPORT, GRADES, TEAMS].map(|name| history::previous(out, name)));
     places
+}
+
+/// Whether a file is one of the two that hold a set of marks, current or earlier.
+pub fn holds_marks(file: &Path) -> bool {
+    let folder = paths::folder_of(file);
+    let current = [REPORT, GRADES].map(|name| folder.join(name));
+    let previous = [REPORT, GRADES].map(|name| history::previous(folder, name));
+    let is_report = |file: &PathBuf| file.is_file() && !is_someones_work(file);
+    [current, previous]
+        .iter()
+        .any(|set| set.iter().any(|own| own == file) && set.iter().all(is_report))
 }
 
 /// Makes the folder, and fails if [`write()`] would.
