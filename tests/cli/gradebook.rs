@@ -190,6 +190,16 @@ fn nothing_is_lost_to_the_gradebook() {
 }
 
 #[test]
+fn a_sheet_that_looks_like_a_gradebook_is_copied_first() {
+    let dir = term();
+    let exams = "team,essay,total\na,7,7\n";
+    dir.write("exams.csv", exams).run("gradebook 1.json --csv exams.csv").says("previous-1-exams");
+    assert_eq!(dir.read("previous-1-exams.csv"), exams);
+    dir.write("other.csv", "team,essay,total points\na,7,7\n");
+    dir.run("gradebook 1.json --csv other.csv").refuses("holds something else");
+}
+
+#[test]
 fn retyped_headings_and_moved_columns_are_still_found() {
     let dir = term();
     let ran = with_students(&dir, "TEAM,ASSIGNMENT: 3.1 (REAL),3.2 （7）,Total\nb,-,,9\n");

@@ -68,7 +68,7 @@ fn find(sheet: &Sheet, name: &str) -> Result<Option<usize>> {
 }
 
 /// `3.1`, also for Canvas's `3.1 (12345)` and Moodle's `Assignment: 3.1 (Real)`.
-fn title(heading: &str) -> &str {
+pub fn title(heading: &str) -> &str {
     let heading = heading.trim().trim_start_matches('\'');
     if let Some((item, remark)) = split_remark(heading)
         && remark.eq_ignore_ascii_case("Real")

@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::sheet::{Sheet, StudentsFile};
-use super::{Gradebook, TOTAL};
+use super::{Gradebook, TOTAL, columns};
 use crate::jobs::destinations::Destinations;
 use crate::report::recognise::is_someones_work;
 use crate::{files, paths, text};
 
 pub struct Destination<'a> {
     path: &'a Path,
-    /// It may hold the only record of who is in which team.
-    is_students_file: bool,
+    /// The file may hold the only record of who is in which team, or columns that staff added.
+    is_occupied: bool,
 }
 
 impl<'a> Destination<'a> {
@@ -22,7 +22,7 @@ impl<'a> Destination<'a> {
     pub fn new(path: &'a Path, students: Option<StudentsFile>) -> Result<Self> {
         Destinations::new(&[path], None)?;
         if !path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
-            return Ok(Self { path, is_students_file: false });
+            return Ok(Self { path, is_occupied: false });
         }
         let name = text::of_name(path);
         ensure!(
@@ -35,7 +35,7 @@ impl<'a> Destination<'a> {
             is_students_file || is_earlier_gradebook(path, students.is_some()),
             "the gradebook would replace {name}, which holds something else; give it another name"
         );
-        Ok(Self { path, is_students_file })
+        Ok(Self { path, is_occupied: true })
     }
 
     /// Gives the place of the earlier file's copy, if one was needed.
@@ -44,7 +44,7 @@ impl<'a> Destination<'a> {
         let mut bytes = Vec::new();
         book.write(&mut bytes)?;
         let mut copy = None;
-        if self.is_students_file {
+        if self.is_occupied {
             let earlier = std::fs::read(self.path).with_context(context)?;
             if earlier != bytes {
                 copy = Some(self.keep_copy(&earlier).with_context(context)?);
@@ -76,5 +76,6 @@ fn is_earlier_gradebook(path: &Path, has_students: bool) -> bool {
     let mut mark_cells = sheet.rows.iter().flat_map(|row| row.cells.iter().skip(1));
     let is_of_teams = sheet.team_column == 0
         && mark_cells.all(|cell| cell.is_empty() || cell.parse::<f64>().is_ok());
-    sheet.headings.iter().any(|heading| heading.starts_with(TOTAL)) && (has_students || is_of_teams)
+    sheet.headings.iter().any(|heading| columns::title(heading) == TOTAL)
+        && (has_students || is_of_teams)
 }
