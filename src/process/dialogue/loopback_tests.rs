@@ -63,6 +63,20 @@ fn whoever_hangs_up_first_decides_between_a_crash_and_a_rejection() {
 }
 
 #[test]
+fn a_driver_that_is_to_be_stopped_passes_whoever_hangs_up_first() {
+    if is_skipped() {
+        return;
+    }
+    let stopping = DialogueRules { stop_driver: true, ..PATIENT };
+    let lingers =
+        VISITS.replace("exit(", r#"$pong = <$s>; <$s>; exit("#).replace("(<$s>", "($pong");
+    for (ending, referee) in [("<$s>; exit 1", VISITS), ("exit 1", VISITS), ("exit 1", &lingers)] {
+        let driver = format!(r#"{SERVES} <$s>; print $s "pong\n"; {ending}"#);
+        check(&driver, referee, &stopping, Accepted);
+    }
+}
+
+#[test]
 fn a_driver_that_never_connects_or_listens_is_at_fault() {
     if is_skipped() {
         return;

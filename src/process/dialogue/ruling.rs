@@ -20,6 +20,7 @@ pub struct Facts {
     /// Who broke off the conversation while the other side could still have gone on.
     pub hung_up: Option<Speaker>,
     pub stop_driver: bool,
+    pub loopback: bool,
 }
 
 impl Facts {
@@ -32,9 +33,10 @@ impl Facts {
         }
     }
 
-    /// Whether the driver outlasted the referee's part in the conversation.
-    fn referee_left_first(&self) -> bool {
-        self.hung_up == Some(Speaker::Referee) && !self.referee_got_end_of_file
+    /// Whether the driver may have outlasted the referee's part in the conversation. Both sides close
+    /// their sockets when a game is over, in no fixed order, so over TCP it always may have.
+    fn referee_may_have_left_first(&self) -> bool {
+        self.loopback || (self.hung_up == Some(Speaker::Referee) && !self.referee_got_end_of_file)
     }
 }
 
@@ -43,7 +45,9 @@ pub fn rule(facts: &Facts) -> DialogueOutcome {
     match (facts.driver.clone(), facts.referee.clone()) {
         (Some(limit @ (Ending::TimedOut | Ending::Flooded)), _) => DriverFailed(limit),
         (None | Some(Ending::Exited(0)), Some(ACCEPT)) => Accepted,
-        (Some(_), Some(ACCEPT)) if facts.stop_driver && facts.referee_left_first() => Accepted,
+        (Some(_), Some(ACCEPT)) if facts.stop_driver && facts.referee_may_have_left_first() => {
+            Accepted
+        }
         (Some(crash), Some(ACCEPT)) => DriverFailed(crash),
         (None | Some(Ending::Exited(0)), Some(REJECT)) => Rejected,
         (Some(crash), Some(REJECT)) if facts.referee_met_silence() => DriverFailed(crash),
@@ -70,6 +74,7 @@ mod tests {
             referee_got_end_of_file: false,
             hung_up: None,
             stop_driver: false,
+            loopback: false,
         }
     }
 

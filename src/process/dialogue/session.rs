@@ -329,6 +329,7 @@ impl<'a> Session<'a> {
             referee_got_end_of_file: self.from_driver.gave_end_of_file,
             hung_up,
             stop_driver: self.rules.stop_driver,
+            loopback: self.rules.loopback,
         }
     }
 }
