@@ -38,7 +38,8 @@ impl Look {
             _ if !is_busy || self.referee_polls_port => Spender::Driver,
             Some(driver) if !driver.awaits_other && self.referee_spoke_last => Spender::Driver,
             Some(driver) if !driver.awaits_other => Spender::Referee,
-            _ if self.made_progress || self.referee.awaits_other => Spender::Referee,
+            _ if self.made_progress => Spender::Referee,
+            _ if self.referee.awaits_other && !self.referee.is_running => Spender::Referee,
             _ => Spender::StalledReferee,
         }
     }

@@ -123,4 +123,11 @@ fn a_referee_that_hangs_has_failed() {
     check("read q", "sleep 600", &rules, RefereeFailed(TimedOut));
     check("echo a; read q", "read a; while :; do :; done", &rules, RefereeFailed(TimedOut));
     check("exit 0", "yes", &rules, RefereeFailed(TimedOut));
+    let spins_beside_a_reader = "exec 3<&0; cat <&3 >/dev/null & while :; do :; done";
+    check(
+        "read q",
+        spins_beside_a_reader,
+        &DialogueRules { limits: HASTY.limits, ..rules },
+        RefereeFailed(TimedOut),
+    );
 }
