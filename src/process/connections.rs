@@ -91,6 +91,11 @@ impl Connections {
         }
     }
 
+    /// Whether the referee listens, and nobody has tried to connect.
+    pub fn referee_awaits_first(&self) -> bool {
+        self.latest.is_none() && self.listeners.values().any(|side| *side == Speaker::Referee)
+    }
+
     /// Whether the latest event is a refusal by a port that is not the referee's.
     pub fn driver_is_unreachable(&self) -> bool {
         matches!(self.latest, Some(Event::Refused { .. }))

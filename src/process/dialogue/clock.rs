@@ -16,6 +16,8 @@ pub struct Look {
     pub made_progress: bool,
     /// The referee keeps trying a port on which nobody listens.
     pub referee_polls_port: bool,
+    /// The referee has announced a port, and the driver has yet to try it.
+    pub referee_awaits_connection: bool,
     pub loopback: bool,
 }
 
@@ -36,6 +38,14 @@ impl Look {
         match self.driver {
             None if !self.loopback => Spender::StalledReferee,
             _ if !is_busy || self.referee_polls_port => Spender::Driver,
+            None if self.referee_awaits_connection => Spender::Driver,
+            Some(driver)
+                if self.referee_awaits_connection
+                    && driver.is_running
+                    && !self.referee.is_running =>
+            {
+                Spender::Driver
+            }
             Some(driver) if !driver.awaits_other && self.referee_spoke_last => Spender::Driver,
             Some(driver) if !driver.awaits_other => Spender::Referee,
             _ if self.made_progress => Spender::Referee,
@@ -101,6 +111,7 @@ mod tests {
             referee_has_unread_input: false,
             made_progress: false,
             referee_polls_port: false,
+            referee_awaits_connection: false,
             loopback: false,
         };
         let both_wait = look(Some(WAITS), WAITS);

@@ -91,6 +91,17 @@ fn a_driver_that_never_connects_or_listens_is_at_fault() {
 }
 
 #[test]
+fn a_referee_may_poll_for_a_connection() {
+    if is_skipped() {
+        return;
+    }
+    let polls = r#"$l = serve; $l->blocking(0); print "go\n"; nap 0.05 until $l->accept"#;
+    let rules = DialogueRules { referee_time: Duration::from_secs(3), ..HASTY };
+    check("<STDIN>; exit 1", polls, &rules, DriverFailed(Exited(1)));
+    check("<STDIN>; fork or <STDIN>; 1 while 1", polls, &rules, DriverFailed(TimedOut));
+}
+
+#[test]
 fn a_referee_does_not_hear_a_driver_being_stopped() {
     if is_skipped() {
         return;

@@ -313,6 +313,7 @@ impl<'a> Session<'a> {
             referee_has_unread_input: self.from_driver.unread() > 0,
             made_progress: std::mem::replace(&mut self.progress, progress) != progress,
             referee_polls_port: self.traffic.referee_polls_port(driver, referee, referee_spoke),
+            referee_awaits_connection: self.traffic.referee_awaits_connection(),
             loopback: self.rules.loopback,
         }
     }

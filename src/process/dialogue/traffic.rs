@@ -64,6 +64,10 @@ impl Traffic {
         self.connections.hung_up()
     }
 
+    pub fn referee_awaits_connection(&self) -> bool {
+        self.connections.referee_awaits_first()
+    }
+
     /// Called once for each look. A refusal does not name its caller, but only a side that has run
     /// can have called. If both have, a referee that has yet to speak is taken to be starting.
     pub fn referee_polls_port(
