@@ -3,7 +3,7 @@
 use super::EXCERPT;
 use crate::driver::Refereed;
 use crate::outcome::{CaseResult, Verdict, to_microseconds};
-use crate::process::{DialogueOutcome, Ending, Limits, Speaker, Transcript};
+use crate::process::{Dialogue, DialogueOutcome, Ending, Limits, Speaker};
 use crate::settings::ComparisonSettings;
 use crate::text;
 
@@ -36,13 +36,14 @@ impl DialogueJudge<'_> {
                 result.fail(Verdict::Mismatch, format!("the referee rejects the driver{said}"))
             }
             DialogueOutcome::DriverFailed(ending) => {
-                result.fail(
-                    verdict_for(ending),
-                    format!("the driver {}", ending.describe(&self.limits)),
-                );
+                let mut message = format!("the driver {}", ending.describe(&self.limits));
+                if !said.is_empty() {
+                    message += &format!("; the referee says{said}");
+                }
+                result.fail(verdict_for(ending), message);
                 result.note_ending(ending);
                 if *ending == Ending::TimedOut {
-                    result.detail_mut().help = waiting_advice(&dialogue.transcript).into();
+                    result.detail_mut().help = waiting_advice(dialogue).into();
                 }
             }
             DialogueOutcome::RefereeFailed(ending) => {
@@ -73,8 +74,11 @@ fn verdict_for(ending: &Ending) -> Verdict {
     }
 }
 
-fn waiting_advice(transcript: &Transcript) -> &'static str {
-    match transcript.turns.last() {
+fn waiting_advice(dialogue: &Dialogue) -> &'static str {
+    match dialogue.transcript.turns.last() {
+        _ if dialogue.was_accepted => {
+            "the referee has accepted, so the driver must exit; for a server that need not, give --stop-driver"
+        }
         None => "neither side said anything on stdout; if the driver did print, it must flush",
         Some(turn) if turn.speaker == Speaker::Referee => {
             "the referee spoke last; the driver must flush what it prints, and exit when the game is over"

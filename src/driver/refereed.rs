@@ -59,6 +59,7 @@ impl Referee {
                 outcome: DialogueOutcome::RefereeFailed(Ending::NotStarted(format!(
                     "cannot write its files: {error}"
                 ))),
+                was_accepted: false,
                 seconds: 0.0,
                 driver_stderr: Vec::new(),
                 referee_stderr: Vec::new(),

@@ -82,6 +82,15 @@ fn a_team_gets_its_own_message_and_pays_for_no_fault_of_the_referees() {
 }
 
 #[test]
+fn an_ending_that_is_no_rejection_says_what_the_referee_thought() {
+    let dir = game();
+    run(&dir, "read n; exit 3", "").says("exited with code 3; the referee says: is not twice 2");
+    run(&dir, "read n; echo $((2 * n)); sleep 900", "--timeout 0.3")
+        .says("the referee has accepted")
+        .says("--stop-driver");
+}
+
+#[test]
 fn what_cannot_go_with_a_referee_is_refused() {
     let dir = game();
     dir.run("run s --referee ./referee").refuses("--driver");

@@ -41,6 +41,8 @@ pub struct DialogueRules {
 #[derive(Clone, Debug)]
 pub struct Dialogue {
     pub outcome: DialogueOutcome,
+    /// Also if the driver failed afterwards.
+    pub was_accepted: bool,
     /// The driver's own time.
     pub seconds: f64,
     pub driver_stderr: Vec<u8>,
@@ -65,6 +67,7 @@ pub fn converse(driver: &Program, referee: &Program, rules: &DialogueRules) -> D
         Ok(session) => session.run(),
         Err(outcome) => Dialogue {
             outcome,
+            was_accepted: false,
             seconds: 0.0,
             driver_stderr: Vec::new(),
             referee_stderr: Vec::new(),

@@ -80,6 +80,7 @@ impl<'a> Session<'a> {
         self.recorder.record(Speaker::Driver, self.from_driver.receive(true));
         Dialogue {
             outcome,
+            was_accepted: self.referee.ending == Some(ACCEPT),
             seconds,
             driver_stderr: self.driver.finish(),
             referee_stderr: self.referee.finish(),
