@@ -55,7 +55,7 @@ fn cases_directly_in(folder: &Path) -> Result<Vec<Case>> {
     if !folder.exists() {
         return Ok(Vec::new());
     }
-    let mut suite = suite::discover(&[folder.to_owned()], false)?;
+    let mut suite = suite::discover(&[folder.to_owned()], suite::Guessing::Off)?;
     suite.retain(|case| paths::folder_of(case.file()) == paths::or_dot(&paths::tidy(folder)));
     Ok(suite.cases)
 }

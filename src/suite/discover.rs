@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use walkdir::{DirEntry, WalkDir};
 
-use super::layouts::{self, Listing};
+use super::layouts::{self, Guessing, Listing};
 use super::name::FixtureName;
 use super::{Origin, Suite, advice};
 use crate::outcome::Grouping;
@@ -63,8 +63,8 @@ struct Discovery {
 }
 
 /// Finds the cases beneath each path, in the layouts that need no configuration. A path that is a
-/// file stands for its own case. For `may_guess`, see [`layouts::find_cases`].
-pub fn discover(paths: &[PathBuf], may_guess: bool) -> Result<Suite> {
+/// file stands for its own case.
+pub fn discover(paths: &[PathBuf], guessing: Guessing) -> Result<Suite> {
     let here = std::env::current_dir().context("cannot tell the current directory")?;
     let mut discovery = Discovery::default();
     for (index, path) in paths.iter().enumerate() {
@@ -78,7 +78,7 @@ pub fn discover(paths: &[PathBuf], may_guess: bool) -> Result<Suite> {
     for listing in &mut listings {
         listing.is_in_checkout = checkouts.contains(&owner(&listing.real, &checkouts));
     }
-    let guess = layouts::find_cases(&mut listings, may_guess);
+    let guess = layouts::find_cases(&mut listings, guessing);
 
     let mut suite = Suite { notices, searched, guess, ..Suite::default() };
     if let Some(first) = paths.first()

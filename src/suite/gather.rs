@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::Suite;
+use super::layouts::Guessing;
 use super::locate::Locator;
 use crate::outcome::Grouping;
 use crate::settings::{Settings, SuiteView};
@@ -17,32 +18,14 @@ pub fn gather(paths: &[PathBuf], settings: &Settings) -> Result<Suite> {
     let mut parts = Vec::new();
     let mut unclaimed = paths.to_vec();
     for view in settings.named_suites().filter(|view| view.layout.files.is_some()) {
-        let found = locate(
-            Locator {
-                view,
-                is_refereed: settings.suite.is_refereed,
-                takes_any_path: false,
-                may_guess: true,
-            },
-            paths,
-        )?;
+        let found =
+            locate(Locator { takes_any_path: false, ..Locator::new(view, settings) }, paths)?;
         unclaimed.retain(|path| !found.claimed.contains(path));
         parts.push((view, found));
     }
     if !unclaimed.is_empty() || paths.is_empty() {
         let view = settings.unnamed_suite();
-        parts.push((
-            view,
-            locate(
-                Locator {
-                    view,
-                    is_refereed: settings.suite.is_refereed,
-                    takes_any_path: true,
-                    may_guess: true,
-                },
-                &unclaimed,
-            )?,
-        ));
+        parts.push((view, locate(Locator::new(view, settings), &unclaimed)?));
     }
     Ok(join(parts))
 }
@@ -52,39 +35,22 @@ pub fn gather_picked<'a>(
     paths: &[PathBuf],
     settings: &'a Settings,
 ) -> Result<Vec<(SuiteView<'a>, Suite)>> {
-    let part = |view| {
-        Ok((
-            view,
-            locate(
-                Locator {
-                    view,
-                    is_refereed: settings.suite.is_refereed,
-                    takes_any_path: true,
-                    may_guess: true,
-                },
-                paths,
-            )?,
-        ))
-    };
-    settings.named_suites().map(part).collect()
+    let mut parts = Vec::new();
+    for view in settings.named_suites() {
+        parts.push((view, locate(Locator::new(view, settings), paths)?));
+    }
+    Ok(parts)
 }
 
 /// A team's cases: in the layout of the suites that were picked, if it has any such.
 pub fn gather_hand_in(folder: &Path, settings: &Settings, may_guess: bool) -> Result<Suite> {
     let folder = [folder.to_owned()];
     let part = |view| {
-        Ok((
-            view,
-            locate(
-                Locator {
-                    view,
-                    is_refereed: settings.suite.is_refereed,
-                    takes_any_path: true,
-                    may_guess,
-                },
-                &folder,
-            )?,
-        ))
+        let mut locator = Locator::new(view, settings);
+        if !may_guess {
+            locator.guessing = Guessing::Off;
+        }
+        Ok((view, locate(locator, &folder)?))
     };
     let mut parts = Vec::new();
     if settings.suite.are_picked {

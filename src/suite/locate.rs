@@ -5,23 +5,31 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
+use super::layouts::Guessing;
 use super::pattern::{self, FoundFile};
 use super::{Case, Form, Origin, Suite, discover, expectation, narrowing, table_cases};
 use crate::located::compile_filter;
 use crate::outcome::Grouping;
-use crate::settings::{Compare, Glob, SuiteView};
+use crate::settings::{Compare, Glob, Settings, SuiteView};
 use crate::{paths, text};
 
 pub struct Locator<'a> {
     pub view: SuiteView<'a>,
     /// Whether a path that holds none of the glob's files is taken for the suite all the same.
     pub takes_any_path: bool,
-    /// See [`discover()`].
-    pub may_guess: bool,
+    pub guessing: Guessing,
     pub is_refereed: bool,
 }
 
-impl Locator<'_> {
+impl<'a> Locator<'a> {
+    pub fn new(view: SuiteView<'a>, settings: &Settings) -> Self {
+        let is_refereed = settings.suite.is_refereed;
+        let has_judge =
+            is_refereed || settings.suite.validator.is_some() || view.comparison.checker.is_some();
+        let guessing = if has_judge { Guessing::InputsAloneToo } else { Guessing::OtherPairs };
+        Self { view, takes_any_path: true, guessing, is_refereed }
+    }
+
     /// The cases beneath these paths. With no path, all of them.
     pub fn locate(&self, paths: &[PathBuf]) -> Result<Suite> {
         let SuiteView { index, named, layout, comparison } = self.view;
@@ -40,10 +48,7 @@ impl Locator<'_> {
                 )?;
             }
             (Some(files), None) => add_files(&mut suite, &in_order(files)),
-            (None, _) => suite = discover(places, self.may_guess)?,
-        }
-        if self.is_refereed && self.may_guess && layout.files.is_none() && suite.cases.is_empty() {
-            add_lone_inputs(&mut suite, places)?;
+            (None, _) => suite = discover(places, self.guessing)?,
         }
         suite.compare_as(comparison.compare);
         narrowing::note_matched_globs(&mut suite, layout)?;
@@ -152,20 +157,6 @@ fn add_files(suite: &mut Suite, files: &[FoundFile]) {
         }
         suite.folders.push(paths::tidy(paths::folder_of(&siblings[0].typed)));
     }
-}
-
-/// `NAME.in` needs no `NAME.ans` to be a referee's case.
-fn add_lone_inputs(suite: &mut Suite, places: &[PathBuf]) -> Result<()> {
-    let mut files = Vec::new();
-    for place in places {
-        if place.is_dir() {
-            files.extend(pattern::matches("**/*.in", place)?.files);
-        } else if place.extension() == Some("in".as_ref()) {
-            files.push(FoundFile::at(place)?);
-        }
-    }
-    add_files(suite, &in_order(files));
-    Ok(())
 }
 
 fn folder_in_id(file: &FoundFile) -> &str {

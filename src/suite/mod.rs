@@ -31,6 +31,7 @@ pub use discover::{
 pub use document::{Document, Form, Unusable};
 pub use find::find;
 pub use gather::{gather, gather_hand_in, gather_picked, join};
+pub use layouts::Guessing;
 pub use name::{is_fixture, next_pair, output_for, pair_names};
 
 use crate::outcome::Grouping;

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
 
+use super::Guessing;
 use super::{Case, Suite, discover, next_pair, output_for};
 
 /// A folder of empty files, whose paths are separated by white space.
@@ -22,7 +23,7 @@ fn folder_with(files: &str) -> TempDir {
 
 fn find(root: &TempDir, paths: &[&str]) -> Suite {
     let paths: Vec<PathBuf> = paths.iter().map(|path| root.path().join(path)).collect();
-    discover(&paths, true).unwrap()
+    discover(&paths, Guessing::OtherPairs).unwrap()
 }
 
 fn file_name(path: Option<&Path>) -> &str {
@@ -121,7 +122,7 @@ fn one_file_stands_for_its_case() {
     assert_eq!(halves(&suite.cases), ["input2 output2"]);
     assert_eq!(halves(&suite.bystanders), ["input1 output1"]);
     assert!(find(&root, &["notes.md"]).cases.is_empty());
-    assert!(discover(&[root.path().join("input9")], true).is_err());
+    assert!(discover(&[root.path().join("input9")], Guessing::OtherPairs).is_err());
 }
 
 #[test]

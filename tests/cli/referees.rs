@@ -91,6 +91,20 @@ fn an_ending_that_is_no_rejection_says_what_the_referee_thought() {
 }
 
 #[test]
+fn inputs_alone_are_found_beside_pairs_and_templates_are_not() {
+    let dir = game();
+    dir.write("s/sample/1.in", "4").write("s/sample/1.ans", "8");
+    run(&dir, HONEST, "").exits(0).says("3 passed");
+    dir.write("only/1.in", "2").run("verify only --validator true").says("1 valid");
+
+    dir.team("plain", HONEST).team("tidy", HONEST);
+    for name in ["requirements.in", "Makefile.in", "src/config.h.in"] {
+        dir.write(format!("{}/{name}", hand_in("tidy")), "5");
+    }
+    assert_eq!(dir.scores("--cases s --referee ./referee"), [50.0, 50.0]);
+}
+
+#[test]
 fn what_cannot_go_with_a_referee_is_refused() {
     let dir = game();
     dir.run("run s --referee ./referee").refuses("--driver");

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 
-use super::{Listing, split};
+use super::{Guessing, Listing, split};
 use crate::settings::Compare;
 use crate::suite::Origin;
 use crate::text;
@@ -15,7 +15,17 @@ struct Halves<'a> {
     outs: Vec<&'a OsString>,
 }
 
-pub fn add(listing: &mut Listing) {
+/// The stems of `.in` files that build tools read.
+const TEMPLATES: [&str; 5] = ["makefile", "manifest", "configure", "requirements", "constraints"];
+
+/// Such as `Makefile.in` and `config.h.in`.
+fn is_template(stem: &str) -> bool {
+    let has_extension =
+        stem.rsplit_once('.').is_some_and(|(_, end)| end.chars().all(char::is_alphabetic));
+    has_extension || stem.split(['-', '_']).any(|word| TEMPLATES.contains(&word))
+}
+
+pub fn add(listing: &mut Listing, guessing: Guessing) {
     let mut by_stem: BTreeMap<Vec<u8>, Halves> = BTreeMap::new();
     for name in &listing.others {
         let (stem, extension) = split(name);
@@ -31,8 +41,17 @@ pub fn add(listing: &mut Listing) {
     let is_pair = |halves: &&Halves| {
         !halves.inputs.is_empty() && halves.answers.len() + halves.outs.len() > 0
     };
-    let Some(model) = by_stem.values().find(is_pair) else { return };
-    let extension = if model.answers.is_empty() { "out" } else { "ans" };
+    let extension = match by_stem.values().find(is_pair) {
+        Some(model) if model.answers.is_empty() => "out",
+        Some(_) => "ans",
+        None if guessing == Guessing::InputsAloneToo => {
+            by_stem.retain(|_, halves| {
+                halves.inputs.first().is_some_and(|name| !is_template(&split(name).0))
+            });
+            "ans"
+        }
+        None => return,
+    };
 
     let mut cases = Vec::new();
     for Halves { inputs, answers, outs } in by_stem.into_values() {

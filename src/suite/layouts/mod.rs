@@ -39,9 +39,19 @@ pub struct Listing {
     pub may_hold_text: bool,
 }
 
-/// Where no usual pair is found, `may_guess` lets other files be cases, and plain text be that.
+/// What else may be a case where no usual pair is found.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Guessing {
+    Off,
+    /// Other pairs of files, which may be plain text.
+    OtherPairs,
+    /// For a job whose cases may need no outputs.
+    InputsAloneToo,
+}
+
 /// Gives a notice of a guess that could be wrong.
-pub fn find_cases(listings: &mut [Listing], may_guess: bool) -> Option<String> {
+pub fn find_cases(listings: &mut [Listing], guessing: Guessing) -> Option<String> {
+    let may_guess = guessing != Guessing::Off;
     listings
         .par_iter_mut()
         .for_each(|listing| listing.cases = pairs::cases(listing, &listing.halves));
@@ -54,7 +64,7 @@ pub fn find_cases(listings: &mut [Listing], may_guess: bool) -> Option<String> {
             listings.iter_mut().filter(|listing| !roots_with_cases.contains(&listing.root))
         {
             case_folders::add_any(listing);
-            in_and_ans::add(listing);
+            in_and_ans::add(listing, guessing);
         }
     }
     case_folders::add_neighbours(listings);
