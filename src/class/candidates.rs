@@ -42,19 +42,7 @@ pub fn gather(
         extra.append(suite::join(picked));
     }
     extra.allow_inputs_alone(|case| settings.has_checker(case.suite));
-    let hand_ins = |may_guess| -> Vec<_> {
-        class
-            .authors()
-            .par_iter()
-            .map(|member| handed_in(member, class.is_plain, settings, may_guess))
-            .collect()
-    };
-    let mut found = hand_ins(false);
-    // One team's stray files must not give the class another kind of case.
-    let teams_cases = found.iter().flatten().flat_map(|(cases, _)| cases);
-    if !teams_cases.chain(&extra.cases).any(|case| matches!(case.origin, Origin::Pair)) {
-        found = hand_ins(true);
-    }
+    let found = hand_ins(class, settings, has_usual_pair(&extra.cases));
     let mut candidates = Vec::new();
     for (member, found) in class.authors().iter().zip(found) {
         match found {
@@ -90,13 +78,30 @@ pub fn gather(
     Ok(candidates)
 }
 
-/// With a notice of those that were left out.
-fn handed_in(
-    member: &Member,
-    is_plain: bool,
-    settings: &Settings,
-    may_guess: bool,
-) -> Result<(Vec<Case>, Option<String>)> {
+/// A team's cases, with a notice of those that were left out.
+type HandedIn = Result<(Vec<Case>, Option<String>)>;
+
+fn has_usual_pair(cases: &[Case]) -> bool {
+    cases.iter().any(|case| matches!(case.origin, Origin::Pair))
+}
+
+/// One team's stray files must neither give the class another kind of case, nor take it away.
+fn hand_ins(class: &Class, settings: &Settings, staff_have_pairs: bool) -> Vec<HandedIn> {
+    let find = |may_guess| -> Vec<HandedIn> {
+        let authors = class.authors().par_iter();
+        authors.map(|member| handed_in(member, class.is_plain, settings, may_guess)).collect()
+    };
+    let usual = find(false);
+    let with_pairs = usual.iter().flatten().filter(|(cases, _)| has_usual_pair(cases)).count();
+    if staff_have_pairs || 2 * with_pairs >= usual.len() {
+        return usual;
+    }
+    let guessed = find(true);
+    let with_any = guessed.iter().flatten().filter(|(cases, _)| !cases.is_empty()).count();
+    if with_any > 2 * with_pairs { guessed } else { usual }
+}
+
+fn handed_in(member: &Member, is_plain: bool, settings: &Settings, may_guess: bool) -> HandedIn {
     let Some(folder) = member.hand_in() else { return Ok(Default::default()) };
     let checkout_root: Arc<Path> = paths::or_dot(&member.root).canonicalize()?.into();
     let mut suite = suite::gather_hand_in(&folder, settings, may_guess)?;

@@ -126,3 +126,16 @@ fn files_that_fit_no_layout_get_the_flags_that_would() {
     with(&["tests.json=[]"]).run("list s").refuses("--each");
     with(&["input1.txt=1", "output1.txt=Hello"]).run("verify s").says("--compare text");
 }
+
+#[test]
+fn one_teams_files_do_not_decide_the_layout_of_a_class() {
+    let dir = Dir::new();
+    for (team, number) in [("a", "1"), ("b", "2")] {
+        dir.team(team, "cat");
+        dir.write(hand_in(team) + "/1.in", number).write(hand_in(team) + "/1.ans", number);
+    }
+    dir.team("c", "cat").echoes("c", &[3]);
+    assert_eq!(dir.scores(""), [52.0; 3]);
+    dir.team("d", "cat").echoes("d", &[4]);
+    assert_eq!(dir.scores(""), [50.0, 50.0, 52.0, 52.0]);
+}
