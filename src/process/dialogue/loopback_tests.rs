@@ -83,6 +83,7 @@ fn a_driver_that_never_connects_or_listens_is_at_fault() {
     }
     check("sleep 600", HOSTS, &HASTY, DriverFailed(TimedOut));
     check("exit 1", HOSTS, &HASTY, DriverFailed(Exited(1)));
+    check("exit 1", &format!("alarm 20; {HOSTS}"), &PATIENT, DriverFailed(Exited(1)));
     check("exit 0", HOSTS, &HASTY, DriverFailed(Unanswered(Exited(0).into())));
     for polls in [r#"print "go\n"; nap 0.1 until dial"#, "1 until dial"] {
         check(r#"<STDIN>; print "junk\n"; <STDIN>"#, polls, &HASTY, DriverFailed(TimedOut));

@@ -286,7 +286,7 @@ impl<'a> Session<'a> {
             return true;
         }
         if self.clock.driver_time < self.rules.limits.timeout {
-            return false;
+            return self.has_crashed_unconnected();
         }
         if self.driver.exited_at.is_none() {
             self.driver.ending = Some(Ending::TimedOut);
@@ -294,6 +294,14 @@ impl<'a> Session<'a> {
         }
         // The driver exited in time, and the referee may have been waiting for it ever since.
         spender != Spender::StalledReferee && self.driver.ending.is_some()
+    }
+
+    /// The referee would wait for it until the limit. One that is about to give up gets a moment.
+    fn has_crashed_unconnected(&self) -> bool {
+        self.driver.ending.as_ref().is_some_and(|ending| *ending != Ending::Exited(0))
+            && self.driver.exited_at.is_some_and(|time| time.elapsed() > EXIT_PATIENCE)
+            && self.traffic.referee_awaits_connection()
+            && self.referee.is_at_rest(EXIT_PATIENCE)
     }
 
     fn look(&mut self) -> Look {
