@@ -11,6 +11,8 @@ pub struct DialogueJudge<'a> {
     pub settings: &'a ComparisonSettings,
     pub limits: Limits,
     pub referee_limits: Limits,
+    /// The driver is in the sandbox, without `--loopback`.
+    pub lacks_network: bool,
 }
 
 impl DialogueJudge<'_> {
@@ -38,7 +40,7 @@ impl DialogueJudge<'_> {
             DialogueOutcome::DriverFailed(ending) => {
                 let mut message = format!("the driver {}", ending.describe(&self.limits));
                 if !said.is_empty() {
-                    message += &format!("; the referee says{said}");
+                    message += &format!(" (the referee says{said})");
                 }
                 result.fail(verdict_for(ending), message);
                 result.note_ending(ending);
@@ -59,10 +61,22 @@ impl DialogueJudge<'_> {
             }
         }
         result.stderr = text::excerpt(&dialogue.driver_stderr, EXCERPT).into();
+        if self.lacks_network && was_denied_a_socket(&result.stderr) {
+            result.detail_mut().help =
+                "the sandbox has no network; for a dialogue over TCP, give --loopback".into();
+        }
         let detail = result.detail_mut();
         detail.dialogue = Some(dialogue.transcript.clone());
         detail.staff_message = text::excerpt(for_staff.as_bytes(), EXCERPT);
     }
+}
+
+/// This only chooses advice.
+fn was_denied_a_socket(stderr: &str) -> bool {
+    let stderr = stderr.to_lowercase();
+    let mentions = |words: &[&str]| words.iter().any(|word| stderr.contains(word));
+    mentions(&["permission denied", "not permitted", "eacces", "eperm"])
+        && mentions(&["socket", "connect", "bind", "listen"])
 }
 
 fn verdict_for(ending: &Ending) -> Verdict {

@@ -36,6 +36,7 @@ pub struct Judge {
     pub settings: ComparisonSettings,
     limits: Limits,
     referee_time: Duration,
+    lacks_network: bool,
 }
 
 pub struct Judged {
@@ -57,6 +58,7 @@ impl Judge {
             form: compare.into(),
             settings: settings.clone(),
             limits: execution.limits(),
+            lacks_network: execution.sandbox.is_some() && !execution.has_loopback(),
             referee_time: execution
                 .referee
                 .as_ref()
@@ -104,8 +106,13 @@ impl Judge {
         match response {
             Response::Refereed(refereed) => {
                 let referee_limits = Limits { timeout: self.referee_time, ..self.limits };
-                DialogueJudge { settings: &self.settings, limits: self.limits, referee_limits }
-                    .judge(&mut result, refereed);
+                DialogueJudge {
+                    settings: &self.settings,
+                    limits: self.limits,
+                    referee_limits,
+                    lacks_network: self.lacks_network,
+                }
+                .judge(&mut result, refereed);
             }
             Response::Ran(execution) if must_reject => {
                 result.seconds = to_microseconds(execution.seconds);

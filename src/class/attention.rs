@@ -14,8 +14,10 @@ pub fn notes(team: &Team, results: &[CaseResult]) -> Vec<String> {
     if hand_in.sandboxed
         && let Some(denied) = Failures::among(results, was_denied)
     {
+        let is_dialogue = denied.first.detail().dialogue.is_some();
+        let more = if is_dialogue { ", or --loopback" } else { "" };
         notes.push(format!(
-            "the sandbox may have stopped it on {} (see --allow-read and --allow-write){}",
+            "the sandbox may have stopped it on {} (see --allow-read and --allow-write{more}){}",
             denied.cases,
             cause(denied.first)
         ));

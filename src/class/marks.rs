@@ -77,13 +77,27 @@ pub fn ensure_judged(report: &Report) -> Result<()> {
         && let Some(first) = report.disputes().iter().find(|dispute| is_unjudged(dispute))
     {
         bail!(
-            "not one case could be judged for every team, so there are no marks; on {}, {}; the teams are {}",
+            "not one case could be judged for every team, so there are no marks; on {}, {}; the teams are {}{}",
             first.case,
             first.reason,
-            text::some_of(&first.teams, 5)
+            text::some_of(&first.teams, 5),
+            first.result.as_ref().map(evidence).unwrap_or_default()
         );
     }
     Ok(())
+}
+
+/// No report is written, so the error must hold what staff need.
+fn evidence(result: &CaseResult) -> String {
+    let detail = result.detail();
+    let cause = text::cause(&detail.staff_message, 200).unwrap_or_default();
+    let mut clauses = String::new();
+    for (label, text) in [("it said", &*cause), ("help", &detail.help), ("rerun", &detail.rerun)] {
+        if !text.is_empty() {
+            clauses += &format!("; {label}: {text}");
+        }
+    }
+    clauses
 }
 
 fn count_drivers_caught(report: &mut Report) {

@@ -84,7 +84,7 @@ fn a_team_gets_its_own_message_and_pays_for_no_fault_of_the_referees() {
 #[test]
 fn an_ending_that_is_no_rejection_says_what_the_referee_thought() {
     let dir = game();
-    run(&dir, "read n; exit 3", "").says("exited with code 3; the referee says: is not twice 2");
+    run(&dir, "read n; exit 3", "").says("exited with code 3 (the referee says: is not twice 2)");
     run(&dir, "read n; echo $((2 * n)); sleep 900", "--timeout 0.3")
         .says("the referee has accepted")
         .says("--stop-driver");
@@ -102,6 +102,14 @@ fn inputs_alone_are_found_beside_pairs_and_templates_are_not() {
         dir.write(format!("{}/{name}", hand_in("tidy")), "5");
     }
     assert_eq!(dir.scores("--cases s --referee ./referee"), [50.0, 50.0]);
+}
+
+#[test]
+fn a_fest_in_which_nothing_can_be_judged_says_why() {
+    let dir = game();
+    dir.team("a", "echo 'connect: Permission denied' >&2").write("unlucky/1.in", "13");
+    let ran = dir.run("fest class --cases unlucky --referee ./referee").exits(2);
+    ran.says("it said: UNLUCKY").says("rerun: ").says("give --loopback");
 }
 
 #[test]
