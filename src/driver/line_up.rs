@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::unstartable::UnstartableDriver;
-use super::{Driver, resolve};
+use super::{Driver, Referee, resolve};
 use crate::settings::{CommandLine, Settings};
 
 /// Who runs one suite in one row.
@@ -29,6 +29,10 @@ pub struct LineUp {
 impl LineUp {
     /// `has_cases` tells the suites that need a driver, by their index.
     pub fn new(settings: &Settings, has_cases: impl Fn(usize) -> bool) -> Result<Self> {
+        // Tried first, so that no driver is blamed for it.
+        if let Some(referee) = &settings.execution.referee {
+            Referee::new(referee, &settings.execution)?;
+        }
         let mut commands: Vec<&CommandLine> = Vec::new();
         for command in &settings.suite.drivers {
             let label = command.label();

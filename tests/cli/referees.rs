@@ -116,7 +116,7 @@ fn a_fest_in_which_nothing_can_be_judged_says_why() {
 fn what_cannot_go_with_a_referee_is_refused() {
     let dir = game();
     dir.run("run s --referee ./referee").refuses("--driver");
-    dir.run("run s --referee ./absent --driver cat").refuses("cannot start the referee");
+    dir.run("run s --referee ./absent --driver cat").refuses("error: cannot start the referee");
     dir.run("run s --referee ./referee --driver serve:cat")
         .refuses("cannot take part in a dialogue");
     dir.run("run s --referee ./referee --driver cat --checker true").refuses("drop --checker");
