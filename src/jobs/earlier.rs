@@ -62,7 +62,7 @@ impl Baseline {
             "{name} is of other drivers: {}; a name under [drivers] stays the same when a command changes",
             text::some_of(&Vec::from_iter(verdicts.keys()), 4)
         );
-        let ids: HashSet<&str> = suite.all_cases().map(|case| &*case.id).collect();
+        let ids: HashSet<&str> = suite.all_ids().collect();
         ensure_same_suite(&earlier, &name, &ids)?;
         Ok(Self { gone: gone(&earlier.cases, &ids, suite), name, verdicts })
     }
@@ -121,7 +121,7 @@ fn gone(earlier: &[CaseInfo], ids: &HashSet<&str>, suite: &Suite) -> Vec<Arc<str
 pub fn keep_failed(suite: &mut Suite, path: &Path, drivers: &[Arc<str>]) -> Result<Option<String>> {
     let name = text::of_name(path);
     let earlier = read(path)?;
-    ensure_same_suite(&earlier, &name, &suite.all_cases().map(|case| &*case.id).collect())?;
+    ensure_same_suite(&earlier, &name, &suite.all_ids().collect())?;
     let has_ours = earlier.results.iter().any(|result| is_among(&result.driver, drivers));
     let failures = earlier.results.iter().filter(|result| !result.passed());
     let failures = failures.filter(|result| !has_ours || is_among(&result.driver, drivers));

@@ -56,6 +56,8 @@ pub struct NamedSuite {
     /// The file that describes it.
     #[serde(serialize_with = "identity::path")]
     pub config: PathBuf,
+    /// Among all the suites of that file.
+    pub position: usize,
 }
 
 /// One suite's settings, whether it is named or not.
@@ -66,6 +68,12 @@ pub struct SuiteView<'a> {
     pub named: Option<&'a NamedSuite>,
     pub layout: &'a LayoutSettings,
     pub comparison: &'a ComparisonSettings,
+}
+
+impl NamedSuite {
+    pub fn view(&self, index: usize) -> SuiteView<'_> {
+        SuiteView { index, named: Some(self), layout: &self.layout, comparison: &self.comparison }
+    }
 }
 
 impl Settings {
@@ -80,12 +88,7 @@ impl Settings {
     }
 
     pub fn named_suites(&self) -> impl Iterator<Item = SuiteView<'_>> {
-        (1..).zip(&self.suite.named).map(|(index, named)| SuiteView {
-            index,
-            named: Some(named),
-            layout: &named.layout,
-            comparison: &named.comparison,
-        })
+        (1..).zip(&self.suite.named).map(|(index, named)| named.view(index))
     }
 
     pub fn has_checker(&self, suite: usize) -> bool {

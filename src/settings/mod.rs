@@ -116,6 +116,9 @@ pub struct SuiteSettings {
     pub drivers: Vec<CommandLine>,
     /// `named` holds those that `--suite` picked, and not all there are.
     pub are_picked: bool,
+    /// The others. They only bear on the cases' ids, which the suite's own digest covers.
+    #[serde(skip)]
+    pub unpicked: Vec<NamedSuite>,
 }
 
 /// All else that can change a mark.
@@ -219,6 +222,7 @@ impl Default for Settings {
                 named: Vec::new(),
                 drivers: Vec::new(),
                 are_picked: false,
+                unpicked: Vec::new(),
             },
             class: ClassSettings::default(),
         }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::Suite;
 use super::layouts::Guessing;
 use super::locate::Locator;
+use super::{Suite, shared_ids};
 use crate::outcome::Grouping;
 use crate::settings::{Settings, SuiteView};
 
@@ -37,7 +37,9 @@ pub fn gather_picked<'a>(
 ) -> Result<Vec<(SuiteView<'a>, Suite)>> {
     let mut parts = Vec::new();
     for view in settings.named_suites() {
-        parts.push((view, locate(Locator::new(view, settings), paths)?));
+        let mut part = locate(Locator::new(view, settings), paths)?;
+        shared_ids::allow_for_unpicked(&mut part, view, settings);
+        parts.push((view, part));
     }
     Ok(parts)
 }
@@ -88,17 +90,11 @@ pub fn join(mut parts: Vec<(SuiteView, Suite)>) -> Suite {
 }
 
 fn put_under_name(part: &mut Suite, name: &str, taken_ids: &mut HashSet<Arc<str>>) {
+    shared_ids::avoid(part, name, taken_ids);
+    taken_ids.extend(part.cases.iter().chain(&part.skipped).map(|case| case.id.clone()));
     let name: Arc<str> = name.into();
-    let mut has_renamed = false;
     part.grouping = Grouping::Suite;
     for case in part.cases.iter_mut().chain(&mut part.skipped) {
         case.team = name.clone();
-        if !taken_ids.insert(case.id.clone()) {
-            case.id = format!("{} ({name})", case.id).into();
-            has_renamed = true;
-        }
-    }
-    if has_renamed {
-        part.notices.push(format!("the suite {name} shares files with an earlier one, so in this run those ids end in ({name})"));
     }
 }

@@ -14,7 +14,8 @@ mod locate;
 mod name;
 mod narrowing;
 mod pattern;
-pub mod table;
+pub mod shared_ids;
+mod table;
 mod table_cases;
 pub mod taken;
 #[cfg(test)]
@@ -45,6 +46,8 @@ pub struct Suite {
     pub bystanders: Vec<Case>,
     /// Cases that their table says to skip.
     pub skipped: Vec<Case>,
+    /// The ids that cases of the same files may have in suites that were not picked.
+    pub unpicked_ids: Vec<Arc<str>>,
     /// Or the files of tables.
     pub folders: Vec<PathBuf>,
     /// The folders that were to be searched to any depth, as ids name them.
@@ -82,6 +85,11 @@ impl Suite {
         self.cases.iter().chain(&self.bystanders).chain(&self.skipped)
     }
 
+    /// Of every case that is known to exist.
+    pub fn all_ids(&self) -> impl Iterator<Item = &str> {
+        self.all_cases().map(|case| &case.id).chain(&self.unpicked_ids).map(|id| &**id)
+    }
+
     /// With no oracle to supply them, a suite with no output at all is meant to have none, if a
     /// program can judge its cases.
     pub fn allow_inputs_alone(&mut self, has_judge: impl Fn(&Case) -> bool) {
@@ -103,6 +111,7 @@ impl Suite {
         self.cases.append(&mut other.cases);
         self.bystanders.append(&mut other.bystanders);
         self.skipped.append(&mut other.skipped);
+        self.unpicked_ids.append(&mut other.unpicked_ids);
         self.folders.append(&mut other.folders);
         self.searched.append(&mut other.searched);
         self.empty_teams.append(&mut other.empty_teams);

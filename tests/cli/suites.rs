@@ -318,3 +318,26 @@ fn a_normalize_that_cannot_apply_is_pointed_out() {
     dir.run("run --compare text --normalize floor").says("normalize is for JSON");
     dir.run("run --normalize floor").lacks("normalize is for JSON");
 }
+
+#[test]
+fn suites_that_share_files_keep_their_ids_when_one_is_picked() {
+    let dir = Dir::new();
+    dir.write("t.json", r#"[{"name": "a", "input": 1}]"#);
+    dir.write(
+        "testfest.toml",
+        "driver = 'cat'
+        suite.first = { files = 't.json', each = '.[] | .expect = 0' }
+        suite.second = { files = '*.json', each = '.[], {name: 2, input: 2} | .expect = .input' }",
+    );
+    let all = ["t.json#a mismatch", "t.json#a (second) pass", "t.json#2 pass"];
+    assert_eq!(results(&dir, ""), all);
+    assert_eq!(results(&dir, "--suite first"), all[..1]);
+    assert_eq!(results(&dir, "--suite second"), all[1..]);
+
+    dir.write("known", "t.json#a => mismatch\n");
+    dir.run("run --suite second --known-failures known").exits(0);
+    dir.run("run --suite second --known-failures known --update-known-failures").exits(0);
+    assert_eq!(dir.read("known"), "t.json#a => mismatch\n");
+    dir.write("known", "t.json#a\nt.json#a (second)\nt.json#2\n");
+    dir.run("run --suite first --known-failures known").exits(0);
+}

@@ -99,7 +99,7 @@ impl KnownFailures {
     }
 
     fn names(&self, suite: &Suite) -> BTreeSet<String> {
-        suite.all_cases().map(|case| self.name(&case.id)).collect()
+        suite.all_ids().map(|id| self.name(id)).collect()
     }
 
     pub fn excuses(&self, result: &CaseResult) -> bool {
