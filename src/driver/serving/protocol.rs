@@ -6,6 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 pub const EXAMPLE: &str = r#"a serving driver answers each line such as {"seq": 1, "input": "…"} with one line such as {"seq": 1, "output": "…"}, and flushes it; all else goes to stderr"#;
 
@@ -54,8 +55,23 @@ pub struct ReplyLine {
 struct Fields {
     seq: u64,
     output: Option<String>,
-    rejected: Option<String>,
-    error: Option<String>,
+    rejected: Option<Reason>,
+    error: Option<Reason>,
+}
+
+/// A parser's error may quote half a surrogate pair. Such a string keeps its escapes.
+#[derive(Deserialize)]
+#[serde(try_from = "Box<RawValue>")]
+struct Reason(String);
+
+impl TryFrom<Box<RawValue>> for Reason {
+    type Error = &'static str;
+
+    fn try_from(raw: Box<RawValue>) -> Result<Self, Self::Error> {
+        let quoted = raw.get().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        let escaped = quoted.ok_or("not a string")?;
+        Ok(Self(serde_json::from_str(raw.get()).unwrap_or_else(|_| escaped.into())))
+    }
 }
 
 pub fn to_line(message: &impl Serialize) -> Vec<u8> {
@@ -88,8 +104,8 @@ pub fn read_reply(printed: &[u8], seq: u64) -> Result<Reply, String> {
     }
     match (fields.output, fields.rejected, fields.error) {
         (Some(output), None, None) => Ok(Reply::Output(output)),
-        (None, Some(why), None) => Ok(Reply::Rejected(why)),
-        (None, None, Some(why)) => Ok(Reply::Error(why)),
+        (None, Some(Reason(why)), None) => Ok(Reply::Rejected(why)),
+        (None, None, Some(Reason(why))) => Ok(Reply::Error(why)),
         _ => Err("does not have exactly one of output, rejected and error".into()),
     }
 }
@@ -97,7 +113,13 @@ pub fn read_reply(printed: &[u8], seq: u64) -> Result<Reply, String> {
 /// Why a line cannot be read as `Fields`.
 fn flaw(line: &[u8]) -> &'static str {
     let Ok(object) = serde_json::from_slice::<Value>(line) else {
-        return "is not one whole JSON object";
+        // A raw value is checked for all but its pairs.
+        return match serde_json::from_slice::<&RawValue>(line) {
+            Ok(_) if line.to_ascii_lowercase().windows(3).any(|start| start == br"\ud") => {
+                "holds half a surrogate pair"
+            }
+            _ => "is not one whole JSON object",
+        };
     };
     let is_mistyped = |key| !object[key].is_string() && !object[key].is_null();
     if !object["seq"].is_u64() {
@@ -124,6 +146,14 @@ mod tests {
             to_line(&RequestLine::new(2, b"\xff")),
             b"{\"seq\":2,\"input_base64\":\"/w==\"}\n"
         );
+    }
+
+    #[test]
+    fn half_a_surrogate_pair_spoils_only_an_output() {
+        let read = |key| read_reply(format!(r#"{{"seq": 1, "{key}": "a \ud83d"}}"#).as_bytes(), 1);
+        assert_eq!(read("rejected"), Ok(Reply::Rejected(r"a \ud83d".into())));
+        assert_eq!(read("error"), Ok(Reply::Error(r"a \ud83d".into())));
+        assert_eq!(read("output"), Err("holds half a surrogate pair".into()));
     }
 
     #[test]
