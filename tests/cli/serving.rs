@@ -42,6 +42,7 @@ fn each_misdeed_fails_its_own_case_and_no_other() {
         ("seq=99; say output 1", "bad-output"),
         ("say output 1; say output 1", "bad-output"),
         ("say output 1; sleep 0.02; echo late", "bad-output"),
+        ("say output 1; sleep 0.02; cat /dev/zero", "bad-output"),
         ("say output 1; exit 3", "pass"),
     ] {
         let dir = serving(&[misdeed, WELL, misdeed, WELL, WELL, misdeed]);

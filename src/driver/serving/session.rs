@@ -91,6 +91,7 @@ impl<'a> ServingSession<'a> {
             Answer::Stopped(ending) => Some(ending),
         };
 
+        self.sharing.suspects_previous |= self.seq > 1 && stopped == Some(Ending::Flooded);
         let is_unread =
             matches!(stopped, None | Some(Ending::TimedOut)) && !server.has_read_request();
         let may_await_end_of_input =
