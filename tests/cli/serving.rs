@@ -174,3 +174,10 @@ fn a_request_holds_nothing_that_a_reader_may_take_for_a_line_break() {
     dir.run("run s --driver serve:./logged").exits(0);
     assert!(dir.read("sent").contains(r"é\u0085\u2028\u2029"));
 }
+
+#[test]
+fn a_driver_that_crashes_on_every_request_is_shown_the_protocol() {
+    let example = "a serving driver answers each line";
+    serving(&["exit 1"; 2]).run("run s --driver serve:./server").exits(1).says(example);
+    serving(&["exit 1", WELL]).run("run s --driver serve:./server").exits(1).lacks(example);
+}

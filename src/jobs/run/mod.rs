@@ -140,9 +140,12 @@ impl<'a> Run<'a> {
                 .map(|driver| driver.name().clone())
                 .collect();
             report.restore_order();
-        } else if self.engine.settings.execution.referee.is_none()
-            && !driver_of(&self.rows[0]).and_then(Driver::invocation).is_some_and(|how| how.serves)
+        } else if driver_of(&self.rows[0])
+            .and_then(Driver::invocation)
+            .is_some_and(|how| how.serves)
         {
+            report.hint = serve_hint::for_server(&report.results);
+        } else if self.engine.settings.execution.referee.is_none() {
             report.hint = serve_hint::line(&report.results);
         }
         Ok(report)

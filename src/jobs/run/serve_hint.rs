@@ -1,5 +1,6 @@
 //! Points to `serve:` when starting the driver is nearly all that a long run does.
 
+use crate::driver::serving::protocol::EXAMPLE;
 use crate::outcome::{CaseResult, Verdict};
 
 const FEWEST_CASES: usize = 50;
@@ -25,6 +26,14 @@ pub fn line(results: &[CaseResult]) -> Option<String> {
         "even the quickest cases take {:.0} ms, which looks like start-up; --driver serve:CMD starts the driver once",
         start * 1000.0
     ))
+}
+
+/// A driver that expects a bare input dies on every request.
+pub fn for_server(results: &[CaseResult]) -> Option<String> {
+    if results.is_empty() || results.iter().any(|result| result.verdict != Verdict::Crash) {
+        return None;
+    }
+    Some(format!("every case crashed; {EXAMPLE}"))
 }
 
 #[cfg(test)]
