@@ -71,11 +71,13 @@ impl Baseline {
         self.verdicts.get(&result.driver)?.get(&result.case).copied()
     }
 
-    /// A driver that did not start, then or now, has shown nothing about the case.
+    /// A failed start, or a broken fixture, has shown nothing about the driver on that case.
     pub fn excuses(&self, result: &CaseResult) -> bool {
-        let was = self.verdict_for(result);
-        result.verdict != Verdict::SpawnError
-            && !matches!(was, None | Some(Verdict::Pass | Verdict::SpawnError))
+        match self.verdict_for(result) {
+            None | Some(Verdict::Pass | Verdict::SpawnError) => false,
+            Some(Verdict::BadFixture) => result.verdict == Verdict::BadFixture,
+            Some(_) => result.verdict != Verdict::SpawnError,
+        }
     }
 
     pub fn apply(&self, report: &mut Report) {
@@ -87,8 +89,8 @@ impl Baseline {
                 None => Some(&mut changes.new),
                 Some(was) if was == result.verdict => None,
                 Some(_) if result.passed() => Some(&mut changes.fixes),
-                Some(Verdict::Pass | Verdict::SpawnError) => Some(&mut changes.regressions),
-                Some(_) => Some(&mut changes.other_failures),
+                Some(_) if self.excuses(result) => Some(&mut changes.other_failures),
+                Some(_) => Some(&mut changes.regressions),
             };
             if let Some(list) = list {
                 list.push(ChangedResult {

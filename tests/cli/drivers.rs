@@ -143,6 +143,16 @@ fn a_case_is_not_new_because_its_driver_did_not_start_before() {
 }
 
 #[test]
+fn a_mended_fixture_is_no_excuse_for_the_driver() {
+    let dir = Dir::new();
+    dir.pair("s", 1, "1", "{").run("run s --driver cat --json old.out").exits(1);
+    let again = || dir.run("run s --driver cat --baseline old.out");
+    again().exits(0);
+    dir.pair("s", 1, "1", "2");
+    again().exits(1).says("Regressions since old.out: 1\n  s/input1.json  bad-fixture → mismatch");
+}
+
+#[test]
 fn only_what_failed_is_run_again_until_nothing_does() {
     let dir = suite();
     dir.script("d", "sed s/[14]/0/").run("run s --driver ./d --json last.out").exits(1);
