@@ -54,6 +54,12 @@ impl KnownFailureGate {
 
     pub fn enforce(&self, suite: &Suite, report: &mut Report) -> Result<()> {
         for list in &self.lists {
+            if list.driver.is_none() && report.is_matrix() {
+                report.notices.push(format!(
+                    "{} excuses its cases for every driver; put {DRIVER} in its path to give each its own list",
+                    text::of_name(&list.path)
+                ));
+            }
             if !self.update || !report.complete {
                 list.apply(report);
                 continue;
