@@ -38,7 +38,8 @@ fn commonest_pairing(listings: &[Listing]) -> Option<(String, String)> {
     let mut counts: BTreeMap<(&OsStr, &OsStr), usize> = BTreeMap::new();
     for listing in listings {
         let names: HashSet<&Path> = listing.others.iter().map(Path::new).collect();
-        for name in &names {
+        let asked = listing.only.as_ref().unwrap_or(&listing.others);
+        for name in asked.iter().map(Path::new) {
             let Some(input) = name.extension() else { continue };
             for output in &EXPECTED[..rank(input)] {
                 if names.contains(&*name.with_extension(output)) {

@@ -124,6 +124,7 @@ fn files_that_fit_no_layout_get_the_flags_that_would() {
         .run("list s")
         .refuses("--files 's/**/*.toml' --expect '{stem}.json'");
     with(&["tests.json=[]"]).run("list s").refuses("--each");
+    with(&["tests.json=[]", "r.xml=", "r.html="]).run("list s/tests.json").refuses("--each");
     with(&["input1.txt=1", "output1.txt=Hello"]).run("verify s").says("--compare text");
 }
 
