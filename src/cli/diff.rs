@@ -50,6 +50,7 @@ impl Args {
         let settings = self.equality.settings();
         let compare = settings.compare.unwrap_or_default();
         let comparison = check::comparison(compare, &settings)?;
+        Stream::Err.show(&Page::of(|page| page.warnings(&settings.unused_by(compare))))?;
         let expected = self.read(&self.expected, compare.into())?;
         let actual = self.read(&self.actual, compare.into())?;
         match comparison.decide(&expected, &actual) {

@@ -134,6 +134,25 @@ pub struct ClassSettings {
     pub staff: Staff,
 }
 
+impl ComparisonSettings {
+    /// A warning for each setting that this way of comparing has no use for.
+    pub fn unused_by(&self, compare: Compare) -> Vec<String> {
+        let mut warnings = Vec::new();
+        if self.normalize.is_some() && compare != Compare::Json {
+            warnings.push("normalize is for JSON, and does nothing to plain text".into());
+        }
+        let has_tolerance =
+            self.rules.tolerance.is_some() || self.rules.relative_tolerance.is_some();
+        if has_tolerance && matches!(compare, Compare::Text | Compare::Exact) {
+            warnings.push(
+                "a tolerance does nothing to lines or bytes; --compare tokens reads the numbers"
+                    .into(),
+            );
+        }
+        warnings
+    }
+}
+
 impl ExecutionSettings {
     pub fn has_loopback(&self) -> bool {
         self.referee.as_ref().is_some_and(|referee| referee.loopback)

@@ -58,10 +58,8 @@ impl<'a> Locator<'a> {
         }
         narrowing::narrow(&mut suite, layout)?;
         expectation::ensure_distinct_outputs(&suite)?;
-        if comparison.normalize.is_some()
-            && suite.cases.iter().any(|case| case.compare != Compare::Json)
-        {
-            suite.notices.push("normalize is for JSON, and does nothing to plain text".into());
+        if let Some(plain) = suite.cases.iter().find(|case| case.compare != Compare::Json) {
+            suite.notices.extend(comparison.unused_by(plain.compare));
         }
         for case in &mut suite.cases {
             case.suite = index;

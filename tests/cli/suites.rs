@@ -317,6 +317,12 @@ fn a_normalize_that_cannot_apply_is_pointed_out() {
     dir.write("testfest.toml", COUNTING);
     dir.run("run --compare text --normalize floor").says("normalize is for JSON");
     dir.run("run --normalize floor").lacks("normalize is for JSON");
+    dir.run("run --compare text --tolerance 1").says("a tolerance does nothing");
+    dir.run("run --compare tokens --tolerance 1").lacks("a tolerance does nothing");
+    dir.write("a", "1")
+        .run("diff a a --compare exact --tolerance 1")
+        .exits(0)
+        .says("a tolerance does nothing");
 }
 
 #[test]
