@@ -35,6 +35,19 @@ pub fn lines(team: &Team, digits: usize) -> Option<[String; 2]> {
     Some([format!("Tests from {tests}"), format!("Code from {code}")])
 }
 
+/// A sentence for each of the team's deadlines.
+pub fn deadlines(team: &Team) -> Vec<String> {
+    let Some(dates) = of(team) else { return Vec::new() };
+    let mut lines = Vec::new();
+    if let Some(tests) = &dates.tests {
+        lines.push(format!("Tests were due at {}", tests.due));
+    }
+    if let Some(code) = &dates.on_time {
+        lines.push(format!("Code was due at {}", code.due));
+    }
+    lines
+}
+
 /// What lateness cost the team, for a ranking.
 pub fn penalty(team: &Team) -> Option<String> {
     let points = team.marks.as_ref()?.late_penalty;

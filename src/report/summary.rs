@@ -205,6 +205,7 @@ pub fn marks(report: &Report, team: &Team) -> Vec<String> {
     if let Some(reason) = report.not_final() {
         lines.insert(0, format!("These marks are {reason}."));
     }
+    lines.extend(dates::deadlines(team));
     lines.extend(dates::lines(team, usize::MAX).into_iter().flatten());
     lines.extend(dates::others(team));
     if marks.adjustment != 0.0 {

@@ -109,6 +109,9 @@ fn tests_and_code_come_from_their_own_deadlines_and_no_checkout_changes() {
         assert!(!text.contains(".tmp/testfest-"), "{file}");
     }
     assert_eq!(dir.shell(everything).out, before);
+    let feedback = dir.read("out/teams/a/feedback.html");
+    assert!(feedback.contains("Feedback for a on 3.1") && !feedback.contains("Commit:"));
+    assert!(feedback.contains("Code was due at 2021-04-15T23:59:00-05:00"));
 
     let report = dir.json("out/report.json");
     assert_eq!(report["cases"][0]["id"], hand_in("a") + "/input1.json");

@@ -50,7 +50,12 @@ pub fn feedback(
         (format!("Your driver failed {failed}"), about_driver(results, cases)),
     ];
     sections.retain(|(_, items)| !items.is_empty());
-    let title = format!("Feedback for {}", printable(&team.name));
+    let mut title = format!("Feedback for {}", printable(&team.name));
+    if let Some(assignment) =
+        report.grading.as_ref().and_then(|grading| grading.assignment.as_ref())
+    {
+        title += &format!(" on {}", printable(assignment));
+    }
     let earnings = earnings::of_team(report, team);
     FeedbackPage { title, marks: marks(report, team), earnings, sections }.write_into(out)
 }
@@ -59,7 +64,8 @@ pub fn feedback(
 fn marks(report: &Report, team: &Team) -> Vec<String> {
     let mut lines = summary::marks(report, team);
     if let Some(hand_in) = &team.hand_in {
-        if let Some(commit) = hand_in.version() {
+        let is_named = hand_in.dates.as_ref().is_some_and(|dates| dates.code.is_some());
+        if !is_named && let Some(commit) = hand_in.version() {
             lines.push(format!("Commit: {commit}"));
         }
         if let Some(command) = &hand_in.command {
@@ -133,6 +139,8 @@ fn show_files(page: &mut Page, result: &CaseResult, cases: &CasesById) {
         && let Some(excerpts) = &case.excerpts
     {
         page.verbatim("input", &excerpts.input);
-        page.verbatim("expected", &excerpts.expected);
+        if case.output.is_some() || !excerpts.expected.is_empty() {
+            page.verbatim("expected", &excerpts.expected);
+        }
     }
 }
