@@ -221,3 +221,15 @@ fn an_unclosed_quote_does_not_swallow_students() {
 fn an_earlier_total_does_not_outlive_its_marks() {
     with_students(&term(), "name,team,total\nOne,z,9.00\n").says("One,z,,,\r\n");
 }
+
+#[test]
+fn a_teams_name_is_found_as_a_spreadsheet_may_save_it() {
+    let dir = Dir::new();
+    dir.write(
+        "1.json",
+        fest("3.1", &[("007", 1.0), ("\u{e9}quipe", 2.0), ("70", 3.0)]).to_string(),
+    );
+    dir.write("s.csv", "name,team\nOne,7\nTwo,e\u{301}quipe\n");
+    let ran = dir.run("gradebook 1.json --students s.csv --csv -");
+    ran.says("One,7,1.00").says("quipe,2.00");
+}

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::text;
 
@@ -26,8 +27,13 @@ pub fn find<'a>(typed: &str, teams: &'a [Arc<str>]) -> Result<Option<&'a Arc<str
     Ok(found.pop())
 }
 
-/// A gradebook puts an apostrophe before a name that looks like a formula.
+/// A gradebook puts an apostrophe before a name that looks like a formula, and a spreadsheet drops
+/// the zeros before a number.
 fn loosely(name: &str) -> String {
     let words: Vec<&str> = name.trim().trim_start_matches('\'').split_whitespace().collect();
-    text::printable(&words.join(" ")).to_lowercase()
+    let name = text::printable(&words.join(" ")).to_lowercase();
+    match name.parse::<u64>() {
+        Ok(number) => number.to_string(),
+        Err(_) => name.nfc().collect(),
+    }
 }
