@@ -233,3 +233,22 @@ fn a_teams_name_is_found_as_a_spreadsheet_may_save_it() {
     let ran = dir.run("gradebook 1.json --students s.csv --csv -");
     ran.says("One,7,1.00").says("quipe,2.00");
 }
+
+#[test]
+fn classrooms_teams_are_known_without_each_assignments_slug() {
+    let dir = Dir::new();
+    dir.write("1.json", fest("3.1", &[("hw1-submissions/hw1-ann", 1.0)]).to_string());
+    dir.script("hw2-submissions/hw2-ann/Deliverables/3/3.2/run", "cat");
+    dir.pair("hw2-submissions/hw2-ann/Deliverables/3/3.2", 1, "1", "1");
+    dir.run("fest hw2-submissions --json 2.json").exits(0);
+    let both = lines(&dir.run("gradebook 1.json 2.json --csv -"));
+    assert_eq!(both, "team,3.1,3.2,total\nann,1.00,52.00,53.00\n");
+    for typed in ["ann", "hw1-ann", "hw2-submissions/hw2-ann"] {
+        with_students(&dir, format!("name,team\nOne,{typed}\n")).says("ann,1.00,52.00,53.00");
+    }
+
+    // Two sections of one assignment may each have an ann.
+    dir.write("b.json", fest("3.1", &[("b-submissions/b-ann", 2.0)]).to_string());
+    let sections = dir.run("gradebook 1.json b.json --csv -");
+    sections.says("b-submissions/b-ann,2.00").says("hw1-submissions/hw1-ann,1.00");
+}

@@ -1,6 +1,7 @@
 //! Puts the marks of several fests in one table, with a row for each team or each student.
 
 mod assignments;
+mod classroom;
 mod columns;
 mod destination;
 mod fests;
@@ -47,7 +48,8 @@ impl Gradebook {
 
 pub fn compile(reports: &[PathBuf], students: Option<StudentsFile>) -> Result<Gradebook> {
     let mut warnings = Vec::new();
-    let fests = fests::read_all(reports, &mut warnings)?;
+    let mut fests = fests::read_all(reports, &mut warnings)?;
+    let slugs = classroom::shorten_names(&mut fests);
     let assignments = assignments::collect(&fests, &mut warnings)?;
     let teams = all_teams(&fests);
     for assignment in &assignments {
@@ -63,7 +65,7 @@ pub fn compile(reports: &[PathBuf], students: Option<StudentsFile>) -> Result<Gr
         Some(file) => {
             let context = || format!("cannot use {}", text::of_name(file.path));
             let mut sheet = Sheet::read(file, &mut warnings).with_context(context)?;
-            let count = students::fill(&mut sheet, &teams, &assignments, &mut warnings)
+            let count = students::fill(&mut sheet, &teams, &slugs, &assignments, &mut warnings)
                 .with_context(context)?;
             let dialect = sheet.dialect;
             (sheet.into_rows(), dialect, text::count(count, "student"))

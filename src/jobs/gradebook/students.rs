@@ -17,6 +17,7 @@ use crate::text;
 pub fn fill(
     sheet: &mut Sheet,
     teams: &[Arc<str>],
+    slugs: &[String],
     assignments: &[Assignment],
     warnings: &mut Vec<String>,
 ) -> Result<usize> {
@@ -35,7 +36,8 @@ pub fn fill(
         }
         students += 1;
         let student = describe(row, *team_column, &columns);
-        let team = team_names::find(&typed, teams).with_context(|| format!("line {}", row.line))?;
+        let team =
+            team_names::find(&typed, teams, slugs).with_context(|| format!("line {}", row.line))?;
         teams_with_students.extend(team);
 
         let mut missing = Vec::new();

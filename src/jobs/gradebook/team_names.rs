@@ -5,18 +5,28 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use unicode_normalization::UnicodeNormalization;
 
+use super::classroom;
 use crate::text;
 
-pub fn find<'a>(typed: &str, teams: &'a [Arc<str>]) -> Result<Option<&'a Arc<str>>> {
+/// `slugs` are those that were taken off the teams' names.
+pub fn find<'a>(
+    typed: &str,
+    teams: &'a [Arc<str>],
+    slugs: &[String],
+) -> Result<Option<&'a Arc<str>>> {
     if let Some(team) = teams.iter().find(|team| ***team == *typed.trim()) {
         return Ok(Some(team));
     }
     let wanted = loosely(typed);
     let mut found: Vec<&Arc<str>> = teams.iter().filter(|team| loosely(team) == wanted).collect();
     if found.is_empty() {
-        // GitHub Classroom's teams are named like `hw3-submissions/hw3-alice`.
+        let short =
+            slugs.iter().filter_map(|slug| classroom::without_slug(&wanted, &slug.to_lowercase()));
+        let short: Vec<String> = short.map(loosely).collect();
+        // A team in a folder of checkouts is named like `section-1/alice`.
         let ending = format!("/{wanted}");
-        found.extend(teams.iter().filter(|team| loosely(team).ends_with(&ending)));
+        let is_meant = |name: String| name.ends_with(&ending) || short.contains(&name);
+        found.extend(teams.iter().filter(|team| is_meant(loosely(team))));
     }
     ensure!(
         found.len() < 2,
