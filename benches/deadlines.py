@@ -16,7 +16,7 @@ def file_change(path: str, text: str, mode: str = "644") -> str:
 
 
 def make_repository(team: int, commits: int) -> None:
-    """Five cases, a driver, and 50 other files of which each commit changes one."""
+    """Five cases, a driver, a makefile, and 50 other files of which each commit changes one."""
     stream = []
     for number in range(commits):
         stream.append("commit refs/heads/main\n")
@@ -24,6 +24,7 @@ def make_repository(team: int, commits: int) -> None:
         stream.append(file_change(f"src/{number % 50}.txt", f"line {number}\n" * 200))
         if number == 0:
             stream.append(file_change(f"{FOLDER}/run", "#!/bin/sh\nexec cat\n", "755"))
+            stream.append(file_change(f"{FOLDER}/Makefile", "all:\n"))
             for case in range(5):
                 for side in ("input", "output"):
                     stream.append(file_change(f"{FOLDER}/{side}{case}.json", str(case)))
