@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use super::{Driver, Invocation, Request, Response, Session};
 use crate::files;
-use crate::json::{self, Layout};
+use crate::json::{self, JsonLayout};
 use crate::process::{self, Execution, Program};
 use crate::settings::{CommandLine, ExecutionSettings, Feed};
 use crate::suite::{Document, Form};
@@ -133,9 +133,9 @@ pub(super) fn laid_out(input: &Document, feed: Feed) -> Cow<'_, [u8]> {
     let layout = match feed {
         _ if input.form != Form::Json => return input.bytes().into(),
         Feed::Verbatim | Feed::Dribble => return input.bytes().into(),
-        Feed::Pretty => Layout::Pretty,
-        Feed::Compact => Layout::Compact,
-        Feed::Padded => Layout::Padded,
+        Feed::Pretty => JsonLayout::Pretty,
+        Feed::Compact => JsonLayout::Compact,
+        Feed::Padded => JsonLayout::Padded,
     };
     json::lay_out(&input.text(), layout).into_bytes().into()
 }

@@ -11,7 +11,7 @@ use crate::text;
 /// jaq's parser recurses without a limit, so only the length bounds its depth.
 const LONGEST_SOURCE: usize = 8 << 10;
 
-type Program = jaq_core::Filter<Metered>;
+type CompiledFilter = jaq_core::Filter<Metered>;
 
 #[derive(Debug)]
 pub struct CompileError {
@@ -19,7 +19,7 @@ pub struct CompileError {
     pub place: Place,
 }
 
-pub(super) fn compile(source: &str) -> Result<Program, CompileError> {
+pub(super) fn compile(source: &str) -> Result<CompiledFilter, CompileError> {
     if source.len() > LONGEST_SOURCE {
         let limit = text::size(LONGEST_SOURCE as u64);
         return Err(at_start(source, format!("a filter may be at most {limit} long")));
@@ -34,7 +34,7 @@ pub(super) fn compile(source: &str) -> Result<Program, CompileError> {
         .map_err(|error| at_start(source, format!("cannot start a thread for it: {error}")))?
 }
 
-fn compile_here(source: &str) -> Result<Program, CompileError> {
+fn compile_here(source: &str) -> Result<CompiledFilter, CompileError> {
     let arena = Arena::default();
     let definitions = builtins::definitions().collect::<Vec<parse::Def<&str>>>();
     let modules = Loader::new(definitions).load(&arena, File { code: source, path: () }).map_err(

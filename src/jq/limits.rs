@@ -32,14 +32,14 @@ pub enum Stop {
 }
 
 #[derive(Clone, Copy)]
-pub struct Limits {
+pub struct FilterLimits {
     start: Instant,
     time: Duration,
     memory: usize,
 }
 
 struct Meter {
-    limits: Limits,
+    limits: FilterLimits,
     stack: usize,
     stack_start: usize,
     steps: u32,
@@ -52,7 +52,7 @@ thread_local! {
     static METER: RefCell<Option<Meter>> = const { RefCell::new(None) };
 }
 
-impl Limits {
+impl FilterLimits {
     pub fn new(time: Duration, input_bytes: usize) -> Self {
         let for_input = input_bytes.saturating_mul(MEMORY_PER_INPUT_BYTE);
         Self { start: Instant::now(), time, memory: MEMORY.saturating_add(for_input) }

@@ -17,7 +17,7 @@ pub use compile::CompileError;
 pub use datum::Datum;
 use jaq_core::data::HasLut;
 use jaq_core::{Ctx, DataT, Exn, Lut, Vars};
-use limits::Limits;
+use limits::FilterLimits;
 pub use read::NotJson;
 
 use crate::{json, text};
@@ -39,7 +39,7 @@ impl Filter {
 
     /// Every result of the filter on one value.
     pub fn apply(&self, value: &json::Value, limit: Duration) -> Result<Vec<json::Value>, String> {
-        Limits::new(limit, 0).enforce(|| {
+        FilterLimits::new(limit, 0).enforce(|| {
             let mut results = Vec::new();
             for result in self.run(convert::from_json(value)) {
                 results.push(convert::to_json(result?.val())?);
@@ -57,14 +57,16 @@ impl Filter {
         mut take: impl FnMut(&Datum) -> Result<(), String> + Send,
     ) -> Result<(), StreamError> {
         let work = || {
-            for value in read::Stream::new(text).map_err(StreamError::NotJson)? {
+            for value in read::ValueStream::new(text).map_err(StreamError::NotJson)? {
                 for result in self.run(value.map_err(StreamError::NotJson)?) {
                     take(&result.map_err(StreamError::Failed)?).map_err(StreamError::Failed)?;
                 }
             }
             Ok(())
         };
-        Limits::new(limit, text.len()).enforce_on_own_thread(work).map_err(StreamError::Failed)?
+        FilterLimits::new(limit, text.len())
+            .enforce_on_own_thread(work)
+            .map_err(StreamError::Failed)?
     }
 
     fn run(&self, input: Datum) -> impl Iterator<Item = Result<Datum, String>> {

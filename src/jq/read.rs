@@ -21,7 +21,7 @@ pub struct NotJson {
 }
 
 /// The values of a text whose syntax has been checked.
-pub struct Stream<'a> {
+pub struct ValueStream<'a> {
     text: &'a str,
     /// A copy that strings share, so that each needs no buffer of its own.
     bytes: Bytes,
@@ -32,10 +32,10 @@ pub fn single(text: &str) -> Result<Datum, String> {
     if serde_json::from_str::<IgnoredAny>(text).is_err() {
         return Err("it is not one JSON value".into());
     }
-    Stream::of_checked(text).datum().map_err(|error| error.message)
+    ValueStream::of_checked(text).datum().map_err(|error| error.message)
 }
 
-impl<'a> Stream<'a> {
+impl<'a> ValueStream<'a> {
     pub fn new(text: &'a str) -> Result<Self, NotJson> {
         for value in serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>() {
             value.map_err(|error| explain(text, &error))?;
@@ -141,7 +141,7 @@ impl<'a> Stream<'a> {
     }
 }
 
-impl Iterator for Stream<'_> {
+impl Iterator for ValueStream<'_> {
     type Item = Result<Datum, NotJson>;
 
     fn next(&mut self) -> Option<Self::Item> {

@@ -3,7 +3,7 @@
 use super::{Value, tokens::Tokens, value::quoted};
 
 #[derive(Clone, Copy)]
-pub enum Layout {
+pub enum JsonLayout {
     /// One element a line, indented.
     Pretty,
     /// All on one line, with no line break at the end.
@@ -27,7 +27,7 @@ fn pad(out: &mut String, long_runs_left: &mut usize) {
 }
 
 /// Lays out well-formed JSON afresh. Only white space changes: not escapes, numbers or key order.
-pub fn lay_out(text: &str, layout: Layout) -> String {
+pub fn lay_out(text: &str, layout: JsonLayout) -> String {
     let mut out = String::new();
     let mut depth = 0_usize;
     let mut previous = "";
@@ -42,11 +42,11 @@ pub fn lay_out(text: &str, layout: Layout) -> String {
         // An empty array or object stays on one line.
         let at_bracket = is_opener(previous) != is_closer(token);
         match layout {
-            Layout::Padded if starts_value => pad(&mut out, &mut long_runs_before_values),
-            Layout::Padded => pad(&mut out, &mut long_runs_inside_values),
-            Layout::Compact if between_values => out.push(' '),
-            Layout::Pretty if previous == ":" => out.push(' '),
-            Layout::Pretty if between_values || previous == "," || at_bracket => {
+            JsonLayout::Padded if starts_value => pad(&mut out, &mut long_runs_before_values),
+            JsonLayout::Padded => pad(&mut out, &mut long_runs_inside_values),
+            JsonLayout::Compact if between_values => out.push(' '),
+            JsonLayout::Pretty if previous == ":" => out.push(' '),
+            JsonLayout::Pretty if between_values || previous == "," || at_bracket => {
                 out.push('\n');
                 out.push_str(&"  ".repeat(depth));
             }
@@ -59,9 +59,9 @@ pub fn lay_out(text: &str, layout: Layout) -> String {
         previous = token;
     }
     match layout {
-        Layout::Pretty => out.push('\n'),
-        Layout::Compact => {}
-        Layout::Padded => out.push_str(&(" ".repeat(LONG_RUN) + " \r\n\n")),
+        JsonLayout::Pretty => out.push('\n'),
+        JsonLayout::Compact => {}
+        JsonLayout::Padded => out.push_str(&(" ".repeat(LONG_RUN) + " \r\n\n")),
     }
     out
 }

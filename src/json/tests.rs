@@ -231,7 +231,7 @@ fn a_span_may_split_a_character_or_pass_the_end() {
 
 #[test]
 fn a_stray_bracket_is_laid_out_like_any_token() {
-    assert_eq!(lay_out("1 ] 2", Layout::Compact), "1 ] 2");
+    assert_eq!(lay_out("1 ] 2", JsonLayout::Compact), "1 ] 2");
 }
 
 /// Few distinct leaves, so that equal and nearly equal values are common.
@@ -283,14 +283,14 @@ fn most_pairs<T>(left: &[T], right: &[T], fits: impl Fn(&T, &T) -> bool) -> usiz
     (0..left.len()).filter(placed).count()
 }
 
-type Segment = [(i32, i32); 2];
+type LineSegment = [(i32, i32); 2];
 
 /// Segments in a box of some size, and the same ones shuffled, turned and moved by about 1.
-fn noisy_segments(rng: &mut fastrand::Rng) -> [Vec<Segment>; 2] {
+fn noisy_segments(rng: &mut fastrand::Rng) -> [Vec<LineSegment>; 2] {
     let (width, height) = (rng.i32(1..12), rng.i32(1..40));
     let count = rng.usize(..70);
     let mut point = || (rng.i32(0..width), rng.i32(0..height));
-    let left: Vec<Segment> = (0..count).map(|_| [point(), point()]).collect();
+    let left: Vec<LineSegment> = (0..count).map(|_| [point(), point()]).collect();
     let mut right = left.clone();
     let turns = rng.bool();
     for segment in &mut right {
@@ -312,8 +312,9 @@ fn noisy_segments(rng: &mut fastrand::Rng) -> [Vec<Segment>; 2] {
 #[test]
 fn large_noisy_sets_leave_as_few_unpaired_as_brute_force() {
     let near = |a: (i32, i32), b: (i32, i32)| (a.0 - b.0).abs() <= 1 && (a.1 - b.1).abs() <= 1;
-    let as_written = |a: &Segment, b: &Segment| near(a[0], b[0]) && near(a[1], b[1]);
-    let either_way = |a: &Segment, b: &Segment| as_written(a, b) || as_written(a, &[b[1], b[0]]);
+    let as_written = |a: &LineSegment, b: &LineSegment| near(a[0], b[0]) && near(a[1], b[1]);
+    let either_way =
+        |a: &LineSegment, b: &LineSegment| as_written(a, b) || as_written(a, &[b[1], b[0]]);
     let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..300 {
         let [left, right] = noisy_segments(&mut rng);
@@ -456,10 +457,10 @@ proptest! {
     #[test]
     fn layouts_keep_the_values(a in stock_value(), b in stock_value()) {
         let text = format!("{a}\n{b:#}");
-        for layout in [Layout::Pretty, Layout::Compact, Layout::Padded] {
+        for layout in [JsonLayout::Pretty, JsonLayout::Compact, JsonLayout::Padded] {
             prop_assert_eq!(read(&lay_out(&text, layout)), read(&text));
         }
-        prop_assert_eq!(lay_out(&text, Layout::Pretty), format!("{a:#}\n{b:#}\n"));
+        prop_assert_eq!(lay_out(&text, JsonLayout::Pretty), format!("{a:#}\n{b:#}\n"));
         prop_assert_eq!(read(&readable(&read(&text))), read(&text));
     }
 
@@ -474,7 +475,7 @@ proptest! {
         let at = at.index(text.len());
         text.replace_range(at..text.len().min(at + cut), &damage);
         let _ = parse(&text);
-        lay_out(&text, Layout::Pretty);
+        lay_out(&text, JsonLayout::Pretty);
         locate(&text, 1, &[Step::Index(1), Step::Key("a".into())], cut == 0);
     }
 

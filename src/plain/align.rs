@@ -28,10 +28,10 @@ pub enum Unit<'a> {
 
 /// The bytes of one unit in the expected and in the actual output. The side that lacks the unit
 /// has an empty range, at the end of the unit before.
-pub type Change = [Range<usize>; 2];
+pub type ChangedUnit = [Range<usize>; 2];
 
-pub struct Changes {
-    pub found: Vec<Change>,
+pub struct ChangedUnits {
+    pub found: Vec<ChangedUnit>,
     /// The search ended before the outputs did.
     pub stopped_early: bool,
 }
@@ -84,8 +84,8 @@ impl<'a> Unit<'a> {
     }
 }
 
-pub fn changes(unit: Unit, sides: [&[u8]; 2]) -> Changes {
-    let mut search = Search { unit, sides, offsets: [0, 0], found: Vec::new() };
+pub fn changes(unit: Unit, sides: [&[u8]; 2]) -> ChangedUnits {
+    let mut search = ChangeSearch { unit, sides, offsets: [0, 0], found: Vec::new() };
     let mut differs = search.skip_matches();
     let deadline = Instant::now() + ALIGNMENT_TIME;
     while differs {
@@ -95,19 +95,19 @@ pub fn changes(unit: Unit, sides: [&[u8]; 2]) -> Changes {
             break;
         }
     }
-    Changes { found: search.found, stopped_early: differs }
+    ChangedUnits { found: search.found, stopped_early: differs }
 }
 
-struct Search<'a> {
+struct ChangeSearch<'a> {
     unit: Unit<'a>,
     sides: [&'a [u8]; 2],
     /// The end of the last unit read from each side.
     offsets: [usize; 2],
-    found: Vec<Change>,
+    found: Vec<ChangedUnit>,
 }
 
-impl Search<'_> {
-    fn matches(&self, [a, b]: &Change) -> bool {
+impl ChangeSearch<'_> {
+    fn matches(&self, [a, b]: &ChangedUnit) -> bool {
         let [expected, actual] = self.sides;
         !a.is_empty()
             && !b.is_empty()

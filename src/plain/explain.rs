@@ -1,7 +1,7 @@
 //! Explains how two outputs differ, showing only what counts under the mode.
 
-use super::align::{self, Change, Unit};
-use super::rows::{self, Row};
+use super::align::{self, ChangedUnit, Unit};
+use super::rows::{self, DiffRow};
 use super::visible::Legend;
 use super::{Mode, TextDiff, equal, help, hunks, split, summary};
 use crate::json::Rules;
@@ -60,7 +60,7 @@ pub fn diff(mode: Mode, rules: &Rules, expected: &[u8], actual: &[u8]) -> Explai
     }
 }
 
-fn next_row(mode: Mode, sides: [&[u8]; 2], changes: &[Change]) -> Option<Row> {
+fn next_row(mode: Mode, sides: [&[u8]; 2], changes: &[ChangedUnit]) -> Option<DiffRow> {
     match mode {
         Mode::Tokens => rows::of_tokens(sides, changes),
         Mode::Text | Mode::Exact => Some(rows::of_line(sides, changes.first()?)),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::rows::Row;
+use super::rows::DiffRow;
 use super::visible::Legend;
 use super::{Line, LineKind, Mode, excerpt, split};
 
@@ -12,7 +12,7 @@ const CONTEXT_LINES: usize = 2;
 pub fn of(
     mode: Mode,
     sides: [&[u8]; 2],
-    rows: &[Row],
+    rows: &[DiffRow],
     end: usize,
     legend: &mut Legend,
 ) -> Vec<Vec<Line>> {
@@ -68,7 +68,7 @@ fn context(bytes: &[u8], range: Range<usize>, legend: &mut Legend) -> Vec<Line> 
 fn changed(
     mode: Mode,
     sides: [&[u8]; 2],
-    row: &Row,
+    row: &DiffRow,
     side: usize,
     legend: &mut Legend,
 ) -> Option<Line> {

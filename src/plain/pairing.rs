@@ -88,15 +88,15 @@ pub fn pair_up(expected: &[Key], actual: &[Key], deadline: Instant) -> Vec<Pair>
 }
 
 /// A part of the expected units, and the part of the actual ones that stands for it.
-type Stretch = [Range<usize>; 2];
+type RangePair = [Range<usize>; 2];
 
 /// Cuts a stretch into the runs that are equal and the gaps between them.
 fn stretches<T: PartialEq>(
     expected: &[T],
     actual: &[T],
-    [old, new]: Stretch,
+    [old, new]: RangePair,
     deadline: Instant,
-) -> Vec<Stretch> {
+) -> Vec<RangePair> {
     let mut edits = Capture::new();
     // The raw search needs no hash, which things that are only nearly equal do not have.
     let Ok(()) = myers::diff_deadline_raw(
@@ -119,6 +119,6 @@ fn stretches<T: PartialEq>(
     stretches
 }
 
-fn side_by_side([mut old, mut new]: Stretch) -> impl Iterator<Item = Pair> {
+fn side_by_side([mut old, mut new]: RangePair) -> impl Iterator<Item = Pair> {
     (0..old.len().max(new.len())).map(move |_| [old.next(), new.next()])
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::align::{self, Change, Unit};
+use super::align::{self, ChangedUnit, Unit};
 use super::split;
 
 /// In a longer word or token, the mark starts where the two sides part.
@@ -12,7 +12,7 @@ const LONGEST_MARKED_WHOLE: usize = 30;
 const COMPARED_BEFORE: usize = 100;
 const COMPARED_AFTER: usize = 4000;
 
-pub struct Row {
+pub struct DiffRow {
     /// Expected, then actual. A line that is missing or extra stands alone.
     pub lines: [Option<MarkedLine>; 2],
     /// The whole lines of the expected output that the row stands for. It may be empty.
@@ -28,7 +28,7 @@ pub struct MarkedLine {
     pub marks: Vec<Range<usize>>,
 }
 
-pub fn of_line(sides: [&[u8]; 2], change: &Change) -> Row {
+pub fn of_line(sides: [&[u8]; 2], change: &ChangedUnit) -> DiffRow {
     let texts = [0, 1].map(|side| split::text_and_break(&sides[side][change[side].clone()]).0);
     let mut words = Vec::new();
     if change.iter().all(|line| !line.is_empty()) {
@@ -44,10 +44,10 @@ pub fn of_line(sides: [&[u8]; 2], change: &Change) -> Row {
         }
         Some(MarkedLine { range: change[side].clone(), marks })
     });
-    Row { lines, place: change[0].clone(), changes: 1 }
+    DiffRow { lines, place: change[0].clone(), changes: 1 }
 }
 
-fn changed_words(texts: [&[u8]; 2]) -> Vec<Change> {
+fn changed_words(texts: [&[u8]; 2]) -> Vec<ChangedUnit> {
     // Spaces at the end of a line must not pair up with spaces within the other, and go unseen.
     let bodies = texts.map(<[u8]>::trim_ascii_end);
     let parting = split::common_start(bodies[0], bodies[1]);
@@ -70,14 +70,14 @@ fn changed_words(texts: [&[u8]; 2]) -> Vec<Change> {
 }
 
 /// The row of the first changed token, with the later ones that are on the same lines.
-pub fn of_tokens(sides: [&[u8]; 2], changes: &[Change]) -> Option<Row> {
+pub fn of_tokens(sides: [&[u8]; 2], changes: &[ChangedUnit]) -> Option<DiffRow> {
     let first = changes.first()?;
     let offsets = [0, 1].map(|side| offset_to_show(sides, first, side));
     let ranges = [0, 1].map(|side| split::line_at(sides[side], offsets[side]));
-    let fits = |change: &&Change| {
+    let fits = |change: &&ChangedUnit| {
         (0..2).all(|side| change[side].is_empty() || change[side].end <= ranges[side].end)
     };
-    let held: Vec<&Change> = changes.iter().take_while(fits).collect();
+    let held: Vec<&ChangedUnit> = changes.iter().take_while(fits).collect();
 
     let lines = [0, 1].map(|side| {
         let range = ranges[side].clone();
@@ -102,12 +102,12 @@ pub fn of_tokens(sides: [&[u8]; 2], changes: &[Change]) -> Option<Row> {
             if offsets[0] > first[0].start || offsets[0] == 0 { place.start } else { place.end };
         place = edge..edge;
     }
-    Some(Row { lines, place, changes: held.len() })
+    Some(DiffRow { lines, place, changes: held.len() })
 }
 
 /// Where a changed token is, or would be: if it starts its line, before the next token, and
 /// otherwise after the last one.
-fn offset_to_show(sides: [&[u8]; 2], change: &Change, side: usize) -> usize {
+fn offset_to_show(sides: [&[u8]; 2], change: &ChangedUnit, side: usize) -> usize {
     let other = 1 - side;
     let before = &sides[other][..change[other].start];
     let starts_line = before.iter().rev().take_while(|&&byte| byte != b'\n').all(split::is_space);
@@ -121,7 +121,7 @@ fn offset_to_show(sides: [&[u8]; 2], change: &Change, side: usize) -> usize {
 }
 
 /// Leaves out what two long units start and end with, so that a cut line shows where they part.
-fn narrowed(sides: [&[u8]; 2], change: &Change) -> Change {
+fn narrowed(sides: [&[u8]; 2], change: &ChangedUnit) -> ChangedUnit {
     let [a, b] = [0, 1].map(|side| &sides[side][change[side].clone()]);
     if a.len().max(b.len()) <= LONGEST_MARKED_WHOLE {
         return change.clone();

@@ -1,6 +1,6 @@
 //! The first difference in one line.
 
-use super::align::Change;
+use super::align::ChangedUnit;
 use super::split::{self, Character};
 use super::{Mode, visible};
 use crate::json::Number;
@@ -9,7 +9,7 @@ use crate::json::Number;
 const LONGEST_WHOLE: usize = 40;
 const LEAD: usize = 12;
 
-pub fn of(mode: Mode, sides: [&[u8]; 2], change: &Change) -> String {
+pub fn of(mode: Mode, sides: [&[u8]; 2], change: &ChangedUnit) -> String {
     let units = [0, 1].map(|side| &sides[side][change[side].clone()]);
     let [expected, actual] = shown(mode, units);
     // What is extra has a place only in the actual output.

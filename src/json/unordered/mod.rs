@@ -36,7 +36,7 @@ pub(super) trait ElementRules {
 
 /// The indexes of the elements that have no partner when as many as possible have one.
 #[derive(Default)]
-pub(super) struct Unpaired {
+pub(super) struct Leftovers {
     pub expected: Vec<usize>,
     pub actual: Vec<usize>,
 }
@@ -63,9 +63,9 @@ pub(super) fn unpaired(
     rules: &impl ElementRules,
     expected: &[Value],
     actual: &[Value],
-) -> Unpaired {
+) -> Leftovers {
     let sides = [expected, actual].map(|values| by_shape(rules, values));
-    let mut unpaired = Unpaired::default();
+    let mut unpaired = Leftovers::default();
     for group in groups(&sides) {
         unpaired.add(pair_group(rules, group));
     }
@@ -74,7 +74,7 @@ pub(super) fn unpaired(
     unpaired
 }
 
-impl Unpaired {
+impl Leftovers {
     fn add(&mut self, more: Self) {
         self.expected.extend(more.expected);
         self.actual.extend(more.actual);
@@ -121,7 +121,7 @@ fn take_run<'a>(elements: &mut &'a [Element<'a>], fingerprint: u64) -> &'a [Elem
     run
 }
 
-fn pair_group(rules: &impl ElementRules, group: Group) -> Unpaired {
+fn pair_group(rules: &impl ElementRules, group: Group) -> Leftovers {
     let unpaired = pair_in_order(rules, group);
     // On a line, pairing in sorted order is already the best there is.
     let is_line = group.into_iter().flatten().all(|one| matches!(one.value, Value::Number(_)));
@@ -130,15 +130,15 @@ fn pair_group(rules: &impl ElementRules, group: Group) -> Unpaired {
         return unpaired;
     }
     let sides = by_cluster(rules, group);
-    let mut unpaired = Unpaired::default();
+    let mut unpaired = Leftovers::default();
     for part in groups(&sides) {
         unpaired.add(pair_in_space(rules, part));
     }
     unpaired
 }
 
-fn pair_in_order(rules: &impl ElementRules, [mut expected, mut actual]: Group) -> Unpaired {
-    let mut unpaired = Unpaired::default();
+fn pair_in_order(rules: &impl ElementRules, [mut expected, mut actual]: Group) -> Leftovers {
+    let mut unpaired = Leftovers::default();
     while let ([a, later_expected @ ..], [b, later_actual @ ..]) = (expected, actual)
         && !interrupt::happened()
     {
@@ -176,7 +176,7 @@ fn by_cluster<'a>(rules: &impl ElementRules, group: Group<'a>) -> [Vec<Element<'
     })
 }
 
-fn pair_in_space(rules: &impl ElementRules, group: Group) -> Unpaired {
+fn pair_in_space(rules: &impl ElementRules, group: Group) -> Leftovers {
     let [expected, actual] = group;
     if expected.len().max(actual.len()) == 1 || expected.is_empty() || actual.is_empty() {
         return pair_in_order(rules, group);
@@ -186,12 +186,12 @@ fn pair_in_space(rules: &impl ElementRules, group: Group) -> Unpaired {
         side.map(|element| rules.coordinates(element.value)).collect::<Vec<_>>()
     });
     let Some(space) = Space::new(&queries, &points, |a, b| rules.numbers_match(a, b)) else {
-        return Unpaired::default();
+        return Leftovers::default();
     };
     // Coordinates only rule pairs out. Whether a pair is equal is for the rules alone to say.
     let fits = |query: usize, point: usize| rules.equal(expected[query].value, actual[point].value);
     let matching = matching::maximum(&space, fits);
-    Unpaired {
+    Leftovers {
         expected: without_partner(expected, &matching.point_of),
         actual: without_partner(actual, &matching.query_of),
     }
