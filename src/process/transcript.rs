@@ -37,12 +37,12 @@ pub enum Speaker {
 
 #[derive(Default)]
 pub(super) struct Recorder {
-    first: Vec<Line>,
-    last: VecDeque<Line>,
+    first: Vec<HeardLine>,
+    last: VecDeque<HeardLine>,
     left_out: usize,
 }
 
-struct Line {
+struct HeardLine {
     speaker: Speaker,
     start: Vec<u8>,
     is_finished: bool,
@@ -65,7 +65,7 @@ impl Recorder {
     }
 
     /// Takes out the speaker's unfinished line, or makes room for a new one.
-    fn line_to_extend(&mut self, speaker: Speaker) -> Line {
+    fn line_to_extend(&mut self, speaker: Speaker) -> HeardLine {
         if self.last.back().is_some_and(|line| line.speaker == speaker && !line.is_finished)
             && let Some(line) = self.last.pop_back()
         {
@@ -82,17 +82,17 @@ impl Recorder {
             start = oldest.start;
             start.clear();
         }
-        Line { speaker, start, is_finished: false }
+        HeardLine { speaker, start, is_finished: false }
     }
 
     pub fn finish(self) -> Transcript {
         let gap_at = if self.left_out > 0 { self.first.len() } else { 0 };
-        let turns = self.first.into_iter().chain(self.last).map(Line::into_turn).collect();
+        let turns = self.first.into_iter().chain(self.last).map(HeardLine::into_turn).collect();
         Transcript { turns, left_out: self.left_out, gap_at }
     }
 }
 
-impl Line {
+impl HeardLine {
     fn into_turn(self) -> Turn {
         let mut text = crate::text::clip(&String::from_utf8_lossy(&self.start), LINE_CHARACTERS);
         if self.is_finished {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Form;
-use super::table::{Row, RowExpect};
+use super::table::{RowExpect, TableRow};
 use crate::outcome::Finding;
 use crate::settings::Compare;
 use crate::text;
@@ -50,7 +50,7 @@ pub enum Origin {
     /// A file that a glob names.
     Pattern,
     /// `input` is the table's file, and there is no `output`.
-    Table(Arc<Row>),
+    Table(Arc<TableRow>),
 }
 
 impl Case {
@@ -93,13 +93,13 @@ impl Case {
         self.expect == Expect::Output && self.output.is_none() && self.answers_in_table().is_empty()
     }
 
-    pub fn row(&self) -> Option<&Row> {
+    pub fn row(&self) -> Option<&TableRow> {
         if let Origin::Table(row) = &self.origin { Some(row) } else { None }
     }
 
     pub fn answers_in_table(&self) -> &[Box<str>] {
         match self.row() {
-            Some(Row { expect: RowExpect::AnyOf(answers), .. })
+            Some(TableRow { expect: RowExpect::AnyOf(answers), .. })
                 if self.expect == Expect::Output =>
             {
                 answers

@@ -11,7 +11,7 @@ use crate::jq::{self, StreamError};
 use crate::{json, text};
 
 #[derive(Debug)]
-pub struct Row {
+pub struct TableRow {
     /// Unique within the file, and on one line.
     pub name: String,
     pub input: Box<str>,
@@ -40,7 +40,7 @@ pub fn read(
     text: &str,
     answers_are_text: bool,
     limit: Duration,
-) -> Result<Vec<Row>, TableError> {
+) -> Result<Vec<TableRow>, TableError> {
     let mut rows = Vec::new();
     let mut is_malformed = false;
     let outcome = each.for_each_result(text, limit, |case| {
@@ -76,7 +76,7 @@ fn label(number: usize, name: &str) -> String {
 }
 
 /// A case that the filter failed to yield has no name yet, so its neighbour shows the way.
-fn label_of_next(rows: &[Row]) -> String {
+fn label_of_next(rows: &[TableRow]) -> String {
     let next = label(rows.len() + 1, "");
     match rows.last() {
         Some(last) if !last.name.is_empty() => {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use rayon::prelude::*;
 
 use super::pattern::FoundFile;
-use super::table::{self, Row, RowExpect, TableError};
+use super::table::{self, RowExpect, TableError, TableRow};
 use super::{Case, Expect, Form, Origin, Suite};
 use crate::jq::Filter;
 use crate::located::LocatedError;
@@ -46,7 +46,7 @@ pub fn add(suite: &mut Suite, files: &[FoundFile], each: &Filter, compare: Compa
     Ok(())
 }
 
-fn read(file: &FoundFile, each: &Filter, compare: Compare) -> Result<Vec<Row>> {
+fn read(file: &FoundFile, each: &Filter, compare: Compare) -> Result<Vec<TableRow>> {
     let metadata = file.typed.metadata()?;
     ensure!(metadata.is_file(), "it is not a regular file");
     ensure!(
@@ -64,7 +64,7 @@ fn read(file: &FoundFile, each: &Filter, compare: Compare) -> Result<Vec<Row>> {
     }
 }
 
-fn case(file: &FoundFile, mut row: Row) -> Case {
+fn case(file: &FoundFile, mut row: TableRow) -> Case {
     let id = format!("{}#{}", file.id, std::mem::take(&mut row.name));
     let expect = match row.expect {
         RowExpect::Rejection => Expect::Rejection,

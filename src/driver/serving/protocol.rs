@@ -52,7 +52,7 @@ pub struct ReplyLine {
 
 /// A null counts as absent, since some languages write every field.
 #[derive(Deserialize)]
-struct Fields {
+struct ReplyFields {
     seq: u64,
     output: Option<String>,
     rejected: Option<Reason>,
@@ -95,7 +95,7 @@ pub fn read_reply(printed: &[u8], seq: u64) -> Result<Reply, String> {
     if !line.trim_ascii_start().starts_with(b"{") {
         return Err("is not a JSON object".into());
     }
-    let fields: Fields = serde_json::from_slice(line).map_err(|_| flaw(line))?;
+    let fields: ReplyFields = serde_json::from_slice(line).map_err(|_| flaw(line))?;
     if fields.seq != seq {
         return Err("has another request's seq".into());
     }
@@ -110,7 +110,7 @@ pub fn read_reply(printed: &[u8], seq: u64) -> Result<Reply, String> {
     }
 }
 
-/// Why a line cannot be read as `Fields`.
+/// Why a line cannot be read as `ReplyFields`.
 fn flaw(line: &[u8]) -> &'static str {
     let Ok(object) = serde_json::from_slice::<Value>(line) else {
         // A raw value is checked for all but its pairs.

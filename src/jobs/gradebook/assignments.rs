@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
-use super::fests::Fest;
+use super::fests::GradedFest;
 use super::{TEAM, TOTAL};
 use crate::jobs::merge::regrades::why_foreign;
 use crate::outcome::Cents;
@@ -18,8 +18,8 @@ pub struct Assignment {
 }
 
 /// In the order of their names, with 3.2 before 3.10.
-pub fn collect(fests: &[Fest], warnings: &mut Vec<String>) -> Result<Vec<Assignment>> {
-    let mut by_name: BTreeMap<&str, Vec<&Fest>> = BTreeMap::new();
+pub fn collect(fests: &[GradedFest], warnings: &mut Vec<String>) -> Result<Vec<Assignment>> {
+    let mut by_name: BTreeMap<&str, Vec<&GradedFest>> = BTreeMap::new();
     for fest in fests {
         let name = &fest.assignment;
         ensure!(
@@ -44,10 +44,10 @@ pub fn collect(fests: &[Fest], warnings: &mut Vec<String>) -> Result<Vec<Assignm
 }
 
 /// A regrade's mark must rest on the same cases as those of the teams beside it.
-fn check_regrades(fests: &[&Fest], warnings: &mut Vec<String>) -> Result<()> {
+fn check_regrades(fests: &[&GradedFest], warnings: &mut Vec<String>) -> Result<()> {
     for (index, regrade) in fests.iter().enumerate().filter(|(_, fest)| fest.is_regrade) {
         // Sections of a course may each have a fest of their own.
-        let is_its_class = |class: &&&Fest| {
+        let is_its_class = |class: &&&GradedFest| {
             let mut teams = regrade.marks.keys().chain(&regrade.other_teams);
             !class.is_regrade && teams.any(|team| class.marks.contains_key(team))
         };
@@ -68,8 +68,8 @@ fn check_regrades(fests: &[&Fest], warnings: &mut Vec<String>) -> Result<()> {
     Ok(())
 }
 
-fn settle(name: &str, fests: &[&Fest], warnings: &mut Vec<String>) -> Assignment {
-    let mut sources: BTreeMap<&Arc<str>, &Fest> = BTreeMap::new();
+fn settle(name: &str, fests: &[&GradedFest], warnings: &mut Vec<String>) -> Assignment {
+    let mut sources: BTreeMap<&Arc<str>, &GradedFest> = BTreeMap::new();
     let mut assignment =
         Assignment { name: name.into(), full_marks: Cents::default(), marks: BTreeMap::new() };
     for fest in fests {

@@ -4,12 +4,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::fests::Fest;
+use super::fests::GradedFest;
 
 const FOLDER_ENDING: &str = "-submissions";
 
 /// Takes the slugs off the teams' names, and gives them.
-pub fn shorten_names(fests: &mut [Fest]) -> Vec<String> {
+pub fn shorten_names(fests: &mut [GradedFest]) -> Vec<String> {
     let mut by_assignment: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     for fest in fests.iter() {
         by_assignment.entry(fest.assignment.clone()).or_default().extend(slugs_in(fest));
@@ -31,7 +31,7 @@ pub fn without_slug<'a>(name: &'a str, slug: &str) -> Option<&'a str> {
     clone.strip_prefix(slug)?.strip_prefix('-')
 }
 
-fn slugs_in(fest: &Fest) -> BTreeSet<String> {
+fn slugs_in(fest: &GradedFest) -> BTreeSet<String> {
     let mut slugs = BTreeSet::new();
     for team in &fest.report.teams {
         let folder = team.hand_in.as_ref().and_then(|hand_in| hand_in.folder.as_deref());
@@ -43,7 +43,7 @@ fn slugs_in(fest: &Fest) -> BTreeSet<String> {
     slugs
 }
 
-fn shorten(fest: &mut Fest, slug: &str) {
+fn shorten(fest: &mut GradedFest, slug: &str) {
     let taken: BTreeSet<Arc<str>> = fest.marks.keys().chain(&fest.other_teams).cloned().collect();
     let short = |name: &Arc<str>| match without_slug(name, slug) {
         Some(short) if !taken.contains(short) => short.into(),

@@ -12,7 +12,7 @@ use crate::{paths, text};
 
 const REPORT_FILE: &str = "report.json";
 
-pub struct Fest {
+pub struct GradedFest {
     /// As it was typed.
     pub name: String,
     pub assignment: String,
@@ -23,13 +23,13 @@ pub struct Fest {
     pub report: Report,
 }
 
-impl Fest {
+impl GradedFest {
     fn stated_assignment(&self) -> Option<&str> {
         self.report.grading.as_ref()?.assignment.as_deref()
     }
 
     /// The first reports of format 1 do not name the teams that they leave out.
-    fn is_part_of(&self, class: &Fest) -> bool {
+    fn is_part_of(&self, class: &GradedFest) -> bool {
         self.stated_assignment() == class.stated_assignment()
             && self.report.identity.suite == class.report.identity.suite
             && self.marks.len() < class.marks.len()
@@ -37,7 +37,7 @@ impl Fest {
     }
 }
 
-pub fn read_all(paths: &[PathBuf], warnings: &mut Vec<String>) -> Result<Vec<Fest>> {
+pub fn read_all(paths: &[PathBuf], warnings: &mut Vec<String>) -> Result<Vec<GradedFest>> {
     let mut fests = Vec::new();
     for path in paths {
         fests.push(read(path).with_context(|| format!("cannot use {}", text::of_name(path)))?);
@@ -65,7 +65,7 @@ pub fn read_all(paths: &[PathBuf], warnings: &mut Vec<String>) -> Result<Vec<Fes
 
 /// With no name to go by, a regrade belongs with the fest that had its cases. Failing that, it is
 /// held against the last one, which will say how they differ.
-fn class_of_unnamed<'a>(regrade: &Fest, fests: &'a [Fest]) -> Option<&'a Fest> {
+fn class_of_unnamed<'a>(regrade: &GradedFest, fests: &'a [GradedFest]) -> Option<&'a GradedFest> {
     if !regrade.is_regrade {
         return None;
     }
@@ -74,7 +74,7 @@ fn class_of_unnamed<'a>(regrade: &Fest, fests: &'a [Fest]) -> Option<&'a Fest> {
     classes.max_by_key(|class| class.report.identity.suite == regrade.report.identity.suite)
 }
 
-fn read(path: &Path) -> Result<Fest> {
+fn read(path: &Path) -> Result<GradedFest> {
     let mut file = path.to_owned();
     if path.is_dir() {
         file.push(REPORT_FILE);
@@ -100,7 +100,7 @@ fn read(path: &Path) -> Result<Fest> {
     }
     ensure!(!marks.is_empty(), "it has no marks");
     let assignment = grading.assignment.clone().unwrap_or_else(|| name_from_place(&file));
-    Ok(Fest {
+    Ok(GradedFest {
         name: text::of_name(path).into_owned(),
         assignment: text::printable(&assignment).into_owned(),
         is_regrade: !grading.other_teams.is_empty(),

@@ -82,7 +82,7 @@ pub fn compile(reports: &[PathBuf], students: Option<StudentsFile>) -> Result<Gr
 }
 
 /// With those that a regrade leaves out, so that their missing marks show.
-fn all_teams(fests: &[fests::Fest]) -> Vec<Arc<str>> {
+fn all_teams(fests: &[fests::GradedFest]) -> Vec<Arc<str>> {
     let mut teams = BTreeSet::new();
     for fest in fests {
         teams.extend(fest.marks.keys().cloned());

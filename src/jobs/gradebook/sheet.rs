@@ -19,13 +19,13 @@ pub struct StudentsFile<'a> {
 /// Every row has a cell for each heading.
 pub struct Sheet {
     pub headings: Vec<String>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<SheetRow>,
     pub team_column: usize,
     /// The one to write it in.
     pub dialect: Dialect,
 }
 
-pub struct Row {
+pub struct SheetRow {
     pub line: usize,
     pub cells: Vec<String>,
 }
@@ -56,7 +56,7 @@ impl Sheet {
         )
     }
 
-    fn new(headings: Vec<String>, mut rows: Vec<Row>, separator: u8) -> Result<Self> {
+    fn new(headings: Vec<String>, mut rows: Vec<SheetRow>, separator: u8) -> Result<Self> {
         let team_columns: Vec<usize> =
             (0..headings.len()).filter(|&column| is_team(&headings[column])).collect();
         let [team_column] = team_columns[..] else {
@@ -150,7 +150,7 @@ fn decode(file: StudentsFile, warnings: &mut Vec<String>) -> Result<String> {
 }
 
 /// The rows that hold anything.
-fn split(content: &str, separator: u8) -> Result<Vec<Row>> {
+fn split(content: &str, separator: u8) -> Result<Vec<SheetRow>> {
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
@@ -164,14 +164,14 @@ fn split(content: &str, separator: u8) -> Result<Vec<Row>> {
         let rest = content.bytes().skip(position.byte() as usize);
         let line = position.line() as usize + rest.take_while(|&byte| byte == b'\n').count();
         if record.iter().any(|cell| !cell.trim().is_empty()) {
-            rows.push(Row { line, cells: record.iter().map(String::from).collect() });
+            rows.push(SheetRow { line, cells: record.iter().map(String::from).collect() });
         }
     }
     Ok(rows)
 }
 
 /// The reader takes all that follows an open quote for one cell, and says nothing.
-fn ensure_quotes_close(content: &str, rows: &[Row]) -> Result<()> {
+fn ensure_quotes_close(content: &str, rows: &[SheetRow]) -> Result<()> {
     if !content.matches('"').count().is_multiple_of(2)
         && let Some(row) = rows.iter().rfind(|row| row.cells.iter().any(|cell| cell.contains('\n')))
     {
@@ -181,7 +181,7 @@ fn ensure_quotes_close(content: &str, rows: &[Row]) -> Result<()> {
 }
 
 /// Semicolons come with decimal commas, unless the file shows otherwise. Canvas reads no tabs.
-fn dialect_for(rows: &[Row], separator: u8) -> Dialect {
+fn dialect_for(rows: &[SheetRow], separator: u8) -> Dialect {
     if separator != b';' {
         return Dialect::PLAIN;
     }

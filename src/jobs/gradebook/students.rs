@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::assignments::Assignment;
 use super::columns::{self, Columns};
-use super::sheet::{Row, Sheet};
+use super::sheet::{Sheet, SheetRow};
 use super::{sum, team_names};
 use crate::outcome::Cents;
 use crate::report::gradebook::Dialect;
@@ -82,7 +82,7 @@ pub fn fill(
 
 /// Canvas sets an assignment's points from this row, so those that it exported stay.
 fn fill_points_possible(
-    row: &mut Row,
+    row: &mut SheetRow,
     headings: &[String],
     columns: &Columns,
     assignments: &[Assignment],
@@ -104,19 +104,19 @@ fn fill_points_possible(
     fill_total(row, columns, dialect);
 }
 
-fn fill_total(row: &mut Row, columns: &Columns, dialect: Dialect) {
+fn fill_total(row: &mut SheetRow, columns: &Columns, dialect: Dialect) {
     let marks = columns.marks.iter().filter_map(|&column| number(&row.cells[column]));
     row.cells[columns.total] = sum(marks).map(|total| dialect.number(total)).unwrap_or_default();
 }
 
 /// Canvas takes this row for a student's if anything else is in it.
-fn is_posting_policy(row: &Row) -> bool {
+fn is_posting_policy(row: &SheetRow) -> bool {
     let mut cells = row.cells.iter().map(|cell| cell.trim());
     cells.all(|cell| cell.is_empty() || cell == "Muted" || cell.starts_with("Manual Posting"))
 }
 
 /// Canvas's "Student View" adds one to the course.
-fn is_test_student(row: &Row) -> bool {
+fn is_test_student(row: &SheetRow) -> bool {
     matches!(row.cells[0].trim(), "Student, Test" | "Test Student")
 }
 
@@ -131,7 +131,7 @@ fn number(cell: &str) -> Option<Cents> {
 }
 
 /// The first two cells hold a name and an id in Canvas, and the two names in Moodle.
-fn describe(row: &Row, team_column: usize, columns: &Columns) -> String {
+fn describe(row: &SheetRow, team_column: usize, columns: &Columns) -> String {
     let mut words = Vec::new();
     for (column, cell) in row.cells.iter().enumerate() {
         let is_mark = column == columns.total || columns.marks.contains(&column);

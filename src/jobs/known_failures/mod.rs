@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use outcomes::CaseOutcome;
-use searched::{Coverage, SearchedPlaces};
+use searched::{SearchCoverage, SearchedPlaces};
 
 use crate::outcome::{CaseResult, Excuse, Report, Verdict};
 use crate::suite::Suite;
@@ -37,7 +37,7 @@ struct KnownFailureLine {
     verdicts: BTreeSet<Verdict>,
     /// The cases that it matches, as the list names them.
     cases: Vec<String>,
-    coverage: Coverage,
+    coverage: SearchCoverage,
 }
 
 impl KnownFailures {
@@ -75,7 +75,7 @@ impl KnownFailures {
             };
             let cases = entry::matching(entry, &names);
             let coverage = if names.contains(entry) {
-                Coverage::Whole
+                SearchCoverage::Whole
             } else {
                 places.coverage(entry, !cases.is_empty())
             };
@@ -126,9 +126,11 @@ impl KnownFailures {
                 continue;
             }
             let advice = match coverage {
-                Coverage::Whole => "remove or correct it".into(),
-                Coverage::Unsure(reason) => format!("{reason}, so remove or correct it by hand"),
-                Coverage::Outside => continue,
+                SearchCoverage::Whole => "remove or correct it".into(),
+                SearchCoverage::Unsure(reason) => {
+                    format!("{reason}, so remove or correct it by hand")
+                }
+                SearchCoverage::Outside => continue,
             };
             complaints
                 .push(format!("{file}:{number}: {entry} matches no case in the suite; {advice}"));

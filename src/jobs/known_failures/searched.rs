@@ -8,7 +8,7 @@ use crate::{paths, suite};
 
 /// How much a run saw of the place that an entry points to.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Coverage {
+pub enum SearchCoverage {
     /// All of it, so the entry has no cases but those that were found.
     Whole,
     /// The run was to look there, but cannot rule out other cases, for this reason.
@@ -17,10 +17,13 @@ pub enum Coverage {
     Outside,
 }
 
-const ABSENT_FOLDER: Coverage = Coverage::Unsure("its folder is absent or cannot be read");
-const NOT_A_CASE: Coverage = Coverage::Unsure("its file is there, but gave no case");
-const PASSED_OVER: Coverage = Coverage::Unsure("it may match in a folder that was not searched");
-const OTHER_START: Coverage = Coverage::Unsure("it may be meant for a run in another directory");
+const ABSENT_FOLDER: SearchCoverage =
+    SearchCoverage::Unsure("its folder is absent or cannot be read");
+const NOT_A_CASE: SearchCoverage = SearchCoverage::Unsure("its file is there, but gave no case");
+const PASSED_OVER: SearchCoverage =
+    SearchCoverage::Unsure("it may match in a folder that was not searched");
+const OTHER_START: SearchCoverage =
+    SearchCoverage::Unsure("it may be meant for a run in another directory");
 
 pub struct SearchedPlaces {
     /// The canonical folder that the list's ids start at.
@@ -67,19 +70,19 @@ impl SearchedPlaces {
         Self { base: base.into(), roots, tables, other_starts, passed_over_some }
     }
 
-    pub fn coverage(&self, entry: &str, has_cases: bool) -> Coverage {
+    pub fn coverage(&self, entry: &str, has_cases: bool) -> SearchCoverage {
         let (fixed, wild) = entry::split_at_wildcard(entry);
         if has_cases && wild.is_empty() {
-            return Coverage::Whole;
+            return SearchCoverage::Whole;
         }
         let table = possible_tables(&fixed).find(|file| self.base.join(file).is_file());
         if table.is_some_and(|file| self.tables.contains(file)) {
-            return Coverage::Whole;
+            return SearchCoverage::Whole;
         }
         let file = table.unwrap_or(&fixed);
         let folder = &file[..file.rfind('/').map_or(0, |slash| slash + 1)];
         let coverage = self.coverage_of_folder(folder);
-        if coverage != Coverage::Whole {
+        if coverage != SearchCoverage::Whole {
             return coverage;
         }
         let is_there = |path: &str| self.base.join(path).symlink_metadata().is_ok();
@@ -94,24 +97,26 @@ impl SearchedPlaces {
         if may_miss_folder || !wild.is_empty() && self.passed_over_some {
             return PASSED_OVER;
         }
-        if self.fits_other_start(folder) { OTHER_START } else { Coverage::Whole }
+        if self.fits_other_start(folder) { OTHER_START } else { SearchCoverage::Whole }
     }
 
-    fn coverage_of_folder(&self, folder: &str) -> Coverage {
+    fn coverage_of_folder(&self, folder: &str) -> SearchCoverage {
         let above = self.roots.iter().filter(|root| folder.starts_with(*root));
-        let Some(root) = above.max_by_key(|root| root.len()) else { return Coverage::Outside };
+        let Some(root) = above.max_by_key(|root| root.len()) else {
+            return SearchCoverage::Outside;
+        };
         let mut path = self.base.join(root);
         for step in folder[root.len()..].split_terminator('/') {
             path.push(step);
             // Discovery enters none of these.
             if step == ".." || suite::is_skipped_folder(step.as_ref()) || path.is_symlink() {
-                return Coverage::Outside;
+                return SearchCoverage::Outside;
             }
             if path.read_dir().is_err() {
                 return ABSENT_FOLDER;
             }
         }
-        Coverage::Whole
+        SearchCoverage::Whole
     }
 
     /// A list does not record where its ids start. Below `base`, a folder such as `ci` is only the
@@ -139,9 +144,9 @@ mod tests {
         let places =
             SearchedPlaces::new(&base.join("known"), &base, vec![String::new()], &names, false);
         for (entry, coverage) in [
-            ("read.json#a/../b#c", Coverage::Whole),
-            ("read.json#two*", Coverage::Whole),
-            ("deleted.json#one", Coverage::Whole),
+            ("read.json#a/../b#c", SearchCoverage::Whole),
+            ("read.json#two*", SearchCoverage::Whole),
+            ("deleted.json#one", SearchCoverage::Whole),
             ("broken.json#a/b", NOT_A_CASE),
             ("broken.json#*", NOT_A_CASE),
             ("C#/input1.json", ABSENT_FOLDER),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::outcomes::{self, CaseOutcome};
-use super::searched::Coverage;
+use super::searched::SearchCoverage;
 use super::{KnownFailureLine, KnownFailures, entry};
 use crate::outcome::{Report, Verdict};
 use crate::text;
@@ -68,7 +68,7 @@ impl UpdatedList {
             .partition(|name| matches!(outcomes.get(*name), Some(CaseOutcome::Passed)));
         let still_holds = !kept.is_empty() && passed.is_empty() && kept.iter().all(is_excused);
 
-        if still_holds || line.coverage != Coverage::Whole {
+        if still_holds || line.coverage != SearchCoverage::Whole {
             self.lines.push(line.text.clone());
             self.covered.extend(kept.into_iter().filter(is_excused).cloned());
             if !passed.is_empty() {

@@ -27,7 +27,7 @@ const EXIT_PATIENCE: Duration = Duration::from_millis(500);
 /// The longest that a referee can work on a crashed driver's last words before it gets end of file.
 const READING_PATIENCE: Duration = Duration::from_secs(5);
 
-pub struct Session<'a> {
+pub struct Conversation<'a> {
     rules: &'a DialogueRules,
     driver: Side,
     referee: Side,
@@ -44,7 +44,7 @@ pub struct Session<'a> {
     final_driver_time: Option<Duration>,
 }
 
-impl<'a> Session<'a> {
+impl<'a> Conversation<'a> {
     pub fn new(
         driver: Started,
         referee: Started,

@@ -1,12 +1,12 @@
 //! A driver and a referee that talk to each other, through us.
 
 mod clock;
+mod conversation;
 #[cfg(test)]
 mod loopback_tests;
 mod pace;
 mod relay;
 mod ruling;
-mod session;
 mod side;
 #[cfg(test)]
 mod tests;
@@ -15,7 +15,7 @@ mod traffic;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use session::Session;
+use conversation::Conversation;
 use side::Side;
 use traffic::Traffic;
 
@@ -64,7 +64,7 @@ pub fn converse(driver: &Program, referee: &Program, rules: &DialogueRules) -> D
     let must_share = rules.loopback && loopback_gap().is_some();
     let _alone = if must_share { Some(MACHINES_NETWORK.lock()) } else { None };
     let mut dialogue = match start(driver, referee, rules) {
-        Ok(session) => session.run(),
+        Ok(conversation) => conversation.run(),
         Err(outcome) => Dialogue {
             outcome,
             was_accepted: false,
@@ -86,7 +86,7 @@ fn start<'a>(
     driver: &Program,
     referee: &Program,
     rules: &'a DialogueRules,
-) -> Result<Session<'a>, DialogueOutcome> {
+) -> Result<Conversation<'a>, DialogueOutcome> {
     let referee_failed = |error| DialogueOutcome::RefereeFailed(start_failure(error));
     let driver_failed = |error| DialogueOutcome::DriverFailed(start_failure(error));
     if interrupt::happened() {
@@ -103,5 +103,5 @@ fn start<'a>(
     }
     let referee = Side::start(&referee).map_err(referee_failed)?;
     let driver = Side::start(&driver).map_err(driver_failed)?;
-    Session::new(driver, referee, traffic, rules).map_err(referee_failed)
+    Conversation::new(driver, referee, traffic, rules).map_err(referee_failed)
 }

@@ -17,7 +17,7 @@ pub struct CallListener {
     pub(super) mark: Option<Mark>,
 }
 
-enum Answer {
+enum CallAnswer {
     /// The kernel makes the call as usual.
     Proceed,
     Return(i64),
@@ -42,9 +42,9 @@ impl CallListener {
         }
         let mut response = libc::seccomp_notif_resp { id: call.id, val: 0, error: 0, flags: 0 };
         match self.decide(&call) {
-            Answer::Proceed => response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
-            Answer::Return(value) => response.val = value,
-            Answer::Fail(errno) => response.error = -errno,
+            CallAnswer::Proceed => response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
+            CallAnswer::Return(value) => response.val = value,
+            CallAnswer::Fail(errno) => response.error = -errno,
         }
         // SAFETY: the request only reads this struct.
         let send =
@@ -53,7 +53,7 @@ impl CallListener {
         while send().is_err_and(|error| error.kind() == ErrorKind::Interrupted) {}
     }
 
-    fn decide(&self, call: &libc::seccomp_notif) -> Answer {
+    fn decide(&self, call: &libc::seccomp_notif) -> CallAnswer {
         let leader = self.leader.as_raw_pid();
         let first = call.data.args[0] as libc::pid_t;
         let second = call.data.args[1] as libc::pid_t;
@@ -62,16 +62,16 @@ impl CallListener {
         match libc::c_long::from(call.data.nr) {
             // The leader already has the session and the group that it asks for. The kernel would
             // refuse only because we made them for it.
-            libc::SYS_setsid if is_from_leader() => Answer::Return(leader.into()),
+            libc::SYS_setsid if is_from_leader() => CallAnswer::Return(leader.into()),
             libc::SYS_setpgid
                 if names_leader(first) && names_leader(second) && is_from_leader() =>
             {
-                Answer::Return(0)
+                CallAnswer::Return(0)
             }
             libc::SYS_prlimit64 if !is_thread_of(call.pid, first) && !self.is_of_family(first) => {
-                Answer::Fail(libc::EPERM)
+                CallAnswer::Fail(libc::EPERM)
             }
-            _ => Answer::Proceed,
+            _ => CallAnswer::Proceed,
         }
     }
 

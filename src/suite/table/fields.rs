@@ -1,6 +1,6 @@
 //! One object that a filter yielded, checked and turned into a row.
 
-use super::{Row, RowExpect};
+use super::{RowExpect, TableRow};
 use crate::jq::Datum;
 use crate::text;
 
@@ -8,7 +8,7 @@ const KEYS: [&str; 7] =
     ["name", "input", "input_text", "expect", "expect_any", "must_reject", "skip"];
 
 #[derive(Default)]
-struct Fields {
+struct CaseFields {
     name: Option<Datum>,
     input: Option<Datum>,
     input_text: Option<Datum>,
@@ -20,8 +20,8 @@ struct Fields {
 }
 
 /// The row's name is empty if the case has none, and may not be unique yet.
-pub fn row(case: &Datum, answers_are_text: bool) -> Result<Row, String> {
-    let fields = Fields::of(case)?;
+pub fn row(case: &Datum, answers_are_text: bool) -> Result<TableRow, String> {
+    let fields = CaseFields::of(case)?;
     let name = fields.name()?;
     let skip = fields.is_skipped()?;
     let mut input = fields.input();
@@ -34,15 +34,15 @@ pub fn row(case: &Datum, answers_are_text: bool) -> Result<Row, String> {
         return Err(unknown_key(key));
     }
     let (input, input_is_json) = input?;
-    Ok(Row { name, input, input_is_json, expect: expect?, skip })
+    Ok(TableRow { name, input, input_is_json, expect: expect?, skip })
 }
 
 /// Empty if the case has no usable name.
 pub fn name_of(case: &Datum) -> String {
-    Fields::of(case).and_then(|fields| fields.name()).unwrap_or_default()
+    CaseFields::of(case).and_then(|fields| fields.name()).unwrap_or_default()
 }
 
-impl Fields {
+impl CaseFields {
     fn of(case: &Datum) -> Result<Self, String> {
         let Some(members) = case.members() else {
             return Err(format!("a case must be an object, not {case}"));

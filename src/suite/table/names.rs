@@ -5,12 +5,12 @@ use std::collections::{HashMap, HashSet};
 
 use blake3::Hasher;
 
-use super::{Row, RowExpect};
+use super::{RowExpect, TableRow};
 use crate::jq;
 
 const HASH_DIGITS: usize = 8;
 
-pub fn make_unique(rows: &mut [Row], answers_are_text: bool) {
+pub fn make_unique(rows: &mut [TableRow], answers_are_text: bool) {
     let mut unclear = shared_names(rows, 0..rows.len());
     if unclear.is_empty() {
         return;
@@ -38,7 +38,7 @@ pub fn make_unique(rows: &mut [Row], answers_are_text: bool) {
 }
 
 /// Those of the candidates whose name is empty, or is also another row's.
-fn shared_names(rows: &[Row], candidates: impl IntoIterator<Item = usize>) -> Vec<usize> {
+fn shared_names(rows: &[TableRow], candidates: impl IntoIterator<Item = usize>) -> Vec<usize> {
     let mut first_with_name = HashMap::with_capacity(rows.len());
     let mut is_shared = vec![false; rows.len()];
     for (index, row) in rows.iter().enumerate() {
@@ -51,7 +51,7 @@ fn shared_names(rows: &[Row], candidates: impl IntoIterator<Item = usize>) -> Ve
     candidates.into_iter().filter(|&index| is_shared[index]).collect()
 }
 
-fn add_counters(rows: &mut [Row], mut alike: Vec<usize>) {
+fn add_counters(rows: &mut [TableRow], mut alike: Vec<usize>) {
     if alike.is_empty() {
         return;
     }
@@ -71,13 +71,13 @@ fn add_counters(rows: &mut [Row], mut alike: Vec<usize>) {
     }
 }
 
-fn input_hash(row: &Row) -> Hasher {
+fn input_hash(row: &TableRow) -> Hasher {
     let mut hasher = Hasher::new();
     hasher.update(canonical(&row.input, row.input_is_json).as_bytes());
     hasher
 }
 
-fn case_hash(row: &Row, answers_are_text: bool) -> Hasher {
+fn case_hash(row: &TableRow, answers_are_text: bool) -> Hasher {
     // UTF-8 never holds the bytes that separate the parts.
     let mut hasher = input_hash(row);
     hasher.update(&[0xfd, row.input_is_json.into()]);

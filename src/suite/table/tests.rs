@@ -1,14 +1,18 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use super::{Row, RowExpect, TableError, read};
+use super::{RowExpect, TableError, TableRow, read};
 use crate::jq::Filter;
 
-fn read_with(filter: &str, text: &str, answers_are_text: bool) -> Result<Vec<Row>, TableError> {
+fn read_with(
+    filter: &str,
+    text: &str,
+    answers_are_text: bool,
+) -> Result<Vec<TableRow>, TableError> {
     read(&Filter::compile(filter).unwrap(), text, answers_are_text, Duration::from_secs(60))
 }
 
-fn rows(stream: &str) -> Vec<Row> {
+fn rows(stream: &str) -> Vec<TableRow> {
     read_with(".", stream, false).unwrap()
 }
 
