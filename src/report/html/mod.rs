@@ -3,6 +3,7 @@
 mod blocks;
 mod changes;
 mod earnings;
+mod failures;
 mod feedback;
 mod model;
 mod reruns;
