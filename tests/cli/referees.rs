@@ -94,7 +94,9 @@ fn an_ending_that_is_no_rejection_says_what_the_referee_thought() {
 fn inputs_alone_are_found_beside_pairs_and_templates_are_not() {
     let dir = game();
     dir.write("s/sample/1.in", "4").write("s/sample/1.ans", "8");
-    run(&dir, HONEST, "").exits(0).says("3 passed");
+    dir.write("s/graph.big.in", "6").write("s/max_constraints.in", "7");
+    dir.write("s/sample/Makefile.in", "all:");
+    run(&dir, HONEST, "").exits(0).says("5 passed");
     dir.write("only/1.in", "2").run("verify only --validator true").says("1 valid");
 
     dir.team("plain", HONEST).team("tidy", HONEST);

@@ -15,14 +15,13 @@ struct Halves<'a> {
     outs: Vec<&'a OsString>,
 }
 
-/// The stems of `.in` files that build tools read.
-const TEMPLATES: [&str; 5] = ["makefile", "manifest", "configure", "requirements", "constraints"];
-
-/// Such as `Makefile.in` and `config.h.in`.
+/// Whether `STEM.in` is a file that build tools read, such as `Makefile.in` or `config.h.in`.
 fn is_template(stem: &str) -> bool {
-    let has_extension =
-        stem.rsplit_once('.').is_some_and(|(_, end)| end.chars().all(char::is_alphabetic));
-    has_extension || stem.split(['-', '_']).any(|word| TEMPLATES.contains(&word))
+    const NAMES: [&str; 4] = ["makefile", "manifest", "configure", "dev-requirements"];
+    const ENDINGS: [&str; 7] = [".h", ".hpp", ".pc", ".cmake", ".py", ".sh", ".spec"];
+    NAMES.contains(&stem)
+        || stem.starts_with("requirements")
+        || ENDINGS.iter().any(|ending| stem.ends_with(ending))
 }
 
 pub fn add(listing: &mut Listing, guessing: Guessing) {
@@ -41,20 +40,24 @@ pub fn add(listing: &mut Listing, guessing: Guessing) {
     let is_pair = |halves: &&Halves| {
         !halves.inputs.is_empty() && halves.answers.len() + halves.outs.len() > 0
     };
-    let extension = match by_stem.values().find(is_pair) {
+    let model = by_stem.values().find(is_pair);
+    let has_pair = model.is_some();
+    let extension = match model {
         Some(model) if model.answers.is_empty() => "out",
         Some(_) => "ans",
-        None if guessing == Guessing::InputsAloneToo => {
-            by_stem.retain(|_, halves| {
-                halves.inputs.first().is_some_and(|name| !is_template(&split(name).0))
-            });
-            "ans"
-        }
+        None if guessing == Guessing::InputsAloneToo => "ans",
         None => return,
     };
 
     let mut cases = Vec::new();
     for Halves { inputs, answers, outs } in by_stem.into_values() {
+        let is_alone = answers.is_empty() && outs.is_empty();
+        if is_alone && inputs.iter().all(|name| is_template(&split(name).0)) {
+            continue;
+        }
+        if inputs.is_empty() && !has_pair {
+            continue;
+        }
         // Beside an answer, a `.out` is what some program printed.
         let is_litter = inputs.is_empty() && outs.iter().all(|name| *name == "a.out");
         let outputs = if !answers.is_empty() || is_litter { answers } else { outs };
