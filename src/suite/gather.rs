@@ -91,7 +91,7 @@ pub fn join(mut parts: Vec<(SuiteView, Suite)>) -> Suite {
 
 fn put_under_name(part: &mut Suite, name: &str, taken_ids: &mut HashSet<Arc<str>>) {
     shared_ids::avoid(part, name, taken_ids);
-    taken_ids.extend(part.cases.iter().chain(&part.skipped).map(|case| case.id.clone()));
+    taken_ids.extend(shared_ids::ids_taken_by(part));
     let name: Arc<str> = name.into();
     part.grouping = Grouping::Suite;
     for case in part.cases.iter_mut().chain(&mut part.skipped) {

@@ -12,6 +12,10 @@ fn with_name(id: &str, suite: &str) -> Arc<str> {
     format!("{id} ({suite})").into()
 }
 
+pub fn ids_taken_by(part: &Suite) -> impl Iterator<Item = Arc<str>> {
+    part.cases.iter().chain(&part.skipped).map(|case| case.id.clone())
+}
+
 pub fn avoid(part: &mut Suite, name: &str, taken_ids: &HashSet<Arc<str>>) {
     for case in part.cases.iter_mut().chain(&mut part.skipped) {
         if taken_ids.contains(&case.id) {
@@ -24,27 +28,29 @@ pub fn avoid(part: &mut Suite, name: &str, taken_ids: &HashSet<Arc<str>>) {
 pub fn allow_for_unpicked(part: &mut Suite, view: SuiteView, settings: &Settings) {
     let Some(named) = view.named else { return };
     for other in &settings.suite.unpicked {
-        let ids = ids_in_same_files(other, part, settings);
+        let theirs = in_same_files(other, part, settings);
         if other.position < named.position {
-            avoid(part, &named.name, &ids);
+            avoid(part, &named.name, &ids_taken_by(&theirs).collect());
         }
-        for id in ids {
-            part.unpicked_ids.extend([with_name(&id, &other.name), id]);
+        for id in theirs.all_ids() {
+            part.unpicked_ids.extend([with_name(id, &other.name), id.into()]);
         }
     }
 }
 
-/// A fault in a suite that was not asked for must not stop this one, so it gives no ids.
-fn ids_in_same_files(other: &NamedSuite, part: &Suite, settings: &Settings) -> HashSet<Arc<str>> {
+/// A fault in a suite that was not asked for must not stop this one, so it gives no cases.
+fn in_same_files(other: &NamedSuite, part: &Suite, settings: &Settings) -> Suite {
     let ours: HashSet<_> = part.all_cases().map(|case| case.file().file_name()).collect();
     // This spares reading the tables of a suite that has other files.
     if let Some(glob) = &other.layout.files {
         let theirs = pattern::matches(&glob.text, &glob.folder).unwrap_or_default().files;
         if !theirs.iter().any(|file| ours.contains(&file.typed.file_name())) {
-            return HashSet::new();
+            return Suite::default();
         }
     }
-    let found = Locator::new(other.view(0), settings).locate(&[]).unwrap_or_default();
-    let shared = found.all_cases().filter(|case| ours.contains(&case.file().file_name()));
-    shared.map(|case| case.id.clone()).collect()
+    let mut found = Locator::new(other.view(0), settings).locate(&[]).unwrap_or_default();
+    for cases in [&mut found.cases, &mut found.skipped, &mut found.bystanders] {
+        cases.retain(|case| ours.contains(&case.file().file_name()));
+    }
+    found
 }

@@ -346,4 +346,8 @@ fn suites_that_share_files_keep_their_ids_when_one_is_picked() {
     assert_eq!(dir.read("known"), "t.json#a => mismatch\n");
     dir.write("known", "t.json#a\nt.json#a (second)\nt.json#2\n");
     dir.run("run --suite first --known-failures known").exits(0);
+
+    let excluding = dir.read("testfest.toml").replace("'t.json',", "'t.json', exclude = '*#a',");
+    dir.write("testfest.toml", excluding);
+    assert_eq!(results(&dir, "--suite second"), ["t.json#a pass", "t.json#2 pass"]);
 }
