@@ -131,7 +131,7 @@ fn make_rebuilds_what_was_committed_before_its_source() {
     dir.team("up-to-date", RIGHT);
     for name in ["stale", "up-to-date"] {
         commit(&dir, name, "10T12:00");
-        commit(&dir, name, "11T12:00");
+        commit(dir.chmod(&(hand_in(name) + "/run"), 0o644), name, "11T12:00");
     }
     assert_eq!(dir.scores(""), [50.0, 50.0]);
 }

@@ -28,20 +28,24 @@ impl Repository {
         self.commits(&["--max-count=1", &format!("{start_of_hash}^{{commit}}")]).ok()?.pop()
     }
 
-    /// For each file, how many commits before this one it last changed.
+    /// For each file, how many commits before this one its content last changed.
     pub fn ages_of_files(&self, commit: &Commit) -> Result<HashMap<PathBuf, u64>, String> {
-        // Each commit starts with a slash, which no path can be.
-        let format = ["--format=%x2f", "--name-only", "--no-renames", "-z"];
+        let format = ["--format=%x2f", "--raw", "--no-abbrev", "--no-renames", "-z"];
         let walk = ["--first-parent", "-m", &commit.hash, "--"];
         let log = self.git(&[&["log"], &format[..], &walk].concat())?;
         let mut ages = HashMap::new();
         let mut age = 0;
-        for record in log.split(|&byte| byte == 0).skip(1) {
-            if record == b"/" {
+        // A commit is a slash. Each of its changes is `:MODE MODE HASH HASH STATUS`, then the path.
+        let mut records = log.split(|&byte| byte == 0).skip(1);
+        while let Some(record) = records.next() {
+            let fields: Vec<&[u8]> = record.split(|&byte| byte == b' ').collect();
+            let [_, _, old_hash, new_hash, _] = fields[..] else {
                 age += 1;
-            } else {
-                let path = record.strip_prefix(b"\n").unwrap_or(record);
-                ages.entry(OsStr::from_bytes(path).into()).or_insert(age);
+                continue;
+            };
+            let path = OsStr::from_bytes(records.next().unwrap_or_default());
+            if old_hash != new_hash {
+                ages.entry(path.into()).or_insert(age);
             }
         }
         Ok(ages)
