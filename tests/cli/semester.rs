@@ -159,6 +159,10 @@ fn no_deadline_is_dropped_in_silence() {
     let unused = "testfest.toml has no table for the assignment 3.1, only for hw3";
     dir.run("fest class --assignment 3.1").says(unused).says("late-days has no effect");
     dir.run("pool class --assignment 3.1 --out pool").says(unused);
+
+    dir.script("class/a/Deliverables/2/1/run", RIGHT).pair("class/a/Deliverables/2/1", 1, "1", "1");
+    dir.write("testfest.toml", format!("[assignments.1]\n{DUE}"));
+    dir.run("fest class --assignment 2/1").exits(0).says("no table for the assignment 2/1");
 }
 
 #[test]

@@ -61,9 +61,12 @@ impl Assignments {
             "{FILE_NAME} has no table for the assignment {name}, only for {}, so no deadline or other key of those applies",
             names.join(", ")
         );
-        // An assignment can be named by its path too, as in 3/3.1.
-        let last_part = name.rsplit('/').next().unwrap_or_default();
-        match self.0.remove(&name).or_else(|| self.0.remove(last_part)) {
+        // 3.1 can be named by its path too, which is 3/3.1.
+        let short = match name.split_once('/') {
+            Some((major, short)) if short.starts_with(&format!("{major}.")) => short,
+            _ => &name,
+        };
+        match self.0.remove(&name).or_else(|| self.0.remove(short)) {
             Some(Value::Table(keys)) => Ok(Choice::Found { name, keys }),
             _ => Ok(Choice::Missing { warning }),
         }
