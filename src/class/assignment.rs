@@ -45,6 +45,11 @@ fn near_folders(base: &Path) -> Vec<PathBuf> {
     inner.chain(outer.iter().cloned()).collect()
 }
 
+pub fn is_in_checkout(wanted: &str, checkout: &Path) -> bool {
+    let Some(base) = holds_deliverables(checkout) else { return false };
+    near_folders(&base).iter().any(|folder| folder.ends_with(wanted))
+}
+
 /// For classes that do not number their assignments: the outermost folders with a program or cases.
 fn unnumbered(folder: &Path, depth: usize) -> Vec<PathBuf> {
     if launcher::find_driver(folder).is_some() || suite::holds_cases(folder) {

@@ -29,10 +29,6 @@ pub fn is_clone(folder: &Path) -> bool {
     folder.join(".git").exists()
 }
 
-pub fn is_one_teams_clone(folder: &Path) -> bool {
-    is_clone(folder) && find(folder).len() == 1
-}
-
 /// Whether a folder holds several teams. `found` are the checkouts in it.
 pub fn is_group(folder: &Path, found: &[PathBuf]) -> bool {
     if found.len() > 1 {

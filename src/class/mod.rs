@@ -16,6 +16,7 @@ mod lanes;
 mod launcher;
 pub mod marks;
 mod member;
+mod projects;
 mod rejections;
 pub mod scratch;
 pub mod selection;

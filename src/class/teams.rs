@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::assignment::{self, has_program, is_numbered, name_of, subfolders};
 use super::checkouts::{self, is_clone};
 use super::member::Member;
+use super::projects;
 use crate::settings::ClassSettings;
 use crate::suite::{self, DELIVERABLES, holds_deliverables};
 use crate::{paths, text};
@@ -55,6 +56,9 @@ impl Class {
             class.members.push(Member::new(&name_of(checkout), from_here));
         } else {
             class.enrol_beneath(&root, &name_of(&real), roster, others);
+            if settings.deadlines.tests_due.or(settings.deadlines.code_due).is_some() {
+                projects::join_by_clone(&mut class.members, &root, class.assignment.as_deref());
+            }
         }
 
         class.hold_against(roster);
@@ -89,21 +93,9 @@ impl Class {
     ) {
         let name = |folder: &Path| text::of_name(&paths::relative(folder, root)).into_owned();
         let mut strays = Vec::new();
-        let mut folders = subfolders(root);
-        folders.retain(|folder| !is_among(folder, others));
-        let clones_are_teams = folders.iter().any(|folder| checkouts::is_one_teams_clone(folder));
-        for folder in folders {
+        for folder in subfolders(root).into_iter().filter(|folder| !is_among(folder, others)) {
             let found = checkouts::find(&folder);
-            if found.len() > 1 && clones_are_teams && is_clone(&folder) {
-                let names: Vec<String> = found.iter().map(|checkout| name(checkout)).collect();
-                let mut member = Member::new(&name(&folder), found[0].clone());
-                member.repository = folder;
-                member.warnings.push(format!(
-                    "it has several folders with {DELIVERABLES}, and the first that a hand-in has is used: {}",
-                    text::some_of(&names, 3)
-                ));
-                self.members.push(member);
-            } else if checkouts::is_group(&folder, &found) {
+            if checkouts::is_group(&folder, &found) {
                 strays.extend(checkouts::passed_over(&folder, &found));
                 for checkout in found {
                     self.members.push(Member::new(&name(&checkout), checkout));

@@ -146,6 +146,13 @@ fn a_copy_of_the_project_in_a_teams_clone_does_not_split_the_team() {
     assert_eq!(column(&report, "teams", "name"), ["a", "b"]);
     assert_eq!(column(&report, "teams", "score"), ["25.0", "50.0"]);
     assert!(attention(&report, "b").contains("several folders with Deliverables"));
+    let undated = dir.report("fest class --no-config --cases staff", 0);
+    assert_eq!(column(&undated, "teams", "name"), ["a", "b/backup", "b/project"]);
+
+    dir.shell("mv class/b/backup/Deliverables/3/3.1 class/b/backup/Deliverables/3/3.0");
+    git(&dir, "b", "11T12:00", "git reset -q HEAD~; git add -A; git commit -qm.");
+    dir.shell("mkdir class/hw-submissions; mv class/a class/b class/hw-submissions").exits(0);
+    assert_eq!(dir.scores(""), [25.0, 50.0]);
 }
 
 #[test]

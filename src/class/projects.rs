@@ -1,0 +1,48 @@
+//! A deadline needs a repository, so folders with `Deliverables` inside one clone are one team.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::assignment;
+use super::checkouts::is_clone;
+use super::member::Member;
+use crate::suite::DELIVERABLES;
+use crate::{paths, text};
+
+pub fn join_by_clone(members: &mut Vec<Member>, root: &Path, wanted: Option<&str>) {
+    let mut by_clone: BTreeMap<PathBuf, Vec<Member>> = BTreeMap::new();
+    for member in members.iter() {
+        let mut around = member.repository.ancestors().take_while(|folder| *folder != root);
+        if let Some(clone) = around.find(|folder| is_clone(folder)) {
+            by_clone.entry(clone.to_owned()).or_default().push(member.clone());
+        }
+    }
+    // A lone repository with many projects holds a whole class.
+    if by_clone.values().all(|projects| projects.len() > 1) {
+        return;
+    }
+    for (clone, projects) in by_clone {
+        if projects[0].repository != clone {
+            members.retain(|member| projects.iter().all(|project| project.name != member.name));
+            let name = text::of_name(&paths::relative(&clone, root)).into_owned();
+            members.push(Member { repository: clone, ..as_one(&name, &projects, wanted) });
+        }
+    }
+}
+
+fn as_one(name: &str, projects: &[Member], wanted: Option<&str>) -> Member {
+    let has_assignment = |project: &&Member| {
+        wanted.is_some_and(|wanted| assignment::is_in_checkout(wanted, &project.root))
+    };
+    let chosen = projects.iter().find(has_assignment).unwrap_or(&projects[0]);
+    let mut member = Member::new(name, chosen.root.clone());
+    if projects.len() > 1 {
+        let names: Vec<&str> = projects.iter().map(|project| &*project.name).collect();
+        member.warnings.push(format!(
+            "it has several folders with {DELIVERABLES}: {}; {} is graded, in any commit that has it",
+            text::some_of(&names, 3),
+            chosen.name
+        ));
+    }
+    member
+}
