@@ -42,6 +42,7 @@ pub struct Connections {
     open: HashSet<Connection>,
     latest: Option<Event>,
     pub refusals: u64,
+    pub has_had_one: bool,
 }
 
 impl Connections {
@@ -61,6 +62,7 @@ impl Connections {
         } else if self.requested.remove(&from_server) {
             if flags & SYN != 0 {
                 self.open.insert(from_server);
+                self.has_had_one = true;
                 self.latest = Some(Event::Opened);
             } else {
                 self.refusals += 1;

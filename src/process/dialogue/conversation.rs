@@ -339,7 +339,7 @@ impl<'a> Conversation<'a> {
             referee_got_end_of_file: self.from_driver.gave_end_of_file,
             hung_up,
             stop_driver: self.rules.stop_driver,
-            loopback: self.rules.loopback,
+            used_tcp: self.traffic.has_had_connection(),
         }
     }
 }

@@ -74,6 +74,7 @@ fn a_driver_that_is_to_be_stopped_passes_whoever_hangs_up_first() {
         let driver = format!(r#"{SERVES} <$s>; print $s "pong\n"; {ending}"#);
         check(&driver, referee, &stopping, Accepted);
     }
+    check("exit 1", "<STDIN>; exit 42", &stopping, DriverFailed(Exited(1)));
 }
 
 #[test]

@@ -20,7 +20,7 @@ pub struct Facts {
     /// Who broke off the conversation while the other side could still have gone on.
     pub hung_up: Option<Speaker>,
     pub stop_driver: bool,
-    pub loopback: bool,
+    pub used_tcp: bool,
 }
 
 impl Facts {
@@ -36,7 +36,7 @@ impl Facts {
     /// Whether the driver may have outlasted the referee's part in the conversation. Both sides close
     /// their sockets when a game is over, in no fixed order, so over TCP it always may have.
     fn referee_may_have_left_first(&self) -> bool {
-        self.loopback || (self.hung_up == Some(Speaker::Referee) && !self.referee_got_end_of_file)
+        self.used_tcp || (self.hung_up == Some(Speaker::Referee) && !self.referee_got_end_of_file)
     }
 }
 
@@ -74,7 +74,7 @@ mod tests {
             referee_got_end_of_file: false,
             hung_up: None,
             stop_driver: false,
-            loopback: false,
+            used_tcp: false,
         }
     }
 
