@@ -93,9 +93,13 @@ impl Connections {
         }
     }
 
+    pub fn referee_listens(&self) -> bool {
+        self.listeners.values().any(|side| *side == Speaker::Referee)
+    }
+
     /// Whether the referee listens, and nobody has tried to connect.
     pub fn referee_awaits_first(&self) -> bool {
-        self.latest.is_none() && self.listeners.values().any(|side| *side == Speaker::Referee)
+        self.latest.is_none() && self.referee_listens()
     }
 
     /// Whether the latest event is a refusal by a port that is not the referee's.

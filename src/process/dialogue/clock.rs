@@ -38,7 +38,6 @@ impl Look {
         match self.driver {
             None if !self.loopback => Spender::StalledReferee,
             _ if !is_busy || self.referee_polls_port => Spender::Driver,
-            None if self.referee_awaits_connection => Spender::Driver,
             Some(driver)
                 if self.referee_awaits_connection
                     && driver.is_running
@@ -88,8 +87,34 @@ impl Clock {
         self.credit = self.credit.saturating_sub(spent);
     }
 
+    pub fn is_stalled(&self) -> bool {
+        !self.stall.is_zero()
+    }
+
     pub fn referee_is_out_of_time(&self) -> bool {
         self.stall > self.referee_time
+    }
+}
+
+/// Counts how often the referee has woken and gone back to sleep during its present stall.
+#[derive(Default)]
+pub struct Naps {
+    count: u32,
+    switches: u64,
+}
+
+impl Naps {
+    pub fn note(&mut self, referee: Activity, is_stalled: bool) {
+        if !is_stalled {
+            self.count = 0;
+        } else if !referee.is_running && referee.switches != self.switches {
+            self.count += 1;
+        }
+        self.switches = referee.switches;
+    }
+
+    pub fn are_repeated(&self) -> bool {
+        self.count >= 5
     }
 }
 

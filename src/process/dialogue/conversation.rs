@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rustix::event::PollFlags;
 use rustix::io::Errno;
 
-use super::clock::{Clock, Look, Spender};
+use super::clock::{Clock, Look, Naps, Spender};
 use super::pace::Pace;
 use super::relay::Relay;
 use super::ruling::{self, ACCEPT, Facts, REJECT};
@@ -40,6 +40,7 @@ pub struct Conversation<'a> {
     last_look: Instant,
     /// A count of what the referee had read and written by the last look.
     progress: u64,
+    naps: Naps,
     /// The driver's own time, once it has exited.
     final_driver_time: Option<Duration>,
 }
@@ -63,6 +64,7 @@ impl<'a> Conversation<'a> {
             clock: Clock::new(rules.referee_time),
             last_look: Instant::now(),
             progress: 0,
+            naps: Naps::default(),
             final_driver_time: None,
         })
     }
@@ -282,7 +284,11 @@ impl<'a> Conversation<'a> {
         };
         self.clock.charge(spender, time);
         if self.clock.referee_is_out_of_time() {
-            self.referee.ending = Some(Ending::TimedOut);
+            if !self.referee_polls_in_vain() {
+                self.referee.ending = Some(Ending::TimedOut);
+            } else if self.driver.exited_at.is_none() {
+                self.driver.ending = Some(Ending::TimedOut);
+            }
             return true;
         }
         if self.clock.driver_time < self.rules.limits.timeout {
@@ -296,9 +302,20 @@ impl<'a> Conversation<'a> {
         spender != Spender::StalledReferee && self.driver.ending.is_some()
     }
 
+    /// A referee that looks at its port between short sleeps has not stalled by its own fault, if the
+    /// driver never came or has crashed.
+    fn referee_polls_in_vain(&self) -> bool {
+        let is_drivers_turn = !self.traffic.has_had_connection() || self.driver_has_crashed();
+        self.naps.are_repeated() && self.traffic.referee_listens() && is_drivers_turn
+    }
+
+    fn driver_has_crashed(&self) -> bool {
+        self.driver.ending.as_ref().is_some_and(|ending| *ending != Ending::Exited(0))
+    }
+
     /// The referee would wait for it until the limit. One that is about to give up gets a moment.
     fn has_crashed_unconnected(&self) -> bool {
-        self.driver.ending.as_ref().is_some_and(|ending| *ending != Ending::Exited(0))
+        self.driver_has_crashed()
             && self.driver.exited_at.is_some_and(|time| time.elapsed() > EXIT_PATIENCE)
             && self.traffic.referee_awaits_connection()
             && self.referee.is_at_rest(EXIT_PATIENCE)
@@ -314,6 +331,7 @@ impl<'a> Conversation<'a> {
         if self.rules.loopback {
             progress += self.referee.pid().and_then(native::segment_count).unwrap_or(0);
         }
+        self.naps.note(referee, self.clock.is_stalled());
         let referee_spoke = self.from_referee.received > 0;
         Look {
             driver,

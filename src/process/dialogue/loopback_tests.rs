@@ -101,6 +101,11 @@ fn a_referee_may_poll_for_a_connection() {
     let rules = DialogueRules { referee_time: Duration::from_secs(3), ..HASTY };
     check("<STDIN>; exit 1", polls, &rules, DriverFailed(Exited(1)));
     check("<STDIN>; fork or <STDIN>; 1 while 1", polls, &rules, DriverFailed(TimedOut));
+    check("<STDIN>; <STDIN>", polls, &rules, DriverFailed(TimedOut));
+    let twice = format!("{polls}; nap 0.05 until $l->accept");
+    check(&format!("{JOINS} exit 1"), &twice, &rules, DriverFailed(Exited(1)));
+    let sleeps = r#"$l = serve; print "go\n"; <STDIN>; sleep 1; exit 42"#;
+    check(r#"<STDIN>; print "done\n""#, sleeps, &rules, Accepted);
 }
 
 #[test]

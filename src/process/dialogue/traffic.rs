@@ -64,6 +64,10 @@ impl Traffic {
         self.connections.hung_up()
     }
 
+    pub fn referee_listens(&self) -> bool {
+        self.connections.referee_listens()
+    }
+
     pub fn has_had_connection(&self) -> bool {
         self.connections.has_had_one
     }
