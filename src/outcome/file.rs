@@ -26,6 +26,8 @@ struct ReportFile<'a> {
     #[serde(default)]
     settings_digest: String,
     #[serde(default, skip_serializing_if = "is_default")]
+    judging_digest: String,
+    #[serde(default, skip_serializing_if = "is_default")]
     setting_parts: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "is_default")]
     variables: BTreeMap<String, String>,
@@ -89,6 +91,7 @@ impl Serialize for Report {
             shard: self.shard,
             suite_digest: self.identity.suite.clone(),
             settings_digest: self.identity.settings.clone(),
+            judging_digest: self.identity.judging.clone(),
             setting_parts: self.identity.setting_parts.clone(),
             variables: self.identity.variables.clone(),
             driver: self.driver.clone(),
@@ -149,6 +152,7 @@ impl<'de> Deserialize<'de> for Report {
             identity: Identity {
                 suite: file.suite_digest,
                 settings: file.settings_digest,
+                judging: file.judging_digest,
                 setting_parts: file.setting_parts,
                 variables: file.variables,
             },

@@ -31,8 +31,20 @@ pub struct Identity {
     pub suite: String,
     /// Of every setting that can change a verdict or a mark.
     pub settings: String,
+    /// In a fest: of how replies are compared, and with what. A regrade must share it too.
+    pub judging: String,
     /// In a shard: a short hash of each of those settings, by name, to say which one differs.
     pub setting_parts: BTreeMap<String, String>,
     /// In a shard: the same for every variable that reached the drivers. Shards may differ in these.
     pub variables: BTreeMap<String, String>,
+}
+
+impl Identity {
+    /// Why two fests' results cannot stand side by side. The first reports of format 1 do not tell.
+    pub fn other_judging(&self, other: &Self) -> Option<&'static str> {
+        if self.judging.is_empty() || other.judging.is_empty() || self.judging == other.judging {
+            return None;
+        }
+        Some("was compared otherwise, or its oracle gave other replies")
+    }
 }

@@ -118,6 +118,27 @@ fn a_regrade_prints_the_command_that_folds_it_in() {
 }
 
 #[test]
+fn reports_that_were_judged_otherwise_are_not_joined() {
+    let dir = class();
+    dir.write("staff/input1.json", "5").script("oracle", "sed s/5/0/");
+    let fest = |flags: &str| {
+        dir.run(&format!("fest class --cases staff --oracle ./oracle {flags}")).exits(0);
+    };
+    fest("--json class.json");
+    fest("--shard 1/2 --json 1.json");
+    fest("--team b --timeout 30 --json b.json");
+    dir.run("merge class.json b.json").exits(0);
+    fest("--team b --tolerance 9 --json b.json");
+    dir.run("merge class.json b.json").refuses("compared otherwise");
+
+    dir.script("oracle", "cat");
+    fest("--team b --json b.json");
+    dir.run("merge class.json b.json").refuses("other replies");
+    fest("--shard 2/2 --json 2.json");
+    dir.run("merge 1.json 2.json").refuses("other replies");
+}
+
+#[test]
 fn a_regrade_on_other_cases_is_not_folded_in() {
     let dir = class();
     dir.run("fest class --json class.json").exits(0);

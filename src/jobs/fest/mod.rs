@@ -66,6 +66,7 @@ impl Fest<'_> {
             Selection::make(self.engine, &class, self.source)?;
         report.oracle = oracle;
         report.identity.suite = suite_digest;
+        report.identity.judging = self.judging_digest(&standings.counted);
         report.cases = standings.cases;
         report.findings = standings.findings;
         report.notices.extend(standings.notices);

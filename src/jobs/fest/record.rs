@@ -61,6 +61,19 @@ impl Fest<'_> {
             names.filter(|name| report.teams.iter().all(|team| team.name != *name)).collect();
     }
 
+    pub(super) fn judging_digest(&self, cases: &[CountedCase]) -> String {
+        let rules: Vec<_> = self.engine.settings.suites().map(|view| view.comparison).collect();
+        let mut replies = Vec::new();
+        for CountedCase { loaded, .. } in cases {
+            let judge = self.engine.judge(&loaded.case);
+            // Where several replies are right, an oracle need not give the same one twice.
+            if loaded.expects_oracles_replies && !judge.is_loose() && !judge.can_fail_alone() {
+                replies.push(loaded.expected.digest());
+            }
+        }
+        digest(&(rules, replies)).to_hex()[..32].into()
+    }
+
     fn stamp(&self, entrants: &[Entrant], report: &mut Report) {
         let trees: Vec<_> = entrants
             .iter()

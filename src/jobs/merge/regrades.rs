@@ -67,6 +67,9 @@ pub fn why_foreign(regrade: &Report, class: &Report) -> Option<String> {
     }
     let part_in_marks = |case: &CaseInfo| (case.standing, case.credited);
     let mut pairs = class.cases.iter().zip(&regrade.cases);
-    let (changed, _) = pairs.find(|(a, b)| part_in_marks(a) != part_in_marks(b))?;
-    Some(format!("{} no longer counts or earns as it did; {REMEDY}", changed.id))
+    if let Some((changed, _)) = pairs.find(|(a, b)| part_in_marks(a) != part_in_marks(b)) {
+        return Some(format!("{} no longer counts or earns as it did; {REMEDY}", changed.id));
+    }
+    let reason = class.identity.other_judging(&regrade.identity)?;
+    Some(format!("it {reason}; {REMEDY}"))
 }

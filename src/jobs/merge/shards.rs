@@ -77,7 +77,7 @@ fn why_foreign(part: &Part, first: &Part) -> Option<String> {
         return Some("was run on other cases".into());
     }
     if ours.settings == theirs.settings {
-        return None;
+        return ours.other_judging(theirs).map(String::from);
     }
     let names = differing(&[&ours.setting_parts, &theirs.setting_parts]);
     if names.is_empty() || ours.setting_parts.is_empty() || theirs.setting_parts.is_empty() {
