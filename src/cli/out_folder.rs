@@ -16,16 +16,21 @@ pub struct FolderFlags {
     /// Write a fest's index.html, report.json, grades.csv and each team's feedback here
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// When students see the tests in their results.json
-    #[arg(long, value_name = "WHEN", default_value = "visible", value_parser = gradescope::VISIBILITIES)]
-    gradescope_visibility: String,
+    /// When students see the tests in their results.json [default: visible, or what a merged report had]
+    #[arg(long, value_name = "WHEN", value_parser = gradescope::VISIBILITIES)]
+    gradescope_visibility: Option<String>,
 }
 
 impl FolderFlags {
     pub fn write(&self, report: &mut Report, advice: &mut Page) -> Result<()> {
+        let Some(grading) = &mut report.grading else { return Ok(()) };
+        if self.gradescope_visibility.is_some() {
+            grading.gradescope_visibility.clone_from(&self.gradescope_visibility);
+        }
+        let visibility = grading.gradescope_visibility.clone().unwrap_or_else(|| "visible".into());
         let Some(out) = &self.out else { return Ok(()) };
         rewrites::flag(report, out);
-        let has_kept_earlier = folder::write(report, out, &self.gradescope_visibility)
+        let has_kept_earlier = folder::write(report, out, &visibility)
             .with_context(|| format!("cannot write {}", text::of_name(out)))?;
         if has_kept_earlier {
             let line =

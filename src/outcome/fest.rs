@@ -24,6 +24,8 @@ pub struct Grading {
     pub voters: BTreeSet<Arc<str>>,
     /// Until the whole fest is known: the hand-ins that may yet get a better mark than those on time.
     pub late: Vec<LateHandIn>,
+    /// When Gradescope shows the tests, if staff chose. A merge must not reveal them.
+    pub gradescope_visibility: Option<String>,
     /// How many executions came from the cache, if there was one.
     pub reused: Option<usize>,
 }

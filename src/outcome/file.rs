@@ -79,6 +79,8 @@ struct ReportFile<'a> {
     filter: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     other_teams: Vec<Arc<str>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    gradescope_visibility: Option<String>,
 }
 
 impl Serialize for Report {
@@ -121,6 +123,7 @@ impl Serialize for Report {
             reused: grading.reused,
             filter: grading.filter,
             other_teams: grading.other_teams,
+            gradescope_visibility: grading.gradescope_visibility,
         };
         file.serialize(serializer)
     }
@@ -142,6 +145,7 @@ impl<'de> Deserialize<'de> for Report {
                 reused: file.reused,
                 filter: file.filter.or_else(|| filter_in(&file.notices)),
                 other_teams: file.other_teams,
+                gradescope_visibility: file.gradescope_visibility,
             }),
             _ => None,
         };

@@ -139,6 +139,20 @@ fn reports_that_were_judged_otherwise_are_not_joined() {
 }
 
 #[test]
+fn a_merge_keeps_hidden_tests_hidden() {
+    let dir = class();
+    dir.run("fest class --out out --gradescope-visibility hidden").exits(0);
+    let regrade = dir.team("b", "cat").run("fest class --out out --team b");
+    dir.shell(regrade.out.lines().last().unwrap()).exits(0);
+    let visibility = |team: &str| {
+        dir.json(&format!("out/teams/{team}/results.json"))["tests"][0]["visibility"].clone()
+    };
+    assert_eq!([visibility("a"), visibility("b")], ["hidden"; 2]);
+    dir.run("merge out/report.json --out out --gradescope-visibility visible").exits(0);
+    assert_eq!(visibility("a"), "visible");
+}
+
+#[test]
 fn a_regrade_on_other_cases_is_not_folded_in() {
     let dir = class();
     dir.run("fest class --json class.json").exits(0);
