@@ -106,6 +106,8 @@ fn a_team_keeps_its_folder_and_one_that_is_gone_leaves_none() {
 fn a_regrade_prints_the_command_that_folds_it_in() {
     let dir = class();
     dir.run("fest class --out out --oracle cat").exits(0).lacks("testfest merge");
+    dir.write("mistake.toml", "marks.driver = 5");
+    dir.run("fest class --out out --oracle cat --team b --config mistake.toml").exits(0);
     dir.team("b", "cat").run("fest class --out out --oracle cat --team b").exits(0);
     let regrade = dir.team("c", "echo 1").run("fest class --out out --oracle cat --team c");
     dir.shell(regrade.out.lines().last().unwrap()).exits(0).says("b come from a regrade");

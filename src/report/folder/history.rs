@@ -1,7 +1,7 @@
 //! Earlier sets of reports: the latest as `previous-*`, and older ones in `history/1`, `history/2`
 //! and so on. Files are only ever renamed.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -101,16 +101,22 @@ fn numbered_sets(out: &Path) -> Vec<u64> {
     numbers
 }
 
-/// The folder's latest report of the whole class on this assignment, and then the regrades since.
+/// The folder's latest report of the whole class on this assignment, and then the regrades since
+/// that still stand.
 pub fn class_and_regrades(out: &Path, assignment: Option<&str>) -> Option<Vec<PathBuf>> {
     let mut found = Vec::new();
+    let mut regraded = HashSet::new();
     for path in reports_newest_first(out) {
         let Some(marks) = StoredMarks::read(&path) else { continue };
         if marks.are_final() && marks.assignment.as_deref() == assignment {
-            found.insert(0, path);
-            if marks.other_teams.is_empty() {
+            let is_whole_class = marks.other_teams.is_empty();
+            if is_whole_class || marks.teams.iter().any(|team| !regraded.contains(&team.name)) {
+                found.insert(0, path);
+            }
+            if is_whole_class {
                 return Some(found);
             }
+            regraded.extend(marks.teams.into_iter().map(|team| team.name));
         }
     }
     None
