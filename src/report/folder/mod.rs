@@ -64,7 +64,9 @@ pub fn write(report: &Report, out: &Path, visibility: &str) -> io::Result<bool> 
     let _ = flock(&lock, FlockOperation::LockExclusive);
 
     let folders = TeamFolders::plan(report, &out.join(TEAMS));
-    let must_keep = !folders.outdated.is_empty() || history::would_lose_marks(report, out);
+    let must_keep = !folders.outdated.is_empty()
+        || has_staffs_work(out)
+        || history::would_lose_marks(report, out);
     if must_keep {
         history::set_aside(out, &folders.outdated)?;
     }
@@ -76,12 +78,18 @@ pub fn write(report: &Report, out: &Path, visibility: &str) -> io::Result<bool> 
     Ok(must_keep)
 }
 
+/// The grades are written before the report, so newer ones have been edited.
+fn has_staffs_work(out: &Path) -> bool {
+    let modified = |name| out.join(name).metadata().and_then(|file| file.modified()).ok();
+    modified(GRADES) > modified(REPORT) || is_someones_work(&out.join(INDEX))
+}
+
 fn write_shared(report: &Report, out: &Path, folders: &[String]) -> io::Result<()> {
+    let grades = files::replace(&out.join(GRADES), |file| grades::csv(report, file));
     let (json, index) = rayon::join(
         || files::replace(&out.join(REPORT), |file| super::json(report, file)),
         || files::replace(&out.join(INDEX), |file| html::index_with_links(report, folders, file)),
     );
-    let grades = files::replace(&out.join(GRADES), |file| grades::csv(report, file));
     json.and(index).and(grades)
 }
 
