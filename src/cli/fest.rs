@@ -162,6 +162,9 @@ impl Args {
         let bar = Bar::new();
         let engine = Engine::new(&settings, &bar)?;
         self.verifying.engine.start()?;
+        destinations.spare_settings(&settings)?;
+        destinations.spare_cases_in(&self.against, &settings)?;
+        destinations.spare_cases_in(&self.class.cases, &settings)?;
         let mut private: Vec<PathBuf> = self.reports.files().map(PathBuf::from).collect();
         private.extend(self.folder.out.clone());
         private.extend(config.path.clone());

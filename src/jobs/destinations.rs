@@ -1,5 +1,6 @@
 //! Where a job's reports will go, and what they must not replace.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
@@ -7,8 +8,9 @@ use anyhow::{Result, bail, ensure};
 use crate::class::teams::Class;
 use crate::report::folder;
 use crate::report::recognise::is_someones_work;
-use crate::suite::{self, Suite};
-use crate::{paths, text};
+use crate::settings::{SERVE, Settings};
+use crate::suite::{self, Case, Suite};
+use crate::{paths, process, text};
 
 /// All paths are canonical.
 pub struct Destinations {
@@ -59,13 +61,47 @@ impl Destinations {
         Ok(())
     }
 
+    /// The programs and the lists that the settings name.
+    pub fn spare_settings(&self, settings: &Settings) -> Result<()> {
+        for command in settings.commands() {
+            for word in process::split(command.text.trim_start_matches(SERVE), &command.folder)
+                .unwrap_or_default()
+            {
+                self.spare(&command.folder.join(word), "part of a program's command")?;
+            }
+        }
+        for list in settings.suites().filter_map(|view| view.layout.only.as_ref()) {
+            self.spare(list, "the list of --only")?;
+        }
+        Ok(())
+    }
+
+    /// The cases beneath these paths, which the job reads beside its own.
+    pub fn spare_cases_in(&self, paths: &[PathBuf], settings: &Settings) -> Result<()> {
+        if self.occupied.is_empty() || paths.is_empty() {
+            return Ok(());
+        }
+        self.spare_suite(&suite::gather(paths, settings)?)
+    }
+
     pub fn spare_suite(&self, suite: &Suite) -> Result<()> {
         if self.occupied.is_empty() {
             return Ok(());
         }
-        for case in suite.all_cases() {
-            for file in case.files() {
-                self.spare(file, "a fixture")?;
+        let files: BTreeSet<&Path> =
+            suite.all_cases().flat_map(Case::files).map(AsRef::as_ref).collect();
+        for file in files {
+            self.spare(file, "a fixture")?;
+        }
+        // In `--json tables/*.json` the flag takes the first table, so that is not in the suite.
+        let tables = suite.all_cases().filter(|case| case.row().is_some());
+        let tables: BTreeSet<&Path> = tables.map(Case::file).collect();
+        for table in tables.into_iter().filter_map(paths::real) {
+            let is_alike = |file: &&PathBuf| {
+                file.parent() == table.parent() && file.extension() == table.extension()
+            };
+            if let Some(file) = self.occupied.iter().find(is_alike) {
+                return refuse(file, "probably a fixture, like the table beside it");
             }
         }
         Ok(())

@@ -91,6 +91,17 @@ impl Settings {
         (1..).zip(&self.suite.named).map(|(index, named)| named.view(index))
     }
 
+    /// Of every program that the job may start.
+    pub fn commands(&self) -> Vec<&CommandLine> {
+        let mut commands = Vec::from_iter(&self.suite.drivers);
+        commands.extend(&self.execution.driver);
+        commands.extend(self.execution.referee.iter().map(|referee| &referee.command));
+        commands.extend(self.suite.oracle.iter().chain(&self.suite.validator));
+        commands.extend(self.suite.named.iter().flat_map(|named| &named.driver));
+        commands.extend(self.suites().flat_map(|view| &view.comparison.checker));
+        commands
+    }
+
     pub fn has_checker(&self, suite: usize) -> bool {
         self.suites().nth(suite).is_some_and(|view| view.comparison.checker.is_some())
     }

@@ -189,6 +189,11 @@ fn a_report_replaces_only_an_earlier_report_of_another_run() {
     dir.write("class/a/index.html", "mine")
         .write("known.txt", "# why")
         .link("alias", "s/output1.json");
+    dir.script("d", "cat").write("only.txt", "s/input1.json");
+    dir.write("k/1.in", "1").write("k/1.ans", "1");
+    for table in ["tb/1.json", "tb/2.json"] {
+        dir.write(table, r#"[{"input": 1, "expect": 1}]"#);
+    }
     dir.run("fest class --out marks").exits(0);
     dir.run("fest class --out marks --team b").exits(0);
     dir.write("testfest.toml", "timeout = 9")
@@ -207,6 +212,16 @@ fn a_report_replaces_only_an_earlier_report_of_another_run() {
         ("fest class --out out --json out/teams/results.json", "the same place"),
         ("fest class --team b --json marks/report.json", "the marks of an --out folder"),
         ("verify s --html marks/previous-grades.csv", "the marks of an --out folder"),
+        ("run s --driver ./d --json d", "a program"),
+        ("fest class --oracle 'sh d' --html d", "a program"),
+        ("list s --only only.txt --json only.txt", "the list of --only"),
+        ("fest class --against k --json k/1.ans", "a fixture"),
+        ("verify s --against k --json k/1.ans", "a fixture"),
+        ("verify --each .[] --json tb/1.json tb/2.json", "a fixture"),
+        (
+            "verify tb/1.json --each .[] --known-failures tb/1.json --update-known-failures",
+            "a fixture",
+        ),
         ("fest class --out class/a", "a file of the team a"),
         ("fest teams --out .", "a team's checkout"),
     ] {
