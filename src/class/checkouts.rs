@@ -29,6 +29,12 @@ pub fn is_clone(folder: &Path) -> bool {
     folder.join(".git").exists()
 }
 
+/// A folder directly in this one that is plainly some team's work.
+pub fn checkout_among(folder: &Path) -> Option<PathBuf> {
+    let is_checkout = |inner: &PathBuf| holds_deliverables(inner).is_some() || has_program(inner);
+    subfolders(folder).into_iter().find(is_checkout)
+}
+
 /// Whether a folder holds several teams. `found` are the checkouts in it.
 pub fn is_group(folder: &Path, found: &[PathBuf]) -> bool {
     if found.len() > 1 {
@@ -69,6 +75,9 @@ pub fn hidden(folder: &Path) -> Vec<PathBuf> {
 
 /// What `--out` leaves, also when its fest was refused and wrote nothing.
 pub fn is_report_folder(folder: &Path) -> bool {
+    if name_of(folder) == "teams" && paths::entries(folder).count() == 0 {
+        return true;
+    }
     folder.join("teams").is_dir()
         && (folder.join("report.json").is_file() || paths::entries(folder).count() == 1)
         && !has_program(folder)

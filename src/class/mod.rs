@@ -29,5 +29,6 @@ mod tree;
 pub mod unjudged;
 mod workspace;
 
+pub use checkouts::checkout_among;
 pub use member::Member;
 pub use source::ClassSource;

@@ -32,6 +32,9 @@ impl Args {
             self.folder.out.is_none() || report.grading.is_some(),
             "--out is for the reports of a fest; use --html, --junit or --json"
         );
+        for file in self.reports.files() {
+            merge::spare_class_report(file, &report)?;
+        }
         self.reports.prepare(config, self.folder.out.as_deref())?;
         self.reports.publish(report, Some(&self.folder))
     }

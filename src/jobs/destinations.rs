@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
+use crate::class::checkout_among;
 use crate::class::teams::Class;
 use crate::report::folder;
+use crate::report::html::TEAMS;
 use crate::report::recognise::is_someones_work;
 use crate::settings::{SERVE, Settings};
 use crate::suite::{self, Case, Suite};
@@ -33,6 +35,9 @@ impl Destinations {
         let mut files: Vec<PathBuf> = files.iter().map(PathBuf::from).collect();
         let mut places = Vec::new();
         if let Some(out) = out {
+            if let Some(checkout) = checkout_among(&out.join(TEAMS)) {
+                return refuse_checkout(&checkout);
+            }
             files.extend(folder::own_files(out));
             places.extend(folder::own_places(out).iter().filter_map(|place| paths::real(place)));
         }
@@ -113,11 +118,9 @@ impl Destinations {
             if let Some(file) = self.occupied.iter().find(|file| file.starts_with(&root)) {
                 return refuse(file, &format!("a file of the team {}", member.name));
             }
-            ensure!(
-                !self.places.iter().any(|place| root.starts_with(place)),
-                "--out would write into {}, which is a team's checkout; name another folder",
-                text::of_name(&member.root)
-            );
+            if self.places.iter().any(|place| root.starts_with(place)) {
+                return refuse_checkout(&member.root);
+            }
         }
         Ok(())
     }
@@ -125,4 +128,11 @@ impl Destinations {
 
 fn refuse<T>(file: &Path, what: &str) -> Result<T> {
     bail!("a report would replace {}, which is {what}; give it another name", text::of_name(file))
+}
+
+fn refuse_checkout<T>(checkout: &Path) -> Result<T> {
+    bail!(
+        "--out would write into {}, which is a team's checkout; name another folder",
+        text::of_name(checkout)
+    )
 }

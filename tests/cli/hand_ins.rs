@@ -187,6 +187,7 @@ fn litter_neither_makes_nor_hides_a_team() {
     assert_eq!(column(&dir.report("fest class", 0), "teams", "name"), ["good", "zipped"]);
 
     dir.script("plain/a/run", "cat").pair("plain/a", 1, "1", "1").write("plain/a/grades.csv", "");
+    dir.shell("mkdir plain/teams");
     dir.script("plain/b/run", "cat").run("fest plain --out plain/first").exits(0);
     assert_eq!(
         column(&dir.report("fest plain --out plain/second", 0), "teams", "name"),

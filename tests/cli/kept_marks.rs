@@ -196,6 +196,7 @@ fn a_report_replaces_only_an_earlier_report_of_another_run() {
     }
     dir.run("fest class --out marks").exits(0);
     dir.run("fest class --out marks --team b").exits(0);
+    dir.run("fest class --json class.json").exits(0);
     dir.write("testfest.toml", "timeout = 9")
         .script("teams/a/run", "cat")
         .pair("teams/a", 1, "1", "1");
@@ -222,6 +223,8 @@ fn a_report_replaces_only_an_earlier_report_of_another_run() {
             "verify tb/1.json --each .[] --known-failures tb/1.json --update-known-failures",
             "a fixture",
         ),
+        ("merge --json class.json marks/report.json", "the whole class's marks"),
+        ("merge class.json --out .", "a team's checkout"),
         ("fest class --out class/a", "a file of the team a"),
         ("fest teams --out .", "a team's checkout"),
     ] {
