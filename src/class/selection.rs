@@ -166,13 +166,18 @@ fn check_pool(standings: &mut Standings, is_class: bool, settings: &Settings) ->
         || settings.comparison.checker.is_some()
         || settings.suite.validator.is_some();
     let refusal = standings.findings.iter().find(|finding| {
-        matches!(finding.kind, FindingKind::InvalidInput | FindingKind::WrongOutput)
+        let is_silence =
+            finding.kind == FindingKind::Unspecified && settings.suite.has_external_oracle();
+        is_silence || matches!(finding.kind, FindingKind::InvalidInput | FindingKind::WrongOutput)
     });
     if is_class
         && has_program
         && let Some(refusal) = refusal
     {
-        let cause = oracle_doubt(&standings.findings).unwrap_or_else(|| refusal.summary());
+        let cause = oracle_doubt(&standings.findings).unwrap_or_else(|| {
+            let said = text::cause(&refusal.stderr, 200).map(|line| format!("; it said: {line}"));
+            refusal.summary() + &said.unwrap_or_default()
+        });
         bail!(
             "not one case of the class is valid, so check the oracle, the validator and the checker: {cause}"
         );

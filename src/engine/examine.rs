@@ -23,14 +23,18 @@ impl Examined {
         let Fixture { output, findings, .. } = &mut self.fixture;
         match ruling {
             OracleRuling::Refused(_) if case.expect == Expect::Rejection => {}
-            OracleRuling::Replies(_) | OracleRuling::Silent if case.expect == Expect::Rejection => {
+            OracleRuling::Replies(_) | OracleRuling::Silent(_)
+                if case.expect == Expect::Rejection =>
+            {
                 findings.push(case.own(wrongly_rejected()));
             }
             OracleRuling::Replies(replies) => self.answer = Some(replies),
             // Silence is how an oracle meets an undefined request, and how a broken one meets any.
             // So it supplies no output, and can only confirm an author's empty one.
-            OracleRuling::Silent if output.as_ref().is_some_and(Document::is_empty) => {}
-            OracleRuling::Silent => findings.push(case.own(no_reply())),
+            OracleRuling::Silent(_) if output.as_ref().is_some_and(Document::is_empty) => {}
+            OracleRuling::Silent(stderr) => {
+                findings.push(case.own(Finding { stderr, ..no_reply() }))
+            }
             OracleRuling::Refused(reasons) => {
                 findings.extend(reasons.into_iter().map(|reason| case.own(reason)));
             }

@@ -17,8 +17,8 @@ pub enum OracleRuling {
     Replies(Document),
     /// The input is invalid, for these reasons.
     Refused(Vec<Finding>),
-    /// It exited well and printed nothing.
-    Silent,
+    /// It exited well and printed nothing, but for this on stderr.
+    Silent(String),
     /// It broke down, which says nothing about the input.
     Failed(Box<Finding>),
 }
@@ -34,7 +34,9 @@ impl OracleRuling {
         let what_happened = match &execution.ending {
             Ending::Exited(0) => {
                 match Document::parse(&execution.stdout, request.case.compare.into()) {
-                    Ok(replies) if replies.is_empty() => return Self::Silent,
+                    Ok(replies) if replies.is_empty() => {
+                        return Self::Silent(text::stderr_excerpt(&execution.stderr, EXCERPT));
+                    }
                     Ok(replies) => return Self::Replies(replies),
                     Err(error) => format!("printed something that is not JSON: {}", error.message),
                 }

@@ -185,7 +185,7 @@ fn an_oracles_ending_decides_its_ruling() {
         match OracleRuling::of(Response::Ran(execution), Request::new(case, input), &limits) {
             OracleRuling::Replies(_) => "replies",
             OracleRuling::Refused(_) => "refused",
-            OracleRuling::Silent => "silent",
+            OracleRuling::Silent(_) => "silent",
             OracleRuling::Failed(_) => "failed",
         }
     };

@@ -91,3 +91,10 @@ fn an_oracle_that_refuses_all_of_one_team_is_doubted_in_its_own_words() {
         assert_eq!(out.matches(doubt).count(), 1, "{out}");
     }
 }
+
+#[test]
+fn a_class_gets_no_marks_from_an_oracle_that_is_always_silent() {
+    let dir = class();
+    dir.team("b", "cat").script("mute", "echo ImportError: no board >&2");
+    dir.run("fest class --oracle ./mute").refuses("ImportError: no board");
+}

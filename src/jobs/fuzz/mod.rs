@@ -157,7 +157,7 @@ impl<'a> Fuzz<'a> {
         case.compare = self.engine.settings.comparison.compare.unwrap_or_default();
         let replies = match worker.ask(self.oracle, Request::new(&case, &input)) {
             OracleRuling::Replies(replies) => replies,
-            OracleRuling::Silent | OracleRuling::Refused(_) => return Trial::Skipped,
+            OracleRuling::Silent(_) | OracleRuling::Refused(_) => return Trial::Skipped,
             OracleRuling::Failed(failure) => {
                 return Trial::Unjudged(Unjudged { input, reason: failure.message }.into());
             }

@@ -43,7 +43,7 @@ impl InputSource {
         for (case, requests, ruling) in rulings.into_iter().flatten().flatten() {
             match ruling {
                 OracleRuling::Replies(replies) => answered.push((requests, replies.values.len())),
-                OracleRuling::Silent | OracleRuling::Refused(_) => {}
+                OracleRuling::Silent(_) | OracleRuling::Refused(_) => {}
                 OracleRuling::Failed(failure) => bail!("{}: {}", case.id, failure.message),
             }
         }
