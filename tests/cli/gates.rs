@@ -161,3 +161,17 @@ fn updating_keeps_cases_that_were_skipped_or_unjudged() {
     dir.run(&format!("{UPDATE} --oracle ./oracle")).lacks("removed");
     assert_eq!(dir.read("known"), list);
 }
+
+#[test]
+fn a_broken_checker_or_oracle_changes_no_list() {
+    let dir = Dir::new();
+    dir.pair("s", 1, "1", "0").pair("s", 2, "2", "2").script("broken", "kill -SEGV $$");
+    let update = "--known-failures known --update-known-failures";
+    for (command, list) in [
+        ("run s --driver cat --checker ./broken", "s/input1.json => mismatch\n"),
+        ("verify s --oracle ./broken", "s/input1.json\n"),
+    ] {
+        dir.write("known", list).run(&format!("{command} {update}")).exits(1);
+        assert_eq!(dir.read("known"), list);
+    }
+}

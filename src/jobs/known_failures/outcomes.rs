@@ -36,3 +36,16 @@ pub fn of<'a>(report: &'a Report, driver: Option<&str>) -> HashMap<&'a str, Case
     }
     outcomes
 }
+
+/// The ids of the cases on which an oracle, a checker or a referee broke down.
+pub fn unjudged(report: &Report) -> Vec<&str> {
+    let mut ids = Vec::new();
+    for result in report.results.iter().filter(|result| result.verdict == Verdict::BadFixture) {
+        if result.detail().checker_failed || result.detail().dialogue.is_some() {
+            ids.push(&*result.case);
+        }
+    }
+    let failures = report.findings.iter().filter(|finding| finding.blames_oracle());
+    ids.extend(failures.filter_map(|finding| finding.case.as_deref()));
+    ids
+}

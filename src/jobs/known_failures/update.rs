@@ -23,7 +23,10 @@ type Outcomes = HashMap<String, CaseOutcome>;
 impl KnownFailures {
     /// An entry goes only if the run saw all that it can match, and that is nothing or passes.
     pub fn updated(&self, report: &Report) -> UpdatedList {
-        let by_id = outcomes::of(report, self.driver.as_deref());
+        let mut by_id = outcomes::of(report, self.driver.as_deref());
+        for id in outcomes::unjudged(report) {
+            by_id.remove(id);
+        }
         let outcomes: Outcomes =
             by_id.into_iter().map(|(id, outcome)| (self.name(id), outcome)).collect();
         let mut updated = UpdatedList::default();
