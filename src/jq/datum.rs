@@ -10,7 +10,7 @@ use jaq_core::val::Range;
 use jaq_json::{Map, Num, Rc, Val};
 
 use super::limits::{self, MAX_NESTING, Stop};
-use super::write;
+use super::{exact_order, write};
 
 pub type Error = jaq_core::Error<Datum>;
 
@@ -128,7 +128,7 @@ impl fmt::Display for Datum {
 
 impl PartialEq for Datum {
     fn eq(&self, other: &Self) -> bool {
-        self.val == other.val
+        self.val == other.val && exact_order::of_ties(&self.val, &other.val).is_eq()
     }
 }
 
@@ -143,7 +143,7 @@ impl PartialOrd for Datum {
 impl Ord for Datum {
     fn cmp(&self, other: &Self) -> Ordering {
         limits::step();
-        self.val.cmp(&other.val)
+        self.val.cmp(&other.val).then_with(|| exact_order::of_ties(&self.val, &other.val))
     }
 }
 

@@ -4,6 +4,7 @@ mod builtins;
 mod compile;
 mod convert;
 mod datum;
+mod exact_order;
 mod limits;
 mod operators;
 mod paths;

@@ -181,3 +181,19 @@ fn the_source_cannot_overflow_the_parser() {
     let error = Filter::compile(&"(".repeat(8193)).err().unwrap();
     assert_eq!(error.message, "a filter may be at most 8 KiB long");
 }
+
+#[test]
+fn numbers_that_share_a_double_are_told_apart() {
+    for (filter, input, output) in [
+        ("unique | length", "[9007199254740992.0, 9007199254740993.0, 9007199254740993]", "2"),
+        (
+            "sort",
+            r#"[{"a": [0.10000000000000000001]}, {"a": [0.1]}]"#,
+            r#"[{"a": [0.1]}, {"a": [0.10000000000000000001]}]"#,
+        ),
+        (".[0] == .[1]", "[0.1, 0.10000000000000000001]", "false"),
+        ("[.[0] == .[1], .[0] == 1 / 2]", "[0.5, 5e-1]", "[true, true]"),
+    ] {
+        assert_eq!(run(filter, input), Ok(json::parse(output).unwrap()), "{filter}");
+    }
+}
