@@ -85,6 +85,10 @@ pub fn cause_index(lines: &[&str]) -> Option<usize> {
         .or_else(|| lines.iter().rposition(|line| is_exception(line) || is_assertion(line)))
         // Later errors of a compiler or a shell tend to follow from the first.
         .or_else(|| lines.iter().position(|line| is_tool_error(line)))
+        // Frames and details are indented beneath what they belong to.
+        .or_else(|| {
+            lines.iter().rposition(|line| !is_trailer(line) && !line.starts_with([' ', '\t']))
+        })
         .or_else(|| lines.iter().rposition(|line| !is_trailer(line)))
         .or_else(|| lines.iter().rposition(|line| !line.trim().is_empty()))
 }
@@ -267,6 +271,12 @@ mod tests {
                 "\nnote: run with `RUST_BACKTRACE=1`",
             ),
             ("", "a: a.c:3: main: Assertion `n > 0' failed.", "\nAborted (core dumped)"),
+            ("", "m.rb:2:in `f': no such move (RuntimeError)", "\n\tfrom m.rb:3:in `<main>'"),
+            (
+                "",
+                "car: contract violation",
+                "\n  expected: pair?\n  context...:\n   body of \"m.rkt\"",
+            ),
             ("", "./run: 2: racket: not found", "\ndone"),
             (
                 "cc a.c\n",
