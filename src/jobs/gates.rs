@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::known_failures::KnownFailures;
 use crate::outcome::{CaseResult, Report};
+use crate::paths::folder_of;
 use crate::suite::Suite;
 use crate::{files, text};
 
@@ -39,6 +40,10 @@ impl KnownFailureGate {
                     "{} is a fixture, so it cannot be the list of known failures",
                     text::of_name(&path)
                 );
+                if driver.is_some() {
+                    std::fs::create_dir_all(folder_of(&path))
+                        .with_context(|| cannot_write(&path))?;
+                }
                 files::check_writable(&path).with_context(|| cannot_write(&path))?;
             }
             // A driver with no known failure needs no list of its own.

@@ -99,6 +99,8 @@ fn each_driver_can_have_its_own_known_failures() {
     assert_eq!(dir.read("most.txt"), "s/b/input4.json => mismatch\n");
     assert_eq!(dir.read("odd.txt"), "s/a/input2.json => crash\ns/b/input4.json => crash\n");
     dir.run("run s --known-failures {driver}.txt --driver odd").exits(0);
+    dir.run("run s --known-failures known/{driver}.txt --update-known-failures").exits(0);
+    assert_eq!(dir.read("known/odd.txt"), dir.read("odd.txt"));
     dir.run("run s --known-failures odd.txt").says("odd.txt excuses its cases for every driver");
     dir.write("testfest.toml", "[drivers]\nmost = 'sed s/[24]/0/'\nodd = 'grep [13]'");
     dir.run("run s --known-failures {driver}.txt").exits(1).says("1 failed, 3 known failures");
