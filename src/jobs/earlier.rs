@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::stored;
 use crate::outcome::{CaseInfo, CaseResult, ChangedResult, Changes, Excuse, Report, Verdict};
@@ -123,13 +123,21 @@ fn gone(earlier: &[CaseInfo], ids: &HashSet<&str>, suite: &Suite) -> Vec<Arc<str
 pub fn keep_failed(suite: &mut Suite, path: &Path, drivers: &[Arc<str>]) -> Result<Option<String>> {
     let name = text::of_name(path);
     let earlier = read(path)?;
-    ensure_same_suite(&earlier, &name, &suite.all_ids().collect())?;
+    let ids: HashSet<&str> = suite.all_ids().collect();
+    ensure_same_suite(&earlier, &name, &ids)?;
+    let mut lost = gone(&earlier.cases, &ids, suite);
     let has_ours = earlier.results.iter().any(|result| is_among(&result.driver, drivers));
     let failures = earlier.results.iter().filter(|result| !result.passed());
     let failures = failures.filter(|result| !has_ours || is_among(&result.driver, drivers));
     let failed: HashSet<&str> =
         failures.map(|result| &*result.case).chain(earlier.failing_fixtures()).collect();
     suite.retain(|case| failed.contains(&*case.id));
+    lost.retain(|id| failed.contains(&**id));
+    if suite.cases.is_empty()
+        && let Some(first) = lost.first()
+    {
+        bail!("cases that failed in {name} no longer exist, such as {first}; run the whole suite");
+    }
     let stopped = if earlier.complete { "" } else { ", which was stopped early" };
     Ok(match (suite.cases.len(), failed.len()) {
         (1.., _) => None,

@@ -162,6 +162,9 @@ fn only_what_failed_is_run_again_until_nothing_does() {
     let again = || dir.run("run s --driver ./d --failed-in last.out --json last.out --min-cases 4");
     dir.script("d", "sed s/4/0/");
     again().exits(1).says("1 passed, 1 failed");
+    dir.shell("cd s/b; mv input4.json input5.json; mv output4.json output5.json");
+    again().refuses("no longer exist, such as s/b/input4.json");
+    dir.shell("cd s/b; mv input5.json input4.json; mv output5.json output4.json");
     dir.script("d", "cat");
     again().exits(0).says("1 passed, 0 failed");
     again().exits(0).says("nothing failed in last.out");
