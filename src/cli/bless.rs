@@ -8,7 +8,7 @@ use crate::jobs::author::{self, Blessing, BlessingPlan};
 use crate::outcome::{Finding, FindingKind};
 use crate::report::page::{Page, Tone};
 use crate::report::{differences, finding, text_diff};
-use crate::{files, text};
+use crate::{files, paths, text};
 
 /// Write missing outputs and correct wrong ones, from the oracle
 #[derive(clap::Args)]
@@ -61,7 +61,10 @@ impl Args {
                     let name = text::of_name(path);
                     let new_text = replies.text();
                     if !self.dry_run {
-                        files::replace(path, |file| file.write_all(replies.bytes()))
+                        std::fs::create_dir_all(paths::folder_of(path))
+                            .and_then(|()| {
+                                files::replace(path, |file| file.write_all(replies.bytes()))
+                            })
                             .with_context(|| format!("cannot write {name}"))?;
                     }
                     page.put(Tone::Good, verb).line(Tone::Strong, format!(" {name}"));

@@ -1,5 +1,6 @@
 //! Writes fixtures: `new` and `bless`. Neither writes an output that an oracle has not given.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -112,10 +113,32 @@ pub fn plan_blessing(engine: &Engine, suite: &suite::Suite) -> Result<BlessingPl
         Ok(blessing(case, examined))
     })?;
     ensure!(!interrupt::happened(), "interrupted");
-    Ok(BlessingPlan {
-        cases: examination.cases.into_iter().flatten().collect::<Result<_>>()?,
-        oracle: examination.oracle.unwrap_or_else(|| "no oracle".into()),
-    })
+    let cases: Vec<Blessing> = examination.cases.into_iter().flatten().collect::<Result<_>>()?;
+    ensure_agreement(&suite.cases, &cases)?;
+    Ok(BlessingPlan { cases, oracle: examination.oracle.unwrap_or_else(|| "no oracle".into()) })
+}
+
+/// Cases may share an output file, but only if they want the same in it.
+fn ensure_agreement(cases: &[Case], blessings: &[Blessing]) -> Result<()> {
+    let mut first_by_output = HashMap::new();
+    for (case, blessing) in cases.iter().zip(blessings) {
+        let new_content = match blessing {
+            Blessing::Write { replies, .. } => Some(replies.bytes()),
+            Blessing::Right if case.output.is_some() => None,
+            _ => continue,
+        };
+        let output = case.output_path();
+        let (first, its_content) =
+            *first_by_output.entry(output.clone()).or_insert((case, new_content));
+        ensure!(
+            its_content == new_content,
+            "{} and {} share {}, but need different replies; put {{name}} in --expect",
+            first.id,
+            case.id,
+            text::of_name(&output)
+        );
+    }
+    Ok(())
 }
 
 fn blessing(case: &Case, examined: Examined) -> Blessing {

@@ -65,3 +65,12 @@ fn bless_writes_neither_silence_nor_through_a_link() {
     dir.run("bless --oracle cat").exits(1).says("is a link");
     assert_eq!(dir.read("output1.json"), "1");
 }
+
+#[test]
+fn cases_that_share_an_output_must_agree_on_it() {
+    let dir = Dir::new();
+    let bless = "bless --files 's/*' --expect '../out/{stem}.txt' --compare text --oracle cat";
+    dir.write("s/x.c", "same").write("s/x.h", "same").run(bless).exits(0);
+    dir.write("s/x.h", "other").run(bless).refuses("s/x.c and s/x.h share");
+    assert_eq!(dir.read("out/x.txt").trim(), "same");
+}
