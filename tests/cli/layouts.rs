@@ -140,3 +140,10 @@ fn one_teams_files_do_not_decide_the_layout_of_a_class() {
     dir.team("d", "cat").echoes("d", &[4]);
     assert_eq!(dir.scores(""), [50.0, 50.0, 52.0, 52.0]);
 }
+
+#[test]
+fn a_missing_output_is_named_like_its_neighbours() {
+    let dir = with(&["a/input.md=one", "a/expected.html=one", "b/input.md=two"]);
+    dir.run("bless s --oracle cat").exits(0);
+    assert_eq!(dir.read("s/b/expected.html").trim(), "two");
+}

@@ -3,7 +3,7 @@
 //! Source code has such names too: `input.rs` beside `output.rs` is a case only where nothing else
 //! is, or where a folder next to it is clearly one.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -93,12 +93,25 @@ pub fn add_neighbours(listings: &mut [Listing]) {
     let is_one_case =
         |listing: &&Listing| matches!(&listing.cases[..], [only] if is_whole_folder(only));
     let parent = |listing: &Listing| listing.real.parent().map(PathBuf::from);
-    let parents: HashSet<PathBuf> =
-        listings.iter().filter(is_one_case).filter_map(parent).collect();
-    for listing in listings.iter_mut().filter(|listing| listing.cases.is_empty()) {
-        if listing.real.parent().is_some_and(|parent| parents.contains(parent))
-            && let Some(case) = case_of(listing)
+    // For each parent, one case in it, which has an output if any has.
+    let mut models: HashMap<PathBuf, Case> = HashMap::new();
+    for listing in listings.iter().filter(is_one_case) {
+        if let Some(parent) = parent(listing)
+            && models.get(&parent).is_none_or(|model| model.output.is_none())
         {
+            models.insert(parent, listing.cases[0].clone());
+        }
+    }
+    for listing in listings.iter_mut().filter(|listing| listing.cases.is_empty()) {
+        if let Some(model) = listing.real.parent().and_then(|parent| models.get(parent))
+            && let Some(mut case) = case_of(listing)
+        {
+            if case.output.is_none()
+                && let Some(name) = model.output.as_deref().and_then(Path::file_name)
+            {
+                case.wanted_output = Some(listing.typed.join(name).into());
+                case.compare_as(model.compare);
+            }
             add(listing, case);
         }
     }
