@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::member::Member;
 use super::teams::Class;
-use crate::settings::Settings;
+use crate::settings::{Compare, Settings};
 use crate::suite::{self, Case, Origin, Suite};
 use crate::{paths, text};
 
@@ -60,6 +60,7 @@ pub fn gather(
         }
     }
 
+    notices.extend(mixed_comparisons(&candidates, settings));
     notices.extend(extra.notices);
     let mut taken: HashSet<_> =
         candidates.iter().map(|candidate| candidate.case.id.clone()).collect();
@@ -76,6 +77,19 @@ pub fn gather(
         );
     }
     Ok(candidates)
+}
+
+fn mixed_comparisons(of_teams: &[Candidate], settings: &Settings) -> Option<String> {
+    let as_json =
+        of_teams.iter().filter(|candidate| candidate.case.compare == Compare::Json).count();
+    let as_text = of_teams.len() - as_json;
+    if as_json == 0 || as_text == 0 || settings.suite.is_refereed || settings.suite.are_picked {
+        return None;
+    }
+    Some(format!(
+        "by their files, the teams' cases compare in two ways, {} as JSON and {as_text} as plain text; --compare sets one for all",
+        text::count(as_json, "case")
+    ))
 }
 
 /// A team's cases, with a notice of those that were left out.

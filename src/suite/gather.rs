@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
-use super::layouts::Guessing;
+use super::layouts::{self, Guessing};
 use super::locate::Locator;
 use super::{Suite, shared_ids};
 use crate::outcome::Grouping;
@@ -52,7 +52,11 @@ pub fn gather_hand_in(folder: &Path, settings: &Settings, may_guess: bool) -> Re
         if !may_guess {
             locator.guessing = Guessing::Off;
         }
-        Ok((view, locate(locator, &folder)?))
+        let mut found = locate(locator, &folder)?;
+        if view.comparison.compare.is_none() && !settings.suite.is_refereed {
+            layouts::confine_guess(&mut found.cases);
+        }
+        Ok((view, found))
     };
     let mut parts = Vec::new();
     if settings.suite.are_picked {

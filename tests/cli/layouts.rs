@@ -147,3 +147,16 @@ fn a_missing_output_is_named_like_its_neighbours() {
     dir.run("bless s --oracle cat").exits(0);
     assert_eq!(dir.read("s/b/expected.html").trim(), "two");
 }
+
+#[test]
+fn a_teams_plain_text_does_not_spread_to_its_other_cases() {
+    let dir = Dir::new();
+    dir.team("a", "cat").team("b", "sed 's/,/, /'");
+    for (file, text) in
+        [("x/input", "[1,2]"), ("x/output", "[1,2]"), ("y/input", "3"), ("y/output", "TODO")]
+    {
+        dir.write(format!("{}/{file}.txt", hand_in("a")), text);
+    }
+    assert_eq!(dir.scores("--oracle cat"), [52.0, 50.0]);
+    dir.run("fest class --oracle cat").says("1 case as JSON and 1 as plain text");
+}

@@ -11,6 +11,7 @@ use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+pub use plain_text::confine_guess;
 use rayon::prelude::*;
 
 use super::Case;

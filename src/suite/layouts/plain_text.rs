@@ -4,7 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Listing, split};
+use super::{Listing, may_be_json, split};
 use crate::settings::Compare;
 use crate::suite::{Case, Document, Form, Unusable};
 use crate::text;
@@ -35,6 +35,22 @@ pub fn recognise(listings: &mut [Listing]) -> Option<String> {
         }
     }
     None
+}
+
+/// Takes the guess back for each case whose own output is JSON. In a fest, one bad file must not
+/// change how other teams are held to its author's good ones.
+pub fn confine_guess(cases: &mut [Case]) {
+    let is_json = |file: &Path| {
+        may_be_json(&split(file).1) && Document::read(file, Form::Json, LARGEST_READ).is_ok()
+    };
+    for case in cases.iter_mut().filter(|case| case.compare == Compare::Text) {
+        if case.output.as_deref().is_some_and(is_json) {
+            case.compare = Compare::Json;
+            if case.input.as_deref().is_some_and(is_json) {
+                case.input_form = Form::Json;
+            }
+        }
+    }
 }
 
 fn has_json_name(file: &Path) -> bool {
