@@ -2,6 +2,8 @@
 
 import { make, toned } from "./dom.js";
 
+const PAGE_ROWS = 10;
+
 /** A browser counts a cell as in view while the sticky heads cover it.
  * @param {HTMLElement} grid @param {HTMLElement} cell */
 function reveal(grid, cell) {
@@ -45,6 +47,8 @@ export function navigate(grid, rows, activate) {
       ArrowDown: () => moveTo(row + 1, column),
       ArrowLeft: () => moveTo(row, column - 1),
       ArrowRight: () => moveTo(row, column + 1),
+      PageUp: () => moveTo(Math.max(row - PAGE_ROWS, 0), column),
+      PageDown: () => moveTo(Math.min(row + PAGE_ROWS, rows.length - 1), column),
       Home: () => moveTo(row, 0),
       End: () => moveTo(row, rows[row].childElementCount - 2),
       Enter: () => activate(row, column),
