@@ -42,8 +42,15 @@ function resultMatches(driver, at, words) {
  * @param {Driver[]} all */
 export function narrow(all) {
   /** @param {string} word */
-  const namedBy = (word) =>
-    verdictNames.has(word) ? [] : all.filter(({ name }) => hasWord(name, word));
+  function namedBy(word) {
+    if (verdictNames.has(word)) return [];
+    const inPart = all.filter(({ name }) => hasWord(name, word));
+    // A word of a case's id may happen to be in a library's name too.
+    if (inPart.length && model.sideBySide && model.cases.some(({ id }) => hasWord(id, word))) {
+      return inPart.filter(({ name }) => name.toLowerCase() === word);
+    }
+    return inPart;
+  }
   const named = new Set(filterWords.flatMap(namedBy));
   const others = filterWords.filter((word) => !namedBy(word).length);
   return {
@@ -53,15 +60,20 @@ export function narrow(all) {
   };
 }
 
+/** @param {{id: string, author: string, standing: string}} about */
+function caseMatches({ id, author, standing }) {
+  return filterWords.every(
+    (word) => word === standing || hasWord(id, word) || hasWord(author, word),
+  );
+}
+
 /** In a class a name alone means the author of cases. Beside a verdict it means the driver too.
  * @param {number[]} cases */
 export function matchingCases(cases) {
   const { drivers, pick } = narrow(model.drivers);
   const asksForResults = model.sideBySide || filterWords.some((word) => verdictNames.has(word));
   const picked = new Set(asksForResults ? drivers.flatMap((driver) => pick(driver, cases)) : []);
-  return cases.filter(
-    (at) => picked.has(at) || matches(model.cases[at].id, model.cases[at].author),
-  );
+  return cases.filter((at) => picked.has(at) || caseMatches(model.cases[at]));
 }
 
 /** @param {Team} team */

@@ -18,6 +18,8 @@ function render() {
   const jumps = sections.map((part) => {
     const heading = /** @type {HTMLElement} */ (part.firstChild);
     return link(heading.textContent ?? "", () => {
+      // So that Back returns to the top of the report, as after any link within a page.
+      history.pushState({}, "");
       part.scrollIntoView();
       heading.focus();
     });

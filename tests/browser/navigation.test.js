@@ -61,12 +61,32 @@ for (const width of [360, 1000]) {
           ...times(45, "ArrowLeft"),
           ...times(40, "ArrowDown"),
           ...times(40, "ArrowUp"),
+          ...times(7, "PageDown"),
+          "PageUp",
         ];
         for (const key of keys) {
           await page.keyboard.press(key);
+          // The browser's own scrolling by pages takes a moment.
+          if (key.startsWith("Page")) await page.waitForTimeout(200);
           assert(await page.evaluate(isFocusInView), `after ${key}`);
         }
       },
       { viewport: { width, height: 600 } },
     ));
 }
+
+test("a standing finds the cases that have it", () =>
+  visit("example/index.html", async (page) => {
+    const { cases } = JSON.parse(fs.readFileSync(scratch("example/report.json"), "utf8"));
+    const invalid = cases.filter(({ standing }) => standing === "invalid");
+    assert(invalid.length > 1);
+    await page.getByLabel("Filter").fill("invalid");
+    assert.match(await page.locator("#found").innerText(), RegExp(`finds ${invalid.length} cases`));
+  }));
+
+test("Back after a link to a section stays in the report", () =>
+  visit("example/index.html", async (page) => {
+    await page.getByRole("navigation").getByText("Ranking").click();
+    await page.goBack();
+    assert.match(page.url(), /index\.html/);
+  }));

@@ -68,3 +68,10 @@ test("a baseline's changes come first, and regressions first of them", async () 
     );
   });
 });
+
+test("a word of a case's id is not taken for part of a driver's name", () =>
+  visit("matrix.html", async (page) => {
+    // Only this case has a y, and so has the driver sloppy.
+    await page.getByLabel("Filter").fill("y");
+    assert.match(await page.locator("#found").innerText(), /finds 1 case\. .*#nobody/);
+  }));
