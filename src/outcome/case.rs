@@ -44,7 +44,8 @@ pub struct Excerpts {
 
 impl Excerpts {
     pub fn of(input: &[u8], expected: &[u8]) -> Box<Self> {
-        let [input, expected] = [input, expected].map(|bytes| text::excerpt(bytes, 8192));
-        Box::new(Self { input, expected })
+        // A team may have no other way to get the input that it failed.
+        let input = text::excerpt(input, 64 << 10);
+        Box::new(Self { input, expected: text::excerpt(expected, 8 << 10) })
     }
 }

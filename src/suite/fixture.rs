@@ -84,11 +84,15 @@ impl LoadedCase {
     }
 
     pub fn excerpts(&self) -> Box<Excerpts> {
-        let expected = match self.case.expect {
-            Expect::Rejection => b"(a rejection)",
-            Expect::Output | Expect::Unstated => self.expected.bytes(),
-        };
-        Excerpts::of(self.input.bytes(), expected)
+        if self.case.expect == Expect::Rejection {
+            return Excerpts::of(self.input.bytes(), b"(a rejection)");
+        }
+        if self.alternatives.is_empty() {
+            return Excerpts::of(self.input.bytes(), self.expected.bytes());
+        }
+        let answers: Vec<&[u8]> =
+            self.answers().map(|answer| answer.bytes().trim_ascii_end()).collect();
+        Excerpts::of(self.input.bytes(), &answers.join(b"\n(or)\n".as_slice()))
     }
 }
 

@@ -59,3 +59,16 @@ fn either_line_settles_a_dispute_whatever_the_names() {
         assert_eq!(column(&report, "cases", "standing"), standings);
     }
 }
+
+#[test]
+fn a_page_holds_a_long_input_and_every_right_answer() {
+    let dir = Dir::new();
+    let long = format!("\"{0}middle{0}\"", "x".repeat(20_000));
+    dir.team("a", "exit 1").pair(&hand_in("a"), 1, &long, "1");
+    dir.run("fest class --out out").exits(0);
+    assert!(dir.read("out/teams/a/feedback.html").contains("xmiddlex"));
+
+    dir.write("t.json", r#"[{"input": 1, "expect_any": [7654, 8765]}]"#);
+    dir.run("run t.json --each .[] --driver false --html page.html").exits(1);
+    assert!(dir.read("page.html").contains("8765"));
+}
