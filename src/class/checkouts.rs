@@ -73,6 +73,11 @@ pub fn hidden(folder: &Path) -> Vec<PathBuf> {
     folders.filter(|inner| is_clone(inner) || holds_deliverables(inner).is_some()).collect()
 }
 
+pub fn broken_links(folder: &Path) -> Vec<PathBuf> {
+    let entries = paths::entries(folder).map(|entry| folder.join(entry.file_name()));
+    entries.filter(|entry| entry.is_symlink() && !entry.exists()).collect()
+}
+
 /// What `--out` leaves, also when its fest was refused and wrote nothing.
 pub fn is_report_folder(folder: &Path) -> bool {
     if name_of(folder) == "teams" && paths::entries(folder).count() == 0 {

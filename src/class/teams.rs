@@ -113,6 +113,7 @@ impl Class {
             }
         }
         self.leave_out(checkouts::hidden(root), "its name starts with a dot");
+        self.leave_out(checkouts::broken_links(root), "it is a link that leads nowhere");
         self.is_plain = self.members.is_empty();
         if self.is_plain && has_program(root) && !strays.iter().any(|folder| has_program(folder)) {
             self.members.push(Member::new(root_name, root.to_owned()));

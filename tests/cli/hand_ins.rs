@@ -201,6 +201,7 @@ fn no_checkout_is_left_out_in_silence() {
     dir.team("hw-submissions/ann", "cat").echoes("hw-submissions/ann", &[1]);
     dir.team(".dot", "cat").team("own/project", "cat");
     dir.shell("cd class; for clone in hw-submissions/ann hw-submissions/bo own/old; do git init -q $clone; done");
+    dir.link("class/moved", "/nowhere").run("fest class").says("class/moved is not");
     let ran = dir.run("fest class --json -").says("class/.dot is not").says("class/own/old is not");
     assert_eq!(
         column(&ran.json(), "teams", "name"),
