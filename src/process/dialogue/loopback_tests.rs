@@ -102,6 +102,7 @@ fn a_referee_may_poll_for_a_connection() {
     check("<STDIN>; exit 1", polls, &rules, DriverFailed(Exited(1)));
     check("<STDIN>; fork or <STDIN>; 1 while 1", polls, &rules, DriverFailed(TimedOut));
     check("<STDIN>; <STDIN>", polls, &rules, DriverFailed(TimedOut));
+    check("<STDIN>; exit 1", &polls.replace("nap 0.05", "1"), &rules, DriverFailed(Exited(1)));
     let twice = format!("{polls}; nap 0.05 until $l->accept");
     check(&format!("{JOINS} exit 1"), &twice, &rules, DriverFailed(Exited(1)));
     let sleeps = r#"$l = serve; print "go\n"; <STDIN>; sleep 1; exit 42"#;

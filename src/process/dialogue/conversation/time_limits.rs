@@ -72,7 +72,7 @@ impl Conversation<'_> {
         self.driver_has_crashed()
             && self.driver.exited_at.is_some_and(|time| time.elapsed() > EXIT_PATIENCE)
             && self.traffic.referee_awaits_connection()
-            && self.referee.is_at_rest(EXIT_PATIENCE)
+            && (self.from_driver.received == 0 || self.referee.is_at_rest(EXIT_PATIENCE))
     }
 
     fn look(&mut self) -> Look {
