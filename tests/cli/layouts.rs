@@ -159,4 +159,10 @@ fn a_teams_plain_text_does_not_spread_to_its_other_cases() {
     }
     assert_eq!(dir.scores("--oracle cat"), [52.0, 50.0]);
     dir.run("fest class --oracle cat").says("1 case as JSON and 1 as plain text");
+
+    dir.team("b", "sed s/2.50/2.5/").write(hand_in("a") + "/y/input.txt", "TODO");
+    for file in ["input", "output"] {
+        dir.write(format!("{}/x/{file}.txt", hand_in("a")), "2.50");
+    }
+    assert_eq!(dir.scores("--oracle cat"), [54.0, 25.0]);
 }

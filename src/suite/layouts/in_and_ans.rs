@@ -18,7 +18,7 @@ struct Halves<'a> {
 /// Whether `STEM.in` is a file that build tools read, such as `Makefile.in` or `config.h.in`.
 fn is_template(stem: &str) -> bool {
     const NAMES: [&str; 4] = ["makefile", "manifest", "configure", "dev-requirements"];
-    const ENDINGS: [&str; 7] = [".h", ".hpp", ".pc", ".cmake", ".py", ".sh", ".spec"];
+    const ENDINGS: [&str; 4] = [".h", ".hpp", ".pc", ".cmake"];
     NAMES.contains(&stem)
         || stem.starts_with("requirements")
         || ENDINGS.iter().any(|ending| stem.ends_with(ending))

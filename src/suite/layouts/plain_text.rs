@@ -5,6 +5,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Listing, may_be_json, split};
+use crate::json::Value;
 use crate::settings::Compare;
 use crate::suite::{Case, Document, Form, Unusable};
 use crate::text;
@@ -37,20 +38,26 @@ pub fn recognise(listings: &mut [Listing]) -> Option<String> {
     None
 }
 
-/// Takes the guess back for each case whose own output is JSON. In a fest, one bad file must not
-/// change how other teams are held to its author's good ones.
+/// Takes the guess back for each case whose own output has a JSON array or object, as plain text
+/// seldom has. In a fest, one bad file must not change how teams are held to its author's good ones.
 pub fn confine_guess(cases: &mut [Case]) {
-    let is_json = |file: &Path| {
-        may_be_json(&split(file).1) && Document::read(file, Form::Json, LARGEST_READ).is_ok()
-    };
+    let is_structure = |value: &Value| matches!(value, Value::Array(_) | Value::Object(_));
     for case in cases.iter_mut().filter(|case| case.compare == Compare::Text) {
-        if case.output.as_deref().is_some_and(is_json) {
+        let output = case.output.as_deref().and_then(as_json);
+        if output.is_some_and(|output| output.values.iter().any(is_structure)) {
             case.compare = Compare::Json;
-            if case.input.as_deref().is_some_and(is_json) {
+            if case.input.as_deref().and_then(as_json).is_some() {
                 case.input_form = Form::Json;
             }
         }
     }
+}
+
+fn as_json(file: &Path) -> Option<Document> {
+    if !may_be_json(&split(file).1) {
+        return None;
+    }
+    Document::read(file, Form::Json, LARGEST_READ).ok()
 }
 
 fn has_json_name(file: &Path) -> bool {
