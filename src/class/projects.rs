@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::assignment;
 use super::checkouts::is_clone;
 use super::member::Member;
-use crate::suite::DELIVERABLES;
+use crate::suite::{DELIVERABLES, holds_deliverables};
 use crate::{paths, text};
 
 pub fn join_by_clone(members: &mut Vec<Member>, root: &Path, wanted: Option<&str>) {
@@ -18,7 +18,8 @@ pub fn join_by_clone(members: &mut Vec<Member>, root: &Path, wanted: Option<&str
         }
     }
     // A lone repository with many projects holds a whole class.
-    if by_clone.values().all(|projects| projects.len() > 1) {
+    by_clone.retain(|_, projects| holds_deliverables(&projects[0].root).is_some());
+    if by_clone.len() == 1 && by_clone.values().all(|projects| projects.len() > 1) {
         return;
     }
     for (clone, projects) in by_clone {

@@ -161,6 +161,7 @@ fn no_deadline_is_dropped_in_silence() {
     commit(dir.team("a", HALF).echoes("a", &[1]), "a", "10T12:00");
     commit(dir.team("a", RIGHT), "a", "25T12:00");
     assert_eq!(dir.scores("--assignment 3/3.1"), [27.0]);
+    assert_eq!(dir.scores("--assignment Deliverables/3/3.1"), [27.0]);
 
     dir.write("testfest.toml", format!("late-days = 2\n[assignments.hw3]\n{DUE}"));
     let unused = "testfest.toml has no table for the assignment 3.1, only for hw3";
@@ -352,4 +353,14 @@ fn another_commit_for_the_same_deadline_is_flagged_from_then_on() {
         );
         assert!(!attention(&report, "b").contains("earlier report"));
     }
+}
+
+#[test]
+fn every_clone_may_hold_several_projects() {
+    let dir = course("");
+    for name in ["a", "b"] {
+        dir.team(&format!("{name}/project"), RIGHT).team(&format!("{name}/starter"), WRONG);
+        commit(&dir, name, "10T12:00");
+    }
+    assert_eq!(dir.scores(""), [50.0, 50.0]);
 }

@@ -62,8 +62,8 @@ impl Assignments {
             names.join(", ")
         );
         // 3.1 can be named by its path too, which is 3/3.1.
-        let short = match name.split_once('/') {
-            Some((major, short)) if short.starts_with(&format!("{major}.")) => short,
+        let short = match name.rsplit('/').collect::<Vec<_>>()[..] {
+            [short, major, ..] if short.starts_with(&format!("{major}.")) => short,
             _ => &name,
         };
         match self.0.remove(&name).or_else(|| self.0.remove(short)) {
