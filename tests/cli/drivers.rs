@@ -107,6 +107,15 @@ fn each_driver_can_have_its_own_known_failures() {
 }
 
 #[test]
+fn a_checker_that_breaks_on_one_driver_spoils_no_others_list() {
+    let dir = Dir::new();
+    dir.pair("s", 1, "1", "1").script("a", "echo 666").script("b", "echo 2");
+    dir.script("check", "grep -q 666 \"$@\" && exit 7; exit 1");
+    dir.run("run s --driver ./a --driver ./b --checker ./check --known-failures {driver}.txt --update-known-failures").exits(1);
+    assert_eq!([dir.read("a.txt"), dir.read("b.txt")], ["", "s/input1.json => mismatch\n"]);
+}
+
+#[test]
 fn a_baseline_excuses_its_failures_and_tells_what_changed() {
     let dir = suite();
     dir.script("d", "sed s/[12]/0/").run("run s --driver ./d --json old.out").exits(1);

@@ -38,10 +38,11 @@ pub fn of<'a>(report: &'a Report, driver: Option<&str>) -> HashMap<&'a str, Case
 }
 
 /// The ids of the cases on which an oracle, a checker or a referee broke down.
-pub fn unjudged(report: &Report) -> Vec<&str> {
+pub fn unjudged<'a>(report: &'a Report, driver: Option<&str>) -> Vec<&'a str> {
     let mut ids = Vec::new();
     for result in report.results.iter().filter(|result| result.verdict == Verdict::BadFixture) {
-        if result.detail().checker_failed || result.detail().dialogue.is_some() {
+        let is_ours = driver.is_none_or(|name| *result.driver == *name);
+        if is_ours && (result.detail().checker_failed || result.detail().dialogue.is_some()) {
             ids.push(&*result.case);
         }
     }

@@ -24,7 +24,7 @@ impl KnownFailures {
     /// An entry goes only if the run saw all that it can match, and that is nothing or passes.
     pub fn updated(&self, report: &Report) -> UpdatedList {
         let mut by_id = outcomes::of(report, self.driver.as_deref());
-        for id in outcomes::unjudged(report) {
+        for id in outcomes::unjudged(report, self.driver.as_deref()) {
             by_id.remove(id);
         }
         let outcomes: Outcomes =
