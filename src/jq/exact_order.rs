@@ -11,7 +11,11 @@ use crate::json::Number;
 pub fn of_ties(left: &Val, right: &Val) -> Ordering {
     match (left, right) {
         (Val::Num(Num::Int(_)), Val::Num(Num::Int(_))) => Ordering::Equal,
-        (Val::Num(left), Val::Num(right)) => exact(left).cmp(&exact(right)),
+        // The other kinds may have been computed in doubles, and then have no more digits to go by.
+        (
+            Val::Num(left @ (Num::Int(_) | Num::Dec(_))),
+            Val::Num(right @ (Num::Int(_) | Num::Dec(_))),
+        ) => exact(left).cmp(&exact(right)),
         (Val::Arr(left), Val::Arr(right)) => first_difference(left.iter().zip(right.iter())),
         (Val::Obj(left), Val::Obj(right)) => {
             let mut members: Vec<_> = left.iter().collect();
@@ -29,7 +33,6 @@ fn first_difference<'a>(pairs: impl Iterator<Item = (&'a Val, &'a Val)>) -> Orde
     orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
 }
 
-/// A computed double stands for the decimal that it is printed as.
 fn exact(number: &Num) -> Option<Number> {
     number_text(number).ok()?.parse().ok()
 }
