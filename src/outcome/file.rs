@@ -28,6 +28,8 @@ struct ReportFile<'a> {
     #[serde(default, skip_serializing_if = "is_default")]
     judging_digest: String,
     #[serde(default, skip_serializing_if = "is_default")]
+    loose_replies_digest: String,
+    #[serde(default, skip_serializing_if = "is_default")]
     setting_parts: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "is_default")]
     variables: BTreeMap<String, String>,
@@ -94,6 +96,7 @@ impl Serialize for Report {
             suite_digest: self.identity.suite.clone(),
             settings_digest: self.identity.settings.clone(),
             judging_digest: self.identity.judging.clone(),
+            loose_replies_digest: self.identity.loose_replies.clone(),
             setting_parts: self.identity.setting_parts.clone(),
             variables: self.identity.variables.clone(),
             driver: self.driver.clone(),
@@ -157,6 +160,7 @@ impl<'de> Deserialize<'de> for Report {
                 suite: file.suite_digest,
                 settings: file.settings_digest,
                 judging: file.judging_digest,
+                loose_replies: file.loose_replies_digest,
                 setting_parts: file.setting_parts,
                 variables: file.variables,
             },

@@ -33,6 +33,8 @@ pub struct Identity {
     pub settings: String,
     /// In a fest: of how replies are compared, and with what. A regrade must share it too.
     pub judging: String,
+    /// In a fest: of the oracle's replies where several are right, so that it may vary them.
+    pub loose_replies: String,
     /// In a shard: a short hash of each of those settings, by name, to say which one differs.
     pub setting_parts: BTreeMap<String, String>,
     /// In a shard: the same for every variable that reached the drivers. Shards may differ in these.

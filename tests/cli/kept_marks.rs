@@ -133,7 +133,14 @@ fn reports_that_were_judged_otherwise_are_not_joined() {
     fest("--team b --tolerance 9 --json b.json");
     dir.run("merge class.json b.json").refuses("compared otherwise");
 
+    fest("--tolerance 9 --json loose.json");
+    dir.run("merge loose.json b.json").exits(0).lacks("other replies");
+    fest("--team b --compare json --json b.json");
+    dir.run("merge class.json b.json").exits(0);
+
     dir.script("oracle", "cat");
+    fest("--team b --tolerance 9 --json b.json");
+    dir.run("merge loose.json b.json").exits(0).says("the oracle gave other replies");
     fest("--team b --json b.json");
     dir.run("merge class.json b.json").refuses("other replies");
     fest("--shard 2/2 --json 2.json");

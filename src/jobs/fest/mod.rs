@@ -66,7 +66,7 @@ impl Fest<'_> {
             Selection::make(self.engine, &class, self.source)?;
         report.oracle = oracle;
         report.identity.suite = suite_digest;
-        report.identity.judging = self.judging_digest(&standings.counted);
+        self.stamp_judging(&standings.counted, &mut report.identity);
         report.cases = standings.cases;
         report.findings = standings.findings;
         report.notices.extend(standings.notices);

@@ -1,5 +1,7 @@
 //! Puts what the drivers did into the report.
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 
 use super::Fest;
@@ -8,8 +10,8 @@ use crate::class::entrant::Entrant;
 use crate::class::standing::CountedCase;
 use crate::class::teams::Class;
 use crate::class::unjudged;
-use crate::outcome::{CaseResult, HandIn, LateHandIn, Marks, Report, Team};
-use crate::settings::digest;
+use crate::outcome::{CaseResult, HandIn, Identity, LateHandIn, Marks, Report, Team};
+use crate::settings::{ComparisonSettings, digest};
 
 pub struct Played<'a> {
     pub entrants: Vec<Entrant<'a>>,
@@ -61,17 +63,27 @@ impl Fest<'_> {
             names.filter(|name| report.teams.iter().all(|team| team.name != *name)).collect();
     }
 
-    pub(super) fn judging_digest(&self, cases: &[CountedCase]) -> String {
-        let rules: Vec<_> = self.engine.settings.suites().map(|view| view.comparison).collect();
-        let mut replies = Vec::new();
+    pub(super) fn stamp_judging(&self, cases: &[CountedCase], identity: &mut Identity) {
+        let mut rules = BTreeSet::new();
+        let (mut exact, mut loose) = (Vec::new(), Vec::new());
         for CountedCase { loaded, .. } in cases {
             let judge = self.engine.judge(&loaded.case);
-            // Where several replies are right, an oracle need not give the same one twice.
-            if loaded.expects_oracles_replies && !judge.is_loose() && !judge.can_fail_alone() {
-                replies.push(loaded.expected.digest());
+            let settings =
+                ComparisonSettings { compare: Some(loaded.case.compare), ..judge.settings.clone() };
+            rules.insert(*digest(&settings).as_bytes());
+            if !loaded.expects_oracles_replies {
+                continue;
+            }
+            if judge.is_loose() || judge.can_fail_alone() {
+                loose.push(loaded.expected.digest());
+            } else {
+                exact.push(loaded.expected.digest());
             }
         }
-        digest(&(rules, replies)).to_hex()[..32].into()
+        identity.judging = digest(&(rules, exact)).to_hex()[..32].into();
+        if !loose.is_empty() {
+            identity.loose_replies = digest(&loose).to_hex()[..32].into();
+        }
     }
 
     fn stamp(&self, entrants: &[Entrant], report: &mut Report) {

@@ -28,7 +28,14 @@ pub(super) fn fold(class: &mut Part, regrade: Part) -> Result<()> {
         bail!("{} cannot be folded into {}: {reason}", regrade.name, class.name);
     }
     let whole = &mut class.report;
-    let Report { teams, results, .. } = regrade.report;
+    let Report { teams, results, identity, .. } = regrade.report;
+    let loose_replies = &whole.identity.loose_replies;
+    if !loose_replies.is_empty() && *loose_replies != identity.loose_replies {
+        whole.notices.push(format!(
+            "the oracle gave other replies in {}; if it was changed, run the whole fest again",
+            regrade.name
+        ));
+    }
     let names: Vec<_> = teams.iter().map(|team| team.name.clone()).collect();
     whole.teams.retain(|team| !names.contains(&team.name));
     whole.teams.extend(teams);
