@@ -15,7 +15,7 @@ impl SuiteChoiceFlags {
         settings.suite.are_picked = are_picked;
         settings.suite.layout = self.layout.settings(config, sees_all);
         for section in self.sections(config)? {
-            let mut named = named_suite(section, config, is_whole)
+            let mut named = named_suite(section, is_whole)
                 .with_context(|| format!("in the suite {}", section.name))?;
             // What a suite inherits may be meant for another.
             let inherited = &settings.suite.layout;
@@ -31,7 +31,7 @@ impl SuiteChoiceFlags {
         if are_picked {
             let others = config.suites.iter().filter(|other| !self.suite.contains(&other.name));
             settings.suite.unpicked =
-                others.filter_map(|other| named_suite(other, config, false).ok()).collect();
+                others.filter_map(|other| named_suite(other, false).ok()).collect();
         }
         Ok(())
     }
@@ -62,7 +62,6 @@ impl SuiteChoiceFlags {
 
 fn named_suite(
     SuiteSection { name, keys, config }: &SuiteSection,
-    whole_file: &Config,
     is_whole: bool,
 ) -> Result<NamedSuite> {
     Ok(NamedSuite {
@@ -75,6 +74,5 @@ fn named_suite(
         },
         driver: super::settings::driver(config, keys.driver.as_deref(), keys.cwd.as_deref())?,
         config: config.path.clone().unwrap_or_default(),
-        position: whole_file.suites.iter().take_while(|other| other.name != *name).count(),
     })
 }

@@ -56,8 +56,6 @@ pub struct NamedSuite {
     /// The file that describes it.
     #[serde(serialize_with = "identity::path")]
     pub config: PathBuf,
-    /// Among all the suites of that file.
-    pub position: usize,
 }
 
 /// One suite's settings, whether it is named or not.

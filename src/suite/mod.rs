@@ -14,7 +14,7 @@ mod locate;
 mod name;
 mod narrowing;
 mod pattern;
-pub mod shared_ids;
+mod shared_ids;
 mod table;
 mod table_cases;
 pub mod taken;

@@ -29,7 +29,8 @@ pub fn allow_for_unpicked(part: &mut Suite, view: SuiteView, settings: &Settings
     let Some(named) = view.named else { return };
     for other in &settings.suite.unpicked {
         let theirs = in_same_files(other, part, settings);
-        if other.position < named.position {
+        // Suites run in the order of their names.
+        if other.name < named.name {
             avoid(part, &named.name, &ids_taken_by(&theirs).collect());
         }
         for id in theirs.all_ids() {
