@@ -141,9 +141,7 @@ impl ComparisonSettings {
         if self.normalize.is_some() && compare != Compare::Json {
             warnings.push("normalize is for JSON, and does nothing to plain text".into());
         }
-        let has_tolerance =
-            self.rules.tolerance.is_some() || self.rules.relative_tolerance.is_some();
-        if has_tolerance && matches!(compare, Compare::Text | Compare::Exact) {
+        if self.rules.has_tolerance() && matches!(compare, Compare::Text | Compare::Exact) {
             warnings.push(
                 "a tolerance does nothing to lines or bytes; --compare tokens reads the numbers"
                     .into(),
