@@ -55,16 +55,9 @@ impl Referee {
     /// The referee's files go in `private` if that is given, where no driver can read.
     pub fn hold(&self, driver: &Program, request: Request, private: Option<&Path>) -> Refereed {
         self.try_to_hold(driver, request, private).unwrap_or_else(|error| Refereed {
-            dialogue: Dialogue {
-                outcome: DialogueOutcome::RefereeFailed(Ending::NotStarted(format!(
-                    "cannot write its files: {error}"
-                ))),
-                was_accepted: false,
-                seconds: 0.0,
-                driver_stderr: Vec::new(),
-                referee_stderr: Vec::new(),
-                transcript: Default::default(),
-            },
+            dialogue: Dialogue::not_held(DialogueOutcome::RefereeFailed(Ending::NotStarted(
+                format!("cannot write its files: {error}"),
+            ))),
             for_team: String::new(),
             for_staff: String::new(),
         })

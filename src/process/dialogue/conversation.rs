@@ -267,7 +267,7 @@ impl<'a> Conversation<'a> {
             referee_got_end_of_file: self.from_driver.gave_end_of_file,
             hung_up,
             stop_driver: self.rules.stop_driver,
-            used_tcp: self.rules.loopback && !self.traffic.has_been_none(),
+            used_tcp: self.rules.loopback && self.traffic.may_have_had_connection(),
         }
     }
 }

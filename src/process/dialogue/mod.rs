@@ -59,20 +59,27 @@ pub enum DialogueOutcome {
     RefereeFailed(Ending),
 }
 
-/// Runs the two programs, each with its stdout relayed to the other's stdin.
-pub fn converse(driver: &Program, referee: &Program, rules: &DialogueRules) -> Dialogue {
-    let must_share = rules.loopback && loopback_gap().is_some();
-    let _alone = if must_share { Some(MACHINES_NETWORK.lock()) } else { None };
-    let mut dialogue = match start(driver, referee, rules) {
-        Ok(conversation) => conversation.run(),
-        Err(outcome) => Dialogue {
+impl Dialogue {
+    /// For one that could not be set up.
+    pub fn not_held(outcome: DialogueOutcome) -> Self {
+        Self {
             outcome,
             was_accepted: false,
             seconds: 0.0,
             driver_stderr: Vec::new(),
             referee_stderr: Vec::new(),
             transcript: Transcript::default(),
-        },
+        }
+    }
+}
+
+/// Runs the two programs, each with its stdout relayed to the other's stdin.
+pub fn converse(driver: &Program, referee: &Program, rules: &DialogueRules) -> Dialogue {
+    let must_share = rules.loopback && loopback_gap().is_some();
+    let _alone = if must_share { Some(MACHINES_NETWORK.lock()) } else { None };
+    let mut dialogue = match start(driver, referee, rules) {
+        Ok(conversation) => conversation.run(),
+        Err(outcome) => Dialogue::not_held(outcome),
     };
     if interrupt::happened() {
         dialogue.outcome = DialogueOutcome::DriverFailed(Ending::Interrupted);

@@ -72,9 +72,8 @@ impl Traffic {
         self.connections.has_had_one
     }
 
-    /// False where nothing is watched.
-    pub fn has_been_none(&self) -> bool {
-        self.watch.is_some() && !self.has_had_connection()
+    pub fn may_have_had_connection(&self) -> bool {
+        self.watch.is_none() || self.has_had_connection()
     }
 
     pub fn referee_awaits_connection(&self) -> bool {
