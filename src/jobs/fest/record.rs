@@ -12,6 +12,7 @@ use crate::class::teams::Class;
 use crate::class::unjudged;
 use crate::outcome::{CaseResult, HandIn, Identity, LateHandIn, Marks, Report, Team};
 use crate::settings::{ComparisonSettings, digest};
+use crate::suite::Case;
 
 pub struct Played<'a> {
     pub entrants: Vec<Entrant<'a>>,
@@ -65,12 +66,16 @@ impl Fest<'_> {
 
     pub(super) fn stamp_judging(&self, cases: &[CountedCase], identity: &mut Identity) {
         let mut rules = BTreeSet::new();
+        let mut hashed = BTreeSet::new();
         let (mut exact, mut loose) = (Vec::new(), Vec::new());
         for CountedCase { loaded, .. } in cases {
             let judge = self.engine.judge(&loaded.case);
-            let settings =
-                ComparisonSettings { compare: Some(loaded.case.compare), ..judge.settings.clone() };
-            rules.insert(*digest(&settings).as_bytes());
+            let Case { suite, compare, .. } = loaded.case;
+            if hashed.insert((suite, compare.name())) {
+                let settings =
+                    ComparisonSettings { compare: Some(compare), ..judge.settings.clone() };
+                rules.insert(*digest(&settings).as_bytes());
+            }
             if !loaded.expects_oracles_replies {
                 continue;
             }
