@@ -112,7 +112,7 @@ impl TeamHistory<'_> {
         code.dates = Some(dates);
         share_notes(&mut code, &mut late);
         for version in late.iter_mut().chain([&mut code]) {
-            add_notes_on_tests(version, &tests);
+            add_notes_of(version, &tests, "no tests");
         }
         Ok(Versions { tests, code, late })
     }
@@ -231,26 +231,21 @@ impl TeamHistory<'_> {
 /// Only the best version is reported, and a note on another may be the reason why that one lost.
 fn share_notes(on_time: &mut Member, late: &mut [Member]) {
     for version in late.iter() {
-        let unread = version.folder.as_ref().err();
-        let unread = unread.map(|reason| reason.replacen("no hand-in", "no late hand-in", 1));
-        for note in version.warnings.iter().cloned().chain(unread) {
-            if !on_time.warnings.contains(&note) {
-                on_time.warnings.push(note);
-            }
-        }
+        add_notes_of(on_time, version, "no late hand-in");
     }
     for version in late {
         version.warnings.clone_from(&on_time.warnings);
     }
 }
 
-/// A report has one hand-in for a team, which is its code's.
-fn add_notes_on_tests(code: &mut Member, tests: &Member) {
-    let mut notes = tests.warnings.clone();
-    if let Err(reason) = &tests.folder
-        && code.folder != tests.folder
+/// A report has one hand-in for a team, which is its code's. `absence` says what it means that the
+/// other version has no files.
+fn add_notes_of(code: &mut Member, other: &Member, absence: &str) {
+    let mut notes = other.warnings.clone();
+    if let Err(reason) = &other.folder
+        && code.folder != other.folder
     {
-        notes.push(reason.replacen("no hand-in", "no tests", 1));
+        notes.push(reason.replacen("no hand-in", absence, 1));
     }
     notes.retain(|note| !code.warnings.contains(note));
     code.warnings.extend(notes);
