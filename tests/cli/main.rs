@@ -29,6 +29,7 @@ mod sandbox;
 mod semester;
 mod serving;
 mod shards;
+mod stored;
 mod suites;
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,6 +1,5 @@
-use serde_json::Value;
-
 use crate::support::*;
+use serde_json::Value;
 
 fn merged(dir: &Dir, command: &str, count: usize, code: i32) -> Value {
     for index in 1..=count {
@@ -89,32 +88,6 @@ fn merge_refuses_by_name() {
         .for_each(|shard| dir.run(&format!("run --shard {shard}")).refuses("from 1 to N"));
 }
 
-/// These files stand for reports that users have stored. Never regenerate them.
-#[test]
-fn reports_of_format_1_are_read_whole() {
-    fn holds(new: &Value, old: &Value) -> bool {
-        match (new, old) {
-            (Value::Object(_), Value::Object(old)) => {
-                old.iter().all(|(key, old)| holds(&new[key], old))
-            }
-            (Value::Array(new), Value::Array(old)) => {
-                new.len() == old.len() && new.iter().zip(old).all(|(new, old)| holds(new, old))
-            }
-            _ => new == old,
-        }
-    }
-    for (name, code) in [("run", 1), ("verify", 1), ("fest", 0)] {
-        let (dir, path) = (Dir::new(), format!("{REPO}/tests/data/format-1-{name}.json"));
-        assert!(
-            holds(
-                &dir.report(&format!("merge '{path}' --junit j --html h"), code),
-                &dir.json(&path)
-            ),
-            "{name}"
-        );
-    }
-}
-
 #[test]
 fn merge_names_the_setting_in_which_shards_differ() {
     let dir = Dir::new();
@@ -140,14 +113,4 @@ fn merge_names_the_setting_in_which_shards_differ() {
     merged(run, "MODE=b", "").exits(0).says("different values of MODE,");
     merged(run, "SLURM_ARRAY_TASK_ID=2 GITHUB_JOB=b", "-j 1").exits(0).lacks("warning");
     merged("fest class", "MODE=b", "--cache cache").exits(0).lacks("MODE");
-}
-
-/// These stand for stored shards. Never regenerate them.
-#[test]
-fn shards_of_format_1_still_merge() {
-    let shards = |name| format!("'{REPO}'/tests/data/format-1-{name}-shard-?.json");
-    let merged = |name| Dir::new().shell(&format!("testfest merge {} --json -", shards(name)));
-    assert_eq!(verdicts(&merged("run").exits(1).json()), ["pass", "pass", "mismatch"]);
-    // Case 3 is disputed. a: 2 × 2 + 50. c: 50 × 1/2.
-    assert_eq!(column(&merged("fest").exits(0).json(), "teams", "score"), ["54.0", "50.0", "25.0"]);
 }

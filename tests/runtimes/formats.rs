@@ -83,7 +83,7 @@ fn reports_fit_the_schema() {
         );
     }
     dir.shell(&format!(
-        "check-jsonschema --schemafile schema [0-9].json '{REPO}'/tests/data/format-1-*.json"
+        "check-jsonschema --schemafile schema [0-9].json '{REPO}'/tests/data/format-1-*.json '{REPO}'/tests/data/59839e8/*.json"
     ))
     .exits(0);
     dir.write("0.json", dir.read("1.json").replace("mismatch", "wrong"))
