@@ -9,7 +9,7 @@ build:
 # Everything that needs only Rust and a Unix shell.
 test:
 	ci/lint-rust
-	cargo test --locked
+	cargo test --locked --workspace
 	TESTFEST_PORTABLE=1 cargo test --locked --test cli -- hostile:: run:: fest::
 	ci/check-deliverables
 

@@ -24,9 +24,7 @@ mod plain;
 mod process;
 mod report;
 mod settings;
-mod shell;
 mod suite;
-mod text;
 
 pub use cli::main;
 #[doc(inline)]

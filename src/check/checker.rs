@@ -8,7 +8,7 @@ use super::Decision;
 use crate::process::{self, Ending, Execution, Limits, Program};
 use crate::settings::{CommandLine, ExecutionSettings};
 use crate::suite::{Document, Form};
-use crate::{driver, files, json, text};
+use crate::{driver, files, json};
 
 pub struct Checker {
     program: Program,

@@ -5,7 +5,6 @@ use crate::driver::Refereed;
 use crate::outcome::{CaseResult, Verdict, to_microseconds};
 use crate::process::{Dialogue, DialogueOutcome, Ending, Limits, Speaker};
 use crate::settings::ComparisonSettings;
-use crate::text;
 
 pub struct DialogueJudge<'a> {
     pub settings: &'a ComparisonSettings,

@@ -8,7 +8,6 @@ use crate::outcome::{Difference, Drawing};
 use crate::plain::TextDiff;
 use crate::report::boards;
 use crate::suite::Document;
-use crate::text;
 
 #[derive(Default)]
 pub struct Explanation {

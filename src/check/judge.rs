@@ -17,7 +17,6 @@ use crate::process::{Ending, Execution, Limits};
 use crate::settings::{Compare, ComparisonSettings, ExecutionSettings};
 use crate::suite::fixture::LoadedCase;
 use crate::suite::{Document, Expect, Form};
-use crate::text;
 
 /// How much of a failed driver's stdout, and of its stderr, a report keeps: enough for a
 /// trace of about a hundred frames.

@@ -8,7 +8,6 @@ use crate::outcome::{Finding, FindingKind};
 use crate::process::{self, Ending, Execution, Limits, Program};
 use crate::settings::{CommandLine, ExecutionSettings, SERVE};
 use crate::suite::{Case, Document};
-use crate::text;
 
 pub struct Validator {
     program: Program,

@@ -8,8 +8,8 @@ use anyhow::{Result, bail};
 
 use super::launcher;
 use super::member::Member;
+use crate::paths;
 use crate::suite::{self, ARCHIVE_LITTER, DELIVERABLES, holds_deliverables};
-use crate::{paths, text};
 
 pub fn name_of(path: &Path) -> String {
     text::of_name(path.file_name().unwrap_or_default()).into_owned()

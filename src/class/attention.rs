@@ -1,7 +1,6 @@
 //! What a team's results say that its marks do not. No mark rests on any of it.
 
 use crate::outcome::{CaseResult, Team, Verdict};
-use crate::text;
 
 /// The reasons for staff to look at a team.
 pub fn notes(team: &Team, results: &[CaseResult]) -> Vec<String> {

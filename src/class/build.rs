@@ -4,12 +4,12 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
 use serde::{Deserialize, Serialize};
+use text::shell;
 
 use super::launcher;
 use super::tree::TreeSurvey;
 use super::workspace::Workspace;
 use crate::process::{self, Ending, Execution, Limits, Program, StartError};
-use crate::{shell, text};
 
 /// All that a build leaves but its files, so the cache can stand in for one.
 #[derive(Clone, Serialize, Deserialize)]

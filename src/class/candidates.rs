@@ -9,9 +9,9 @@ use rayon::prelude::*;
 
 use super::member::Member;
 use super::teams::Class;
+use crate::paths;
 use crate::settings::{Compare, Settings};
 use crate::suite::{self, Case, Origin, Suite};
-use crate::{paths, text};
 
 /// A case that may come to count.
 pub struct Candidate {

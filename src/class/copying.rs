@@ -6,7 +6,6 @@ use super::standing::Standings;
 use crate::json::Digest;
 use crate::outcome::{Finding, FindingKind};
 use crate::suite::taken::TakenInputs;
-use crate::text;
 
 /// Takes away the points for copies of taken inputs, and tells each author why. `inputs` has each
 /// case's digest, by its id.

@@ -12,7 +12,6 @@ use crate::outcome::{AsOf, DatedCommit, Dates};
 use crate::settings::{ClassSettings, Deadlines, Due, time_of};
 use crate::suite::holds_deliverables;
 use crate::suite::ids::id_start;
-use crate::text;
 
 const DAY: i64 = 24 * 60 * 60;
 

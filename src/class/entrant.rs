@@ -12,10 +12,10 @@ use super::team_driver::TeamDriver;
 use super::workspace::Submission;
 use super::{launcher, tree};
 use crate::driver::{CacheFile, CachedDriver, Driver, Invocation, RecordName};
+use crate::interrupt;
 use crate::outcome::HandIn;
 use crate::settings::staff::TeamSettings;
 use crate::settings::{ExecutionSettings, Settings, digest};
-use crate::{interrupt, text};
 
 pub struct Entrant<'a> {
     pub driver: CachedDriver<TeamDriver<'a>>,

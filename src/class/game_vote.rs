@@ -6,7 +6,6 @@ use super::candidates::Candidate;
 use crate::driver::Driver;
 use crate::engine::election::{Ballot, Election};
 use crate::games::GAMES;
-use crate::text;
 
 /// The game's driver, if most authors wrote cases for it. A split vote gets a notice.
 pub fn elect(

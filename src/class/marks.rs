@@ -9,8 +9,6 @@ use crate::outcome::{
     CaseResult, Cents, Dispute, HandIn, Report, Standing, Team, Verdict, Weights, oracle_doubt,
 };
 
-use crate::text;
-
 pub fn conclude(report: &mut Report) {
     set_disputed_cases_aside(report);
     if report.is_whole() {

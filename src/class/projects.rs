@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::assignment;
 use super::checkouts::is_clone;
 use super::member::Member;
+use crate::paths;
 use crate::suite::{DELIVERABLES, holds_deliverables};
-use crate::{paths, text};
 
 pub fn join_by_clone(members: &mut Vec<Member>, root: &Path, wanted: Option<&str>) {
     let mut by_clone: BTreeMap<PathBuf, Vec<Member>> = BTreeMap::new();

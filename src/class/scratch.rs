@@ -9,7 +9,7 @@ use super::teams::Class;
 use crate::driver::Referee;
 use crate::process::{self, Grants};
 use crate::settings::ExecutionSettings;
-use crate::{files, paths, text};
+use crate::{files, paths};
 
 pub struct Scratch {
     folder: TempDir,

@@ -10,11 +10,11 @@ use super::teams::Class;
 use super::{ClassSource, copying, game_vote, rejections};
 use crate::driver::Driver;
 use crate::engine::{Engine, Examined};
+use crate::interrupt;
 use crate::outcome::{Finding, FindingKind, Standing, oracle_doubt};
 use crate::settings::Settings;
 use crate::suite::fixture;
 use crate::suite::taken::TakenInputs;
-use crate::{interrupt, text};
 
 pub struct Selection {
     pub standings: Standings,

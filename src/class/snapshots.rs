@@ -4,10 +4,12 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use text::shell;
+
 use super::git::{Commit, Omissions, Repository};
 use super::member::Member;
 use crate::outcome::Report;
-use crate::{files, paths, shell, text};
+use crate::{files, paths};
 
 /// Where a rerun line puts its clones, in the current directory.
 const CLONES: &str = ".testfest-commits";

@@ -8,9 +8,9 @@ use super::assignment::{self, has_program, is_numbered, name_of, subfolders};
 use super::checkouts::{self, is_clone};
 use super::member::Member;
 use super::projects;
+use crate::paths;
 use crate::settings::ClassSettings;
 use crate::suite::{self, DELIVERABLES, holds_deliverables};
-use crate::{paths, text};
 
 #[derive(Default)]
 pub struct Class {

@@ -9,7 +9,6 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::interrupt;
 use crate::paths;
-use crate::text;
 
 #[derive(Default)]
 pub struct TreeSurvey {

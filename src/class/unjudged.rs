@@ -4,7 +4,6 @@ use super::disputes::Vote;
 use super::standing::CountedCase;
 use crate::outcome::{CaseResult, Dispute, Verdict};
 use crate::settings::staff::Staff;
-use crate::text;
 
 /// `votes` has a row for each driver and a column for each case. Staff can accept such a case, and
 /// it then counts as failed where it could not be judged.

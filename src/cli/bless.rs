@@ -8,7 +8,7 @@ use crate::jobs::author::{self, Blessing, BlessingPlan};
 use crate::outcome::{Finding, FindingKind};
 use crate::report::page::{Page, Tone};
 use crate::report::{differences, finding, text_diff};
-use crate::{files, paths, text};
+use crate::{files, paths};
 
 /// Write missing outputs and correct wrong ones, from the oracle
 #[derive(clap::Args)]

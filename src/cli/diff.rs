@@ -10,7 +10,6 @@ use crate::games::{GAMES, Game};
 use crate::report::page::{Page, Tone};
 use crate::report::{differences, finding, text_diff};
 use crate::suite::{Case, Document, Form, Unusable};
-use crate::text;
 
 /// Compare two files as a reply is compared with the expected one
 #[derive(clap::Args)]

@@ -3,6 +3,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueHint;
+use text::shell;
 
 use super::config::Config;
 use super::console::Bar;
@@ -12,12 +13,12 @@ use super::publish::Reports;
 use super::values;
 use crate::class::ClassSource;
 use crate::engine::Engine;
+use crate::files;
 use crate::jobs::destinations::Destinations;
 use crate::jobs::fest::{Fest, Venue};
 use crate::outcome::{Report, Shard};
 use crate::process::Environment;
 use crate::settings::{CommandLine, FILE_NAME, SandboxSettings, Settings};
-use crate::{files, shell, text};
 
 /// Build every team's driver, run it on every team's valid cases, and give marks
 #[derive(clap::Args)]

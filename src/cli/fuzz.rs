@@ -18,7 +18,7 @@ use crate::report::failure;
 use crate::report::page::{Page, Tone};
 use crate::settings::{BUILT_IN, CommandLine, Settings};
 use crate::suite::{self, Case};
-use crate::{files, interrupt, text};
+use crate::{files, interrupt};
 
 /// Look for an input on which a driver and the oracle disagree, and shrink it
 #[derive(clap::Args)]

@@ -6,7 +6,6 @@ use encoding_rs::Encoding;
 use super::console::Stream;
 use crate::jobs::gradebook::{self, Destination, StudentsFile};
 use crate::report::page::{Page, Tone};
-use crate::text;
 
 /// Put the marks of several fests in one spreadsheet, to import into Canvas or Moodle
 #[derive(clap::Args)]

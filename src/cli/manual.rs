@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::console::Stream;
-use crate::text;
 
 /// Print shell completions
 #[derive(clap::Args)]

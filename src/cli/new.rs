@@ -11,7 +11,6 @@ use crate::jobs::author::{self, Added};
 use crate::report::finding;
 use crate::report::page::{Page, Tone};
 use crate::suite::Case;
-use crate::text;
 
 /// Verify an input, and add it as a folder's next pair, with the oracle's output
 #[derive(clap::Args)]

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use text::shell;
 
 use crate::jobs::rewrites;
 use crate::outcome::Report;
 use crate::report::page::{Page, Tone};
 use crate::report::{folder, gradescope};
-use crate::{shell, text};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]

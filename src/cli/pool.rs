@@ -8,7 +8,6 @@ use super::flags::{ClassFlags, RefereedCaseFlags, VerifyingFlags};
 use crate::engine::Engine;
 use crate::jobs::pool::{self, Exported};
 use crate::report::page::{Page, Tone};
-use crate::text;
 
 /// Export a class's valid, distinct cases, a folder for each team
 #[derive(clap::Args)]

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::config::Config;
 use super::console::{self, Stream};
 use super::out_folder::FolderFlags;
+use crate::files;
 use crate::interrupt;
 use crate::jobs::destinations::Destinations;
 use crate::outcome::{Command, Report};
@@ -15,7 +16,6 @@ use crate::paths;
 use crate::report::page::Page;
 use crate::report::terminal::FailurePrinter;
 use crate::report::{self, WriteReport, folder, github, html, junit, terminal};
-use crate::{files, text};
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Reports")]

@@ -20,7 +20,7 @@ use crate::settings::{
     RefereeSettings, Settings,
 };
 use crate::suite::{self, Suite};
-use crate::{interrupt, process, text};
+use crate::{interrupt, process};
 
 /// The program that a flag names. One from the configuration starts in that file's folder.
 pub fn command_line(config: &Config, flag: &str, text: Option<&str>) -> Option<CommandLine> {

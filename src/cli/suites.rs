@@ -5,7 +5,6 @@ use anyhow::{Context, Result, bail};
 use super::config::{Config, SuiteSection};
 use super::flags::SuiteChoiceFlags;
 use crate::settings::{ComparisonSettings, NamedSuite, Settings};
-use crate::text;
 
 impl SuiteChoiceFlags {
     /// `is_whole` says that the job looks at all cases, and not only those beneath some paths.

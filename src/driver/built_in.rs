@@ -12,7 +12,6 @@ use crate::outcome::{Finding, FindingKind};
 use crate::settings::BUILT_IN;
 use crate::suite::Document;
 use crate::suite::fixture;
-use crate::text;
 
 /// How many distinct flaws of one input are reported.
 const SHOWN_FLAWS: usize = 8;

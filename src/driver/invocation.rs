@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use text::shell;
+
 use crate::process::before_input_file;
 use crate::settings::SERVE;
-use crate::shell;
 
 pub struct Invocation {
     /// Where it starts.

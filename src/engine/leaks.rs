@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::text;
-
 /// By the driver's name: each case's id, with what became of it both times.
 #[derive(Default)]
 pub struct Leaks(Mutex<BTreeMap<Arc<str>, Vec<String>>>);

@@ -7,7 +7,6 @@ use crate::json;
 use crate::outcome::{Finding, FindingKind, REFUSAL};
 use crate::process::{Ending, Execution, Limits};
 use crate::suite::{Document, Form};
-use crate::text;
 
 /// A shell gives these codes for a program that could not start or died of a signal.
 const SHELL_CODES: std::ops::Range<i32> = 126..160;

@@ -10,7 +10,7 @@ use crate::driver::{Driver, Isolation, Request, Response, Sharing};
 use crate::outcome::{CaseResult, Finding, FindingKind, Verdict};
 use crate::suite::fixture::{self, Fixture, LoadedCase};
 use crate::suite::{Case, Document, Expect};
-use crate::{interrupt, panics, text};
+use crate::{interrupt, panics};
 
 pub struct Worker<'a> {
     engine: &'a Engine<'a>,

@@ -11,7 +11,7 @@ use crate::engine::{Engine, Examined};
 use crate::outcome::{Finding, FindingKind};
 use crate::suite::fixture::{self, Fixture};
 use crate::suite::{self, Case, Document};
-use crate::{files, interrupt, paths, text};
+use crate::{files, interrupt, paths};
 
 const NO_ORACLE: &str = "no built-in game fits, so there is nothing to give the right replies; name an oracle with --oracle CMD";
 

@@ -12,7 +12,7 @@ use crate::report::html::TEAMS;
 use crate::report::recognise::is_someones_work;
 use crate::settings::{SERVE, Settings};
 use crate::suite::{self, Case, Suite};
-use crate::{paths, process, text};
+use crate::{paths, process};
 
 /// All paths are canonical.
 pub struct Destinations {

@@ -10,7 +10,6 @@ use super::stored;
 use crate::outcome::{CaseInfo, CaseResult, ChangedResult, Changes, Excuse, Report, Verdict};
 use crate::settings::BUILT_IN;
 use crate::suite::Suite;
-use crate::text;
 
 /// By driver, and then by case.
 type Verdicts = BTreeMap<Arc<str>, BTreeMap<Arc<str>, Verdict>>;

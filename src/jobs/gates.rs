@@ -7,10 +7,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::known_failures::KnownFailures;
+use crate::files;
 use crate::outcome::{CaseResult, Report};
 use crate::paths::folder_of;
 use crate::suite::Suite;
-use crate::{files, text};
 
 const DRIVER: &str = "{driver}";
 

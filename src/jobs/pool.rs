@@ -14,7 +14,7 @@ use crate::class::{ClassSource, deadlines};
 use crate::engine::Engine;
 use crate::suite::Expect;
 use crate::suite::fixture::LoadedCase;
-use crate::{files, interrupt, suite, text};
+use crate::{files, interrupt, suite};
 
 pub struct Exported {
     pub found: usize,

@@ -6,7 +6,6 @@ use anyhow::{Result, anyhow, ensure};
 use serde::Deserialize;
 
 use crate::outcome::{FORMAT, Report};
-use crate::text;
 
 pub fn read(path: &Path) -> Result<Report> {
     #[derive(Deserialize)]

@@ -7,7 +7,6 @@ use crate::driver::Driver;
 use crate::engine::Examined;
 use crate::games::{self, GAMES, Topic};
 use crate::outcome::{Coverage, MissedMistake, Strength};
-use crate::text;
 
 /// What some valid cases of one game catch and cover.
 #[derive(Default)]

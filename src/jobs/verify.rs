@@ -14,7 +14,6 @@ use crate::outcome::{Command, Finding, FindingKind, Report, Team};
 use crate::suite::fixture;
 use crate::suite::taken::TakenInputs;
 use crate::suite::{Case, Origin, Suite};
-use crate::text;
 
 pub struct Examination<T> {
     /// One entry a case, and `None` for those that a signal cut off.

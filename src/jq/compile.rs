@@ -6,7 +6,6 @@ use jaq_core::load::{self, Arena, File, Loader, lex, parse};
 
 use super::{Metered, builtins, limits, tail_calls};
 use crate::json::Place;
-use crate::text;
 
 /// jaq's parser recurses without a limit, so only the length bounds its depth.
 const LONGEST_SOURCE: usize = 8 << 10;

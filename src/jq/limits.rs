@@ -8,7 +8,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 use std::{hint, io, thread};
 
-use crate::{interrupt, panics, text};
+use crate::{interrupt, panics};
 
 /// Twice what a file may hold, so that a filter has room to wrap what it reads.
 pub const MAX_NESTING: usize = 256;

@@ -21,7 +21,7 @@ use jaq_core::{Ctx, DataT, Exn, Lut, Vars};
 use limits::FilterLimits;
 pub use read::NotJson;
 
-use crate::{json, text};
+use crate::json;
 
 const LONGEST_MESSAGE: usize = 300;
 

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use jaq_json::{Num, Val};
 
 use super::limits;
-use crate::text;
 
 const BRIEF_LENGTH: usize = 60;
 /// From here on jq, too, prints a whole float with an exponent.

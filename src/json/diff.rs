@@ -8,7 +8,7 @@ use similar::{Algorithm, DiffOp, DiffTag};
 
 use super::unordered::{self, ElementRules};
 use super::{Rules, Step, Value, path, rules::Scope, value::quoted};
-use crate::{interrupt, text};
+use crate::interrupt;
 
 /// For aligning all arrays of one comparison. Past it they are compared index by index.
 const ALIGNMENT_TIME: Duration = Duration::from_millis(300);

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::Place;
 use super::locate::{char_start, string_start};
-use crate::text;
 
 /// serde_json refuses anything deeper.
 const MAX_NESTING: usize = 127;

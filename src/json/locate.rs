@@ -5,7 +5,6 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::{Step, tokens::Tokens};
-use crate::text;
 
 /// A line of a file, cut in three around the culprit and bounded in length.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

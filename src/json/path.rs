@@ -5,7 +5,6 @@ use std::str::FromStr;
 use serde::Serialize;
 
 use super::{Value, value::quoted};
-use crate::text;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Step {

@@ -6,7 +6,6 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
 use super::{Number, SyntaxError, Value, value::quoted};
-use crate::text;
 
 /// With `arbitrary_precision`, serde_json passes most numbers as a map with this one key.
 const NUMBER_KEY: &str = "$serde_json::private::Number";

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Standing, is_default};
-use crate::text;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct CaseInfo {

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::{Difference, Drawing, is_default};
 use crate::json::{Excerpt, Place};
 use crate::plain::TextDiff;
-use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

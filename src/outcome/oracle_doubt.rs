@@ -1,7 +1,6 @@
 //! A broken oracle exits with an error, which is also how a sound one refuses an input.
 
 use super::{Finding, FindingKind};
-use crate::text;
 
 /// How the message of a program's refusal starts.
 pub const REFUSAL: &str = "the oracle refuses this input: ";

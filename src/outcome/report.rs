@@ -10,7 +10,6 @@ use super::{
     CaseInfo, CaseResult, Changes, Dispute, Excuse, Finding, FindingKind, Grading, Grouping,
     HandIn, Identity, Shard, Strength, Team, oracle_doubt,
 };
-use crate::text;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

@@ -3,7 +3,6 @@
 use unicode_width::UnicodeWidthChar;
 
 use super::split::Character;
-use crate::text;
 
 /// The character, its symbol and its name.
 const SYMBOLS: [(char, char, &str); 4] = [

@@ -114,7 +114,7 @@ impl Ending {
                 format!("died of signal {number} ({})", signal(number).unwrap_or("unnamed"))
             }
             Self::TimedOut => format!("did not finish within {} s", limits.timeout.as_secs_f64()),
-            Self::Flooded => format!("printed more than {}", crate::text::size(limits.max_output)),
+            Self::Flooded => format!("printed more than {}", text::size(limits.max_output)),
             Self::NotStarted(ref reason) => format!("could not be started: {reason}"),
             Self::Rejected => "rejected the input".into(),
             Self::Erred => "answered with an error".into(),

@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustix::fs::Access;
+use text::shell;
 
 use super::native::Network;
 use super::{Environment, Sandbox};
-use crate::shell;
 
 #[derive(Clone)]
 pub struct Program {

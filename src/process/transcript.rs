@@ -94,7 +94,7 @@ impl Recorder {
 
 impl HeardLine {
     fn into_turn(self) -> Turn {
-        let mut text = crate::text::clip(&String::from_utf8_lossy(&self.start), LINE_CHARACTERS);
+        let mut text = text::clip(&String::from_utf8_lossy(&self.start), LINE_CHARACTERS);
         if self.is_finished {
             text.push('\n');
         }

@@ -2,7 +2,6 @@
 
 use super::page::{Page, Tone};
 use crate::outcome::{ChangedResult, Report};
-use crate::text;
 
 /// Without `--verbose`, further entries of a list are only counted.
 const LISTED: usize = 20;

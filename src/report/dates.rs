@@ -1,7 +1,6 @@
 //! Which commits were graded, in words.
 
 use crate::outcome::{AsOf, DatedCommit, Dates, OtherMark, Team};
-use crate::text;
 
 pub fn of(team: &Team) -> Option<&Dates> {
     team.hand_in.as_ref()?.dates.as_ref()

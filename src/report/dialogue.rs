@@ -2,7 +2,6 @@
 
 use super::page::{Page, Tone};
 use crate::process::{Speaker, Transcript};
-use crate::text;
 
 pub fn show(page: &mut Page, transcript: &Transcript) {
     if !transcript.turns.is_empty() {

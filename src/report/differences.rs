@@ -3,7 +3,6 @@
 use super::page::{Layout, Page, Tone, fit, width};
 use crate::json::Change;
 use crate::outcome::{Difference, Drawing, Shown};
-use crate::text;
 
 /// Further differences get one line each.
 const WITH_CONTEXT: usize = 3;

@@ -2,7 +2,6 @@
 
 use super::page::Page;
 use crate::outcome::{Dispute, Report};
-use crate::text;
 
 /// The input, and each output that is claimed for it.
 pub fn evidence(page: &mut Page, report: &Report, dispute: &Dispute) {

@@ -6,7 +6,6 @@ use super::page::{Page, Tone};
 use super::{differences, snippet, text_diff};
 use crate::json;
 use crate::outcome::CaseResult;
-use crate::text;
 
 /// The start of a failure's first line.
 pub fn heading(page: &mut Page, result: &CaseResult, names_driver: bool) {

@@ -5,7 +5,6 @@ use super::entries::{self, TestEntry, TestStatus};
 use super::page::Page;
 use super::{finding, summary, terminal};
 use crate::outcome::{Finding, Report};
-use crate::text;
 
 /// A step shows this many annotations of each severity.
 const SHOWN: usize = 10;

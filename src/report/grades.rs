@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use super::{dates, summary};
 use crate::outcome::{Report, Team};
-use crate::text;
 
 const HEADINGS: [&str; 12] = [
     "team",

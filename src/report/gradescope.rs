@@ -7,7 +7,6 @@ use serde::Serialize;
 use super::page::{Page, Tone};
 use super::{failure, finding, summary};
 use crate::outcome::{CaseResult, Cents, MarkSubject, Report, Team};
-use crate::text;
 
 /// The values that Gradescope knows for when students see a test.
 pub const VISIBILITIES: [&str; 4] = ["visible", "hidden", "after_due_date", "after_published"];

@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+use text::printable;
 
 use super::dates;
 use super::entries::{self, TestEntry, TestStatus};
 use crate::outcome::Report;
-use crate::text::{self, printable};
 
 /// GitLab reads files under 30 MB. Past this much text, a failure has only its message.
 const TEXT_BUDGET: usize = 4 << 20;

@@ -6,8 +6,6 @@
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
-use crate::text;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Tone {

@@ -4,7 +4,6 @@ use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use super::page::{Layout, Page, Tone};
 use crate::json::Excerpt;
-use crate::text;
 
 pub fn show(page: &mut Page, line: Option<usize>, source: &Excerpt) {
     page.with_layout(Layout::Aligned, |page| draw(page, line, source));

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 
+use text::count;
+
 use super::dates;
 use crate::outcome::{Cents, Command, Excuse, Grouping, Report, Standing, Team, Verdict};
-use crate::text::count;
 
 pub fn line(report: &Report) -> String {
     let seconds = format!("{:.2} s", report.seconds);

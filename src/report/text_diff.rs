@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::page::{Layout, Page, Tone, width};
 use crate::plain::{Line, LineKind, TextDiff};
-use crate::text;
 
 /// `sides` name the `-` and the `+` lines.
 pub fn show(page: &mut Page, diff: &TextDiff, [expected, actual]: [&str; 2]) {

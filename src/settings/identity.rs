@@ -8,7 +8,6 @@ use serde::{Serialize, Serializer};
 use super::Settings;
 use crate::outcome::{Identity, Report};
 use crate::process::Environment;
-use crate::text;
 
 /// A shell sets these by itself, differently from one command to the next.
 const SHELL_VARIABLES: [&str; 4] = ["_", "OLDPWD", "PWD", "SHLVL"];

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use super::Due;
 use crate::outcome::Weights;
-use crate::text;
 
 #[derive(Clone, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsStr;
 use std::path::Path;
 
+use text::shell;
+
 use super::layouts::Listing;
-use crate::{shell, text};
 
 /// Extensions that expected outputs tend to have, likeliest first.
 const EXPECTED: [&str; 7] = ["expected", "out", "ans", "golden", "json", "html", "txt"];

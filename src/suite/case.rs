@@ -7,7 +7,6 @@ use super::Form;
 use super::table::{RowExpect, TableRow};
 use crate::outcome::Finding;
 use crate::settings::Compare;
-use crate::text;
 
 #[derive(Clone)]
 pub struct Case {

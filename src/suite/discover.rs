@@ -13,7 +13,6 @@ use super::name::FixtureName;
 use super::{Origin, Suite, advice};
 use crate::outcome::Grouping;
 use crate::paths::{entries, folder_of, or_dot, relative, tidy};
-use crate::text;
 
 pub const DELIVERABLES: &str = "Deliverables";
 

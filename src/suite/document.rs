@@ -10,7 +10,6 @@ use std::sync::OnceLock;
 use crate::json::{self, Digest, SyntaxError, Value};
 use crate::plain::{self, Mode};
 use crate::settings::Compare;
-use crate::text;
 
 /// What a file is read as.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use super::ids::IdGlob;
 use super::name::{FixtureName, Half};
 use super::{Case, Expect, Form, Origin, Suite, output_for, pattern};
+use crate::paths;
 use crate::settings::{Compare, LayoutSettings, Unpaired};
-use crate::{paths, text};
 
 /// `is_whole` says that these are all of the suite's cases, and not those beneath some paths.
 pub fn settle(suite: &mut Suite, layout: &LayoutSettings, is_whole: bool) -> Result<()> {

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use text::shell;
 
 use super::{Case, Suite, gather, gather_picked, join};
 use crate::settings::{Glob, Settings};
-use crate::{shell, text};
 
 /// The cases beneath the paths whose ids hold one of the filters, if there are any. To find none is
 /// an error.

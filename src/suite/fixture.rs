@@ -7,7 +7,6 @@ use super::document::{Document, Form, Unusable};
 use crate::json::{Digest, SyntaxError};
 use crate::outcome::{CaseInfo, Excerpts, Finding, FindingKind};
 use crate::suite::{Case, Expect, Origin};
-use crate::text;
 
 impl Unusable {
     pub fn finding(self, case: &Case, file: &Path) -> Finding {

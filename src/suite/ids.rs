@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use globset::{GlobBuilder, GlobMatcher};
 
+use crate::paths;
 use crate::settings::Glob;
-use crate::{paths, text};
 
 pub struct IdBase {
     /// The current directory, as seen from the base.

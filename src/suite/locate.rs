@@ -10,8 +10,8 @@ use super::pattern::{self, FoundFile};
 use super::{Case, Form, Origin, Suite, discover, expectation, narrowing, table_cases};
 use crate::located::compile_filter;
 use crate::outcome::Grouping;
+use crate::paths;
 use crate::settings::{Compare, Glob, Settings, SuiteView};
-use crate::{paths, text};
 
 pub struct Locator<'a> {
     pub view: SuiteView<'a>,

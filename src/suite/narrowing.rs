@@ -6,8 +6,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::Suite;
 use super::ids::{IdBase, IdGlob};
+use crate::paths;
 use crate::settings::LayoutSettings;
-use crate::{paths, text};
 
 /// Call it before any case is left out, or one glob could make another look mistyped.
 pub fn note_matched_globs(suite: &mut Suite, layout: &LayoutSettings) -> Result<()> {

@@ -7,7 +7,7 @@ use globset::GlobBuilder;
 use walkdir::{DirEntry, WalkDir};
 
 use super::discover::{is_litter, is_skipped_folder, root_in_ids};
-use crate::{paths, text};
+use crate::paths;
 
 #[derive(Clone)]
 pub struct FoundFile {

@@ -8,7 +8,7 @@ mod tests;
 use std::time::Duration;
 
 use crate::jq::{self, StreamError};
-use crate::{json, text};
+use crate::json;
 
 #[derive(Debug)]
 pub struct TableRow {

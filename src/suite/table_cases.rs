@@ -13,7 +13,6 @@ use crate::jq::Filter;
 use crate::located::LocatedError;
 use crate::outcome::Grouping;
 use crate::settings::Compare;
-use crate::text;
 
 const LARGEST_TABLE: u64 = 256 << 20;
 

@@ -10,7 +10,6 @@ use super::Case;
 use super::fixture::Fixture;
 use crate::json::Digest;
 use crate::settings::Settings;
-use crate::text;
 
 #[derive(Default)]
 pub struct TakenInputs(HashMap<Digest, Case>);

@@ -1,5 +1,6 @@
-use crate::support::*;
 use serde_json::Value;
+
+use crate::support::*;
 
 fn merged(dir: &Dir, command: &str, count: usize, code: i32) -> Value {
     for index in 1..=count {

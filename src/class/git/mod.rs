@@ -15,7 +15,7 @@ pub use snapshot::Omissions;
 use tempfile::TempDir;
 
 use crate::process::{self, Ending, Environment, Limits, Program};
-use crate::{files, paths, text};
+use crate::{files, paths};
 
 const LIMITS: Limits = Limits { timeout: Duration::from_secs(120), max_output: 1 << 30 };
 

@@ -12,7 +12,7 @@ use std::time::{Duration, SystemTime};
 
 use super::{Commit, Repository, run};
 use crate::class::launcher::MAKEFILES;
-use crate::{paths, text};
+use crate::paths;
 
 const LARGEST_TREE: u64 = 512 << 20;
 const LFS_POINTER: &[u8] = b"version https://git-lfs.github.com/spec/";

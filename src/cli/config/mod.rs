@@ -16,7 +16,6 @@ use toml::{Table, Value};
 use crate::json::Place;
 use crate::paths;
 use crate::settings::staff::Staff;
-use crate::text;
 
 #[derive(Default)]
 pub struct Config {

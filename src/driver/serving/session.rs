@@ -8,7 +8,6 @@ use crate::driver::program::laid_out;
 use crate::driver::{Isolation, Request, Response, Session, Sharing};
 use crate::process::{Answer, Ending, Execution, Program, Remains, Server, ServerLimits};
 use crate::settings::ExecutionSettings;
-use crate::text;
 
 /// On top of the time for one case.
 const START_UP: Duration = Duration::from_secs(10);

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use text::shell;
+
 use crate::settings::{
     self, CommandLine, Compare, ComparisonSettings, RefereeSettings, SERVE, Settings, SuiteView,
 };
 use crate::suite::{Case, Expect, Origin};
-use crate::{shell, text};
 
 /// What `testfest run` needs to be told to treat a suite as this job does.
 pub struct SuiteFlags {

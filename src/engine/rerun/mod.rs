@@ -3,11 +3,11 @@
 mod flags;
 
 use flags::{SuiteFlags, program_flag};
+use text::shell;
 
 use crate::driver::{Driver, Invocation};
 use crate::outcome::Verdict;
 use crate::settings::{Feed, Settings};
-use crate::shell;
 use crate::suite::fixture::LoadedCase;
 
 /// A longer input from a table is not written out in the command.

@@ -4,7 +4,6 @@ use super::board::{self, Board, BoardError, CHECKERS, Color, Position};
 use super::request::{BOARD, BackgammonRequest, Move, QUERY};
 use crate::games::grammar::{Flaw, Reader, unknown_word};
 use crate::json::Value;
-use crate::text;
 
 const REQUEST_FORM: &str = "write {\"ends-with-query\": [board, move, …, query]} or \
                             {\"ends-with-board\": [board, move, …]}";

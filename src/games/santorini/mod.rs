@@ -39,7 +39,7 @@ impl Game for Santorini {
         let cell = |cell: &Value| match cell.as_array() {
             Some([height, Value::String(worker)]) => {
                 let worker = worker.replace("blue", "b").replace("white", "w");
-                format!(" {}:{}", height.brief(3), crate::text::clip(&worker, 6))
+                format!(" {}:{}", height.brief(3), text::clip(&worker, 6))
             }
             _ => format!(" {:4}", cell.brief(8)),
         };

@@ -12,11 +12,11 @@ pub use source::InputSource;
 
 use crate::driver::{Driver, Request};
 use crate::engine::{Engine, OracleRuling, Tested, Worker};
+use crate::interrupt;
 use crate::json::{self, Value};
 use crate::outcome::{CaseResult, Verdict};
 use crate::suite::fixture::LoadedCase;
 use crate::suite::{Case, Document};
-use crate::{interrupt, text};
 
 /// How many mutants are offered to the oracle for one case.
 const OFFERS: usize = 20;

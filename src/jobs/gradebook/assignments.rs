@@ -9,7 +9,6 @@ use super::fests::GradedFest;
 use super::{TEAM, TOTAL};
 use crate::jobs::merge::regrades::why_foreign;
 use crate::outcome::Cents;
-use crate::text;
 
 pub struct Assignment {
     pub name: String,

@@ -9,7 +9,7 @@ use super::sheet::{Sheet, StudentsFile};
 use super::{Gradebook, TOTAL, columns};
 use crate::jobs::destinations::Destinations;
 use crate::report::recognise::is_someones_work;
-use crate::{files, paths, text};
+use crate::{files, paths};
 
 pub struct Destination<'a> {
     path: &'a Path,

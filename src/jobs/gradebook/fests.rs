@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::jobs::stored;
 use crate::outcome::{Cents, Report};
-use crate::{paths, text};
+use crate::paths;
 
 const REPORT_FILE: &str = "report.json";
 

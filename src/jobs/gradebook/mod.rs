@@ -22,7 +22,6 @@ use self::assignments::Assignment;
 use self::sheet::Sheet;
 use crate::outcome::Cents;
 use crate::report::gradebook::{self, Dialect};
-use crate::text;
 
 const TEAM: &str = "team";
 const TOTAL: &str = "total";

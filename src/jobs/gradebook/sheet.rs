@@ -7,7 +7,6 @@ use encoding_rs::{Encoding, WINDOWS_1252};
 
 use super::TEAM;
 use crate::report::gradebook::Dialect;
-use crate::text;
 
 #[derive(Clone, Copy)]
 pub struct StudentsFile<'a> {

@@ -11,7 +11,6 @@ use super::sheet::{Sheet, SheetRow};
 use super::{sum, team_names};
 use crate::outcome::Cents;
 use crate::report::gradebook::Dialect;
-use crate::text;
 
 /// Gives the number of students.
 pub fn fill(

@@ -6,7 +6,6 @@ use anyhow::{Result, ensure};
 use unicode_normalization::UnicodeNormalization;
 
 use super::classroom;
-use crate::text;
 
 /// `slugs` are those that were taken off the teams' names.
 pub fn find<'a>(

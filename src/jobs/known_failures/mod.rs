@@ -17,7 +17,6 @@ use searched::{SearchCoverage, SearchedPlaces};
 use crate::outcome::{CaseResult, Excuse, Report, Verdict};
 use crate::suite::Suite;
 use crate::suite::ids::{IdBase, id_prefix};
-use crate::text;
 
 pub struct KnownFailures {
     pub path: PathBuf,

@@ -6,7 +6,6 @@ use super::outcomes::{self, CaseOutcome};
 use super::searched::SearchCoverage;
 use super::{KnownFailureLine, KnownFailures, entry};
 use crate::outcome::{Report, Verdict};
-use crate::text;
 
 #[derive(Default)]
 pub struct UpdatedList {

@@ -10,7 +10,6 @@ use anyhow::{Context, Result, ensure};
 use super::stored;
 use crate::class::marks;
 use crate::outcome::Report;
-use crate::text;
 
 /// A report, and the file that it came from.
 struct Part {

@@ -5,7 +5,6 @@ use anyhow::{Result, bail};
 use super::Part;
 use crate::class::marks;
 use crate::outcome::{CaseInfo, Report};
-use crate::text;
 
 /// Takes out the regrades, in their order. At least one part stays.
 pub(super) fn take_from(parts: &mut Vec<Part>) -> Vec<Part> {

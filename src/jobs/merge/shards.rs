@@ -8,7 +8,6 @@ use super::Part;
 use crate::class::marks;
 use crate::jobs::run;
 use crate::outcome::{CaseInfo, Report, Shard};
-use crate::text;
 
 /// CI systems and job runners name each job in variables that start like this.
 const JOB_VARIABLES: [&str; 10] = [

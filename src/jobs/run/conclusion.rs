@@ -3,7 +3,6 @@
 use anyhow::{Result, bail};
 
 use crate::outcome::{Finding, FindingKind, Report, start_failure};
-use crate::text;
 
 /// A driver that never started gets one message, not a failure for each case. It ends the run
 /// unless another did start.

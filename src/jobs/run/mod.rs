@@ -22,7 +22,7 @@ use crate::json::Digest;
 use crate::outcome::{CaseResult, Command, Excerpts, Finding, FindingKind, Report, Shard, Verdict};
 use crate::suite::fixture::{self, Fixture};
 use crate::suite::{Case, Suite};
-use crate::{interrupt, paths, text};
+use crate::{interrupt, paths};
 
 pub struct Run<'a> {
     pub engine: &'a Engine<'a>,

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use serde::Serialize;
+use text::printable;
 
 use crate::outcome::{ChangedResult, Changes, Verdict};
-use crate::text::printable;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -1,7 +1,8 @@
 //! What each case that a team handed in earned it, and why.
 
+use text::printable;
+
 use crate::outcome::{CaseInfo, Cents, Report, Standing, Team, Weights};
-use crate::text::printable;
 
 pub struct Earning {
     pub case: String,

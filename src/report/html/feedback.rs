@@ -4,13 +4,13 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use askama::Template;
+use text::printable;
 
 use super::blocks::Blocks;
 use super::earnings::{self, Earning};
 use crate::outcome::{CaseInfo, CaseResult, Report, Team};
 use crate::report::page::{Layout, Page, Tone};
 use crate::report::{failure, finding, summary};
-use crate::text::{self, printable};
 
 type CasesById<'a> = HashMap<&'a str, &'a CaseInfo>;
 

@@ -17,7 +17,6 @@ use askama::Template;
 pub use self::feedback::feedback;
 use super::summary;
 use crate::outcome::Report;
-use crate::text;
 
 pub const TEAMS: &str = "teams";
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
+use text::printable;
 
 use super::blocks::Blocks;
 use super::changes::ChangesView;
@@ -15,7 +16,6 @@ use crate::json;
 use crate::outcome::{CaseInfo, Command, Excerpts, Grouping, Report, Standing, Team};
 use crate::report::page::{Layout, Page, Tone};
 use crate::report::{boards, dates, dispute, failure, finding, summary, terminal};
-use crate::text::printable;
 
 const PASSED: isize = -1;
 const NOT_RUN: isize = -2;

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
+use text::printable;
+use text::shell;
+
 use super::blocks::Blocks;
 use crate::outcome::{CaseResult, Verdict};
 use crate::report::failure;
-use crate::shell;
-use crate::text::printable;
 
 /// Stands for the case's id. No page holds a control character of its own.
 const CASE: &str = "\0";

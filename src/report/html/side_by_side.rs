@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
+use text::printable;
 
 use crate::outcome::Report;
 use crate::report::conformance::{CaseVerdicts, Conformance};
-use crate::text::printable;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

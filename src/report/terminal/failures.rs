@@ -7,7 +7,6 @@ use super::IN_FULL;
 use crate::outcome::{CaseResult, Finding, Report, Verdict, start_failure};
 use crate::report::page::{Page, Tone};
 use crate::report::{failure, finding};
-use crate::text;
 
 /// Remembers what it has shown.
 #[derive(Default)]

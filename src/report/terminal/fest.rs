@@ -4,7 +4,6 @@ use super::matrix;
 use crate::outcome::{Report, Team};
 use crate::report::page::{Page, Tone, fit, width};
 use crate::report::{dates, dispute, failure, finding, summary};
-use crate::text;
 
 pub fn show(page: &mut Page, report: &Report, verbose: bool) {
     // One team is a student trying their hand-in, or a regrade: they want the reasons.

@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use crate::outcome::{CaseInfo, Report, Standing};
 use crate::report::page::{Page, Tone, fit, width};
-use crate::text;
 
 /// A wider grid is drawn in several blocks.
 const BLOCK_WIDTH: usize = 60;

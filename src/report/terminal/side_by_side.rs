@@ -3,7 +3,6 @@
 use crate::outcome::Report;
 use crate::report::conformance::{CaseVerdicts, Conformance};
 use crate::report::page::{Page, Tone, fit, width};
-use crate::text;
 
 /// Without `--verbose`, further cases are only counted.
 const LISTED: usize = 15;

@@ -2,7 +2,6 @@
 
 use crate::outcome::{Coverage, Strength};
 use crate::report::page::{Page, Tone, fit, width};
-use crate::text;
 
 pub fn show(page: &mut Page, strengths: &[Strength]) {
     for game in strengths.chunk_by(|a, b| a.game == b.game) {

@@ -6,7 +6,6 @@ use std::ffi::OsString;
 use super::{Guessing, Listing, split};
 use crate::settings::Compare;
 use crate::suite::Origin;
-use crate::text;
 
 #[derive(Default)]
 struct Halves<'a> {

@@ -15,7 +15,7 @@ pub use plain_text::confine_guess;
 use rayon::prelude::*;
 
 use super::Case;
-use crate::{paths, text};
+use crate::paths;
 
 /// A folder's files, and the cases that they make.
 #[derive(Default)]

@@ -5,7 +5,6 @@ use std::path::Path;
 
 use super::Listing;
 use crate::suite::Case;
-use crate::text;
 
 /// How many slips of the keyboard a name may be off by.
 const SLIPS: usize = 2;

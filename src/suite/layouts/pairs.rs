@@ -10,7 +10,6 @@ use rayon::prelude::*;
 use super::Listing;
 use crate::suite::Case;
 use crate::suite::name::{FixtureName, Half, NameStyle};
-use crate::text;
 
 /// What the two halves of a case share.
 type PairKey = (NameStyle, Vec<u8>);

@@ -8,7 +8,6 @@ use super::{Listing, may_be_json, split};
 use crate::json::Value;
 use crate::settings::Compare;
 use crate::suite::{Case, Document, Form, Unusable};
-use crate::text;
 
 /// A larger file is left to the limit that the user set.
 const LARGEST_READ: u64 = 16 << 20;

@@ -5,8 +5,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::{Listing, pairs};
+use crate::paths;
 use crate::suite::name::{FixtureName, Half};
-use crate::{paths, text};
 
 pub fn join(listings: &mut [Listing]) {
     let mut taken_over = HashSet::new();

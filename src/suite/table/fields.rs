@@ -2,7 +2,6 @@
 
 use super::{RowExpect, TableRow};
 use crate::jq::Datum;
-use crate::text;
 
 const KEYS: [&str; 7] =
     ["name", "input", "input_text", "expect", "expect_any", "must_reject", "skip"];

@@ -4,13 +4,13 @@ use std::ffi::OsStr;
 use std::fmt::Write;
 use std::path::Path;
 
-use crate::text;
+use crate::printable;
 
 /// One word, in a form that survives being shown and copied.
 pub fn word(word: impl AsRef<OsStr>) -> String {
     let word = word.as_ref();
     if let Some(plain) = word.to_str()
-        && text::printable(plain) == plain
+        && printable(plain) == plain
         && let Ok(quoted) = shlex::try_quote(plain)
     {
         return quoted.into();
@@ -32,7 +32,7 @@ pub fn printing(bytes: &[u8]) -> String {
                 '%' => format.push_str("%%"),
                 '\'' => push_octal(&mut format, own.as_bytes()),
                 '-' if format.is_empty() => push_octal(&mut format, own.as_bytes()),
-                _ if text::printable(own) != *own => push_octal(&mut format, own.as_bytes()),
+                _ if printable(own) != *own => push_octal(&mut format, own.as_bytes()),
                 _ => format.push(c),
             }
         }
