@@ -3,9 +3,9 @@
 use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
+use exec::{Ending, Execution, Limits, Program};
 
 use super::Decision;
-use crate::process::{self, Ending, Execution, Limits, Program};
 use crate::settings::{CommandLine, ExecutionSettings};
 use crate::suite::{Document, Form};
 use crate::{driver, files, json};
@@ -62,6 +62,6 @@ impl Checker {
             }
         }
         let program = self.program.with_input_file(&paths[0]).with_arguments(&paths);
-        Ok(process::execute(&program, b"", false, &self.limits))
+        Ok(exec::execute(&program, b"", false, &self.limits))
     }
 }

@@ -1,9 +1,10 @@
 //! The verdict on a dialogue with a referee.
 
+use exec::{Dialogue, DialogueOutcome, Ending, Limits, Speaker};
+
 use super::EXCERPT;
 use crate::driver::Refereed;
 use crate::outcome::{CaseResult, Verdict, to_microseconds};
-use crate::process::{Dialogue, DialogueOutcome, Ending, Limits, Speaker};
 use crate::settings::ComparisonSettings;
 
 pub struct DialogueJudge<'a> {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use exec::{Ending, Execution, Limits};
 
 use super::checker::Checker;
 use super::dialogue::DialogueJudge;
@@ -13,7 +14,6 @@ use crate::driver::serving::protocol;
 use crate::games::{self, GAMES};
 use crate::json::{self, SyntaxError};
 use crate::outcome::{CaseResult, Verdict, to_microseconds};
-use crate::process::{Ending, Execution, Limits};
 use crate::settings::{Compare, ComparisonSettings, ExecutionSettings};
 use crate::suite::fixture::LoadedCase;
 use crate::suite::{Document, Expect, Form};

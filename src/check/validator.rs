@@ -1,11 +1,11 @@
 //! A program of the user's that says whether a fixture is valid, and supplies no replies.
 
 use anyhow::{Context, Result, ensure};
+use exec::{Ending, Execution, Limits, Program};
 
 use super::EXCERPT;
 use crate::driver::{self, CaseFiles};
 use crate::outcome::{Finding, FindingKind};
-use crate::process::{self, Ending, Execution, Limits, Program};
 use crate::settings::{CommandLine, ExecutionSettings, SERVE};
 use crate::suite::{Case, Document};
 
@@ -76,6 +76,6 @@ impl Validator {
         if let Some(output) = output {
             program = program.with_arguments(&[files.output(output)?]);
         }
-        Ok(process::execute(&program, input.bytes(), false, &self.limits))
+        Ok(exec::execute(&program, input.bytes(), false, &self.limits))
     }
 }

@@ -3,13 +3,13 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
+use exec::{Ending, Execution, Limits, Program, StartError};
 use serde::{Deserialize, Serialize};
 use text::shell;
 
 use super::launcher;
 use super::tree::TreeSurvey;
 use super::workspace::Workspace;
-use crate::process::{self, Ending, Execution, Limits, Program, StartError};
 
 /// All that a build leaves but its files, so the cache can stand in for one.
 #[derive(Clone, Serialize, Deserialize)]
@@ -67,7 +67,7 @@ fn run_make(workspace: &Workspace, record: &mut BuildRecord) {
     let timeout = workspace.submission.settings.build_timeout;
     let limits = Limits { timeout, max_output: u64::MAX };
     let execution = match workspace.make() {
-        Ok(make) => process::execute(&make, b"", false, &limits),
+        Ok(make) => exec::execute(&make, b"", false, &limits),
         Err(reason) => Execution::not_started(reason),
     };
     record.log =

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use exec::interrupt;
 use serde::Serialize;
 
 use super::build::BuildRecord;
@@ -12,7 +13,6 @@ use super::team_driver::TeamDriver;
 use super::workspace::Submission;
 use super::{launcher, tree};
 use crate::driver::{CacheFile, CachedDriver, Driver, Invocation, RecordName};
-use crate::interrupt;
 use crate::outcome::HandIn;
 use crate::settings::staff::TeamSettings;
 use crate::settings::{ExecutionSettings, Settings, digest};

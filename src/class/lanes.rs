@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 use std::time::Instant;
 
+use exec::{Execution, Program};
+
 use super::workspace::Workspace;
 use crate::driver::serving::{ServingSession, StartWatch};
 use crate::driver::{self, Request, Response, Session, Sharing};
-use crate::process::{Execution, Program};
 
 /// What an execution is taken to cost before one has been timed: an interpreter's start.
 const LIKELY_SECONDS: f64 = 0.05;

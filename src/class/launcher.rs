@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use crate::paths;
 use crate::settings::BUILT_IN;
-use crate::{paths, process};
 
 pub const MAKEFILES: [&str; 3] = ["Makefile", "makefile", "GNUmakefile"];
 
@@ -34,7 +34,7 @@ fn rank(name: &str) -> Option<(bool, u8)> {
 /// The words of a command that staff gave.
 pub fn command_words(command: &str, folder: &Path) -> Result<Vec<String>, String> {
     let Some(game) = command.strip_prefix(BUILT_IN) else {
-        return process::split(command, folder).map_err(|error| error.to_string());
+        return exec::split(command, folder).map_err(|error| error.to_string());
     };
     let testfest = std::env::current_exe().map_err(|error| error.to_string())?;
     Ok(vec![testfest.to_string_lossy().into(), "driver".into(), game.into()])

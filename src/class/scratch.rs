@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use exec::Grants;
 use tempfile::TempDir;
 
 use super::teams::Class;
 use crate::driver::Referee;
-use crate::process::{self, Grants};
 use crate::settings::ExecutionSettings;
 use crate::{files, paths};
 
@@ -60,7 +60,7 @@ impl Scratch {
 /// Says what this system cannot enforce of the sandbox. If that is required, an essential guard
 /// that is missing is an error.
 pub fn sandbox_notice(is_required: bool) -> Result<Option<String>> {
-    let gaps = process::sandbox_gaps();
+    let gaps = exec::sandbox_gaps();
     if gaps.is_empty() {
         return Ok(None);
     }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::{Result, bail, ensure};
+use exec::interrupt;
 
 use super::candidates::{self, Candidate};
 use super::standing::{CaseSelector, Standings};
@@ -10,7 +11,6 @@ use super::teams::Class;
 use super::{ClassSource, copying, game_vote, rejections};
 use crate::driver::Driver;
 use crate::engine::{Engine, Examined};
-use crate::interrupt;
 use crate::outcome::{Finding, FindingKind, Standing, oracle_doubt};
 use crate::settings::Settings;
 use crate::suite::fixture;

@@ -5,9 +5,9 @@ use std::io::{self, Read, Write};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
+use exec::interrupt;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::interrupt;
 use crate::paths;
 
 #[derive(Default)]

@@ -8,11 +8,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use exec::{Environment, Program, Sandbox};
+
 use super::launcher;
 use super::member::Member;
 use super::scratch::Scratch;
 use super::tree::{self, TreeKind, TreeSurvey};
-use crate::process::{self, Environment, Program, Sandbox};
 use crate::settings::staff::TeamSettings;
 use crate::settings::{ExecutionSettings, SERVE};
 use crate::{files, paths};
@@ -90,7 +91,7 @@ impl<'a> Workspace<'a> {
     ) -> io::Result<TreeSurvey> {
         fs::create_dir_all(self.temporary(lane))?;
         let survey = copy_to(&self.lane(lane).join(&self.checkout));
-        process::wait_for_starting_children();
+        exec::wait_for_starting_children();
         survey
     }
 

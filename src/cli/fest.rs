@@ -3,6 +3,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueHint;
+use exec::Environment;
 use text::shell;
 
 use super::config::Config;
@@ -17,7 +18,6 @@ use crate::files;
 use crate::jobs::destinations::Destinations;
 use crate::jobs::fest::{Fest, Venue};
 use crate::outcome::{Report, Shard};
-use crate::process::Environment;
 use crate::settings::{CommandLine, FILE_NAME, SandboxSettings, Settings};
 
 /// Build every team's driver, run it on every team's valid cases, and give marks

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueHint;
+use exec::interrupt;
 
 use super::config::Config;
 use super::console::{Bar, Stream};
@@ -11,6 +12,7 @@ use super::flags::{DriverFlags, EngineFlags};
 use super::values;
 use crate::driver::{self, Driver};
 use crate::engine::{Engine, Rerun};
+use crate::files;
 use crate::games::Game;
 use crate::jobs::author;
 use crate::jobs::fuzz::{Disagreement, Found, Fuzz, InputSource, SearchOutcome};
@@ -18,7 +20,6 @@ use crate::report::failure;
 use crate::report::page::{Page, Tone};
 use crate::settings::{BUILT_IN, CommandLine, Settings};
 use crate::suite::{self, Case};
-use crate::{files, interrupt};
 
 /// Look for an input on which a driver and the oracle disagree, and shrink it
 #[derive(clap::Args)]

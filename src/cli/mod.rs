@@ -30,8 +30,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 use config::Config;
-
-use crate::interrupt;
+use exec::interrupt;
 
 /// Run JSON drivers on inputN/outputN fixtures, and say exactly what differs
 #[derive(Parser)]

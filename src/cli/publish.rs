@@ -4,12 +4,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use exec::interrupt;
 
 use super::config::Config;
 use super::console::{self, Stream};
 use super::out_folder::FolderFlags;
 use crate::files;
-use crate::interrupt;
 use crate::jobs::destinations::Destinations;
 use crate::outcome::{Command, Report};
 use crate::paths;

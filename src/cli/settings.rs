@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use exec::interrupt;
 
 use super::config::Config;
 use super::flags::{
@@ -20,7 +21,6 @@ use crate::settings::{
     RefereeSettings, Settings,
 };
 use crate::suite::{self, Suite};
-use crate::{interrupt, process};
 
 /// The program that a flag names. One from the configuration starts in that file's folder.
 pub fn command_line(config: &Config, flag: &str, text: Option<&str>) -> Option<CommandLine> {
@@ -106,7 +106,7 @@ impl ClassFlags {
 impl ReadingFlags {
     pub fn start_threads(&self) -> Result<()> {
         let jobs = self.jobs.or_else(|| std::thread::available_parallelism().ok());
-        let threads = jobs.map_or(1, NonZeroUsize::get).min(process::most_children());
+        let threads = jobs.map_or(1, NonZeroUsize::get).min(exec::most_children());
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
         pool.build_global().context("cannot start threads")
     }

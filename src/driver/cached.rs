@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use exec::{Ending, Execution};
 use serde::{Deserialize, Serialize};
 
 use super::cache_file::{CacheFile, OpenCacheFile, RecordName};
 use super::{Driver, Invocation, Isolation, Request, Response, Session, Sharing};
 use crate::outcome::to_microseconds;
-use crate::process::{Ending, Execution};
 use crate::suite::Document;
 
 pub struct CachedDriver<D> {

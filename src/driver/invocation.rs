@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use exec::before_input_file;
 use text::shell;
 
-use crate::process::before_input_file;
 use crate::settings::SERVE;
 
 pub struct Invocation {

@@ -20,6 +20,7 @@ use built_in::BuiltInDriver;
 pub use cache_file::{CacheFile, RecordName};
 pub use cached::CachedDriver;
 pub use case_files::CaseFiles;
+use exec::Execution;
 pub use invocation::Invocation;
 pub use line_up::{LineUp, Seat};
 use program::ProgramDriver;
@@ -31,7 +32,6 @@ pub use unstartable::NoSession;
 
 use crate::games::GAMES;
 use crate::outcome::Finding;
-use crate::process::Execution;
 use crate::settings::{BUILT_IN, CommandLine, ExecutionSettings, SERVE, Settings};
 use crate::suite::{Case, Document};
 

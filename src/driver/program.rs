@@ -5,12 +5,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use exec::{Execution, Program};
 use tempfile::TempDir;
 
 use super::{Driver, Invocation, Request, Response, Session};
 use crate::files;
 use crate::json::{self, JsonLayout};
-use crate::process::{self, Execution, Program};
 use crate::settings::{CommandLine, ExecutionSettings, Feed};
 use crate::suite::{Document, Form};
 
@@ -39,7 +39,7 @@ impl ProgramDriver {
             && case.file().is_file()
             && let Some(file) = self.invocation.path_for(case.file())
         {
-            return process::execute(
+            return exec::execute(
                 &self.program.with_input_file(&file),
                 b"",
                 false,
@@ -76,7 +76,7 @@ pub fn locate(
     settings: &ExecutionSettings,
 ) -> anyhow::Result<(Program, Invocation)> {
     let folder = &command.folder;
-    let mut words = process::split(&command.text, folder)?;
+    let mut words = exec::split(&command.text, folder)?;
     // With --cwd, people also write the program's path as seen from where they are.
     let path = Path::new(&words[0]);
     if words[0].contains('/') && !folder.join(path).exists() && path.exists() {
@@ -103,12 +103,12 @@ pub fn execute(
     if program.takes_input_file() {
         return match write_copy(request, &bytes, temporary) {
             Ok((_folder, file)) => {
-                process::execute(&program.with_input_file(&file), b"", false, &settings.limits())
+                exec::execute(&program.with_input_file(&file), b"", false, &settings.limits())
             }
             Err(error) => Execution::not_started(format!("cannot write its input file: {error}")),
         };
     }
-    process::execute(program, &bytes, settings.feed == Feed::Dribble, &settings.limits())
+    exec::execute(program, &bytes, settings.feed == Feed::Dribble, &settings.limits())
 }
 
 fn write_copy(

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use exec::{Dialogue, DialogueOutcome, DialogueRules, Ending, Program};
 
 use super::{CaseFiles, Driver, Invocation, Request, Response, Session, locate};
-use crate::process::{self, Dialogue, DialogueOutcome, DialogueRules, Ending, Program};
 use crate::settings::{CommandLine, ExecutionSettings, RefereeSettings, SERVE};
 use crate::suite::Document;
 
@@ -43,7 +43,7 @@ impl Referee {
 
     /// The files that its command names, but for an interpreter that drivers may need too.
     pub fn own_files(command: &CommandLine) -> Vec<PathBuf> {
-        let words = process::split(&command.text, &command.folder).unwrap_or_default();
+        let words = exec::split(&command.text, &command.folder).unwrap_or_default();
         let mut files: Vec<PathBuf> = words.iter().map(|word| command.folder.join(word)).collect();
         if files.len() > 1 && words[0].starts_with('/') {
             files.remove(0);
@@ -81,7 +81,7 @@ impl Referee {
         ];
 
         let dialogue =
-            process::converse(driver, &self.program.with_arguments(&arguments), &self.rules);
+            exec::converse(driver, &self.program.with_arguments(&arguments), &self.rules);
         let for_staff = [
             read_message(messages.join("judgemessage.txt")),
             String::from_utf8_lossy(&dialogue.referee_stderr).trim().into(),
@@ -100,7 +100,7 @@ pub fn loopback_notice(settings: &ExecutionSettings, is_required: bool) -> Resul
     if !settings.has_loopback() {
         return Ok(None);
     }
-    let Some(reason) = process::loopback_gap() else { return Ok(None) };
+    let Some(reason) = exec::loopback_gap() else { return Ok(None) };
     ensure!(
         !is_required,
         "--require-sandbox is set, but --loopback has no network of its own here: {reason}"

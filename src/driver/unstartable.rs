@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use exec::Execution;
+
 use super::{Driver, Invocation, Request, Response, Session};
-use crate::process::Execution;
 
 pub struct UnstartableDriver {
     pub name: Arc<str>,

@@ -5,11 +5,11 @@ use std::path::Path;
 use std::sync::OnceLock;
 
 use anyhow::Result;
+use exec::interrupt;
 use rayon::prelude::*;
 
 use crate::driver::{self, Driver};
 use crate::games::{self, GAMES};
-use crate::interrupt;
 use crate::paths::or_dot;
 use crate::settings::Compare;
 use crate::suite::fixture::Fixture;

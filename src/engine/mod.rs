@@ -21,6 +21,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
 pub use examine::Examined;
+use exec::interrupt;
 use leaks::Leaks;
 pub use oracle::OracleRuling;
 use oracle_watch::OracleWatch;
@@ -32,7 +33,6 @@ pub use worker::{Tested, Worker};
 
 use crate::check::{Judge, Validator};
 use crate::driver::{self, Driver};
-use crate::interrupt;
 use crate::settings::{Compare, Settings, SuiteView, Unpaired};
 use crate::suite::Case;
 

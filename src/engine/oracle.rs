@@ -1,11 +1,12 @@
 //! The one reading of an oracle's answer.
 
+use exec::{Ending, Execution, Limits};
+
 use crate::check::EXCERPT;
 use crate::driver::serving::protocol;
 use crate::driver::{Request, Response};
 use crate::json;
 use crate::outcome::{Finding, FindingKind, REFUSAL};
-use crate::process::{Ending, Execution, Limits};
 use crate::suite::{Document, Form};
 
 /// A shell gives these codes for a program that could not start or died of a signal.

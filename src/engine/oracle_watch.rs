@@ -4,9 +4,9 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use anyhow::{Result, bail};
+use exec::{Ending, Execution};
 
 use crate::driver::Response;
-use crate::process::{Ending, Execution};
 
 #[derive(Default)]
 pub struct OracleWatch {

@@ -9,8 +9,9 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
+use exec::interrupt;
+
 use crate::driver::Driver;
-use crate::interrupt;
 
 /// How often an idle thread asks again whether its help is wanted.
 const IDLE_PAUSE: Duration = Duration::from_millis(2);

@@ -4,10 +4,11 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
+use exec::interrupt;
+use exec::{DialogueOutcome, Ending};
+
 use super::scheduler::Attempt;
 use crate::driver::Response;
-use crate::interrupt;
-use crate::process::{DialogueOutcome, Ending};
 
 /// Once this many second tries in a row have failed as the first did, the rest are believed. A
 /// driver that always hangs would otherwise cost a whole timeout a case, one after the other.

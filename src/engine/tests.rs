@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
+use exec::{Ending, Execution};
+
 use super::*;
 use crate::driver::{Invocation, Request, Response, Session};
 use crate::outcome::{CaseResult, Verdict};
-use crate::process::{Ending, Execution};
 use crate::suite::fixture::LoadedCase;
 use crate::suite::{Case, Document};
 

@@ -1,9 +1,10 @@
 //! Which responses are the driver's own doing, and would be the same on another day.
 
+use exec::Ending;
+
 use crate::check::Judged;
 use crate::driver::Response;
 use crate::outcome::Verdict;
-use crate::process::Ending;
 use crate::suite::fixture::LoadedCase;
 use crate::suite::{Document, Expect, Form};
 

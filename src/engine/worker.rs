@@ -1,5 +1,7 @@
 //! The steps of one case on one thread: load it, examine it, test a driver on it.
 
+use exec::interrupt;
+
 use super::examine::{self, Examined};
 use super::oracle::OracleRuling;
 use super::scheduler::{Attempt, Signs};
@@ -8,9 +10,9 @@ use super::{Cell, Engine, second_try, trust};
 use crate::check::{EXCERPT, Judged};
 use crate::driver::{Driver, Isolation, Request, Response, Sharing};
 use crate::outcome::{CaseResult, Finding, FindingKind, Verdict};
+use crate::panics;
 use crate::suite::fixture::{self, Fixture, LoadedCase};
 use crate::suite::{Case, Document, Expect};
-use crate::{interrupt, panics};
 
 pub struct Worker<'a> {
     engine: &'a Engine<'a>,

@@ -7,12 +7,12 @@ use anyhow::{Result, bail, ensure};
 
 use crate::class::checkout_among;
 use crate::class::teams::Class;
+use crate::paths;
 use crate::report::folder;
 use crate::report::html::TEAMS;
 use crate::report::recognise::is_someones_work;
 use crate::settings::{SERVE, Settings};
 use crate::suite::{self, Case, Suite};
-use crate::{paths, process};
 
 /// All paths are canonical.
 pub struct Destinations {
@@ -69,7 +69,7 @@ impl Destinations {
     /// The programs and the lists that the settings name.
     pub fn spare_settings(&self, settings: &Settings) -> Result<()> {
         for command in settings.commands() {
-            for word in process::split(command.text.trim_start_matches(SERVE), &command.folder)
+            for word in exec::split(command.text.trim_start_matches(SERVE), &command.folder)
                 .unwrap_or_default()
             {
                 self.spare(&command.folder.join(word), "part of a program's command")?;

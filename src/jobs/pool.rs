@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use exec::interrupt;
 
 use crate::class::selection::Selection;
 use crate::class::snapshots::Snapshots;
@@ -14,7 +15,7 @@ use crate::class::{ClassSource, deadlines};
 use crate::engine::Engine;
 use crate::suite::Expect;
 use crate::suite::fixture::LoadedCase;
-use crate::{files, interrupt, suite};
+use crate::{files, suite};
 
 pub struct Exported {
     pub found: usize,

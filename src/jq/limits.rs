@@ -8,7 +8,9 @@ use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 use std::{hint, io, thread};
 
-use crate::{interrupt, panics};
+use exec::interrupt;
+
+use crate::panics;
 
 /// Twice what a file may hold, so that a filter has room to wrap what it reads.
 pub const MAX_NESTING: usize = 256;

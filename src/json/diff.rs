@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
+use exec::interrupt;
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffOp, DiffTag};
 
 use super::unordered::{self, ElementRules};
 use super::{Rules, Step, Value, path, rules::Scope, value::quoted};
-use crate::interrupt;
 
 /// For aligning all arrays of one comparison. Past it they are compared index by index.
 const ALIGNMENT_TIME: Duration = Duration::from_millis(300);

@@ -2,11 +2,11 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use exec::interrupt;
 use serde::Serialize;
 
 use super::unordered::{self, ElementRules};
 use super::{Number, Pattern, Value};
-use crate::interrupt;
 
 #[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "kebab-case")]

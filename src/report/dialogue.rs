@@ -1,7 +1,8 @@
 //! Who said what to whom, in order.
 
+use exec::{Speaker, Transcript};
+
 use super::page::{Page, Tone};
-use crate::process::{Speaker, Transcript};
 
 pub fn show(page: &mut Page, transcript: &Transcript) {
     if !transcript.turns.is_empty() {

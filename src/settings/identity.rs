@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use exec::Environment;
 use serde::{Serialize, Serializer};
 
 use super::Settings;
 use crate::outcome::{Identity, Report};
-use crate::process::Environment;
 
 /// A shell sets these by itself, differently from one command to the next.
 const SHELL_VARIABLES: [&str; 4] = ["_", "OLDPWD", "PWD", "SHLVL"];

@@ -12,6 +12,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub use due::{Deadlines, Due, time_of};
+use exec::{Environment, Limits};
 pub use identity::digest;
 pub use layout::{Glob, LayoutSettings, NamedSuite, SuiteView, Unpaired};
 use serde::Serialize;
@@ -20,7 +21,6 @@ use staff::Staff;
 use crate::games::{self, Game};
 use crate::json::Rules;
 use crate::paths;
-use crate::process::{Environment, Limits};
 
 pub const FILE_NAME: &str = "testfest.toml";
 

@@ -10,11 +10,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use exec::{Ending, Environment, Limits, Program};
 pub use history::Commit;
 pub use snapshot::Omissions;
 use tempfile::TempDir;
 
-use crate::process::{self, Ending, Environment, Limits, Program};
 use crate::{files, paths};
 
 const LIMITS: Limits = Limits { timeout: Duration::from_secs(120), max_output: 1 << 30 };
@@ -104,7 +104,7 @@ fn run(
     let words: Vec<String> = ["git"].iter().chain(arguments).map(|word| word.to_string()).collect();
     let git =
         Program::new(&words, folder, environment.clone()).map_err(|error| error.to_string())?;
-    let execution = process::execute(&git, stdin, false, &LIMITS);
+    let execution = exec::execute(&git, stdin, false, &LIMITS);
     if execution.ending == Ending::Exited(0) {
         return Ok(execution.stdout);
     }

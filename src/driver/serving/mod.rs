@@ -7,11 +7,11 @@ mod starts;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use exec::Program;
 pub use session::ServingSession;
 pub use starts::StartWatch;
 
 use super::{Driver, Invocation, Session, locate};
-use crate::process::Program;
 use crate::settings::{CommandLine, ExecutionSettings};
 
 pub struct ServingDriver {

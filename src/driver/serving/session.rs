@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use exec::{Answer, Ending, Execution, Program, Remains, Server, ServerLimits};
+
 use super::StartWatch;
 use super::protocol::{self, AFTER_ANSWER, EXAMPLE, Reply, RequestLine};
 use crate::driver::program::laid_out;
 use crate::driver::{Isolation, Request, Response, Session, Sharing};
-use crate::process::{Answer, Ending, Execution, Program, Remains, Server, ServerLimits};
 use crate::settings::ExecutionSettings;
 
 /// On top of the time for one case.

@@ -5,6 +5,7 @@ mod record;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use exec::interrupt;
 use rayon::prelude::*;
 use record::Played;
 
@@ -19,7 +20,6 @@ use crate::class::teams::Class;
 use crate::class::{ClassSource, Member, deadlines, marks};
 use crate::driver::{RecordName, Referee, loopback_notice};
 use crate::engine::{Cell, Engine, Row};
-use crate::interrupt;
 use crate::outcome::{Command, Grading, Report, Shard, Weights};
 
 /// How a fest uses this machine. None of it can change a result.

@@ -7,12 +7,12 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Result, bail};
+use exec::interrupt;
 use fastrand::Rng;
 pub use source::InputSource;
 
 use crate::driver::{Driver, Request};
 use crate::engine::{Engine, OracleRuling, Tested, Worker};
-use crate::interrupt;
 use crate::json::{self, Value};
 use crate::outcome::{CaseResult, Verdict};
 use crate::suite::fixture::LoadedCase;

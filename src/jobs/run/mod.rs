@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 pub use conclusion::conclude;
+use exec::interrupt;
 pub use live::FailureListener;
 use live::{EarlyFailure, InOrder};
 use rayon::prelude::*;
@@ -20,9 +21,9 @@ use crate::engine::election::FolderGames;
 use crate::engine::{Cell, Engine, Examined, Row, Tested, Worker};
 use crate::json::Digest;
 use crate::outcome::{CaseResult, Command, Excerpts, Finding, FindingKind, Report, Shard, Verdict};
+use crate::paths;
 use crate::suite::fixture::{self, Fixture};
 use crate::suite::{Case, Suite};
-use crate::{interrupt, paths};
 
 pub struct Run<'a> {
     pub engine: &'a Engine<'a>,

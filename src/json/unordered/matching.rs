@@ -3,8 +3,9 @@
 //! A dense cluster has too many fitting pairs to list. So none are listed: a search takes each
 //! point that it visits out of the space, and no later search of that round meets it again.
 
+use exec::interrupt;
+
 use super::space::{Remaining, Space};
-use crate::interrupt;
 
 pub struct Matching {
     /// By query.

@@ -13,11 +13,11 @@ mod matching;
 mod sort;
 mod space;
 
+use exec::interrupt;
 pub(super) use sort::sort_by;
 use space::Space;
 
 use super::{Number, Value};
-use crate::interrupt;
 
 /// What counts as equal among the elements.
 pub(super) trait ElementRules {

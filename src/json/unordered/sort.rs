@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::interrupt;
+use exec::interrupt;
 
 /// Sorting this many items takes milliseconds.
 const LONGEST_UNWATCHED: usize = 16 * 1024;

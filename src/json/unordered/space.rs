@@ -6,8 +6,9 @@
 
 use std::ops::Range;
 
+use exec::interrupt;
+
 use super::sort_by;
-use crate::interrupt;
 use crate::json::Number;
 
 const LEAF_SIZE: usize = 8;

@@ -16,8 +16,8 @@ use super::side::{Side, Started};
 use super::traffic::Traffic;
 use super::{Dialogue, DialogueOutcome, DialogueRules};
 use crate::interrupt;
-use crate::process::transcript::Recorder;
-use crate::process::{Ending, Speaker, pipes};
+use crate::transcript::Recorder;
+use crate::{Ending, Speaker, pipes};
 
 /// How often we look at who is spending time.
 const LOOK_INTERVAL: Duration = Duration::from_millis(20);

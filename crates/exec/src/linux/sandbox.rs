@@ -12,7 +12,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::seccomp::{self, CallFilters};
 use super::{IS_NATIVE, check};
-use crate::process::Grants;
+use crate::Grants;
 
 /// ABI 1 refuses every rename or link between folders, which compilers need, whatever is granted.
 pub(super) const OLDEST_USABLE_ABI: u8 = 2;

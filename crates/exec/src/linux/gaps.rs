@@ -1,7 +1,7 @@
 //! Which of the sandbox's guards this system cannot enforce.
 
 use super::{family, sandbox, seccomp};
-use crate::process::SandboxGap;
+use crate::SandboxGap;
 
 /// The Landlock ABI that each guard needs.
 const LANDLOCK_GUARDS: [(u8, SandboxGap); 5] = [

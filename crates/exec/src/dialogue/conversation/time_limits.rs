@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::{Conversation, EXIT_PATIENCE, LOOK_INTERVAL, SETTLING_INTERVAL};
-use crate::process::activity::Activity;
-use crate::process::dialogue::clock::{Look, Spender};
-use crate::process::{Ending, Speaker, native};
+use crate::activity::Activity;
+use crate::dialogue::clock::{Look, Spender};
+use crate::{Ending, Speaker, native};
 
 impl Conversation<'_> {
     pub(super) fn time_until_look(&self) -> Duration {

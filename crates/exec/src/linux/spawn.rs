@@ -14,8 +14,8 @@ use std::ptr;
 use rustix::process::{Pid, Signal};
 
 use super::{CallListener, Mark, check};
-use crate::process::Program;
-use crate::process::child::{Channels, detach, pipes, stop_and_reap};
+use crate::Program;
+use crate::child::{Channels, detach, pipes, stop_and_reap};
 
 #[repr(align(16))]
 pub(super) struct Stack(pub MaybeUninit<[u8; 64 * 1024]>);

@@ -5,10 +5,10 @@ use std::os::fd::BorrowedFd;
 use rustix::event::PollFlags;
 
 use super::side::Side;
-use crate::process::Speaker;
-use crate::process::activity::Activity;
-use crate::process::connections::Connections;
-use crate::process::native::{self, TcpWatch};
+use crate::Speaker;
+use crate::activity::Activity;
+use crate::connections::Connections;
+use crate::native::{self, TcpWatch};
 
 /// A port is announced early, and a long dialogue must not pay for a search with each message.
 const MOST_SEARCHES: usize = 32;

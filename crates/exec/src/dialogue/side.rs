@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 use rustix::event::PollFlags;
 use rustix::process::{Pid, Signal};
 
-use crate::process::activity::Activity;
-use crate::process::child::{Channels, Child};
-use crate::process::native::{self, CallListener};
-use crate::process::pipes::{self, OutputPipe};
-use crate::process::pump::GRACE;
-use crate::process::{Ending, Program};
+use crate::activity::Activity;
+use crate::child::{Channels, Child};
+use crate::native::{self, CallListener};
+use crate::pipes::{self, OutputPipe};
+use crate::pump::GRACE;
+use crate::{Ending, Program};
 
 pub struct Side {
     child: Option<Child>,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use libc::c_long;
 use rustix::process::Pid;
 
-use crate::process::activity::Activity;
+use crate::activity::Activity;
 
 /// Keeps a look short, however many threads a program makes.
 const MOST_THREADS: usize = 512;

@@ -6,6 +6,7 @@ mod connections;
 mod dialogue;
 mod environment;
 mod grants;
+pub mod interrupt;
 #[cfg(target_os = "linux")]
 mod linux;
 mod pipes;

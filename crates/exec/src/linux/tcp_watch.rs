@@ -11,7 +11,7 @@ use rustix::net::{AddressFamily, SocketFlags, SocketType, ipproto};
 use rustix::process::Pid;
 
 use super::{Network, check, threads};
-use crate::process::connections::{FIN, RST, SYN, Segment};
+use crate::connections::{FIN, RST, SYN, Segment};
 
 /// Where a TCP header has its flags.
 const FLAGS_AT: usize = 13;

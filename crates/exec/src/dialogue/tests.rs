@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::DialogueOutcome::{Accepted, DriverFailed, RefereeFailed, Rejected};
 use super::*;
-use crate::process::Ending::{Exited, Flooded, Signalled, TimedOut};
-use crate::process::Environment;
+use crate::Ending::{Exited, Flooded, Signalled, TimedOut};
+use crate::Environment;
 
 /// Limits that no test reaches.
 pub const PATIENT: DialogueRules = DialogueRules {

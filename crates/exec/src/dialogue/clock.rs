@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::process::activity::Activity;
+use crate::activity::Activity;
 
 /// What was seen of a dialogue whose referee still runs.
 #[derive(Clone, Copy)]

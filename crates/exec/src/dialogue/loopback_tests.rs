@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::DialogueOutcome::{Accepted, DriverFailed, RefereeFailed, Rejected};
 use super::tests::{HASTY, PATIENT, program};
 use super::*;
-use crate::process::Ending::{Exited, Signalled, TimedOut, Unanswered};
-use crate::process::{Environment, Grants, Sandbox};
+use crate::Ending::{Exited, Signalled, TimedOut, Unanswered};
+use crate::{Environment, Grants, Sandbox};
 
 const PRELUDE: &str = r#"use IO::Socket::INET; $| = 1;
     sub serve { IO::Socket::INET->new(LocalAddr => "127.0.0.1:4567", Listen => 5) or die }
@@ -149,7 +149,7 @@ fn a_driver_reaches_no_service_of_the_machine_and_keeps_its_user() {
 
 #[test]
 fn a_driver_cannot_read_the_referees_memory() {
-    if is_skipped() || !crate::process::sandbox_gaps().is_empty() {
+    if is_skipped() || !crate::sandbox_gaps().is_empty() {
         return;
     }
     let pries =

@@ -17,7 +17,7 @@ use std::{io, thread};
 use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, getpid};
 
 use super::Mark;
-use crate::process::child::pause_starts;
+use crate::child::pause_starts;
 
 /// How long a family's end waits for killed processes to go. One can be stuck in the kernel.
 const PATIENCE: Duration = Duration::from_secs(2);

@@ -4,7 +4,7 @@
 //! been told: a crash comes first if the referee could have known of it.
 
 use super::DialogueOutcome;
-use crate::process::{Ending, Speaker};
+use crate::{Ending, Speaker};
 
 pub const ACCEPT: Ending = Ending::Exited(42);
 pub const REJECT: Ending = Ending::Exited(43);
