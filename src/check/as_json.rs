@@ -1,8 +1,9 @@
 //! The default comparison: equality as JSON.
 
+use compare::json::{Digest, Rules};
+
 use super::{Comparison, Decision, Explanation};
 use crate::games::Game;
-use crate::json::{Digest, Rules};
 use crate::suite::Document;
 
 impl Comparison for Rules {

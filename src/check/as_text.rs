@@ -1,9 +1,10 @@
 //! Comparison as lines, as tokens or as bytes.
 
+use compare::json::{Digest, Place, Rules};
+use compare::plain::{self, Explained, Mode};
+
 use super::{Comparison, Decision, Explanation};
 use crate::games::Game;
-use crate::json::{Digest, Place, Rules};
-use crate::plain::{self, Explained, Mode};
 use crate::suite::Document;
 
 pub struct TextComparison {

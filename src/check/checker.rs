@@ -3,12 +3,13 @@
 use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
+use compare::json;
 use exec::{Ending, Execution, Limits, Program};
 
 use super::Decision;
 use crate::settings::{CommandLine, ExecutionSettings};
 use crate::suite::{Document, Form};
-use crate::{driver, files, json};
+use crate::{driver, files};
 
 pub struct Checker {
     program: Program,

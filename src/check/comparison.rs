@@ -2,9 +2,10 @@
 //!
 //! A new way is a file that implements [`Comparison`], and a line in `check::comparison`.
 
+use compare::json::Digest;
+
 use super::Explanation;
 use crate::games::Game;
-use crate::json::Digest;
 use crate::suite::Document;
 
 pub trait Comparison: Sync {

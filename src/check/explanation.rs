@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
+use compare::json::{self, Change, Place, Rules, Step, Value};
+use compare::plain::TextDiff;
+
 use crate::games::Game;
-use crate::json::{self, Change, Place, Rules, Step, Value};
 use crate::outcome::{Difference, Drawing};
-use crate::plain::TextDiff;
 use crate::report::boards;
 use crate::suite::Document;
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use compare::json::{self, SyntaxError};
 use exec::{Ending, Execution, Limits};
 
 use super::checker::Checker;
@@ -12,7 +13,6 @@ use super::{Comparison, Decision, Explanation};
 use crate::driver::Response;
 use crate::driver::serving::protocol;
 use crate::games::{self, GAMES};
-use crate::json::{self, SyntaxError};
 use crate::outcome::{CaseResult, Verdict, to_microseconds};
 use crate::settings::{Compare, ComparisonSettings, ExecutionSettings};
 use crate::suite::fixture::LoadedCase;

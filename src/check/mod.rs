@@ -16,11 +16,11 @@ pub use comparison::{Comparison, Decision};
 pub use explanation::Explanation;
 pub use judge::{EXCERPT, Judge, Judged};
 
+use compare::plain::Mode;
 use normalized::Normalized;
 pub use validator::Validator;
 
 use crate::located::compile_filter;
-use crate::plain::Mode;
 use crate::settings::{Compare, ComparisonSettings};
 
 pub fn comparison(compare: Compare, settings: &ComparisonSettings) -> Result<Box<dyn Comparison>> {

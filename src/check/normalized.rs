@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use compare::jq::Filter;
+use compare::json::{Digest, Rules};
+
 use super::{Comparison, Decision, Explanation};
 use crate::games::Game;
-use crate::jq::Filter;
-use crate::json::{Digest, Rules};
 use crate::suite::Document;
 
 /// For each value.

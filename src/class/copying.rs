@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use compare::json::Digest;
+
 use super::standing::Standings;
-use crate::json::Digest;
 use crate::outcome::{Finding, FindingKind};
 use crate::suite::taken::TakenInputs;
 

@@ -3,9 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use compare::json::Digest;
+
 use super::candidates::Candidate;
 use crate::engine::{Engine, Examined};
-use crate::json::Digest;
 use crate::outcome::{CaseInfo, Dispute, Finding, Rival, Standing};
 use crate::suite::Case;
 use crate::suite::fixture::{self, LoadedCase};

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueHint};
+use compare::json::{Number, Pattern};
 
 use super::values;
-use crate::json::{Number, Pattern};
 use crate::settings::{Compare, Due, Feed, Unpaired};
 
 #[derive(Args)]

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use compare::json::Rules;
 use exec::interrupt;
 
 use super::config::Config;
@@ -15,7 +16,6 @@ use super::flags::{
 use crate::class::ClassSource;
 use crate::jobs::destinations::Destinations;
 use crate::jobs::gates::KnownFailureGate;
-use crate::json::Rules;
 use crate::settings::{
     ClassSettings, CommandLine, ComparisonSettings, Deadlines, Glob, LayoutSettings,
     RefereeSettings, Settings,
@@ -153,7 +153,7 @@ impl EngineFlags {
     /// Starts the threads, and the watch for signals.
     pub fn start(&self) -> Result<()> {
         self.reading.start_threads()?;
-        Ok(interrupt::watch()?)
+        Ok(interrupt::watch(&compare::cancel::flag())?)
     }
 }
 

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use compare::json::Number;
 
 use crate::games::{self, GAMES, Game};
-use crate::json::Number;
 use crate::outcome::Shard;
 use crate::settings::{Compare, Feed, Unpaired};
 

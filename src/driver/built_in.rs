@@ -4,10 +4,10 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Result, bail};
+use compare::json;
 
 use super::{Driver, Invocation, Request, Response, Session};
 use crate::games::{self, Flaw, GAMES, Game};
-use crate::json;
 use crate::outcome::{Finding, FindingKind};
 use crate::settings::BUILT_IN;
 use crate::suite::Document;

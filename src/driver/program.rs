@@ -5,12 +5,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use compare::json::{self, JsonLayout};
 use exec::{Execution, Program};
 use tempfile::TempDir;
 
 use super::{Driver, Invocation, Request, Response, Session};
 use crate::files;
-use crate::json::{self, JsonLayout};
 use crate::settings::{CommandLine, ExecutionSettings, Feed};
 use crate::suite::{Document, Form};
 

@@ -1,11 +1,11 @@
 //! The one reading of an oracle's answer.
 
+use compare::json;
 use exec::{Ending, Execution, Limits};
 
 use crate::check::EXCERPT;
 use crate::driver::serving::protocol;
 use crate::driver::{Request, Response};
-use crate::json;
 use crate::outcome::{Finding, FindingKind, REFUSAL};
 use crate::suite::{Document, Form};
 

@@ -1,6 +1,6 @@
 //! What the games share in reading a request: every flaw is collected, each with its fix.
 
-use crate::json::Value;
+use compare::json::Value;
 
 /// Bounds the work spent on a request that is wrong all over.
 pub(super) const MAX_FLAWS: usize = 200;

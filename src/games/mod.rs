@@ -4,10 +4,9 @@ pub mod backgammon;
 mod grammar;
 pub mod santorini;
 
+use compare::json::Value;
 use fastrand::Rng;
 pub use grammar::Flaw;
-
-use crate::json::Value;
 
 pub const GAMES: [&dyn Game; 2] = [&backgammon::Backgammon, &santorini::Santorini];
 

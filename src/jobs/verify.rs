@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::Result;
+use compare::json::Digest;
 
 use super::strength::{self, Reach};
 use crate::driver::Driver;
 use crate::engine::election::FolderGames;
 use crate::engine::{Engine, Examined};
-use crate::json::Digest;
 use crate::outcome::{Command, Finding, FindingKind, Report, Team};
 use crate::suite::fixture;
 use crate::suite::taken::TakenInputs;

@@ -1,9 +1,9 @@
 //! How two streams of replies differ, in a bounded form that can be stored.
 
+use compare::json::{self, Change, Value, Verbatim};
 use serde::{Deserialize, Serialize};
 
 use super::is_default;
-use crate::json::{self, Change, Value, Verbatim};
 
 /// A longer value is stored as a string that holds its start.
 const LONGEST_VALUE: usize = 1024;

@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use compare::json::{Excerpt, Place};
+use compare::plain::TextDiff;
 use serde::{Deserialize, Serialize};
 
 use super::{Difference, Drawing, is_default};
-use crate::json::{Excerpt, Place};
-use crate::plain::TextDiff;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

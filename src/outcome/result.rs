@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
+use compare::json::Excerpt;
+use compare::plain::TextDiff;
 use exec::{Ending, Speaker, Transcript};
 use serde::{Deserialize, Serialize};
 
 use super::{Difference, Drawing, is_default};
-use crate::json::Excerpt;
-use crate::plain::TextDiff;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

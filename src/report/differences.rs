@@ -1,7 +1,8 @@
 //! How two streams of replies differ: each place, and the two boards side by side.
 
+use compare::json::Change;
+
 use super::page::{Layout, Page, Tone, fit, width};
-use crate::json::Change;
 use crate::outcome::{Difference, Drawing, Shown};
 
 /// Further differences get one line each.

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use compare::json;
+
 use super::page::{Page, Tone};
 use super::{differences, snippet, text_diff};
-use crate::json;
 use crate::outcome::CaseResult;
 
 /// The start of a failure's first line.

@@ -1,9 +1,9 @@
 //! A line of a file, with carets under the culprit.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use compare::json::Excerpt;
 
 use super::page::{Layout, Page, Tone};
-use crate::json::Excerpt;
 
 pub fn show(page: &mut Page, line: Option<usize>, source: &Excerpt) {
     page.with_layout(Layout::Aligned, |page| draw(page, line, source));

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use compare::plain::{Line, LineKind, TextDiff};
+
 use super::page::{Layout, Page, Tone, width};
-use crate::plain::{Line, LineKind, TextDiff};
 
 /// `sides` name the `-` and the `+` lines.
 pub fn show(page: &mut Page, diff: &TextDiff, [expected, actual]: [&str; 2]) {
@@ -103,8 +104,8 @@ fn show_carets(page: &mut Page, line: &Line, digits: usize) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::json::Rules;
-    use crate::plain::{self, Mode};
+    use compare::json::Rules;
+    use compare::plain::{self, Mode};
 
     fn drawn(mode: Mode, expected: &str, actual: &str) -> Page {
         let explained =

@@ -11,6 +11,7 @@ pub mod staff;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use compare::json::Rules;
 pub use due::{Deadlines, Due, time_of};
 use exec::{Environment, Limits};
 pub use identity::digest;
@@ -19,7 +20,6 @@ use serde::Serialize;
 use staff::Staff;
 
 use crate::games::{self, Game};
-use crate::json::Rules;
 use crate::paths;
 
 pub const FILE_NAME: &str = "testfest.toml";

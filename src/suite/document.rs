@@ -7,8 +7,9 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use crate::json::{self, Digest, SyntaxError, Value};
-use crate::plain::{self, Mode};
+use compare::json::{self, Digest, SyntaxError, Value};
+use compare::plain::{self, Mode};
+
 use crate::settings::Compare;
 
 /// What a file is read as.

@@ -3,8 +3,9 @@
 use std::io;
 use std::path::Path;
 
+use compare::json::{Digest, SyntaxError};
+
 use super::document::{Document, Form, Unusable};
-use crate::json::{Digest, SyntaxError};
 use crate::outcome::{CaseInfo, Excerpts, Finding, FindingKind};
 use crate::suite::{Case, Expect, Origin};
 

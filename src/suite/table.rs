@@ -7,8 +7,8 @@ mod tests;
 
 use std::time::Duration;
 
-use crate::jq::{self, StreamError};
-use crate::json;
+use compare::jq::{self, StreamError};
+use compare::json;
 
 #[derive(Debug)]
 pub struct TableRow {

@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use compare::jq::Filter;
 use rayon::prelude::*;
 
 use super::pattern::FoundFile;
 use super::table::{self, RowExpect, TableError, TableRow};
 use super::{Case, Expect, Form, Origin, Suite};
-use crate::jq::Filter;
 use crate::located::LocatedError;
 use crate::outcome::Grouping;
 use crate::settings::Compare;

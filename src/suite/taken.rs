@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use compare::json::Digest;
 use rayon::prelude::*;
 
 use super::Case;
 use super::fixture::Fixture;
-use crate::json::Digest;
 use crate::settings::Settings;
 
 #[derive(Default)]

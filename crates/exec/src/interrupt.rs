@@ -17,8 +17,8 @@ struct Watch {
 
 static WATCH: OnceLock<Watch> = OnceLock::new();
 
-/// From now on a signal stops the work in good order, not the process.
-pub fn watch() -> io::Result<()> {
+/// From now on a signal stops the work in good order, not the process. It also sets `flag`.
+pub fn watch(flag: &Arc<AtomicBool>) -> io::Result<()> {
     let (wake, waker) = io::pipe()?;
     let watch =
         WATCH.get_or_init(|| Watch { signal: Arc::default(), released: Arc::default(), wake });
@@ -34,6 +34,7 @@ pub fn watch() -> io::Result<()> {
             watch.released.clone(),
         )?;
         signal_hook::flag::register_usize(signal, watch.signal.clone(), signal as usize)?;
+        signal_hook::flag::register(signal, flag.clone())?;
         signal_hook::low_level::pipe::register(signal, waker.try_clone()?)?;
     }
     // An inherited "ignore" would discard every child's exit status.

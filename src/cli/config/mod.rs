@@ -10,10 +10,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use assignments::{Assignments, Choice};
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, parser::ValueSource};
+use compare::json::Place;
 pub use suite_sections::SuiteSection;
 use toml::{Table, Value};
 
-use crate::json::Place;
 use crate::paths;
 use crate::settings::staff::Staff;
 

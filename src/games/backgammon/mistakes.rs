@@ -1,9 +1,10 @@
 //! Wrong boards that students write, to measure a suite against. None of this is the real board.
 
+use compare::json::Value;
+
 use self::BackgammonBug::*;
 use super::board::{Color, Position};
 use super::request::{BackgammonRequest, Move};
-use crate::json::Value;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum BackgammonBug {

@@ -7,10 +7,10 @@ mod protocol;
 mod request;
 
 use board::{Color, Position};
+use compare::json::Value;
 use fastrand::Rng;
 
 use super::{Flaw, Game, Mistake, Picture, Topic};
-use crate::json::Value;
 
 pub struct Backgammon;
 

@@ -1,9 +1,10 @@
 //! Reads a request and holds it to the grammar and the board's contracts.
 
+use compare::json::Value;
+
 use super::board::{self, Board, BoardError, CHECKERS, Color, Position};
 use super::request::{BOARD, BackgammonRequest, Move, QUERY};
 use crate::games::grammar::{Flaw, Reader, unknown_word};
-use crate::json::Value;
 
 const REQUEST_FORM: &str = "write {\"ends-with-query\": [board, move, …, query]} or \
                             {\"ends-with-board\": [board, move, …]}";

@@ -1,8 +1,9 @@
 //! A request as data: its reply, its JSON and what it covers.
 
+use compare::json::Value;
+
 use super::board::{Board, Color, Position};
 use crate::games::Topic;
-use crate::json::Value;
 
 pub const QUERY: &str = "ends-with-query";
 pub const BOARD: &str = "ends-with-board";

@@ -1,9 +1,10 @@
 //! Wrong boards that students write, to measure a suite against. None of this is the real board.
 
+use compare::json::Value;
+
 use self::SantoriniBug::*;
 use super::board::{Cell, Direction, Worker};
 use super::request::{Operation, SantoriniRequest, grid_json};
-use crate::json::Value;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum SantoriniBug {

@@ -6,10 +6,10 @@ mod mistakes;
 mod protocol;
 mod request;
 
+use compare::json::Value;
 use fastrand::Rng;
 
 use super::{Flaw, Game, Mistake, Picture, Topic};
-use crate::json::Value;
 
 pub struct Santorini;
 

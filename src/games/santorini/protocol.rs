@@ -1,9 +1,10 @@
 //! Reads a request and holds it to the grammar and the board's contracts.
 
+use compare::json::Value;
+
 use super::board::{Board, BoardError, Cell, Direction, Height, Worker};
 use super::request::{Operation, SantoriniRequest};
 use crate::games::grammar::{Flaw, Reader};
-use crate::json::Value;
 
 const COMMAND_FORM: &str = "[operation, worker, direction]";
 

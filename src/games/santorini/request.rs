@@ -1,8 +1,9 @@
 //! A request as data: its reply, its JSON and what it covers.
 
+use compare::json::Value;
+
 use super::board::{Board, BoardError, Cell, Direction, SIZE, Worker};
 use crate::games::Topic;
-use crate::json::Value;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Operation {

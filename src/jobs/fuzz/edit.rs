@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
+use compare::json::Value;
 use fastrand::Rng;
-
-use crate::json::Value;
 
 /// Each step is the index of an element or of a member. The root is the stream, as an array.
 type Route = Vec<usize>;

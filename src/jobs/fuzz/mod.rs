@@ -7,13 +7,13 @@ use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Result, bail};
+use compare::json::{self, Value};
 use exec::interrupt;
 use fastrand::Rng;
 pub use source::InputSource;
 
 use crate::driver::{Driver, Request};
 use crate::engine::{Engine, OracleRuling, Tested, Worker};
-use crate::json::{self, Value};
 use crate::outcome::{CaseResult, Verdict};
 use crate::suite::fixture::LoadedCase;
 use crate::suite::{Case, Document};

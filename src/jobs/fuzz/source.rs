@@ -1,13 +1,13 @@
 //! Where the inputs to try come from, and how a failing one is made smaller.
 
 use anyhow::{Result, bail, ensure};
+use compare::json::Value;
 use fastrand::Rng;
 
 use super::edit::{self, Cuts};
 use crate::driver::{Driver, Request};
 use crate::engine::{Engine, OracleRuling};
 use crate::games::{self, Game};
-use crate::json::Value;
 use crate::suite::Case;
 use crate::suite::fixture::Fixture;
 

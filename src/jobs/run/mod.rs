@@ -9,6 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
+use compare::json::Digest;
 pub use conclusion::conclude;
 use exec::interrupt;
 pub use live::FailureListener;
@@ -19,7 +20,6 @@ use super::verify;
 use crate::driver::{Driver, Seat, loopback_notice};
 use crate::engine::election::FolderGames;
 use crate::engine::{Cell, Engine, Examined, Row, Tested, Worker};
-use crate::json::Digest;
 use crate::outcome::{CaseResult, Command, Excerpts, Finding, FindingKind, Report, Shard, Verdict};
 use crate::paths;
 use crate::suite::fixture::{self, Fixture};

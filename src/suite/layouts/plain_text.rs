@@ -4,8 +4,9 @@
 
 use std::path::{Path, PathBuf};
 
+use compare::json::Value;
+
 use super::{Listing, may_be_json, split};
-use crate::json::Value;
 use crate::settings::Compare;
 use crate::suite::{Case, Document, Form, Unusable};
 

@@ -1,7 +1,8 @@
 //! One object that a filter yielded, checked and turned into a row.
 
+use compare::jq::Datum;
+
 use super::{RowExpect, TableRow};
-use crate::jq::Datum;
 
 const KEYS: [&str; 7] =
     ["name", "input", "input_text", "expect", "expect_any", "must_reject", "skip"];

@@ -4,9 +4,9 @@
 use std::collections::{HashMap, HashSet};
 
 use blake3::Hasher;
+use compare::jq;
 
 use super::{RowExpect, TableRow};
-use crate::jq;
 
 const HASH_DIGITS: usize = 8;
 

@@ -1,8 +1,9 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
+use compare::jq::Filter;
+
 use super::{RowExpect, TableError, TableRow, read};
-use crate::jq::Filter;
 
 fn read_with(
     filter: &str,

@@ -13,7 +13,7 @@ mod matching;
 mod sort;
 mod space;
 
-use exec::interrupt;
+use crate::cancel;
 pub(super) use sort::sort_by;
 use space::Space;
 
@@ -56,7 +56,7 @@ pub(super) fn all_pair_up(rules: &impl ElementRules, expected: &[Value], actual:
     let groups = groups(&sides);
     groups.iter().all(|[expected, actual]| expected.len() == actual.len())
         && groups.iter().all(|&group| pair_group(rules, group).expected.is_empty())
-        && !interrupt::happened()
+        && !cancel::is_requested()
 }
 
 pub(super) fn unpaired(
@@ -91,7 +91,7 @@ fn by_fingerprint<'a>(
 ) -> Vec<Element<'a>> {
     let mut elements = Vec::new();
     for (index, value) in values {
-        if interrupt::happened() {
+        if cancel::is_requested() {
             break;
         }
         elements.push(Element { fingerprint: fingerprint(value), value, index });
@@ -105,7 +105,7 @@ fn groups<'a>(sides: &'a [Vec<Element<'a>>; 2]) -> Vec<Group<'a>> {
     let mut expected = &sides[0][..];
     let mut actual = &sides[1][..];
     while let Some(next) = expected.first().into_iter().chain(actual.first()).min()
-        && !interrupt::happened()
+        && !cancel::is_requested()
     {
         let fingerprint = next.fingerprint;
         groups.push([take_run(&mut expected, fingerprint), take_run(&mut actual, fingerprint)]);
@@ -140,7 +140,7 @@ fn pair_group(rules: &impl ElementRules, group: Group) -> Leftovers {
 fn pair_in_order(rules: &impl ElementRules, [mut expected, mut actual]: Group) -> Leftovers {
     let mut unpaired = Leftovers::default();
     while let ([a, later_expected @ ..], [b, later_actual @ ..]) = (expected, actual)
-        && !interrupt::happened()
+        && !cancel::is_requested()
     {
         if rules.equal(a.value, b.value) {
             expected = later_expected;
@@ -162,12 +162,12 @@ fn pair_in_order(rules: &impl ElementRules, [mut expected, mut actual]: Group) -
 /// the sorted numbers in which each matches the next, so no two from different clusters match.
 fn by_cluster<'a>(rules: &impl ElementRules, group: Group<'a>) -> [Vec<Element<'a>>; 2] {
     let mut numbers = Vec::new();
-    for element in group.into_iter().flatten().take_while(|_| !interrupt::happened()) {
+    for element in group.into_iter().flatten().take_while(|_| !cancel::is_requested()) {
         numbers.extend(rules.coordinates(element.value));
     }
     sort_by(&mut numbers, Ord::cmp);
     let either_matches = |a, b| rules.numbers_match(a, b) || rules.numbers_match(b, a);
-    let clusters = numbers.chunk_by(|a, b| !interrupt::happened() && either_matches(a, b));
+    let clusters = numbers.chunk_by(|a, b| !cancel::is_requested() && either_matches(a, b));
     let starts: Vec<&Number> = clusters.map(|cluster| cluster[0]).collect();
     let cluster_of = |number: &Number| starts.partition_point(|&start| start <= number);
     group.map(|side| {
@@ -182,7 +182,7 @@ fn pair_in_space(rules: &impl ElementRules, group: Group) -> Leftovers {
         return pair_in_order(rules, group);
     }
     let [queries, points] = group.map(|side| {
-        let side = side.iter().take_while(|_| !interrupt::happened());
+        let side = side.iter().take_while(|_| !cancel::is_requested());
         side.map(|element| rules.coordinates(element.value)).collect::<Vec<_>>()
     });
     let Some(space) = Space::new(&queries, &points, |a, b| rules.numbers_match(a, b)) else {

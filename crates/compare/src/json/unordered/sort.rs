@@ -2,14 +2,14 @@
 
 use std::cmp::Ordering;
 
-use exec::interrupt;
+use crate::cancel;
 
 /// Sorting this many items takes milliseconds.
 const LONGEST_UNWATCHED: usize = 16 * 1024;
 
 /// After a signal, the items are left in no particular order.
 pub fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering + Copy) {
-    if interrupt::happened() {
+    if cancel::is_requested() {
         return;
     }
     if items.len() <= LONGEST_UNWATCHED {

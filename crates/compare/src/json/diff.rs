@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use exec::interrupt;
+use crate::cancel;
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffOp, DiffTag};
 
@@ -94,7 +94,7 @@ type Among<'a> = Option<(&'a [Value], Range<usize>)>;
 
 impl<'a> Walk<'a> {
     fn visit(&mut self, step: Step, scope: &Scope, pair: [Option<&'a Value>; 2], among: Among) {
-        if interrupt::happened() {
+        if cancel::is_requested() {
             return;
         }
         self.path.push(step);

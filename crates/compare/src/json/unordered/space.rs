@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use exec::interrupt;
+use crate::cancel;
 
 use super::sort_by;
 use crate::json::Number;
@@ -62,7 +62,7 @@ impl Axis {
         }
         let mut windows = Vec::with_capacity(queries.len());
         for &query in queries {
-            if interrupt::happened() {
+            if cancel::is_requested() {
                 return None;
             }
             let start = sorted.partition_point(|&(at, _)| at < query && !matches(query, at));
@@ -102,7 +102,7 @@ impl Space {
 
     /// Adds a node and all below it, and gives its index. `None` after a signal.
     fn add_node(&mut self, stretch: Range<usize>) -> Option<usize> {
-        if interrupt::happened() {
+        if cancel::is_requested() {
             return None;
         }
         let points = &self.order[stretch.clone()];

@@ -3,7 +3,7 @@
 //! A dense cluster has too many fitting pairs to list. So none are listed: a search takes each
 //! point that it visits out of the space, and no later search of that round meets it again.
 
-use exec::interrupt;
+use crate::cancel;
 
 use super::space::{Remaining, Space};
 
@@ -57,7 +57,7 @@ impl<F: Fn(usize, usize) -> bool> Search<'_, F> {
     }
 
     fn pair_with_free_point(&mut self, query: usize) -> bool {
-        if self.has_no_free_point[query] || interrupt::happened() {
+        if self.has_no_free_point[query] || cancel::is_requested() {
             return false;
         }
         let Some(point) = self.free.take(query, &self.fits) else {
@@ -74,7 +74,7 @@ impl<F: Fn(usize, usize) -> bool> Search<'_, F> {
         let mut chain: Vec<(usize, usize)> = Vec::new();
         let mut query = start;
         while !self.pair_with_free_point(query) {
-            if interrupt::happened() {
+            if cancel::is_requested() {
                 return false;
             }
             // No free point fits this query, so any that does has a holder.

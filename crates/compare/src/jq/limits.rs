@@ -8,9 +8,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 use std::{hint, io, thread};
 
-use exec::interrupt;
-
-use crate::panics;
+use crate::cancel;
 
 /// Twice what a file may hold, so that a filter has room to wrap what it reads.
 pub const MAX_NESTING: usize = 256;
@@ -92,7 +90,7 @@ impl FilterLimits {
         match outcome.map_err(|payload| payload.downcast::<Stop>()) {
             Ok(result) => Ok(Ok(result)),
             Err(Ok(stop)) => Ok(Err(*stop)),
-            Err(Err(payload)) => panics::catch(|| panic::resume_unwind(payload)),
+            Err(Err(_)) => Err("jaq itself failed on this filter, which is a bug to report".into()),
         }
     }
 
@@ -121,7 +119,7 @@ impl Meter {
             return Ok(());
         }
         self.next_memory_check = elapsed + MEMORY_CHECK_INTERVAL;
-        if interrupt::happened() {
+        if cancel::is_requested() {
             return Err(Stop::Interrupt);
         }
         if let Some(now) = resident_bytes()

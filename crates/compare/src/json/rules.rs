@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use exec::interrupt;
+use crate::cancel;
 use serde::Serialize;
 
 use super::unordered::{self, ElementRules};
@@ -114,7 +114,7 @@ impl Scope<'_> {
 
     fn collect_numbers<'v>(&self, value: &'v Value, numbers: &mut Vec<&'v Number>) {
         match value {
-            _ if interrupt::happened() => {}
+            _ if cancel::is_requested() => {}
             Value::Number(number) => numbers.push(number),
             Value::Array(items) if self.is_unordered() => {
                 self.at_index(0).collect_columns(items, numbers);
@@ -150,7 +150,7 @@ impl ElementRules for Scope<'_> {
         if self.is_strict() {
             return expected == actual;
         }
-        if interrupt::happened() {
+        if cancel::is_requested() {
             return false;
         }
         match (expected, actual) {
@@ -176,7 +176,7 @@ impl ElementRules for Scope<'_> {
     fn fingerprint(&self, value: &Value, label: &impl Fn(&Number) -> usize) -> u64 {
         let mut hasher = DefaultHasher::new();
         match value {
-            _ if interrupt::happened() => {}
+            _ if cancel::is_requested() => {}
             _ if self.is_strict() => value.hash(&mut hasher),
             Value::Number(number) if self.tolerances.is_some() => label(number).hash(&mut hasher),
             Value::Array(items) => {

@@ -1,0 +1,6 @@
+//! JSON, text and jq: is this equal, and if not, what differs?
+
+pub mod cancel;
+pub mod jq;
+pub mod json;
+pub mod plain;
