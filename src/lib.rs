@@ -3,6 +3,7 @@
 //!
 //! The library offers the two built-in boards, and the command itself as [`main`].
 
+#![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
 mod check;
@@ -11,7 +12,6 @@ mod cli;
 mod driver;
 mod engine;
 mod files;
-mod games;
 mod jobs;
 mod located;
 mod outcome;

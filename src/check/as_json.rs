@@ -1,9 +1,9 @@
 //! The default comparison: equality as JSON.
 
 use compare::json::{Digest, Rules};
+use games::Game;
 
 use super::{Comparison, Decision, Explanation};
-use crate::games::Game;
 use crate::suite::Document;
 
 impl Comparison for Rules {

@@ -2,9 +2,9 @@
 
 use compare::json::{Digest, Place, Rules};
 use compare::plain::{self, Explained, Mode};
+use games::Game;
 
 use super::{Comparison, Decision, Explanation};
-use crate::games::Game;
 use crate::suite::Document;
 
 pub struct TextComparison {

@@ -3,9 +3,9 @@
 //! A new way is a file that implements [`Comparison`], and a line in `check::comparison`.
 
 use compare::json::Digest;
+use games::Game;
 
 use super::Explanation;
-use crate::games::Game;
 use crate::suite::Document;
 
 pub trait Comparison: Sync {

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use compare::json::{self, Change, Place, Rules, Step, Value};
 use compare::plain::TextDiff;
+use games::Game;
 
-use crate::games::Game;
 use crate::outcome::{Difference, Drawing};
 use crate::report::boards;
 use crate::suite::Document;

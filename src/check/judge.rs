@@ -6,13 +6,13 @@ use std::time::Duration;
 use anyhow::Result;
 use compare::json::{self, SyntaxError};
 use exec::{Ending, Execution, Limits};
+use games::GAMES;
 
 use super::checker::Checker;
 use super::dialogue::DialogueJudge;
 use super::{Comparison, Decision, Explanation};
 use crate::driver::Response;
 use crate::driver::serving::protocol;
-use crate::games::{self, GAMES};
 use crate::outcome::{CaseResult, Verdict, to_microseconds};
 use crate::settings::{Compare, ComparisonSettings, ExecutionSettings};
 use crate::suite::fixture::LoadedCase;

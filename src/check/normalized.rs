@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use compare::jq::Filter;
 use compare::json::{Digest, Rules};
+use games::Game;
 
 use super::{Comparison, Decision, Explanation};
-use crate::games::Game;
 use crate::suite::Document;
 
 /// For each value.

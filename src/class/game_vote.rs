@@ -1,11 +1,11 @@
 //! Which built-in game a class plays. Each author has one vote, however many cases they wrote.
 
+use games::GAMES;
 use rayon::prelude::*;
 
 use super::candidates::Candidate;
 use crate::driver::Driver;
 use crate::engine::election::{Ballot, Election};
-use crate::games::GAMES;
 
 /// The game's driver, if most authors wrote cases for it. A split vote gets a notice.
 pub fn elect(

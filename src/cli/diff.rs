@@ -1,12 +1,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use games::{GAMES, Game};
 
 use super::console::Stream;
 use super::flags::EqualityFlags;
 use super::values;
 use crate::check::{self, Decision, Explanation};
-use crate::games::{GAMES, Game};
 use crate::report::page::{Page, Tone};
 use crate::report::{differences, finding, text_diff};
 use crate::suite::{Case, Document, Form, Unusable};

@@ -4,11 +4,11 @@ use std::io::{self, BufReader, Read};
 use anyhow::{Context, Result};
 use compare::json::Value;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use games::Game;
 
 use super::console::{self, Stream};
 use super::values;
 use crate::driver::serving::protocol::{self, Reply, ReplyLine, RequestLine};
-use crate::games::Game;
 
 /// Be the built-in driver: requests on stdin, one reply a line on stdout
 #[derive(clap::Args)]

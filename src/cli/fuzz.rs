@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use clap::ValueHint;
 use exec::interrupt;
+use games::Game;
 
 use super::config::Config;
 use super::console::{Bar, Stream};
@@ -13,7 +14,6 @@ use super::values;
 use crate::driver::{self, Driver};
 use crate::engine::{Engine, Rerun};
 use crate::files;
-use crate::games::Game;
 use crate::jobs::author;
 use crate::jobs::fuzz::{Disagreement, Found, Fuzz, InputSource, SearchOutcome};
 use crate::report::failure;

@@ -5,8 +5,8 @@ use std::time::Duration;
 use clap::ValueEnum;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use compare::json::Number;
+use games::{GAMES, Game};
 
-use crate::games::{self, GAMES, Game};
 use crate::outcome::Shard;
 use crate::settings::{Compare, Feed, Unpaired};
 

@@ -5,9 +5,9 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 use compare::json;
+use games::{Flaw, GAMES, Game};
 
 use super::{Driver, Invocation, Request, Response, Session};
-use crate::games::{self, Flaw, GAMES, Game};
 use crate::outcome::{Finding, FindingKind};
 use crate::settings::BUILT_IN;
 use crate::suite::Document;

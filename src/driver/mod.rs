@@ -21,6 +21,7 @@ pub use cache_file::{CacheFile, RecordName};
 pub use cached::CachedDriver;
 pub use case_files::CaseFiles;
 use exec::Execution;
+use games::GAMES;
 pub use invocation::Invocation;
 pub use line_up::{LineUp, Seat};
 use program::ProgramDriver;
@@ -30,7 +31,6 @@ pub use refereed::{Referee, Refereed, loopback_notice};
 use serving::ServingDriver;
 pub use unstartable::NoSession;
 
-use crate::games::GAMES;
 use crate::outcome::Finding;
 use crate::settings::{BUILT_IN, CommandLine, ExecutionSettings, SERVE, Settings};
 use crate::suite::{Case, Document};

@@ -6,10 +6,10 @@ use std::sync::OnceLock;
 
 use anyhow::Result;
 use exec::interrupt;
+use games::GAMES;
 use rayon::prelude::*;
 
 use crate::driver::{self, Driver};
-use crate::games::{self, GAMES};
 use crate::paths::or_dot;
 use crate::settings::Compare;
 use crate::suite::fixture::Fixture;

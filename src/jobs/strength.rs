@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use games::{GAMES, Topic};
+
 use crate::driver::Driver;
 use crate::engine::Examined;
-use crate::games::{self, GAMES, Topic};
 use crate::outcome::{Coverage, MissedMistake, Strength};
 
 /// What some valid cases of one game catch and cover.

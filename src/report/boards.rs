@@ -1,6 +1,7 @@
 //! Draws a game's boards as lines of text.
 
-use crate::games::Picture;
+use games::Picture;
+
 use crate::outcome::Drawing;
 
 /// Two boards with the cells that differ marked. `None` if they look the same.

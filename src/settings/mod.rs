@@ -14,12 +14,12 @@ use std::time::Duration;
 use compare::json::Rules;
 pub use due::{Deadlines, Due, time_of};
 use exec::{Environment, Limits};
+use games::Game;
 pub use identity::digest;
 pub use layout::{Glob, LayoutSettings, NamedSuite, SuiteView, Unpaired};
 use serde::Serialize;
 use staff::Staff;
 
-use crate::games::{self, Game};
 use crate::paths;
 
 pub const FILE_NAME: &str = "testfest.toml";

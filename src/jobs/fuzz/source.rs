@@ -3,11 +3,11 @@
 use anyhow::{Result, bail, ensure};
 use compare::json::Value;
 use fastrand::Rng;
+use games::Game;
 
 use super::edit::{self, Cuts};
 use crate::driver::{Driver, Request};
 use crate::engine::{Engine, OracleRuling};
-use crate::games::{self, Game};
 use crate::suite::Case;
 use crate::suite::fixture::Fixture;
 

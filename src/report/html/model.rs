@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 
 use compare::json;
+use games::GAMES;
 use serde::Serialize;
 use text::printable;
 
@@ -12,7 +13,6 @@ use super::changes::ChangesView;
 use super::failures::{FailureStore, FailureView};
 use super::reruns::RerunStore;
 use super::side_by_side::SideBySideView;
-use crate::games::{self, GAMES};
 use crate::outcome::{CaseInfo, Command, Excerpts, Grouping, Report, Standing, Team};
 use crate::report::page::{Layout, Page, Tone};
 use crate::report::{boards, dates, dispute, failure, finding, summary, terminal};

@@ -1,5 +1,7 @@
 //! The built-in protocols. The rest of testfest knows a game only through [`Game`].
 
+#![forbid(unsafe_code)]
+
 pub mod backgammon;
 mod grammar;
 pub mod santorini;

@@ -3,7 +3,7 @@
 use compare::json::Value;
 
 use super::board::{Board, Color, Position};
-use crate::games::Topic;
+use crate::Topic;
 
 pub const QUERY: &str = "ends-with-query";
 pub const BOARD: &str = "ends-with-board";

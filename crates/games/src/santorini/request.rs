@@ -3,7 +3,7 @@
 use compare::json::Value;
 
 use super::board::{Board, BoardError, Cell, Direction, SIZE, Worker};
-use crate::games::Topic;
+use crate::Topic;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Operation {

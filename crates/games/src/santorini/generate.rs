@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::board::{Board, Cell, Direction, Height, Worker};
 use super::request::{Operation, SantoriniRequest};
-use crate::games::pick;
+use crate::pick;
 
 pub fn request(rng: &mut Rng) -> SantoriniRequest {
     // Chosen once, so that the operations that are often undefined do not become rare.

@@ -4,7 +4,7 @@ use compare::json::Value;
 
 use super::board::{self, Board, BoardError, CHECKERS, Color, Position};
 use super::request::{BOARD, BackgammonRequest, Move, QUERY};
-use crate::games::grammar::{Flaw, Reader, unknown_word};
+use crate::grammar::{Flaw, Reader, unknown_word};
 
 const REQUEST_FORM: &str = "write {\"ends-with-query\": [board, move, …, query]} or \
                             {\"ends-with-board\": [board, move, …]}";

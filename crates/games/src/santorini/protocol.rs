@@ -4,7 +4,7 @@ use compare::json::Value;
 
 use super::board::{Board, BoardError, Cell, Direction, Height, Worker};
 use super::request::{Operation, SantoriniRequest};
-use crate::games::grammar::{Flaw, Reader};
+use crate::grammar::{Flaw, Reader};
 
 const COMMAND_FORM: &str = "[operation, worker, direction]";
 

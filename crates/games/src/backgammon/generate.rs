@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::board::{Board, CHECKERS, Color, Position};
 use super::request::{BackgammonRequest, Move};
-use crate::games::pick;
+use crate::pick;
 
 const EDGES: [u8; 12] = [0, 0, 25, 25, 1, 24, 6, 7, 12, 13, 18, 19];
 

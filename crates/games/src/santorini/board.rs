@@ -6,6 +6,7 @@
 //! number of levels, onto a dome too.
 //!
 //! ```
+//! # mod testfest { pub use testfest_games::santorini::board as santorini; }
 //! use testfest::santorini::{Board, Cell, Direction, Worker};
 //!
 //! let mut board = Board::empty();

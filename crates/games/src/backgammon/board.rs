@@ -5,6 +5,7 @@
 //! moved from any position to any other, or to the same one, and both colours may share a point.
 //!
 //! ```
+//! # mod testfest { pub use testfest_games::backgammon::board as backgammon; }
 //! use testfest::backgammon::{Board, Color, Position};
 //!
 //! let mut board = Board::opening();
