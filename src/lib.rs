@@ -6,20 +6,28 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod author;
 mod check;
 mod class;
 mod cli;
+mod destinations;
 mod driver;
 mod engine;
 mod files;
+mod fuzz;
+mod gates;
+mod gradebook;
 mod jobs;
 mod located;
+mod merge;
 mod outcome;
 mod panics;
 mod paths;
 mod report;
+mod run;
 mod settings;
 mod suite;
+mod verify;
 
 pub use cli::main;
 #[doc(inline)]

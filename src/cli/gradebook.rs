@@ -4,7 +4,7 @@ use anyhow::Result;
 use encoding_rs::Encoding;
 
 use super::console::Stream;
-use crate::jobs::gradebook::{self, Destination, StudentsFile};
+use crate::gradebook::{self, Destination, StudentsFile};
 use crate::report::page::{Page, Tone};
 
 /// Put the marks of several fests in one spreadsheet, to import into Canvas or Moodle

@@ -4,10 +4,10 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use super::console::{Bar, Stream};
-use crate::jobs::run::FailureListener;
 use crate::outcome::{CaseResult, Finding};
 use crate::report::page::{Page, Tone};
 use crate::report::terminal::FailurePrinter;
+use crate::run::FailureListener;
 
 /// Further second tries are not announced.
 const MOST_NOTES: usize = 25;

@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use super::config::Config;
 use super::out_folder::FolderFlags;
 use super::publish::Reports;
-use crate::jobs::merge;
+use crate::merge;
 
 /// Join the reports of shards, fold a regrade into a class's marks, or change a report's format
 #[derive(clap::Args)]

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use text::shell;
 
-use crate::jobs::rewrites;
 use crate::outcome::Report;
+use crate::report::folder::rewrites;
 use crate::report::page::{Page, Tone};
 use crate::report::{folder, gradescope};
 

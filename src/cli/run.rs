@@ -12,11 +12,11 @@ use super::publish::Reports;
 use super::values;
 use crate::driver::LineUp;
 use crate::engine::Engine;
-use crate::jobs::earlier::{self, Baseline};
-use crate::jobs::expectations::Expectations;
-use crate::jobs::run::Run;
+use crate::gates::Expectations;
+use crate::gates::earlier::{self, Baseline};
 use crate::outcome::{CaseResult, Report, Shard};
 use crate::report::terminal::FailurePrinter;
+use crate::run::Run;
 use crate::settings::Settings;
 
 /// Run a driver, or several side by side, on the cases found

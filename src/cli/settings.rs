@@ -14,8 +14,8 @@ use super::flags::{
     KnownFailureFlags, LayoutFlags, ReadingFlags, RefereeFlags, VerifyingFlags,
 };
 use crate::class::ClassSource;
-use crate::jobs::destinations::Destinations;
-use crate::jobs::gates::KnownFailureGate;
+use crate::destinations::Destinations;
+use crate::gates::KnownFailureGate;
 use crate::settings::{
     ClassSettings, CommandLine, ComparisonSettings, Deadlines, Glob, LayoutSettings,
     RefereeSettings, Settings,

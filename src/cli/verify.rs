@@ -8,9 +8,9 @@ use super::console::Bar;
 use super::flags::{CaseFlags, KnownFailureFlags, RefereedCaseFlags, VerifyingFlags};
 use super::publish::Reports;
 use crate::engine::Engine;
-use crate::jobs::verify::Verify;
 use crate::outcome::Report;
 use crate::suite::taken::TakenInputs;
+use crate::verify::Verify;
 
 /// Check the fixtures themselves, and say how to mend them
 #[derive(clap::Args)]

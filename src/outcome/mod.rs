@@ -15,6 +15,7 @@ mod oracle_doubt;
 mod report;
 mod result;
 mod shard;
+pub mod stored;
 mod strength;
 mod team;
 

@@ -9,7 +9,6 @@ use exec::interrupt;
 use rayon::prelude::*;
 use record::Played;
 
-use super::destinations::Destinations;
 use crate::class::disputes::Vote;
 use crate::class::entrant::{CacheRequest, Entrant};
 use crate::class::scratch::{self, Scratch};
@@ -18,6 +17,7 @@ use crate::class::snapshots::Snapshots;
 use crate::class::standing::CountedCase;
 use crate::class::teams::Class;
 use crate::class::{ClassSource, Member, deadlines, marks};
+use crate::destinations::Destinations;
 use crate::driver::{RecordName, Referee, loopback_notice};
 use crate::engine::{Cell, Engine, Row};
 use crate::outcome::{Command, Grading, Report, Shard, Weights};

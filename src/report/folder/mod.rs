@@ -1,6 +1,7 @@
 //! The folder of reports that `--out` names. No mark in it is ever overwritten by another.
 
 mod history;
+pub mod rewrites;
 mod team_folders;
 
 use std::collections::HashMap;

@@ -1,6 +1,5 @@
 //! Runs drivers on a suite: a matrix with a row for each, and most often just one.
 
-mod conclusion;
 mod live;
 mod serve_hint;
 
@@ -10,20 +9,20 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use compare::json::Digest;
-pub use conclusion::conclude;
 use exec::interrupt;
 pub use live::FailureListener;
 use live::{EarlyFailure, InOrder};
 use rayon::prelude::*;
 
-use super::verify;
 use crate::driver::{Driver, Seat, loopback_notice};
 use crate::engine::election::FolderGames;
 use crate::engine::{Cell, Engine, Examined, Row, Tested, Worker};
+use crate::gates::conclusion;
 use crate::outcome::{CaseResult, Command, Excerpts, Finding, FindingKind, Report, Shard, Verdict};
 use crate::paths;
 use crate::suite::fixture::{self, Fixture};
 use crate::suite::{Case, Suite};
+use crate::verify;
 
 pub struct Run<'a> {
     pub engine: &'a Engine<'a>,
@@ -78,7 +77,7 @@ impl<'a> Run<'a> {
         if report.gates.min_cases.is_some() && self.engine.oracle().is_none() {
             report.gates.verified_cases = Some(self.count_valid_cases()?);
         }
-        conclude(&mut report);
+        conclusion::conclude(&mut report);
         Ok(report)
     }
 

@@ -2,6 +2,7 @@
 //! `=> verdict` after it, and `#` comments.
 
 mod entry;
+mod gate;
 mod outcomes;
 mod searched;
 mod update;
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+pub use gate::KnownFailureGate;
 use outcomes::CaseOutcome;
 use searched::{SearchCoverage, SearchedPlaces};
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::sheet::{Sheet, StudentsFile};
 use super::{Gradebook, TOTAL, columns};
-use crate::jobs::destinations::Destinations;
+use crate::destinations::Destinations;
 use crate::report::recognise::is_someones_work;
 use crate::{files, paths};
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::stored;
+use crate::outcome::stored;
 use crate::outcome::{CaseInfo, CaseResult, ChangedResult, Changes, Excuse, Report, Verdict};
 use crate::settings::BUILT_IN;
 use crate::suite::Suite;

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::Part;
 use crate::class::marks;
-use crate::jobs::run;
+use crate::gates::conclusion;
 use crate::outcome::{CaseInfo, Report, Shard};
 
 /// CI systems and job runners name each job in variables that start like this.
@@ -132,7 +132,7 @@ fn join(mut shards: Vec<Report>) -> Report {
     if is_fest {
         marks::conclude(&mut whole);
     } else {
-        run::conclude(&mut whole);
+        conclusion::conclude(&mut whole);
     }
     whole
 }

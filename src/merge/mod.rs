@@ -1,15 +1,15 @@
 //! Makes one report of several: joins shards, and folds regrades into the class's marks.
 
-pub(super) mod regrades;
+pub mod regrades;
 mod shards;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::stored;
 use crate::class::marks;
 use crate::outcome::Report;
+use crate::outcome::stored;
 
 /// A report, and the file that it came from.
 struct Part {

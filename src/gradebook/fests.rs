@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::jobs::stored;
+use crate::outcome::stored;
 use crate::outcome::{Cents, Report};
 use crate::paths;
 

@@ -1,12 +1,14 @@
 //! Checks the fixtures themselves.
 
+mod strength;
+
 use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::Result;
 use compare::json::Digest;
+use strength::Reach;
 
-use super::strength::{self, Reach};
 use crate::driver::Driver;
 use crate::engine::election::FolderGames;
 use crate::engine::{Engine, Examined};

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use exec::interrupt;
 
-use super::verify;
 use crate::engine::election::{Ballot, Election};
 use crate::engine::{Engine, Examined};
 use crate::outcome::{Finding, FindingKind};
 use crate::suite::fixture::{self, Fixture};
 use crate::suite::{self, Case, Document};
+use crate::verify;
 use crate::{files, paths};
 
 const NO_ORACLE: &str = "no built-in game fits, so there is nothing to give the right replies; name an oracle with --oracle CMD";

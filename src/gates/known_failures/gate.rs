@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::known_failures::KnownFailures;
+use super::KnownFailures;
 use crate::files;
 use crate::outcome::{CaseResult, Report};
 use crate::paths::folder_of;

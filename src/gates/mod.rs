@@ -1,9 +1,13 @@
 //! All that a run is told to expect: its known failures, and a baseline.
 
-use anyhow::Result;
+pub mod conclusion;
+pub mod earlier;
+mod known_failures;
 
-use super::earlier::Baseline;
-use super::gates::KnownFailureGate;
+use anyhow::Result;
+use earlier::Baseline;
+pub use known_failures::KnownFailureGate;
+
 use crate::outcome::{CaseResult, Report, Verdict};
 use crate::settings::{Settings, digest};
 use crate::suite::Suite;

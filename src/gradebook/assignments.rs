@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::fests::GradedFest;
 use super::{TEAM, TOTAL};
-use crate::jobs::merge::regrades::why_foreign;
+use crate::merge::regrades::why_foreign;
 use crate::outcome::Cents;
 
 pub struct Assignment {
