@@ -58,7 +58,7 @@ fn every_command_judges_a_driver_alike() {
         if verdict == "pass" {
             fuzz.exits(0);
         } else {
-            fuzz.exits(1).says(&format!("found  {verdict}\n"));
+            fuzz.exits(1).prints(&format!("found  {verdict}\n"));
         }
     }
 }

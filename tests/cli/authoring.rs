@@ -22,13 +22,13 @@ fn new_follows_the_folders_naming_style() {
 #[test]
 fn new_writes_nothing_without_a_valid_input_and_a_working_oracle() {
     let dir = Dir::new();
-    dir.feed("new s", &request("query", r#"["white",0]"#)).exits(1).says("<stdin>:4:10");
-    dir.feed("new s", "[1,]").exits(1).says("trailing comma");
+    dir.feed("new s", &request("query", r#"["white",0]"#)).exits(1).prints("<stdin>:4:10");
+    dir.feed("new s", "[1,]").exits(1).prints("trailing comma");
     dir.feed("new s", "1").refuses("--oracle");
-    dir.feed("new s --oracle ./fake", "\"echo 1; kill -9 $$\"").exits(1).says("oracle-failed");
+    dir.feed("new s --oracle ./fake", "\"echo 1; kill -9 $$\"").exits(1).prints("oracle-failed");
     assert!(!dir.has("s"));
     dir.write("draft", "[1]").run("new s --oracle cat --input draft").exits(0);
-    dir.run("new s --oracle cat --input draft").exits(0).says("equals s/input1.json");
+    dir.run("new s --oracle cat --input draft").exits(0).prints("equals s/input1.json");
 }
 
 #[test]
@@ -45,11 +45,11 @@ fn bless_mends_outputs_and_leaves_the_rest_as_it_was() {
     let before = outputs();
     dir.run("bless --oracle ./fake --dry-run")
         .exits(1)
-        .says("would write 3 outputs")
-        .says("expected 2, got 7");
+        .prints("would write 3 outputs")
+        .prints("expected 2, got 7");
     assert!(outputs() == before && !dir.has("output4"));
 
-    dir.shell("umask 022; testfest bless --oracle ./fake").exits(1).says("wrote 3 outputs");
+    dir.shell("umask 022; testfest bless --oracle ./fake").exits(1).prints("wrote 3 outputs");
     assert_eq!(outputs(), [" 1.0\r\n", "2\n", "true\n", "9"]);
     assert!(dir.read("output4") == "4\n" && !dir.has("output6"));
     let mode = |name| dir.path(name).metadata().unwrap().permissions().mode() & 0o777;
@@ -61,8 +61,8 @@ fn bless_mends_outputs_and_leaves_the_rest_as_it_was() {
 fn bless_writes_neither_silence_nor_through_a_link() {
     let dir = Dir::new();
     dir.pair(".", 1, "1", "1").write("input2.json", "2").link("output2.json", "output1.json");
-    dir.run("bless --oracle true").exits(1).says("gave no reply");
-    dir.run("bless --oracle cat").exits(1).says("is a link");
+    dir.run("bless --oracle true").exits(1).prints("gave no reply");
+    dir.run("bless --oracle cat").exits(1).prints("is a link");
     assert_eq!(dir.read("output1.json"), "1");
 }
 

@@ -34,7 +34,7 @@ fn only_what_changed_is_done_again() {
     let (work, first) = fest(&dir, "");
     assert_eq!(work, "make-a make-b a1 a2 b1 b2");
     assert_eq!(fest(&dir, ""), (String::new(), first));
-    dir.run(FEST).says("4 of 4 executions reused");
+    dir.run(FEST).prints("4 of 4 executions reused");
 
     dir.write("staff/output2.json", "7");
     let (work, report) = fest(&dir, "");

@@ -36,8 +36,8 @@ fn every_command_takes_plain_text() {
     let dir = Dir::new();
     dir.write("testfest.toml", "compare = 'text'\noracle = 'tr a-z A-Z'");
     dir.pair("s", 1, "one\ntwo", "ONE\nTOO").write("s/input2.json", "three");
-    dir.run("verify s").exits(1).says("wrong-output").says("line 2");
-    dir.run("diff s/output1.json s/input1.json").exits(1).says("two");
+    dir.run("verify s").exits(1).prints("wrong-output").prints("line 2");
+    dir.run("diff s/output1.json s/input1.json").exits(1).prints("two");
     dir.run("bless s").exits(0);
     dir.feed("new s", "four").exits(0);
     assert_eq!(
@@ -58,7 +58,7 @@ fn drivers_dispute_plain_text_too() {
         "z",
         "z",
     );
-    dir.run("fest class --compare tokens").says("DISPUTED");
+    dir.run("fest class --compare tokens").prints("DISPUTED");
     dir.run("fest class --compare text").lacks("DISPUTED");
 }
 
@@ -91,15 +91,15 @@ fn normalize_leaves_only_what_still_differs_and_never_passes_what_it_fails_on() 
     assert_eq!(verdicts(&report), ["pass", "mismatch", "mismatch", "bad-fixture"]);
     assert_eq!(column(&report["results"][1], "differences", "path"), ["/x"]);
     assert!(column(&report, "results", "message")[2].starts_with("normalize fails on the replies"));
-    dir.run("verify s").exits(1).says("normalize fails on the expected output");
+    dir.run("verify s").exits(1).prints("normalize fails on the expected output");
     dir.run("diff s/output1.json s/input1.json").exits(0);
-    dir.run("run s --driver cat --normalize empty").says("0 passed");
-    dir.run("run s --driver cat --normalize 'del(.at'").exits(2).says("^");
+    dir.run("run s --driver cat --normalize empty").prints("0 passed");
+    dir.run("run s --driver cat --normalize 'del(.at'").exits(2).warns("^");
 }
 
 #[test]
 fn a_class_of_plain_text_is_told_which_flag_it_needs() {
     let dir = Dir::new();
     dir.team("a", "cat").team("b", "cat").write(hand_in("a") + "/input1.txt", "hi there");
-    dir.write(hand_in("a") + "/output1.txt", "hi there").run("fest class").says("--compare text");
+    dir.write(hand_in("a") + "/output1.txt", "hi there").run("fest class").prints("--compare text");
 }

@@ -6,7 +6,7 @@ fn keys_stand_for_flags_and_flags_win() {
     dir.pair("s", 1, "[1, 2]", "[2.1, 1]").script("tools/echo", "cat");
     dir.write("testfest.toml", "\u{feff}driver = 'tools/echo'\r\ntolerance = 0.1\r\nunordered = ['']\r\ncolor = 'always'\r\n[run]\r\njson = 'r.json'\r\n[fest]\r\nkeep = true");
     // From a subfolder too, paths and commands are the file's.
-    dir.shell("cd s; testfest run").exits(0).says("\x1b[32m");
+    dir.shell("cd s; testfest run").exits(0).prints("\x1b[32m");
     assert_eq!(verdicts(&dir.json("r.json")), ["pass"]);
     dir.run("run --tolerance 0 --color never").exits(1).lacks("\x1b");
     dir.run("run --no-config").refuses("--driver");
@@ -28,7 +28,7 @@ fn a_mistake_in_the_file_is_named() {
     ] {
         dir.write("other.toml", text)
             .run("run --driver cat --config other.toml")
-            .says("other.toml")
+            .warns("other.toml")
             .refuses(message);
     }
 }

@@ -89,9 +89,9 @@ fn odd_files_are_reported_and_never_hang() {
         ["bad-fixture", "bad-fixture", "bad-fixture", "bad-fixture", "pass"]
     );
     dir.run("verify s")
-        .says("not a regular file")
-        .says("leads nowhere")
-        .says("s/more links to a folder");
+        .prints("not a regular file")
+        .prints("leads nowhere")
+        .prints("s/more links to a folder");
 }
 
 #[test]
@@ -118,6 +118,6 @@ fn an_unreadable_folder_is_named() {
     }
     let dir = Dir::new();
     dir.pair("open", 1, "1", "1").pair("shut", 1, "1", "1").chmod("shut", 0);
-    dir.run("run --driver cat").says("cannot read shut").says("1 passed");
+    dir.run("run --driver cat").prints("cannot read shut").prints("1 passed");
     dir.chmod("shut", 0o700);
 }

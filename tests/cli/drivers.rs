@@ -34,8 +34,8 @@ fn a_known_failure_excuses_only_the_verdict_that_it_names() {
     run(wrong, "").exits(0);
     run(crashing, "")
         .exits(1)
-        .says("FAIL  s/a/input1.json  crash")
-        .says("1 failed, 1 known failure");
+        .prints("FAIL  s/a/input1.json  crash")
+        .prints("1 failed, 1 known failure");
     dir.write("known", "s/a/* => mismatch, crash");
     run(crashing, "").exits(0);
     dir.run("verify s --known-failures known --update-known-failures").exits(0);
@@ -68,9 +68,9 @@ fn drivers_side_by_side_get_the_results_that_each_gets_alone() {
 fn every_format_shows_the_matrix() {
     let dir = two_drivers();
     dir.run("run s --junit junit.xml")
-        .says("The drivers differ on 1 case\n  s/a/input2.json  odd: crash\n")
-        .says("Every driver fails 1 case\n  s/b/input4.json  most: mismatch, odd: crash\n")
-        .says("75%")
+        .prints("The drivers differ on 1 case\n  s/a/input2.json  odd: crash\n")
+        .prints("Every driver fails 1 case\n  s/b/input4.json  most: mismatch, odd: crash\n")
+        .prints("75%")
         .lacks("DISPUTED");
     assert!(dir.read("junit.xml").contains(r#"<testsuite name="odd" tests="4""#));
     dir.shell("GITHUB_ACTIONS=true GITHUB_STEP_SUMMARY=summary testfest run s --driver odd --driver 'sed s|x|`|' || :");
@@ -85,8 +85,8 @@ fn a_driver_that_cannot_start_does_not_stop_the_others() {
     let ran = dir
         .run("run s --driver ./absent --driver cat --fail-fast")
         .exits(1)
-        .says("did not start")
-        .says("100%");
+        .prints("did not start")
+        .prints("100%");
     assert_eq!(ran.out.matches("does not exist").count(), 1);
     dir.run("run s --driver ./absent --driver ./gone").refuses("./gone does not exist");
     dir.run("run s --driver cat --driver cat").refuses("named twice");
@@ -101,9 +101,9 @@ fn each_driver_can_have_its_own_known_failures() {
     dir.run("run s --known-failures {driver}.txt --driver odd").exits(0);
     dir.run("run s --known-failures known/{driver}.txt --update-known-failures").exits(0);
     assert_eq!(dir.read("known/odd.txt"), dir.read("odd.txt"));
-    dir.run("run s --known-failures odd.txt").says("odd.txt excuses its cases for every driver");
+    dir.run("run s --known-failures odd.txt").prints("odd.txt excuses its cases for every driver");
     dir.write("testfest.toml", "[drivers]\nmost = 'sed s/[24]/0/'\nodd = 'grep [13]'");
-    dir.run("run s --known-failures {driver}.txt").exits(1).says("1 failed, 3 known failures");
+    dir.run("run s --known-failures {driver}.txt").exits(1).prints("1 failed, 3 known failures");
 }
 
 #[test]
@@ -122,13 +122,13 @@ fn a_baseline_excuses_its_failures_and_tells_what_changed() {
     let again = |flags: &str| dir.run(&format!("run --driver ./d --baseline old.out {flags}"));
     again("s")
         .exits(0)
-        .says("Nothing changed")
-        .says("2 passed, 0 failed, 2 failed in the baseline too");
-    again("s/b").exits(0).says("Nothing changed");
+        .prints("Nothing changed")
+        .prints("2 passed, 0 failed, 2 failed in the baseline too");
+    again("s/b").exits(0).prints("Nothing changed");
 
     dir.script("d", "sed s/[235]/0/").pair("s/a", 0, "5", "5").shell("rm s/b/*4.json");
     let ran = again("s --json new.out").exits(1).lacks("FAIL  s/a/input2.json");
-    let ran = ran.says("Regressions since old.out: 1\n  s/b/input3.json  pass → mismatch\nFixes since old.out: 1\n  s/a/input1.json  mismatch → pass\nNew cases since old.out: 1\n  s/a/input0.json  mismatch\nCases that are gone since old.out: 1\n  s/b/input4.json\n");
+    let ran = ran.prints("Regressions since old.out: 1\n  s/b/input3.json  pass → mismatch\nFixes since old.out: 1\n  s/a/input1.json  mismatch → pass\nNew cases since old.out: 1\n  s/a/input0.json  mismatch\nCases that are gone since old.out: 1\n  s/b/input4.json\n");
     assert!(ran.out.starts_with("FAIL  s/b/input3.json"));
     for shard in 1..=2 {
         again(&format!("s --shard {shard}/2 --json {shard}.out"));
@@ -147,11 +147,11 @@ fn a_case_is_not_new_because_its_driver_did_not_start_before() {
     let both = "run s --driver cat --driver ./d";
     dir.run(&format!("{both} --json old.out")).exits(1);
     let again = || dir.run(&format!("{both} --baseline old.out")).exits(1).lacks("New cases");
-    again().says("Nothing changed");
+    again().prints("Nothing changed");
     dir.script("d", "sed s/4/0/");
     again()
-        .says("Regressions since old.out: 1\n  ./d  s/b/input4.json  spawn-error → mismatch")
-        .says("Fixes since old.out: 3");
+        .prints("Regressions since old.out: 1\n  ./d  s/b/input4.json  spawn-error → mismatch")
+        .prints("Fixes since old.out: 3");
 }
 
 #[test]
@@ -161,7 +161,9 @@ fn a_mended_fixture_is_no_excuse_for_the_driver() {
     let again = || dir.run("run s --driver cat --baseline old.out");
     again().exits(0);
     dir.pair("s", 1, "1", "2");
-    again().exits(1).says("Regressions since old.out: 1\n  s/input1.json  bad-fixture → mismatch");
+    again()
+        .exits(1)
+        .prints("Regressions since old.out: 1\n  s/input1.json  bad-fixture → mismatch");
 }
 
 #[test]
@@ -170,13 +172,13 @@ fn only_what_failed_is_run_again_until_nothing_does() {
     dir.script("d", "sed s/[14]/0/").run("run s --driver ./d --json last.out").exits(1);
     let again = || dir.run("run s --driver ./d --failed-in last.out --json last.out --min-cases 4");
     dir.script("d", "sed s/4/0/");
-    again().exits(1).says("1 passed, 1 failed");
+    again().exits(1).prints("1 passed, 1 failed");
     dir.shell("cd s/b; mv input4.json input5.json; mv output4.json output5.json");
     again().refuses("no longer exist, such as s/b/input4.json");
     dir.shell("cd s/b; mv input5.json input4.json; mv output5.json output4.json");
     dir.script("d", "cat");
-    again().exits(0).says("1 passed, 0 failed");
-    again().exits(0).says("nothing failed in last.out");
+    again().exits(0).prints("1 passed, 0 failed");
+    again().exits(0).prints("nothing failed in last.out");
 }
 
 #[test]

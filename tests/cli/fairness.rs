@@ -10,8 +10,8 @@ fn each_team_has_one_vote_for_the_game_and_a_split_is_shown() {
         dir.team(name, "echo 2").pair(&hand_in(name), 1, &query, "2");
     }
     dir.team("c", "cat").echoes("c", &[1, 2, 3]);
-    let ran = dir.run("fest class --json -").says("2 for backgammon (a, b)");
-    assert_eq!(ran.says("1 for no built-in game (c)").json()["oracle"], "builtin:backgammon");
+    let ran = dir.run("fest class --json -").warns("2 for backgammon (a, b)");
+    assert_eq!(ran.warns("1 for no built-in game (c)").json()["oracle"], "builtin:backgammon");
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn of_two_outputs_for_one_input_the_staffs_counts_unless_they_accept_the_other()
     let dir = Dir::new();
     dir.team("a", "echo 9").team("b", "cat").pair(&hand_in("a"), 1, "1", "9");
     dir.pair("staff", 1, "1", "1");
-    dir.run("fest class --cases staff").says("staff/input1.json has the same input and another");
+    dir.run("fest class --cases staff").prints("staff/input1.json has the same input and another");
     assert_eq!(dir.scores("--cases staff"), [0.0, 50.0]);
     dir.write("testfest.toml", "accept = ['3.1/input1.json']");
     assert_eq!(dir.scores("--cases staff"), [52.0, 0.0]);
@@ -80,7 +80,7 @@ fn copies_of_staff_cases_are_pointed_out_and_can_be_denied_points() {
     let dir = Dir::new();
     dir.team("a", "cat").echoes("a", &[1, 2, 3]);
     dir.pair("class/staff", 1, "1", "1").pair("class/staff", 2, "2.0", "2");
-    dir.run("fest class --cases class/staff").says("a handed in 2 copies").says("--against");
+    dir.run("fest class --cases class/staff").prints("a handed in 2 copies").prints("--against");
     assert_eq!(dir.scores("--cases class/staff"), [56.0]);
     for flags in ["--against class/staff", "--against class/staff --cases class/staff"] {
         assert_eq!(dir.scores(&format!("{flags} --out out")), [52.0]);

@@ -17,7 +17,7 @@ fn class() -> Dir {
 #[test]
 fn marks_follow_the_course() {
     let ran =
-        class().run("fest class --json -").exits(0).says("a supplies most of the pool: 6 of 7");
+        class().run("fest class --json -").exits(0).warns("a supplies most of the pool: 6 of 7");
     let report = ran.json();
     assert_eq!(column(&report, "teams", "valid_cases"), ["6", "3"]);
     // b: 2 × 2 + 50 × 6/7.
@@ -36,9 +36,9 @@ fn staff_set_weights_caps_adjustments_and_a_roster() {
     dir.write("testfest.toml", "roster = ['b', 'c']\n[marks]\nper-pair = 1\npairs-max = 4\ndriver = 100\ncases-per-author = 3\n[teams.b]\nadjustment = -2.5\nreason = 'late'");
     let report = dir
         .run("fest class --json -")
-        .says("not on the roster")
-        .says("has no checkout")
-        .says("-2.5: late")
+        .warns("not on the roster")
+        .warns("has no checkout")
+        .warns("-2.5: late")
         .json();
     assert_eq!(column(&report, "teams", "score"), ["104.0", "74.5", "0.0"]);
     assert_eq!(column(&report, "teams", "needs_attention"), ["true", "false", "true"]);
@@ -69,7 +69,7 @@ fn a_case_that_most_drivers_dispute_stays_out_until_staff_rule() {
     dir.pair(&hand_in("c"), 1, "1", "1").pair(&hand_in("c"), 2, "2", "9");
     let scores =
         |flags: &str| column(&dir.report(&format!("fest class {flags}"), 0), "teams", "score");
-    dir.run("fest class").says("DISPUTED: 1 case").says("2 of the 3 drivers that work");
+    dir.run("fest class").prints("DISPUTED: 1 case").prints("2 of the 3 drivers that work");
     assert_eq!(scores("")[..3], ["50.0", "50.0", "52.0"]);
     assert_eq!(scores("--team c"), ["52.0"]);
     dir.write("testfest.toml", "accept = ['c/Deliverables/3/3.1/input2.json']");
@@ -77,7 +77,7 @@ fn a_case_that_most_drivers_dispute_stays_out_until_staff_rule() {
     dir.write("testfest.toml", "reject = ['c/Deliverables/3/3.1/input2.json']")
         .run("fest class")
         .lacks("DISPUTED")
-        .says("1 rejected");
+        .prints("1 rejected");
     assert_eq!(scores("")[..3], ["50.0", "50.0", "52.0"]);
 }
 
@@ -129,7 +129,7 @@ fn out_holds_each_teams_own_results_and_keeps_names_as_text() {
 #[test]
 fn pool_exports_the_valid_distinct_cases() {
     let dir = class();
-    dir.run("pool class --out pool").exits(0).says("wrote 7 of 10 cases");
+    dir.run("pool class --out pool").exits(0).prints("wrote 7 of 10 cases");
     let report = dir.report("verify pool --oracle cat", 0);
     assert!(column(&report, "teams", "valid_cases") == ["6", "1"] && kinds(&report).is_empty());
     dir.run("pool class --out pool").refuses("not empty");
@@ -146,7 +146,7 @@ fn drivers_that_crash_on_a_case_but_work_elsewhere_outvote_a_shared_bug() {
         column(&dir.report("fest class", 0), "teams", "score"),
         ["54.0", "25.0", "25.0", "25.0"]
     );
-    dir.shell("for i in 1 2; do testfest fest class --shard $i/2 --json $i.json; done; testfest merge 1.json 2.json").exits(0).says("54.00").lacks("DISPUTED");
+    dir.shell("for i in 1 2; do testfest fest class --shard $i/2 --json $i.json; done; testfest merge 1.json 2.json").exits(0).prints("54.00").lacks("DISPUTED");
 }
 
 #[test]

@@ -6,7 +6,7 @@ fn a_correct_driver_is_never_accused() {
         let ran = Dir::new().run(&format!(
             "fuzz --driver 'testfest driver {game}' --game {game} --seed 1 --cases 60"
         ));
-        ran.exits(0).says("no disagreement on 60 cases");
+        ran.exits(0).prints("no disagreement on 60 cases");
     }
 }
 
@@ -20,7 +20,7 @@ fn a_find_is_shrunk_saved_and_the_same_for_any_jobs() {
             "fuzz --driver ./wrong --game backgammon --seed 3 -j {jobs} --save found"
         ))
         .exits(1)
-        .says("--seed 3");
+        .prints("--seed 3");
     }
     assert_eq!(dir.read("found/input1.json"), dir.read("found/input2.json"));
     let input = dir.json("found/input1.json");
@@ -50,7 +50,7 @@ fn time_alone_ends_a_search() {
     Dir::new()
         .run("fuzz --driver 'testfest driver santorini' --game santorini --time 0.5")
         .exits(0)
-        .says("no disagreement");
+        .prints("no disagreement");
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn a_driver_that_was_killed_once_is_not_accused() {
     dir.script("once", "[ -e seen ] || { touch seen; kill -9 $$; }; cat").pair("s", 1, "1", "1");
     dir.run("fuzz --driver ./once --oracle cat --from s --cases 3 -j 1")
         .exits(0)
-        .says("no disagreement on 3 cases");
+        .prints("no disagreement on 3 cases");
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn a_search_in_which_the_oracle_died_does_not_vouch_for_the_driver() {
     dir.script("oracle", r#"[ "$(cat)" = 5 ] || kill -SEGV $$; echo 5"#).pair("s", 1, "5", "5");
     let fuzz = "fuzz --oracle ./oracle --from s --cases 30 --seed 1";
     dir.run(&format!("{fuzz} --driver 'echo 5'")).refuses("could not be judged: the oracle died");
-    dir.run(&format!("{fuzz} --driver 'echo 6'")).exits(1).says("expected 5, got 6");
+    dir.run(&format!("{fuzz} --driver 'echo 6'")).exits(1).prints("expected 5, got 6");
 }
 
 #[test]

@@ -11,7 +11,7 @@ fn the_suites_pass_in_process_and_as_programs_under_every_feed() {
     for game in ["backgammon", "santorini"] {
         let suite = format!("'{REPO}/suites/{game}'");
         let ran = dir.run(&format!("run {suite} --min-cases 30")).exits(0);
-        ran.says(&format!("with builtin:{game}"));
+        ran.prints(&format!("with builtin:{game}"));
         for feed in ["verbatim", "compact", "padded"] {
             dir.run(&format!(
                 "run {suite} --driver 'testfest driver {game}' --strict-stderr --feed {feed}"
@@ -55,7 +55,7 @@ fn the_backgammon_driver_gives_the_reference_replies_and_names_a_broken_contract
     );
     reply(request("board", r#"["black",1,2],["black",1,2],["black",7,1]"#))
         .exits(1)
-        .says("move 3: black has no checker on point 7");
+        .warns("move 3: black has no checker on point 7");
 }
 
 #[test]
@@ -116,7 +116,7 @@ fn santorini_fixtures_are_held_to_the_protocol() {
     ] {
         let dir = Dir::new();
         dir.pair(".", 1, &format!("[{board},[{command}]]"), "");
-        assert_eq!(kinds(&dir.run("verify --json -").exits(1).says(message).json())[0], kind);
+        assert_eq!(kinds(&dir.run("verify --json -").exits(1).warns(message).json())[0], kind);
         assert_eq!(verdicts(&dir.report("run", 1)), ["bad-fixture"]);
     }
 }
@@ -133,7 +133,7 @@ fn a_folder_gets_the_game_of_most_of_its_inputs() {
         ["bad-fixture", "pass", "bad-fixture", "bad-fixture"]
     );
     assert_eq!(verdicts(&dir.report("run input1.json", 1)), ["bad-fixture"]);
-    dir.pair(".", 5, "", "").run("run").exits(1).says("1 passed").says("holds no request");
+    dir.pair(".", 5, "", "").run("run").exits(1).prints("1 passed").prints("holds no request");
     assert_eq!(verdicts(&Dir::new().pair(".", 1, "", "").report("run", 1)), ["bad-fixture"]);
     dir.pair(".", 5, "5", "5").run("run").refuses("--driver");
 }

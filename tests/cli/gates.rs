@@ -14,10 +14,10 @@ fn known_failures_excuse_exactly_what_fails() {
     };
     with("\u{feff}# why\r\n\r\n./s/input2.json  # soon\r\n*x.json\r\n", "")
         .exits(0)
-        .says("2 known failures");
+        .prints("2 known failures");
     with("s/input2.json", "").exits(1);
-    with("s/*", "").exits(1).says("s/input1.json passes");
-    with("s/input2.json\n*x.json\ns/gone*", "").exits(1).says("known:3: s/gone* matches no case");
+    with("s/*", "").exits(1).prints("s/input1.json passes");
+    with("s/input2.json\n*x.json\ns/gone*", "").exits(1).prints("known:3: s/gone* matches no case");
     with("s/input2.json\n*x.json", "--filter input1").exits(0);
     with("s/input2.json\n*x.json", "--shard 1/3").exits(0);
     dir.run("run --driver cat --known-failures absent").refuses("absent");
@@ -77,10 +77,10 @@ fn min_cases_counts_what_verify_calls_valid() {
     let dir = Dir::new();
     let query = request("query", r#"["black", 1]"#);
     dir.pair("s", 1, &query, "2").pair("s", 2, "", "").pair("s", 3, &query, "9");
-    dir.run("verify s --min-cases 2").says("has 1 valid case");
-    dir.run("run s --driver true --min-cases 2").says("has 1 valid case");
+    dir.run("verify s --min-cases 2").prints("has 1 valid case");
+    dir.run("run s --driver true --min-cases 2").prints("has 1 valid case");
     let shards = "for i in 1 2; do testfest run s --driver true --min-cases 2 --shard $i/2 --json $i.json > /dev/null || :; done";
-    dir.shell(&format!("{shards}; testfest merge 1.json 2.json")).says("has 1 valid case");
+    dir.shell(&format!("{shards}; testfest merge 1.json 2.json")).prints("has 1 valid case");
 }
 
 const UPDATE: &str = "run --driver cat --known-failures known --update-known-failures";
@@ -92,10 +92,10 @@ fn updating_names_each_entry_that_it_removes() {
     dir.write("known", "s/input1.json\ns/input9.json # bug\ns/old*\ns/input?.json\n");
     dir.run(&format!("{UPDATE} s"))
         .exits(0)
-        .says("removed s/input1.json from known: it passes")
-        .says("removed s/input9.json from known: it matches no case")
-        .says("removed s/old* from known: it matches no case")
-        .says("removed s/input?.json from known: s/input1.json passes");
+        .prints("removed s/input1.json from known: it passes")
+        .prints("removed s/input9.json from known: it matches no case")
+        .prints("removed s/old* from known: it matches no case")
+        .prints("removed s/input?.json from known: s/input1.json passes");
     assert_eq!(dir.read("known"), "s/input2.json => mismatch\n");
 }
 
@@ -119,7 +119,7 @@ fn updating_keeps_the_entries_of_an_absent_folder() {
     let dir = Dir::new();
     dir.pair("s", 1, "1", "1");
     for list in ["s/extra/input1.json # bug\n", "extra/*\n", "s/ex*/input1.json\n"] {
-        dir.write("known", list).run(UPDATE).exits(1).says("by hand");
+        dir.write("known", list).run(UPDATE).exits(1).prints("by hand");
         assert_eq!(dir.read("known"), list);
     }
 }
@@ -128,7 +128,7 @@ fn updating_keeps_the_entries_of_an_absent_folder() {
 fn updating_keeps_a_glob_that_reaches_beyond_the_search() {
     let dir = Dir::new();
     dir.pair("s", 1, "1", "1").pair("u", 1, "1", "0").write("known", "*1.json # bug\n");
-    dir.run(&format!("{UPDATE} s")).exits(1).says("kept *1.json");
+    dir.run(&format!("{UPDATE} s")).exits(1).prints("kept *1.json");
     assert_eq!(dir.read("known"), "*1.json # bug\n");
     dir.run(UPDATE).exits(0);
     assert_eq!(dir.read("known"), "u/input1.json => mismatch # bug\n");

@@ -47,7 +47,7 @@ fn each_assignment_has_a_column_and_a_missing_mark_is_blank() {
         "team,3.1,3.2,3.10,total\n'=x,,,2.00,2.00\na,53.45,46.91,1.00,101.36\n\
          b,0.10,0.20,,0.30\nc,-5.00,,,-5.00\n"
     );
-    ran.says("3.2 has no mark for =x, c").says("the last 0 of the heading 3.10");
+    ran.warns("3.2 has no mark for =x, c").warns("the last 0 of the heading 3.10");
 }
 
 #[test]
@@ -59,9 +59,9 @@ fn a_regrade_stands_if_it_comes_later_and_had_the_same_cases() {
     let ran = dir.run("gradebook whole again --csv -");
     assert_eq!((&*lines(&ran), &*ran.err), ("team,3.1,total\na,54.00,54.00\nb,52.00,52.00\n", ""));
     dir.run("gradebook again whole --csv -")
-        .says("b,27.00")
-        .says("regrade of b in again is not used");
-    dir.run("gradebook again --csv -").says("a,,\r\nb,52.00").says("again is only a regrade");
+        .prints("b,27.00")
+        .warns("regrade of b in again is not used");
+    dir.run("gradebook again --csv -").prints("a,,\r\nb,52.00").warns("again is only a regrade");
     dir.echoes("b", &[1, 3]).run("fest class --team b --out other").exits(0);
     dir.run("gradebook whole other --csv -").refuses("the regrade other does not fit whole");
 }
@@ -76,7 +76,7 @@ fn a_fest_with_no_assignment_is_named_after_its_place() {
         report["assignment"] = Value::Null;
         dir.write(file, report.to_string());
     }
-    let ran = dir.run("gradebook hw1 again.json --csv -").says("hw1 names no assignment");
+    let ran = dir.run("gradebook hw1 again.json --csv -").warns("hw1 names no assignment");
     assert_eq!(lines(&ran), "team,hw1,total\na,1.00,1.00\nb,3.00,3.00\n");
 }
 
@@ -85,7 +85,7 @@ fn only_a_fests_final_marks_are_taken() {
     let dir = Dir::new();
     let run =
         |report: &Value| dir.write("r.json", report.to_string()).run("gradebook r.json --csv -");
-    run(&stored("fest")).exits(0).says("bravo,53.45,53.45");
+    run(&stored("fest")).exits(0).prints("bravo,53.45,53.45");
     run(&stored("run")).refuses("r.json: it is a report of `run`");
     run(&stored("fest-shard-1")).refuses("r.json: its marks are not final: it is a shard");
     for (key, value, cause) in
@@ -93,7 +93,7 @@ fn only_a_fests_final_marks_are_taken() {
     {
         let mut report = stored("fest");
         report[key] = value;
-        run(&report).says("r.json: its marks are not final").refuses(cause);
+        run(&report).warns("r.json: its marks are not final").refuses(cause);
     }
     dir.run("gradebook . --csv -").refuses("it has no report.json");
 }
@@ -113,11 +113,11 @@ fn canvas_gets_its_own_rows_and_columns_back() {
          Three,009,'=1+1,EX,,,,\n\"Student, Test\",010,S1,,,,,\n";
     assert_eq!(lines(&ran), expected);
     assert_eq!(lines(&with_students(&dir, &ran.out)), expected);
-    ran.says("3.1 is out of 50.00 in Canvas, and out of 60.00")
-        .says("One, Zoë 007 (line 4) had 40 for 3.1, and now has 53.45")
-        .says("Two 008 (line 5) is in bb, which has no mark for 3.1 (the file's 7.5 stays), 3.2")
-        .says("Three 009 (line 6) has no team")
-        .says("the team c has no students")
+    ran.warns("3.1 is out of 50.00 in Canvas, and out of 60.00")
+        .warns("One, Zoë 007 (line 4) had 40 for 3.1, and now has 53.45")
+        .warns("Two 008 (line 5) is in bb, which has no mark for 3.1 (the file's 7.5 stays), 3.2")
+        .warns("Three 009 (line 6) has no team")
+        .warns("the team c has no students")
         .lacks("line 7");
 }
 
@@ -147,10 +147,10 @@ fn the_students_file_is_read_as_spreadsheets_save_it() {
         let ran = with_students(&dir, students);
         assert_eq!(lines(&ran), "\u{feff}name,team,3.1,3.2,total\nZoë,b,0.10,0.20,0.30\n");
     }
-    with_students(&dir, "name;quiz;team\nOne;1,5;b\n").says("One;1,5;b;0,10;0,20;0,30");
-    with_students(&dir, "name;quiz;team\nOne;1.5;b\n").says("One;1.5;b;0.10;0.20;0.30");
-    with_students(&dir, b"name,team\n\xa3,b\n").says("give --encoding if this looks wrong: £,b");
-    dir.run("gradebook 1.json --students s.csv --encoding windows-1250 --csv -").says("Ł,b,0.10");
+    with_students(&dir, "name;quiz;team\nOne;1,5;b\n").prints("One;1,5;b;0,10;0,20;0,30");
+    with_students(&dir, "name;quiz;team\nOne;1.5;b\n").prints("One;1.5;b;0.10;0.20;0.30");
+    with_students(&dir, b"name,team\n\xa3,b\n").warns("give --encoding if this looks wrong: £,b");
+    dir.run("gradebook 1.json --students s.csv --encoding windows-1250 --csv -").prints("Ł,b,0.10");
 }
 
 #[test]
@@ -178,22 +178,24 @@ fn nothing_is_lost_to_the_gradebook() {
     dir.run("gradebook 1.json --csv 2.json").refuses("would replace 2.json");
     dir.run("gradebook 1.json --csv s.csv").refuses("would replace s.csv");
     for _ in 0..2 {
-        dir.run("gradebook 1.json --csv teams.csv").exits(0).says("1 assignment for 3 teams");
+        dir.run("gradebook 1.json --csv teams.csv").exits(0).prints("1 assignment for 3 teams");
         dir.run("gradebook 1.json --students s.csv --csv ./s.csv").exits(0);
     }
     assert_eq!(dir.read("previous-1-s.csv"), students);
     assert!(!dir.has("previous-2-s.csv"));
     dir.run("gradebook 1.json --csv s.csv").refuses("would replace s.csv");
     dir.run("gradebook 2.json --students s.csv --csv -")
-        .says("name,team,3.1,3.2,total\r\nOne,a,53.45,46.91,46.91")
-        .says("total leaves out 3.1");
+        .prints("name,team,3.1,3.2,total\r\nOne,a,53.45,46.91,46.91")
+        .warns("total leaves out 3.1");
 }
 
 #[test]
 fn a_sheet_that_looks_like_a_gradebook_is_copied_first() {
     let dir = term();
     let exams = "team,essay,total\na,7,7\n";
-    dir.write("exams.csv", exams).run("gradebook 1.json --csv exams.csv").says("previous-1-exams");
+    dir.write("exams.csv", exams)
+        .run("gradebook 1.json --csv exams.csv")
+        .prints("previous-1-exams");
     assert_eq!(dir.read("previous-1-exams.csv"), exams);
     dir.write("other.csv", "team,essay,total points\na,7,7\n");
     dir.run("gradebook 1.json --csv other.csv").refuses("holds something else");
@@ -207,9 +209,9 @@ fn retyped_headings_and_moved_columns_are_still_found() {
         lines(&ran),
         "\u{feff}TEAM,ASSIGNMENT: 3.1 (REAL),3.2 （7）,Total,total\nb,0.10,0.20,9,0.30\n"
     );
-    with_students(&dir, "Student, team, ID, Section\nOne,b,1,S\n").says("One,1,S,b,0.10");
+    with_students(&dir, "Student, team, ID, Section\nOne,b,1,S\n").prints("One,1,S,b,0.10");
     with_students(&dir, "ID,Student,team\n,Points Possible,\n1,One,b\n")
-        .says(",Points Possible,,60.00,60.00,120.00");
+        .prints(",Points Possible,,60.00,60.00,120.00");
 }
 
 #[test]
@@ -219,7 +221,7 @@ fn an_unclosed_quote_does_not_swallow_students() {
 
 #[test]
 fn an_earlier_total_does_not_outlive_its_marks() {
-    with_students(&term(), "name,team,total\nOne,z,9.00\n").says("One,z,,,\r\n");
+    with_students(&term(), "name,team,total\nOne,z,9.00\n").prints("One,z,,,\r\n");
 }
 
 #[test]
@@ -231,7 +233,7 @@ fn a_teams_name_is_found_as_a_spreadsheet_may_save_it() {
     );
     dir.write("s.csv", "name,team\nOne,7\nTwo,e\u{301}quipe\n");
     let ran = dir.run("gradebook 1.json --students s.csv --csv -");
-    ran.says("One,7,1.00").says("quipe,2.00");
+    ran.prints("One,7,1.00").prints("quipe,2.00");
 }
 
 #[test]
@@ -244,11 +246,11 @@ fn classrooms_teams_are_known_without_each_assignments_slug() {
     let both = lines(&dir.run("gradebook 1.json 2.json --csv -"));
     assert_eq!(both, "team,3.1,3.2,total\nann,1.00,52.00,53.00\n");
     for typed in ["ann", "hw1-ann", "hw2-submissions/hw2-ann"] {
-        with_students(&dir, format!("name,team\nOne,{typed}\n")).says("ann,1.00,52.00,53.00");
+        with_students(&dir, format!("name,team\nOne,{typed}\n")).prints("ann,1.00,52.00,53.00");
     }
 
     // Two sections of one assignment may each have an ann.
     dir.write("b.json", fest("3.1", &[("b-submissions/b-ann", 2.0)]).to_string());
     let sections = dir.run("gradebook 1.json b.json --csv -");
-    sections.says("b-submissions/b-ann,2.00").says("hw1-submissions/hw1-ann,1.00");
+    sections.prints("b-submissions/b-ann,2.00").prints("hw1-submissions/hw1-ann,1.00");
 }

@@ -66,7 +66,7 @@ fn a_build_happens_in_a_copy_of_the_whole_checkout() {
     let report = dir
         .run("fest class --team b --keep --json -")
         .exits(0)
-        .says("leads out of the team's folder")
+        .warns("leads out of the team's folder")
         .json();
     let [team] = &report["teams"].as_array().unwrap()[..] else { panic!("{report}") };
     assert!(
@@ -168,7 +168,7 @@ fn the_assignments_folder_is_found_in_odd_checkouts_and_never_outside() {
     assert_eq!(column(&report, "teams", "score"), ["54.0", "50.0", "50.0", "0.0", "50.0"]);
     dir.shell(&format!("cd {}; testfest fest . --out . --cases .", hand_in("good")))
         .exits(0)
-        .says("54.00");
+        .prints("54.00");
 }
 
 #[test]
@@ -201,14 +201,15 @@ fn no_checkout_is_left_out_in_silence() {
     dir.team("hw-submissions/ann", "cat").echoes("hw-submissions/ann", &[1]);
     dir.team(".dot", "cat").team("own/project", "cat");
     dir.shell("cd class; for clone in hw-submissions/ann hw-submissions/bo own/old; do git init -q $clone; done");
-    dir.link("class/moved", "/nowhere").run("fest class").says("class/moved is not");
-    let ran = dir.run("fest class --json -").says("class/.dot is not").says("class/own/old is not");
+    dir.link("class/moved", "/nowhere").run("fest class").prints("class/moved is not");
+    let ran =
+        dir.run("fest class --json -").warns("class/.dot is not").warns("class/own/old is not");
     assert_eq!(
         column(&ran.json(), "teams", "name"),
         ["hw-submissions/ann", "hw-submissions/bo", "own"]
     );
     dir.pair("class/Deliverables/3/3.1", 1, "1", "1");
-    dir.run("fest class").says("class/own/project is not taken for a team");
+    dir.run("fest class").prints("class/own/project is not taken for a team");
 }
 
 #[test]

@@ -221,7 +221,7 @@ fn a_signal_ends_the_children_and_leaves_incomplete_reports() {
                 .unwrap();
             eventually(|| dir.has("pid"));
             kill_process(Pid::from_child(&runner), signal).unwrap();
-            Ran::from(runner.wait_with_output().unwrap()).exits(code).says("INCOMPLETE");
+            Ran::from(runner.wait_with_output().unwrap()).exits(code).prints("INCOMPLETE");
             dir.assert_gone("pid");
             let report = dir.json("r.json");
             assert_eq!(
@@ -253,5 +253,5 @@ fn a_closed_stdout_changes_no_exit_code() {
 fn more_jobs_than_file_descriptors_cost_no_verdict() {
     let dir = Dir::new();
     (0..100).for_each(|id| _ = dir.scripted(".", id, "sleep 0.05; echo 1", "1"));
-    dir.shell("ulimit -n 128; testfest run --driver ./fake -j 100").exits(0).says("100 passed");
+    dir.shell("ulimit -n 128; testfest run --driver ./fake -j 100").exits(0).prints("100 passed");
 }

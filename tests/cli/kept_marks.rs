@@ -43,7 +43,7 @@ fn the_latest_set_is_previous_and_older_ones_are_history() {
     dir.run("fest class --out out").exits(0);
     let whole = dir.read("out/grades.csv");
     dir.run("fest class --out out").exits(0).lacks("previous");
-    dir.run("fest class --out out --team b").exits(0).says("previous-grades.csv");
+    dir.run("fest class --out out --team b").exits(0).prints("previous-grades.csv");
     assert_eq!(dir.read("out/previous-grades.csv"), whole);
     let of_b = dir.read("out/grades.csv");
     dir.run("fest class --out out --team a").exits(0);
@@ -110,7 +110,7 @@ fn a_regrade_prints_the_command_that_folds_it_in() {
     dir.run("fest class --out out --oracle cat --team b --config mistake.toml").exits(0);
     dir.team("b", "cat").run("fest class --out out --oracle cat --team b").exits(0);
     let regrade = dir.team("c", "echo 1").run("fest class --out out --oracle cat --team c");
-    dir.shell(regrade.out.lines().last().unwrap()).exits(0).says("b come from a regrade");
+    dir.shell(regrade.out.lines().last().unwrap()).exits(0).prints("b come from a regrade");
     let merged = dir.json("out/report.json");
     assert_eq!(column(&merged, "teams", "score"), ["54.0", "52.0", "25.0"]);
     let afresh = dir.report("fest class --oracle cat", 0);
@@ -140,7 +140,7 @@ fn reports_that_were_judged_otherwise_are_not_joined() {
 
     dir.script("oracle", "cat");
     fest("--team b --tolerance 9 --json b.json");
-    dir.run("merge loose.json b.json").exits(0).says("the oracle gave other replies");
+    dir.run("merge loose.json b.json").exits(0).prints("the oracle gave other replies");
     fest("--team b --json b.json");
     dir.run("merge class.json b.json").refuses("other replies");
     fest("--shard 2/2 --json 2.json");

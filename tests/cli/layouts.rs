@@ -43,7 +43,7 @@ fn a_folder_can_be_a_case() {
         ]
     );
     assert_eq!(results(&dir, "s/c/Input.md"), ["s/c/Input.md pass"]);
-    dir.run("list s").says("5 cases in 5 folders").lacks("team");
+    dir.run("list s").prints("5 cases in 5 folders").lacks("team");
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn inputs_and_outputs_can_have_a_folder_each() {
     assert_eq!(results(&dir, "s/input/input01.txt"), ["s/input/input01.txt pass"]);
 
     let dir = with(&["input/input0.txt=Hi there", "output/output0.txt=Hi there\n"]);
-    dir.run("run s --driver cat").exits(0).says("compared as text, since s/output/output0.txt");
+    dir.run("run s --driver cat").exits(0).prints("compared as text, since s/output/output0.txt");
     dir.run("run s --driver cat --compare exact").exits(1).lacks("compared as text");
 }
 
@@ -96,7 +96,7 @@ fn contest_files_are_compared_as_tokens() {
         "sub/Makefile.in=",
     ]);
     assert_eq!(results(&dir, "s"), ["s/1.in pass", "s/2.in bad-fixture", "s/10.in mismatch"]);
-    dir.run("verify s").says("write the replies to 2.ans");
+    dir.run("verify s").prints("write the replies to 2.ans");
 }
 
 #[test]
@@ -112,10 +112,10 @@ fn half_a_pair_names_its_likely_partner() {
         "notes4.json=",
     ]);
     dir.run("verify s")
-        .says("output1 looks like its partner; rename that to output01.json")
-        .says("ouput2.json looks like its partner; rename that to output2.json")
-        .says("inptu3.json looks like its partner")
-        .says("write the replies to output4.json");
+        .prints("output1 looks like its partner; rename that to output01.json")
+        .prints("ouput2.json looks like its partner; rename that to output2.json")
+        .prints("inptu3.json looks like its partner")
+        .prints("write the replies to output4.json");
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn files_that_fit_no_layout_get_the_flags_that_would() {
         .refuses("--files 's/**/*.toml' --expect '{stem}.json'");
     with(&["tests.json=[]"]).run("list s").refuses("--each");
     with(&["tests.json=[]", "r.xml=", "r.html="]).run("list s/tests.json").refuses("--each");
-    with(&["input1.txt=1", "output1.txt=Hello"]).run("verify s").says("--compare text");
+    with(&["input1.txt=1", "output1.txt=Hello"]).run("verify s").prints("--compare text");
 }
 
 #[test]
@@ -158,7 +158,7 @@ fn a_teams_plain_text_does_not_spread_to_its_other_cases() {
         dir.write(format!("{}/{file}.txt", hand_in("a")), text);
     }
     assert_eq!(dir.scores("--oracle cat"), [52.0, 50.0]);
-    dir.run("fest class --oracle cat").says("1 case as JSON and 1 as plain text");
+    dir.run("fest class --oracle cat").prints("1 case as JSON and 1 as plain text");
 
     dir.team("b", "sed s/2.50/2.5/").write(hand_in("a") + "/y/input.txt", "TODO");
     for file in ["input", "output"] {

@@ -81,7 +81,7 @@ fn half_a_surrogate_pair_is_called_that() {
         dir.pair("s", 1, "1", text)
             .run("verify")
             .exits(1)
-            .says(&format!("{half} is half of a surrogate pair"));
+            .prints(&format!("{half} is half of a surrogate pair"));
     }
-    dir.pair("s", 1, "1", r#""\ud83x""#).run("verify").says("not an escape that JSON knows");
+    dir.pair("s", 1, "1", r#""\ud83x""#).run("verify").prints("not an escape that JSON knows");
 }

@@ -42,7 +42,7 @@ fn a_silent_oracle_supplies_no_output() {
     assert_eq!(column(&fest, "teams", "score"), ["50.0", "0.0"]);
     let run = dir.report(&format!("run staff --driver true {oracle}"), 1);
     assert_eq!([verdicts(&run), kinds(&run)], [["mismatch"], ["unspecified"]]);
-    dir.run(&format!("bless staff {oracle}")).exits(1).says("gave no reply");
+    dir.run(&format!("bless staff {oracle}")).exits(1).prints("gave no reply");
     assert!(!dir.has("staff/output2.json"));
     dir.run("fuzz --driver true --oracle true --from staff").refuses("accepts none");
 }
@@ -67,11 +67,13 @@ fn an_oracle_that_cannot_start_ends_every_command() {
 
 #[test]
 fn an_oracle_that_dies_on_every_case_lets_no_command_succeed() {
-    for command in COMMANDS {
+    // Some commands report it as a finding, and the others cannot do their job.
+    for (command, code) in COMMANDS.into_iter().zip([1, 1, 1, 2, 2, 1, 2]) {
         let dir = class();
         dir.script("dies", "kill -SEGV $$");
-        let ran = dir.run(&format!("{command} --oracle ./dies")).says("died of signal 11");
-        assert_ne!(ran.code, 0, "{command}");
+        let ran = dir.run(&format!("{command} --oracle ./dies")).exits(code);
+        let tells = if code == 1 { Ran::prints } else { Ran::warns };
+        tells(ran, "died of signal 11");
     }
 }
 
@@ -83,7 +85,7 @@ fn an_oracle_that_refuses_all_of_one_team_is_doubted_in_its_own_words() {
     let doubt = "it may be broken; on the first: Traceback | no module board";
     let commands = ["fest class", "verify class", "run class --driver cat"];
     for command in commands.into_iter().chain(["pool class --out pool"]) {
-        dir.run(&format!("{command} --oracle ./oracle")).says(doubt);
+        dir.run(&format!("{command} --oracle ./oracle")).prints(doubt);
     }
     dir.team("b", "cat").echoes("b", &[2, 3]);
     for command in commands {

@@ -10,14 +10,14 @@ seq -f '    at frame%g' 40; printf '\nNode.js v20.20.2\n'; } >&2; exit 1";
 fn needs_attention_quotes_the_cause() {
     let dir = Dir::new();
     dir.team("a", "cat").echoes("a", &[1, 2]).team("b", NODE_CRASH);
-    dir.run("fest class").says("exited with code 1: TypeError: x is null");
+    dir.run("fest class").prints("exited with code 1: TypeError: x is null");
 }
 
 #[test]
 fn long_stderr_is_shortened_around_its_cause() {
     let dir = Dir::new();
     dir.script("driver", NODE_CRASH).pair("t", 1, "1", "1");
-    dir.run("run t --driver ./driver").says("lines left out\n  │ TypeError: x is null\n  ┆");
+    dir.run("run t --driver ./driver").prints("lines left out\n  │ TypeError: x is null\n  ┆");
 }
 
 #[test]
@@ -36,7 +36,7 @@ fn feedback_has_the_input_of_every_case_that_failed_alike() {
 fn a_configuration_at_the_root_of_the_class_is_not_ignored_silently() {
     let dir = Dir::new();
     dir.team("a", "cat").echoes("a", &[1]).write("class/testfest.toml", "");
-    dir.run("fest class").says("class/testfest.toml is ignored");
+    dir.run("fest class").prints("class/testfest.toml is ignored");
     dir.run("fest class --config ./class/testfest.toml").lacks("is ignored");
 }
 
@@ -48,7 +48,7 @@ fn either_line_settles_a_dispute_whatever_the_names() {
         dir.team(name, "cat").pair(&hand_in(name), 1, "1", output);
     }
     dir.write("staff.toml", "");
-    let advice = dir.run("fest class --config staff.toml").says("at the top of staff.toml").out;
+    let advice = dir.run("fest class --config staff.toml").prints("at the top of staff.toml").out;
     for (label, standings) in [
         ("if this case is right: ", ["rejected", "counted"]),
         ("if it is wrong: ", ["counted", "rejected"]),

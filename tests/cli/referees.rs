@@ -48,11 +48,13 @@ fn a_failure_shows_the_dialogue_and_a_line_that_repeats_it() {
     let dir = game();
     dir.write("s/2.ans", "six");
     let ran =
-        run(&dir, "read n; echo 4", "").says("the referee rejects the driver: 4 is not twice 3");
-    let ran = ran.says("  referee │ 3\n   driver │ 4\n").says("SECRET six");
+        run(&dir, "read n; echo 4", "").prints("the referee rejects the driver: 4 is not twice 3");
+    let ran = ran.prints("  referee │ 3\n   driver │ 4\n").prints("SECRET six");
     let line = ran.out.lines().find_map(|line| line.strip_prefix("  rerun: ")).unwrap();
-    dir.shell(line).says("4 is not twice 3").says("0 passed, 1 failed");
-    run(&dir, "read n; read more", "--timeout 0.2").says("the referee spoke last").says("flush");
+    dir.shell(line).prints("4 is not twice 3").prints("0 passed, 1 failed");
+    run(&dir, "read n; read more", "--timeout 0.2")
+        .prints("the referee spoke last")
+        .prints("flush");
 }
 
 #[test]
@@ -62,9 +64,9 @@ fn a_team_gets_its_own_message_and_pays_for_no_fault_of_the_referees() {
     let flags = "--cases s --referee ./referee --cache cache --out out";
     assert_eq!(dir.scores(flags), [50.0, 25.0]);
     dir.run(&format!("fest class {flags}"))
-        .says("DISPUTED: 1 case")
-        .says("0 of 4 executions reused")
-        .says("UNLUCKY");
+        .prints("DISPUTED: 1 case")
+        .prints("0 of 4 executions reused")
+        .prints("UNLUCKY");
     let for_staff = dir.read("out/index.html");
     assert!(for_staff.contains("UNLUCKY") && for_staff.contains("SECRET"));
     for file in
@@ -84,10 +86,10 @@ fn a_team_gets_its_own_message_and_pays_for_no_fault_of_the_referees() {
 #[test]
 fn an_ending_that_is_no_rejection_says_what_the_referee_thought() {
     let dir = game();
-    run(&dir, "read n; exit 3", "").says("exited with code 3 (the referee says: is not twice 2)");
+    run(&dir, "read n; exit 3", "").prints("exited with code 3 (the referee says: is not twice 2)");
     run(&dir, "read n; echo $((2 * n)); sleep 900", "--timeout 0.3")
-        .says("the referee has accepted")
-        .says("--stop-driver");
+        .prints("the referee has accepted")
+        .prints("--stop-driver");
 }
 
 #[test]
@@ -96,8 +98,8 @@ fn inputs_alone_are_found_beside_pairs_and_templates_are_not() {
     dir.write("s/sample/1.in", "4").write("s/sample/1.ans", "8");
     dir.write("s/graph.big.in", "6").write("s/max_constraints.in", "7");
     dir.write("s/sample/Makefile.in", "all:");
-    run(&dir, HONEST, "").exits(0).says("5 passed");
-    dir.write("only/1.in", "2").run("verify only --validator true").says("1 valid");
+    run(&dir, HONEST, "").exits(0).prints("5 passed");
+    dir.write("only/1.in", "2").run("verify only --validator true").prints("1 valid");
 
     dir.team("plain", HONEST).team("tidy", HONEST);
     for name in ["requirements.in", "Makefile.in", "src/config.h.in"] {
@@ -111,7 +113,7 @@ fn a_fest_in_which_nothing_can_be_judged_says_why() {
     let dir = game();
     dir.team("a", "echo 'connect: Permission denied' >&2").write("unlucky/1.in", "13");
     let ran = dir.run("fest class --cases unlucky --referee ./referee").exits(2);
-    ran.says("it said: UNLUCKY").says("rerun: ").says("give --loopback");
+    ran.warns("it said: UNLUCKY").warns("rerun: ").warns("give --loopback");
 }
 
 #[test]

@@ -9,7 +9,7 @@ fn the_terminal_shows_control_characters_as_text() {
         .lacks("\x1b")
         .lacks("\r")
         .lacks("\nFAIL forged")
-        .says("\\u{1b}[2J");
+        .prints("\\u{1b}[2J");
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn github_gets_escaped_annotations_and_a_summary() {
         let ran =
             Ran::from(command.env("GITHUB_STEP_SUMMARY", dir.path("summary")).output().unwrap())
                 .exits(1)
-                .says(annotation);
+                .prints(annotation);
         let mut obeyed = &*ran.out;
         while let Some(guarded) = obeyed.strip_prefix("::stop-commands::") {
             let (token, _) = guarded.split_once('\n').unwrap();
@@ -98,7 +98,7 @@ fn a_report_replaces_the_old_one_only_when_it_is_whole() {
 fn every_command_has_help_with_examples_a_man_page_and_completions() {
     let dir = Dir::new();
     dir.run("man --dir man").exits(0);
-    let completions = dir.run("completions bash").exits(0).says("--known-failures");
+    let completions = dir.run("completions bash").exits(0).prints("--known-failures");
     for command in [
         "run",
         "verify",
@@ -160,8 +160,8 @@ fn a_fest_annotates_teams_that_need_attention_and_disputes() {
     dir.pair(&hand_in("a"), 2, "2", "0").team("e,f", "exit 127");
     on_github(&dir, "fest class --no-sandbox")
         .exits(0)
-        .says("\n::warning title=e%2Cf needs attention::")
-        .says("\n::notice title=class/a/Deliverables/3/3.1/input2.json is disputed::")
+        .prints("\n::warning title=e%2Cf needs attention::")
+        .prints("\n::notice title=class/a/Deliverables/3/3.1/input2.json is disputed::")
         .lacks("::error");
 }
 
@@ -182,6 +182,6 @@ fn output_that_is_data_gains_no_workflow_commands() {
 #[test]
 fn the_short_help_has_the_common_flags_and_points_to_the_rest() {
     let dir = Dir::new();
-    dir.run("run -h").exits(0).says("--driver").says("--help").lacks("--max-fixture");
-    dir.run("run --help").exits(0).says("--driver").says("--max-fixture");
+    dir.run("run -h").exits(0).prints("--driver").prints("--help").lacks("--max-fixture");
+    dir.run("run --help").exits(0).prints("--driver").prints("--max-fixture");
 }

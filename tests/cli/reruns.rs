@@ -15,19 +15,19 @@ fn paste(dir: &Dir, command: &str) -> Ran {
 fn it_keeps_the_folder_the_feed_and_the_rules() {
     let dir = Dir::new();
     dir.pair("s", 1, "[1, 2]", "[1, 2]").script("my tool/run", "head -n 1");
-    paste(&dir, "testfest run s --cwd 'my tool' --driver ./run --feed pretty").says("bad-output");
+    paste(&dir, "testfest run s --cwd 'my tool' --driver ./run --feed pretty").prints("bad-output");
 
     dir.script("my tool/run", "echo [2.1, 7]");
     let flags = "--cwd 'my tool' --driver ./run --feed compact --tolerance 0.5 --unordered ''";
-    paste(&dir, &format!("testfest run s {flags}")).exits(1).says("7").lacks("got 2.1");
+    paste(&dir, &format!("testfest run s {flags}")).exits(1).prints("7").lacks("got 2.1");
 }
 
 #[test]
 fn it_keeps_the_limit_that_was_passed() {
     let dir = Dir::new();
     dir.pair("s", 1, "1", "1");
-    paste(&dir, "testfest run s --driver 'sleep 900' --timeout 0.1").says("within 0.1 s");
-    paste(&dir, "testfest run s --driver yes --max-output 1K").says("more than 1 KiB");
+    paste(&dir, "testfest run s --driver 'sleep 900' --timeout 0.1").prints("within 0.1 s");
+    paste(&dir, "testfest run s --driver yes --max-output 1K").prints("more than 1 KiB");
 }
 
 #[test]
@@ -35,9 +35,9 @@ fn it_keeps_the_programs_of_a_configuration_in_another_folder() {
     let dir = Dir::new();
     dir.write("s/input1.json", "1").script("oracle", "echo 5").script("check", "echo nope; exit 1");
     dir.write("testfest.toml", "oracle = './oracle'\ndriver = 'cat'\nfeed = 'pretty'");
-    paste(&dir, "cd s && testfest run").exits(1).says("expected 5, got 1");
+    paste(&dir, "cd s && testfest run").exits(1).prints("expected 5, got 1");
     dir.write("s/output1.json", "2").write("testfest.toml", "checker = './check'\nfeed = 'pretty'");
-    paste(&dir, "cd s && testfest run --driver cat").exits(1).says("nope");
+    paste(&dir, "cd s && testfest run --driver cat").exits(1).prints("nope");
 }
 
 #[test]

@@ -74,15 +74,15 @@ fn a_failure_shows_context_boards_stderr_and_a_rerun_that_works() {
     let ran = dir
         .run("run --driver './my driver'")
         .exits(1)
-        .says("reply 1, .black[10]   expected 5, got 6");
+        .prints("reply 1, .black[10]   expected 5, got 6");
     let ran = ran
-        .says("\"black\": [ … 4, 5, 5,\n  -       5,\n  +       6,")
-        .says(" 3* 1*")
-        .says(" 2* 2*")
-        .says("│ oops");
+        .prints("\"black\": [ … 4, 5, 5,\n  -       5,\n  +       6,")
+        .prints(" 3* 1*")
+        .prints(" 2* 2*")
+        .prints("│ oops");
     let rerun = ran.out.lines().find_map(|line| line.strip_prefix("  rerun: ")).unwrap();
     assert_eq!(dir.shell(rerun).out.trim(), board(BLACK));
-    ran.says("0 passed, 1 failed in ").says(" with ./my driver");
+    ran.prints("0 passed, 1 failed in ").prints(" with ./my driver");
 }
 
 #[test]
@@ -136,10 +136,10 @@ fn a_bad_reply_gets_a_hint() {
         "echo True",
         "true",
     );
-    dir.run("run --driver ./fake").says("a banner or a debug print").says("True is Python");
+    dir.run("run --driver ./fake").prints("a banner or a debug print").prints("True is Python");
     dir.pair("quoted", 1, "\"true\"", "true")
         .run("run quoted --driver cat")
-        .says("drop the quotes and write true");
+        .prints("drop the quotes and write true");
 }
 
 #[test]
@@ -158,8 +158,8 @@ fn files_as_windows_saves_them_reach_the_driver_as_utf8() {
     dir.write("s/input0", b"[\"\xe9\"]")
         .run("run s --driver cat")
         .exits(1)
-        .says("s/input0:1:3")
-        .says("not UTF-8");
+        .prints("s/input0:1:3")
+        .prints("not UTF-8");
 }
 
 #[test]
@@ -218,9 +218,11 @@ fn an_oracle_skips_invalid_cases_and_stands_in_for_outputs() {
     dir.write("input1.json", request("query", r#"["white",18]"#)).pair(".", 2, "\"hello\"", "2");
     dir.pair(".", 3, &request("query", r#"["white",12]"#), "2");
     let ran = dir.run("run --driver 'echo 2' --oracle builtin:backgammon --json -").exits(0);
-    assert_eq!(verdicts(&ran.says("1 passed, 0 failed, 2 skipped as invalid").json()), ["pass"]);
-    dir.run("run --driver 'echo 3' --oracle builtin:backgammon").exits(1).says("expected 2, got 3");
-    dir.run("run --driver 'echo 2' --oracle false").exits(1).says("not run at all");
+    assert_eq!(verdicts(&ran.warns("1 passed, 0 failed, 2 skipped as invalid").json()), ["pass"]);
+    dir.run("run --driver 'echo 3' --oracle builtin:backgammon")
+        .exits(1)
+        .prints("expected 2, got 3");
+    dir.run("run --driver 'echo 2' --oracle false").exits(1).prints("not run at all");
 }
 
 #[test]
@@ -231,23 +233,23 @@ fn a_checker_decides_and_its_breakdown_is_not_the_drivers() {
     dir.run("run s --driver 'echo 4' --checker ./even").exits(0);
     dir.run("run s --driver 'echo 5' --checker ./even")
         .exits(1)
-        .says("mismatch")
-        .says("rejects the replies: odd");
+        .prints("mismatch")
+        .prints("rejects the replies: odd");
     dir.pair("s", 1, "11", "2")
         .run("run s --driver 'echo 4' --checker ./even")
         .exits(1)
-        .says("bad-fixture")
-        .says("the checker exited with code 7");
+        .prints("bad-fixture")
+        .prints("the checker exited with code 7");
 }
 
 #[test]
 fn diff_compares_files_and_stdin() {
     let dir = Dir::new();
     dir.write("a", r#"{"s": [1, 2], "x": 1.0}"#).write("b", r#"{"x": 1.05, "s": [2, 1]}"#);
-    dir.run("diff a b").exits(1).says(".x   expected 1.0, got 1.05");
+    dir.run("diff a b").exits(1).prints(".x   expected 1.0, got 1.05");
     dir.run("diff a b --tolerance 0.05 --unordered /s").exits(0);
     dir.feed("diff a -", r#"{"x":1,"s":[1,2e0]}"#).exits(0);
-    dir.feed("diff a -", "{'x': 1}").exits(2).says("single quotes");
+    dir.feed("diff a -", "{'x': 1}").exits(2).warns("single quotes");
     dir.run("diff a absent").refuses("absent");
 }
 
@@ -262,6 +264,6 @@ fn limits_on_fixtures_are_refused_by_name() {
     );
     std::fs::File::create(dir.path("input2.json")).unwrap().set_len((16 << 20) + 1).unwrap();
     let ran =
-        dir.run("run --driver cat --json -").says("more than 127 deep").says("limit of 16 MiB");
+        dir.run("run --driver cat --json -").warns("more than 127 deep").warns("limit of 16 MiB");
     assert_eq!(verdicts(&ran.json()), ["bad-fixture", "bad-fixture", "pass"]);
 }

@@ -243,7 +243,11 @@ fn each_missing_guard_is_named_once_and_abi_6_is_enough_to_require() {
             assert_eq!(ran.out.matches(guard).count(), usize::from(abi < needed), "{}", ran.out);
         }
         let required = dir.shell(&format!("{fest} --require-sandbox"));
-        required.exits(if abi < 6 { 2 } else { 0 }).says("Unix sockets");
+        if abi < 6 {
+            required.exits(2).warns("Unix sockets");
+        } else {
+            required.exits(0).prints("Unix sockets");
+        }
     }
 }
 
@@ -251,7 +255,7 @@ fn each_missing_guard_is_named_once_and_abi_6_is_enough_to_require() {
 fn a_system_without_landlock_says_so_once_or_refuses() {
     let dir = Dir::new();
     dir.team("a", "cat").team("b", "cat").pair(&hand_in("a"), 1, "1", "1");
-    let ran = dir.shell("TESTFEST_PORTABLE=1 testfest fest class").exits(0).says("52.00");
+    let ran = dir.shell("TESTFEST_PORTABLE=1 testfest fest class").exits(0).prints("52.00");
     assert_eq!(ran.out.matches("cannot enforce").count(), 1);
     dir.shell("TESTFEST_PORTABLE=1 testfest fest class --require-sandbox")
         .refuses("cannot enforce");
@@ -268,5 +272,5 @@ fn a_denial_is_pointed_out_and_staff_can_lift_it() {
     let read =
         format!("cat {}", dir.write("class/.tools/data", "").path("class/.tools/data").display());
     assert!(succeeds(&dir, &read, "--allow-read class/.tools") && !succeeds(&dir, &read, ""));
-    dir.run("fest class --cases staff").says("the sandbox may have stopped it");
+    dir.run("fest class --cases staff").prints("the sandbox may have stopped it");
 }

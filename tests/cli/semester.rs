@@ -88,7 +88,7 @@ fn tests_and_code_come_from_their_own_deadlines_and_no_checkout_changes() {
     let ran = dir
         .run("fest class --out out --junit junit.xml")
         .exits(0)
-        .says("27.00")
+        .prints("27.00")
         .lacks("uncommitted");
     assert!(
         ran.out.contains(&format!("Code from commit {} of 2021-04-15T23:59:00-05:00", &code[..7]))
@@ -117,7 +117,7 @@ fn tests_and_code_come_from_their_own_deadlines_and_no_checkout_changes() {
     assert_eq!(report["cases"][0]["id"], hand_in("a") + "/input1.json");
     assert_eq!(dir.shell(report["results"][1]["detail"]["rerun"].as_str().unwrap()).out, "0");
     dir.run("pool class --no-config --tests-due 2021-04-14T04:59:00Z --out pool")
-        .says("wrote 1 of 1 case");
+        .prints("wrote 1 of 1 case");
 }
 
 #[test]
@@ -165,12 +165,12 @@ fn no_deadline_is_dropped_in_silence() {
 
     dir.write("testfest.toml", format!("late-days = 2\n[assignments.hw3]\n{DUE}"));
     let unused = "testfest.toml has no table for the assignment 3.1, only for hw3";
-    dir.run("fest class --assignment 3.1").says(unused).says("late-days has no effect");
-    dir.run("pool class --assignment 3.1 --out pool").says(unused);
+    dir.run("fest class --assignment 3.1").prints(unused).prints("late-days has no effect");
+    dir.run("pool class --assignment 3.1 --out pool").prints(unused);
 
     dir.script("class/a/Deliverables/2/1/run", RIGHT).pair("class/a/Deliverables/2/1", 1, "1", "1");
     dir.write("testfest.toml", format!("[assignments.1]\n{DUE}"));
-    dir.run("fest class --assignment 2/1").exits(0).says("no table for the assignment 2/1");
+    dir.run("fest class --assignment 2/1").exits(0).prints("no table for the assignment 2/1");
 }
 
 #[test]
@@ -268,8 +268,8 @@ fn a_deadline_that_cannot_be_meant_is_refused_by_its_key() {
     commit(dir.team("a", RIGHT), "a", "10T12:00");
     dir.run("fest class --code-due 2021-04-15T23:59:00")
         .exits(2)
-        .says("--code-due")
-        .says("offset from UTC");
+        .warns("--code-due")
+        .warns("offset from UTC");
     dir.run("fest class --tests-due 2021-04-16T05:00:00Z")
         .refuses("tests-due, 2021-04-16T05:00:00+00:00, is after code-due");
     for (keys, reason) in [
@@ -326,7 +326,7 @@ fn a_class_with_a_history_gets_the_marks_worked_out_beforehand() {
     );
     let penalty = "2 days late: 10.00 off the driver";
     assert!(dir.read("out/index.html").contains(penalty));
-    dir.run("merge out/report.json").says(penalty);
+    dir.run("merge out/report.json").prints(penalty);
     dir.shell("for i in 1 2; do testfest fest class --shard $i/2 --json $i.json; done").exits(0);
     assert_eq!(timeless(dir.report("merge 1.json 2.json", 0)), timeless(whole));
 

@@ -74,7 +74,7 @@ fn a_new_failure_is_tried_in_a_new_process_and_a_known_one_is_not() {
     );
     dir.write("known", "s/input2.json");
     assert_eq!(verdicts(&run(&dir, "--known-failures known")), ["pass", "mismatch"]);
-    dir.run("verify s --oracle serve:./server -j 1").exits(0).says("(wrong-output, then valid)");
+    dir.run("verify s --oracle serve:./server -j 1").exits(0).prints("(wrong-output, then valid)");
 }
 
 #[test]
@@ -84,7 +84,8 @@ fn start_up_is_not_the_first_cases_time_or_stderr() {
     let report = dir.report("run s --driver serve:./slow -j 1 --timeout 1 --strict-stderr", 1);
     assert_eq!(verdicts(&report), ["pass", "mismatch"]);
     assert_eq!(report["results"][1]["stderr"], "mine\n");
-    dir.shell(report["results"][1]["detail"]["rerun"].as_str().unwrap()).says("expected 1, got 2");
+    dir.shell(report["results"][1]["detail"]["rerun"].as_str().unwrap())
+        .prints("expected 1, got 2");
 }
 
 #[test]
@@ -96,8 +97,8 @@ fn a_driver_that_cannot_serve_gets_one_message() {
     dir.run("verify s --oracle serve:./broken").refuses("cannot start the oracle");
     dir.run("run s --driver 'serve:wc -c' --timeout 0.2").refuses(r#"{"seq": 1, "output": "…"}"#);
     let ran =
-        dir.run("run s --driver serve:cat").exits(1).says("29 more cases failed the same way");
-    ran.says(r#"{"seq": 1, "output": "…"}"#);
+        dir.run("run s --driver serve:cat").exits(1).prints("29 more cases failed the same way");
+    ran.prints(r#"{"seq": 1, "output": "…"}"#);
 }
 
 #[test]
@@ -155,15 +156,14 @@ fn a_failed_start_quotes_the_error_and_not_what_follows_it() {
 
 #[test]
 fn a_slip_in_the_protocol_is_named() {
-    for (slip, told) in [
-        (r#"echo '{"seq": 1, "output": [1]}'"#, "has an output that is not a string"),
-        (r#"echo '{"output": "1"}'"#, "lacks a number in seq"),
-        (r#"printf '{"seq": 1, "output": "1"}'"#, "ends its answer with no line break"),
-    ] {
+    let run = |slip: &str| {
         let dir = serving(&[WELL; 3]);
         dir.script("slip", &format!("while read -r line; do {slip}; done"));
-        dir.run("run s --driver serve:./slip -j 1 --timeout 0.5").says(told);
-    }
+        dir.run("run s --driver serve:./slip -j 1 --timeout 0.5")
+    };
+    run(r#"echo '{"seq": 1, "output": [1]}'"#).prints("has an output that is not a string");
+    run(r#"echo '{"output": "1"}'"#).prints("lacks a number in seq");
+    run(r#"printf '{"seq": 1, "output": "1"}'"#).warns("ends its answer with no line break");
 }
 
 #[test]
@@ -178,6 +178,6 @@ fn a_request_holds_nothing_that_a_reader_may_take_for_a_line_break() {
 #[test]
 fn a_driver_that_crashes_on_every_request_is_shown_the_protocol() {
     let example = "a serving driver answers each line";
-    serving(&["exit 1"; 2]).run("run s --driver serve:./server").exits(1).says(example);
+    serving(&["exit 1"; 2]).run("run s --driver serve:./server").exits(1).prints(example);
     serving(&["exit 1", WELL]).run("run s --driver serve:./server").exits(1).lacks(example);
 }

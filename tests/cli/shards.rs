@@ -111,7 +111,7 @@ fn merge_names_the_setting_in_which_shards_differ() {
     ] {
         merged(command, variables, flags).refuses(&format!("they differ in {setting}\n"));
     }
-    merged(run, "MODE=b", "").exits(0).says("different values of MODE,");
+    merged(run, "MODE=b", "").exits(0).prints("different values of MODE,");
     merged(run, "SLURM_ARRAY_TASK_ID=2 GITHUB_JOB=b", "-j 1").exits(0).lacks("warning");
     merged("fest class", "MODE=b", "--cache cache").exits(0).lacks("MODE");
 }

@@ -31,15 +31,15 @@ fn a_glob_names_the_cases_from_wherever_the_run_starts() {
         ["t/bad/c.conf pass", "t/bad/d.conf mismatch", "t/ok/a.conf pass", "t/ok/b.conf mismatch"]
     );
     dir.run("run")
-        .says("accepted an input that it must reject")
-        .says("(1 of 2 must-reject cases, 1 of 2 others)");
+        .prints("accepted an input that it must reject")
+        .prints("(1 of 2 must-reject cases, 1 of 2 others)");
     assert_eq!(results(&dir, "t/ok/a.conf"), ["t/ok/a.conf pass"]);
-    dir.shell("cd t/bad; testfest run .").says("1 passed, 1 failed (all are must-reject");
+    dir.shell("cd t/bad; testfest run .").prints("1 passed, 1 failed (all are must-reject");
     let outside = format!(
         "cd ..; testfest run --config {}/testfest.toml",
         dir.path("").file_name().unwrap().display()
     );
-    dir.shell(&outside).says("2 passed, 2 failed");
+    dir.shell(&outside).prints("2 passed, 2 failed");
     assert_eq!(
         results(&dir, "t/ok --no-config --files '*.conf' --expect '{stem}.json' --driver ./count")
             .len(),
@@ -159,28 +159,28 @@ fn a_table_holds_cases_of_every_kind() {
         ]
     );
     dir.run("run --junit junit.xml")
-        .says("3 passed, 2 failed, 1 skipped")
-        .says("closest of 2")
-        .says("expected 4, got 3");
+        .prints("3 passed, 2 failed, 1 skipped")
+        .prints("closest of 2")
+        .prints("expected 4, got 3");
     assert!(dir.read("junit.xml").contains("t.json#later"));
-    dir.run("list").says("t.json#either\n").says("5 cases in 1 file, 1 skipped");
+    dir.run("list").prints("t.json#either\n").prints("5 cases in 1 file, 1 skipped");
     dir.run("bless --oracle ./echo")
         .exits(1)
-        .says("never writes into a table")
-        .says("t.json#neither");
+        .prints("never writes into a table")
+        .prints("t.json#neither");
     assert_eq!(dir.read("t.json"), TABLE);
 }
 
 #[test]
 fn a_failure_in_a_table_shows_its_input_and_a_line_that_repeats_it() {
     let dir = table();
-    dir.run("run --filter hair").says("input:\n  │ 12345678901234567891");
+    dir.run("run --filter hair").prints("input:\n  │ 12345678901234567891");
     let rerun = |flags| {
         let report = dir.report(&format!("run --filter neither {flags}"), 1);
         dir.shell(report["results"][0]["detail"]["rerun"].as_str().unwrap())
     };
     assert_eq!(rerun("").out, "[3,\"it's 100%\\\\\"]\n");
-    rerun("--feed compact").says("t.json#neither").says("0 passed, 1 failed");
+    rerun("--feed compact").prints("t.json#neither").prints("0 passed, 1 failed");
 }
 
 #[test]
@@ -200,15 +200,15 @@ fn tables_can_be_sharded_and_have_known_failures() {
 fn a_bad_filter_or_table_is_named_before_any_driver_starts() {
     let dir = table();
     dir.script("echo", "touch started");
-    dir.run("run --each '.[] | {name: .n,, input}'").exits(2).says("does not compile").says("^");
+    dir.run("run --each '.[] | {name: .n,, input}'").exits(2).warns("does not compile").warns("^");
     dir.run("run --each '.[] | {name: .n, inptu: 1}'")
         .exits(2)
-        .says("t.json")
-        .says("big")
-        .says("inptu");
-    dir.run("run --each '.[] | error(\"no\")'").exits(2).says("t.json");
-    dir.run("run --compare text").exits(2).says("big");
-    dir.write("t.json", "[{},]").run("run").exits(2).says("t.json").says("line 1");
+        .warns("t.json")
+        .warns("big")
+        .warns("inptu");
+    dir.run("run --each '.[] | error(\"no\")'").exits(2).warns("t.json");
+    dir.run("run --compare text").exits(2).warns("big");
+    dir.write("t.json", "[{},]").run("run").exits(2).warns("t.json").warns("line 1");
     assert!(!dir.has("started"));
 }
 
@@ -241,16 +241,17 @@ fn two_suites() -> Dir {
 fn each_named_suite_has_its_own_driver_and_rules() {
     let dir = two_suites();
     dir.run("run")
-        .says("passed, by suite")
-        .says("conf 2/4")
-        .says("rows 5/5")
-        .says("with ./count and ./echo");
-    dir.run("run --suite rows").exits(0).says("5 passed");
-    dir.run("run --suite rows --tolerance 0").says("3 passed");
-    dir.run("run --suite conf --driver false").says("(2 of 2 must-reject cases, 0 of 2 others)");
+        .prints("passed, by suite")
+        .prints("conf 2/4")
+        .prints("rows 5/5")
+        .prints("with ./count and ./echo");
+    dir.run("run --suite rows").exits(0).prints("5 passed");
+    dir.run("run --suite rows --tolerance 0").prints("3 passed");
+    dir.run("run --suite conf --driver false").prints("(2 of 2 must-reject cases, 0 of 2 others)");
     assert_eq!(results(&dir, "t/ok/a.conf plain"), ["t/ok/a.conf pass", "plain/input1.json pass"]);
     let report = dir.report("run --suite conf --filter b.conf --timeout 9 --memory 1G", 1);
-    dir.shell(report["results"][0]["detail"]["rerun"].as_str().unwrap()).says("0 passed, 1 failed");
+    dir.shell(report["results"][0]["detail"]["rerun"].as_str().unwrap())
+        .prints("0 passed, 1 failed");
 
     dir.run("run --suite row").refuses("the suites are conf, rows");
     dir.write("testfest.toml", "[suite.a]\nfile = 'x'").run("list").refuses("did you mean files?");
@@ -270,7 +271,7 @@ fn a_named_suite_can_be_the_staffs_in_a_fest() {
 fn a_skip_may_give_its_reason() {
     let dir = table();
     dir.write("t.json", r#"[{"in": 1, "out": 1, "off": ""}, {"in": 2, "off": "not yet"}]"#);
-    dir.run("run").exits(0).says("1 passed, 0 failed, 1 skipped");
+    dir.run("run").exits(0).prints("1 passed, 0 failed, 1 skipped");
 }
 
 #[test]
@@ -279,10 +280,10 @@ fn skipping_unpaired_inputs_does_not_hide_a_mistyped_name() {
     dir.write("testfest.toml", format!("{COUNTING}unpaired = 'skip'"));
     dir.run("run --expect {stem}.jsno")
         .refuses("no input has its expected output, such as t/ok/a.jsno");
-    dir.run("list t --expect {stem}.jsno").exits(0).says("no input has its expected output");
+    dir.run("list t --expect {stem}.jsno").exits(0).prints("no input has its expected output");
 
     dir.write("t/ok/e.conf", "x").write("t/ok/e.error", "");
-    dir.run("list --must-reject-if {stem}.eror").says("no case has the file {stem}.eror");
+    dir.run("list --must-reject-if {stem}.eror").prints("no case has the file {stem}.eror");
     dir.run("list --must-reject-if {stem}.error").lacks("warning");
 }
 
@@ -291,8 +292,9 @@ fn a_rerun_line_takes_one_case_although_its_id_starts_another() {
     let dir = table();
     dir.write("t.json", r#"[{"n": 1, "in": 1, "out": 2}, {"n": 10, "in": 1, "out": 1}]"#);
     let report = dir.report("run --feed compact", 1);
-    dir.shell(report["results"][0]["detail"]["rerun"].as_str().unwrap()).says("0 passed, 1 failed");
-    dir.run("list --filter '#1'").says("2 cases");
+    dir.shell(report["results"][0]["detail"]["rerun"].as_str().unwrap())
+        .prints("0 passed, 1 failed");
+    dir.run("list --filter '#1'").prints("2 cases");
 }
 
 #[test]
@@ -308,21 +310,25 @@ fn verify_keeps_to_what_suits_a_published_suite() {
     let dir = two_suites();
     dir.write("t.json", r#"[{"n": "a", "in": "x", "bad": true}, {"n": "b", "in": 1, "out": 1}]"#);
     dir.write("t/bad/c.conf", "\"x\"\n");
-    dir.run("verify").exits(0).says("only the files were checked").lacks("game").lacks("duplicate");
+    dir.run("verify")
+        .exits(0)
+        .prints("only the files were checked")
+        .lacks("game")
+        .lacks("duplicate");
 }
 
 #[test]
 fn a_normalize_that_cannot_apply_is_pointed_out() {
     let dir = counting();
     dir.write("testfest.toml", COUNTING);
-    dir.run("run --compare text --normalize floor").says("normalize is for JSON");
+    dir.run("run --compare text --normalize floor").prints("normalize is for JSON");
     dir.run("run --normalize floor").lacks("normalize is for JSON");
-    dir.run("run --compare text --tolerance 1").says("a tolerance does nothing");
+    dir.run("run --compare text --tolerance 1").prints("a tolerance does nothing");
     dir.run("run --compare tokens --tolerance 1").lacks("a tolerance does nothing");
     dir.write("a", "1")
         .run("diff a a --compare exact --tolerance 1")
         .exits(0)
-        .says("a tolerance does nothing");
+        .warns("a tolerance does nothing");
 }
 
 #[test]

@@ -25,14 +25,14 @@ fn a_validator_rules_on_each_case_under_every_command() {
     );
     dir.run("run pool --driver cat --checker ./check --validator ./valid")
         .exits(1)
-        .says("the validator refuses this case: odd")
-        .says("2 passed, 0 failed, 1 skipped as invalid, 1 not judged by the validator");
+        .prints("the validator refuses this case: odd")
+        .prints("2 passed, 0 failed, 1 skipped as invalid, 1 not judged by the validator");
 
     dir.team("a", "cat").team("b", "echo 1");
     let flags = "--cases pool --checker ./check --validator ./valid";
     dir.run(&format!("fest class {flags}"))
-        .says("invalid and do not count: pool/input3.json")
-        .says("DISPUTED: 1 case");
+        .prints("invalid and do not count: pool/input3.json")
+        .prints("DISPUTED: 1 case");
     assert_eq!(dir.scores(flags), [50.0, 25.0]);
 }
 
@@ -51,7 +51,7 @@ fn a_case_on_which_the_checker_dies_costs_no_team_a_mark() {
     let dir = Dir::new();
     dir.team("a", "cat").team("b", "sed s/2/0/").echoes("a", &[1, 2]);
     dir.script("check", "[ $(cat $3) != 0 ] || exit 9");
-    dir.run("fest class --checker ./check").says("could not be judged for 1 team");
+    dir.run("fest class --checker ./check").prints("could not be judged for 1 team");
     assert_eq!(dir.scores("--checker ./check"), [54.0, 50.0]);
     dir.write("testfest.toml", "accept = ['input2.json']");
     assert_eq!(dir.scores("--checker ./check"), [54.0, 25.0]);

@@ -17,8 +17,8 @@ fn every_broken_fixture_is_reported_in_one_run() {
     let ran = dir
         .run("verify --min-cases 3 --json -")
         .exits(1)
-        .says("drop the quotes and write 1")
-        .says("a 2/8");
+        .warns("drop the quotes and write 1")
+        .warns("a 2/8");
     let report = ran.json();
     assert_eq!(
         kinds(&report),
@@ -69,8 +69,8 @@ fn a_contract_error_points_at_its_culprit() {
             .pair(".", 1, &input, "0")
             .run("verify --json -")
             .exits(1)
-            .says(message)
-            .says("= help: ");
+            .warns(message)
+            .warns("= help: ");
         let found = &ran.json()["findings"][0];
         assert_eq!(
             json!([found["line"], found["column"], found["source"]["culprit"]]),
@@ -100,7 +100,7 @@ fn an_oracle_refuses_an_input_only_by_its_exit_code() {
     let ran = dir
         .run("verify --oracle ./fake --timeout 1 --json -")
         .exits(1)
-        .says("refuses this input: no good");
+        .warns("refuses this input: no good");
     assert_eq!(
         kinds(&ran.json()),
         [
@@ -113,7 +113,7 @@ fn an_oracle_refuses_an_input_only_by_its_exit_code() {
         ]
     );
     dir.run("verify --oracle ./absent").refuses("cannot start the oracle");
-    dir.run("verify").exits(0).says("only the files were checked");
+    dir.run("verify").exits(0).prints("only the files were checked");
 }
 
 #[test]
@@ -126,7 +126,7 @@ fn outputs_are_compared_by_the_rules_or_the_checker() {
     dir.write("output1.json", "[1]")
         .run("verify --checker ./pair")
         .exits(1)
-        .says("the checker rejects this output");
+        .prints("the checker rejects this output");
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn duplicates_name_the_first_and_are_only_warnings() {
         column(&dir.report("verify class", 0), "findings", "message"),
         ["this input equals class/a/input1.json as JSON"]
     );
-    dir.run("verify class --against staff").exits(0).says("equals staff/input1.json");
+    dir.run("verify class --against staff").exits(0).prints("equals staff/input1.json");
     assert_eq!(
         kinds(&dir.report("verify staff/.. --filter class --against class/a", 0)),
         ["duplicate"]
@@ -158,9 +158,9 @@ fn strength_names_what_to_write_and_ignores_broken_cases() {
         "9",
     );
     let ran =
-        dir.run("verify --strength").exits(1).says("2 of 26 wrong boards caught by 1 valid case");
-    ran.says("hits a lone checker")
-        .says("to catch it, move onto a point with exactly one")
+        dir.run("verify --strength").exits(1).prints("2 of 26 wrong boards caught by 1 valid case");
+    ran.prints("hits a lone checker")
+        .prints("to catch it, move onto a point with exactly one")
         .lacks("mirrors");
 }
 
@@ -168,5 +168,5 @@ fn strength_names_what_to_write_and_ignores_broken_cases() {
 fn a_checkout_with_no_case_has_too_few() {
     let dir = Dir::new();
     dir.pair(&hand_in("a"), 1, "1", "1").team("b", "cat");
-    dir.run("verify class --min-cases 1").exits(1).says("b has 0 valid cases");
+    dir.run("verify class --min-cases 1").exits(1).prints("b has 0 valid cases");
 }

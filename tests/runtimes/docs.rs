@@ -56,8 +56,8 @@ fn the_gnu_parallel_recipe_gates_as_one_run_would() {
     let dir = Dir::new();
     (1..=9).for_each(|id| _ = dir.pair("tests", id, &id.to_string(), &id.to_string()));
     let recipe = format!("HOME=$PWD sh '{REPO}/docs/recipes/parallel.sh'");
-    dir.script("run", "cat").shell(&recipe).exits(0).says("9 passed, 0 failed");
-    dir.script("run", "sed s/7/0/").shell(&recipe).exits(1).says("8 passed, 1 failed");
+    dir.script("run", "cat").shell(&recipe).exits(0).prints("9 passed, 0 failed");
+    dir.script("run", "sed s/7/0/").shell(&recipe).exits(1).prints("8 passed, 1 failed");
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn the_actions_args_may_be_quoted_but_are_not_shell_code() {
     with("--unordered ''").exits(0);
     with("--unordered \"\"\n--junit \"$(touch ran) *\"").exits(0);
     assert!(dir.has("$(touch ran) *") && !dir.has("ran"));
-    with("--junit 'open").exits(2).says("args");
+    with("--junit 'open").exits(2).warns("cannot split args");
 }
 
 #[test]

@@ -43,7 +43,7 @@ print(json.dumps([[case.classname, case.name, [[bool(r.message), bool(r.text), t
         assert_eq!(dir.shell(read).exits(0).json(), want, "{command}");
     }
     dir.run("fest class --junit j.xml").exits(0);
-    dir.shell(read).exits(0).says("testfest.<d>").says("needs attention");
+    dir.shell(read).exits(0).prints("testfest.<d>").prints("needs attention");
 }
 
 /// The published schema allows new fields; this one finds those that it lacks.

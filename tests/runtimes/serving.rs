@@ -30,7 +30,7 @@ fn the_page_goes_as_it_says_and_its_drivers_answer_and_reject() {
             // The variable would hide a missing flush.
             let mut run = dir.command(&format!("run {cases} --driver 'serve:{driver}' -j 1"));
             let ran = Ran::from(run.env_remove("PYTHONUNBUFFERED").output().unwrap());
-            ran.exits(0).says(summary).lacks("warning");
+            ran.exits(0).prints(summary).lacks("warning");
         }
     }
 }

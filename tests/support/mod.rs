@@ -215,39 +215,44 @@ impl From<Output> for Ran {
     }
 }
 
+impl std::fmt::Display for Ran {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "--- stdout\n{}--- stderr\n{}", self.out, self.err)
+    }
+}
+
 impl Ran {
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
-        assert_eq!(self.code, code, "\n{}{}", self.out, self.err);
+        assert_eq!(self.code, code, "\n{self}");
         self
     }
 
+    /// On stdout.
     #[track_caller]
-    pub fn says(self, text: &str) -> Self {
-        assert!(
-            self.out.contains(text) || self.err.contains(text),
-            "no {text:?} in:\n{}{}",
-            self.out,
-            self.err
-        );
+    pub fn prints(self, text: &str) -> Self {
+        assert!(self.out.contains(text), "no {text:?} on stdout\n{self}");
         self
     }
 
+    /// On stderr.
+    #[track_caller]
+    pub fn warns(self, text: &str) -> Self {
+        assert!(self.err.contains(text), "no {text:?} on stderr\n{self}");
+        self
+    }
+
+    /// On neither stream.
     #[track_caller]
     pub fn lacks(self, text: &str) -> Self {
-        assert!(
-            !self.out.contains(text) && !self.err.contains(text),
-            "{text:?} in:\n{}{}",
-            self.out,
-            self.err
-        );
+        assert!(!self.out.contains(text) && !self.err.contains(text), "{text:?} is there\n{self}");
         self
     }
 
     /// Exit 2, with one message.
     #[track_caller]
     pub fn refuses(self, text: &str) {
-        let ran = self.exits(2).says(text);
+        let ran = self.exits(2).warns(text);
         assert_eq!((ran.out.as_str(), ran.err.matches("error:").count()), ("", 1), "{}", ran.err);
     }
 
