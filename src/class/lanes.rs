@@ -1,14 +1,14 @@
 //! Lets several threads run one team's driver, and never two in one folder at once.
 
 use std::collections::BTreeSet;
-use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::time::Instant;
 
-use exec::{Execution, Program};
+use exec::Program;
 
 use super::workspace::Workspace;
-use crate::driver::serving::{ServingSession, StartWatch};
-use crate::driver::{self, Request, Response, Session, Sharing};
+use crate::driver::Place;
 
 /// What an execution is taken to cost before one has been timed: an interpreter's start.
 const LIKELY_SECONDS: f64 = 0.05;
@@ -19,7 +19,6 @@ pub struct Lanes<'a> {
     /// Read by lane 0's own session while it runs. Written by whoever else needs that lane at rest,
     /// so that a copy never catches an execution half done.
     first_lane: RwLock<()>,
-    starts: StartWatch,
 }
 
 struct LaneState {
@@ -40,12 +39,7 @@ impl<'a> Lanes<'a> {
             copy_seconds,
             execution_seconds: LIKELY_SECONDS,
         };
-        Self {
-            workspace,
-            state: Mutex::new(state),
-            first_lane: RwLock::new(()),
-            starts: StartWatch::default(),
-        }
+        Self { workspace, state: Mutex::new(state), first_lane: RwLock::new(()) }
     }
 
     fn state(&self) -> MutexGuard<'_, LaneState> {
@@ -57,18 +51,10 @@ impl<'a> Lanes<'a> {
         state.can_copy && cases_left as f64 * state.execution_seconds > 2.0 * state.copy_seconds
     }
 
-    pub fn open(&self, words: &[String]) -> LaneSession<'_> {
+    pub fn take(&self) -> Lane<'_> {
         let free = self.state().free.pop_first();
-        let own_lane = free.or_else(|| self.copy_first_lane());
-        let program = self.workspace.driver(words, own_lane.unwrap_or(0));
-        let submission = &self.workspace.submission;
-        let mut serving = None;
-        if let Ok(program) = &program
-            && submission.serves()
-        {
-            serving = Some(ServingSession::new(program.clone(), submission.settings, &self.starts));
-        }
-        LaneSession { lanes: self, serving, own_lane, program }
+        let own = free.or_else(|| self.copy_first_lane());
+        Lane { lanes: self, own, entered: Instant::now(), running: None, borrowed: None }
     }
 
     fn copy_first_lane(&self) -> Option<usize> {
@@ -101,74 +87,52 @@ fn names_own_path(workspace: &Workspace, words: &[String]) -> bool {
     })
 }
 
-pub struct LaneSession<'a> {
+pub struct Lane<'a> {
     lanes: &'a Lanes<'a>,
-    serving: Option<ServingSession<'a>>,
     /// `None` if no copy could be made, so that it takes turns in lane 0.
-    own_lane: Option<usize>,
-    program: Result<Program, String>,
+    own: Option<usize>,
+    entered: Instant,
+    running: Option<RwLockReadGuard<'a, ()>>,
+    borrowed: Option<RwLockWriteGuard<'a, ()>>,
 }
 
-impl Session for LaneSession<'_> {
-    fn run(&mut self, request: Request) -> Response {
-        let Lanes { workspace, first_lane, .. } = self.lanes;
-        let program = match &self.program {
-            Ok(program) => program,
-            Err(reason) => return Response::Ran(Execution::not_started(reason.clone())),
-        };
-        let lane = self.own_lane.unwrap_or(0);
-        let temporary = workspace.temporary(lane);
-        let submission = &workspace.submission;
-        let mut respond = || match (&submission.scratch.referee, &mut self.serving) {
-            (Some(referee), _) => Response::Refereed(Box::new(referee.hold(
-                program,
-                request,
-                Some(&submission.scratch.root),
-            ))),
-            (None, Some(serving)) => serving.run(request),
-            (None, None) => Response::Ran(driver::execute(
-                program,
-                request,
-                submission.settings,
-                Some(&temporary),
-            )),
-        };
-        let mut response = match self.own_lane {
+impl Place for Lane<'_> {
+    fn program(&self, words: &[String]) -> Result<Program, String> {
+        self.lanes.workspace.driver(words, self.own.unwrap_or(0))
+    }
+
+    fn path_to(&self, _: &Path) -> Option<PathBuf> {
+        None
+    }
+
+    fn temporary(&self) -> Option<PathBuf> {
+        Some(self.lanes.workspace.temporary(self.own.unwrap_or(0)))
+    }
+
+    fn enter(&mut self) {
+        let first_lane = &self.lanes.first_lane;
+        match self.own {
             Some(0) => {
-                let _running = first_lane.read();
-                respond()
+                self.running = Some(first_lane.read().unwrap_or_else(PoisonError::into_inner))
             }
-            Some(_) => respond(),
+            Some(_) => {}
             None => {
-                let _borrowed = first_lane.write();
-                respond()
+                self.borrowed = Some(first_lane.write().unwrap_or_else(PoisonError::into_inner))
             }
-        };
-        let (seconds, stderr) = match &mut response {
-            Response::Ran(execution) => (execution.seconds, &mut execution.stderr),
-            Response::Refereed(refereed) => {
-                (refereed.dialogue.seconds, &mut refereed.dialogue.driver_stderr)
-            }
-            Response::Replied { .. } | Response::Objected(_) => return response,
-        };
-        self.lanes.state().execution_seconds = seconds;
-        *stderr = workspace.without_scratch_path(lane, std::mem::take(stderr));
-        response
+        }
+        self.entered = Instant::now();
     }
 
-    fn sharing(&self) -> Option<Sharing> {
-        self.serving.as_ref()?.sharing()
-    }
-
-    fn close(&mut self) -> bool {
-        self.serving.as_mut().is_some_and(Session::close)
+    fn leave(&mut self, stderr: &mut Vec<u8>) {
+        (self.running, self.borrowed) = (None, None);
+        self.lanes.state().execution_seconds = self.entered.elapsed().as_secs_f64();
+        let lane = self.own.unwrap_or(0);
+        *stderr = self.lanes.workspace.without_scratch_path(lane, std::mem::take(stderr));
     }
 }
 
-impl Drop for LaneSession<'_> {
+impl Drop for Lane<'_> {
     fn drop(&mut self) {
-        // The lane is free only once its process has gone.
-        self.serving = None;
-        self.lanes.state().free.extend(self.own_lane);
+        self.lanes.state().free.extend(self.own);
     }
 }

@@ -1,6 +1,7 @@
 //! The scratch space that all teams' workspaces lie in, and what their programs may touch.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use exec::Grants;
@@ -19,7 +20,7 @@ pub struct Scratch {
     pub private: Vec<PathBuf>,
     /// `None` with no sandbox.
     pub grants: Option<Grants>,
-    pub referee: Option<Referee>,
+    pub referee: Option<Arc<Referee>>,
 }
 
 impl Scratch {

@@ -7,13 +7,14 @@ use super::build::{self, BuildRecord};
 use super::lanes::Lanes;
 use super::member::Member;
 use super::workspace::{Submission, Workspace};
-use crate::driver::{Driver, Invocation, NoSession, Session};
+use crate::driver::{self, Driver, Invocation, NoSession, Protocol, Session};
 use crate::panics;
 
 pub struct TeamDriver<'a> {
     pub member: &'a Member,
     /// Or why the team has none.
     submission: Result<Submission<'a>, String>,
+    protocol: Protocol,
     /// What the cache says of a build that need not be repeated.
     recalled: Option<BuildRecord>,
     built: OnceLock<Built<'a>>,
@@ -34,7 +35,17 @@ impl<'a> TeamDriver<'a> {
         submission: Result<Submission<'a>, String>,
         recalled: Option<BuildRecord>,
     ) -> Self {
-        Self { member, submission, recalled, built: OnceLock::new(), invocation: OnceLock::new() }
+        let protocol = submission.as_ref().map_or(Protocol::PerCase, |submission| {
+            Protocol::new(submission.serves(), submission.scratch.referee.clone())
+        });
+        Self {
+            member,
+            submission,
+            protocol,
+            recalled,
+            built: OnceLock::new(),
+            invocation: OnceLock::new(),
+        }
     }
 
     pub fn build(&self) -> &Built<'a> {
@@ -79,7 +90,10 @@ impl Driver for TeamDriver<'_> {
     fn open(&self) -> Box<dyn Session + '_> {
         let Built { record, lanes, .. } = self.build();
         match (&record.command, lanes) {
-            (Ok(words), Some(lanes)) => Box::new(lanes.open(words)),
+            (Ok(words), Some(lanes)) => {
+                let settings = lanes.workspace.submission.settings;
+                driver::open(words, &self.protocol, Box::new(lanes.take()), settings)
+            }
             (command, _) => Box::new(NoSession(command.clone().err().unwrap_or_default())),
         }
     }

@@ -1,5 +1,6 @@
-//! A case as files, for the staff's programs that take paths.
+//! A case as files, for programs that take paths.
 
+use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -25,8 +26,7 @@ impl<'a> CaseFiles<'a> {
     }
 
     pub fn input(&self, input: &Document) -> io::Result<PathBuf> {
-        let own = if self.case.row().is_some() { None } else { self.case.input.as_deref() };
-        self.file("input", own, input)
+        self.file("input", self.case.input_file(), input)
     }
 
     pub fn output(&self, output: &Document) -> io::Result<PathBuf> {
@@ -39,8 +39,12 @@ impl<'a> CaseFiles<'a> {
         {
             return std::path::absolute(own);
         }
-        let copy = self.folder.path().join(name).with_extension(document.form.extension());
-        std::fs::write(&copy, document.bytes())?;
+        self.write(name, document.form.extension().as_ref(), document.bytes())
+    }
+
+    pub fn write(&self, name: &str, extension: &OsStr, bytes: &[u8]) -> io::Result<PathBuf> {
+        let copy = self.folder.path().join(name).with_extension(extension);
+        std::fs::write(&copy, bytes)?;
         std::path::absolute(copy)
     }
 }

@@ -30,9 +30,7 @@ impl LineUp {
     /// `has_cases` tells the suites that need a driver, by their index.
     pub fn new(settings: &Settings, has_cases: impl Fn(usize) -> bool) -> Result<Self> {
         // Tried first, so that no driver is blamed for it.
-        if let Some(referee) = &settings.execution.referee {
-            Referee::new(referee, &settings.execution)?;
-        }
+        Referee::of(&settings.execution, None)?;
         let mut commands: Vec<&CommandLine> = Vec::new();
         for command in &settings.suite.drivers {
             let label = command.label();

@@ -1,6 +1,6 @@
 //! The kinds of driver, behind one trait. An oracle is a driver too.
 //!
-//! A new kind is a file that implements [`Driver`], and a line in [`resolve`].
+//! A driver is a built-in game, or a program that speaks a [`Protocol`] in a [`Place`].
 
 mod built_in;
 mod cache_file;
@@ -8,7 +8,10 @@ mod cached;
 mod case_files;
 mod invocation;
 mod line_up;
+mod per_case;
+mod place;
 mod program;
+mod protocol;
 mod refereed;
 pub mod serving;
 mod unstartable;
@@ -24,15 +27,14 @@ use exec::Execution;
 use games::GAMES;
 pub use invocation::Invocation;
 pub use line_up::{LineUp, Seat};
+pub use place::{Place, locate};
 use program::ProgramDriver;
-pub use program::{execute, locate};
-use refereed::RefereedDriver;
+pub use protocol::{Protocol, open};
 pub use refereed::{Referee, Refereed, loopback_notice};
-use serving::ServingDriver;
 pub use unstartable::NoSession;
 
 use crate::outcome::Finding;
-use crate::settings::{BUILT_IN, CommandLine, ExecutionSettings, SERVE, Settings};
+use crate::settings::{BUILT_IN, CommandLine, ExecutionSettings, Settings};
 use crate::suite::{Case, Document};
 
 pub trait Driver: Send + Sync {
@@ -125,14 +127,10 @@ pub fn built_in(game: usize) -> &'static dyn Driver {
 }
 
 fn resolve(command: &CommandLine, settings: &ExecutionSettings) -> Result<Box<dyn Driver>> {
-    if let Some(referee) = &settings.referee {
-        return Ok(Box::new(RefereedDriver::new(command, referee, settings)?));
-    }
-    if let Some(game) = command.text.strip_prefix(BUILT_IN) {
+    if let Some(game) = command.text.strip_prefix(BUILT_IN)
+        && settings.referee.is_none()
+    {
         return Ok(Box::new(BuiltInDriver::named(game, command.label())?));
-    }
-    if let Some(program) = command.text.strip_prefix(SERVE) {
-        return Ok(Box::new(ServingDriver::new(command, program, settings)?));
     }
     Ok(Box::new(ProgramDriver::new(command, settings)?))
 }

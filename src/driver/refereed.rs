@@ -8,8 +8,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use exec::{Dialogue, DialogueOutcome, DialogueRules, Ending, Program};
 
-use super::{CaseFiles, Driver, Invocation, Request, Response, Session, locate};
-use crate::settings::{CommandLine, ExecutionSettings, RefereeSettings, SERVE};
+use super::{CaseFiles, Place, Request, Response, Session, locate};
+use crate::settings::{CommandLine, ExecutionSettings, SERVE};
 use crate::suite::Document;
 
 /// How much of each message file is read.
@@ -18,6 +18,8 @@ const LONGEST_MESSAGE: u64 = 16 << 10;
 pub struct Referee {
     program: Program,
     rules: DialogueRules,
+    /// Where its files go, if they must be where no driver can read.
+    private: Option<PathBuf>,
 }
 
 /// A dialogue, and what the referee wrote about it.
@@ -28,7 +30,9 @@ pub struct Refereed {
 }
 
 impl Referee {
-    pub fn new(referee: &RefereeSettings, settings: &ExecutionSettings) -> Result<Self> {
+    /// The one that the settings name, if they name one.
+    pub fn of(settings: &ExecutionSettings, private: Option<&Path>) -> Result<Option<Arc<Self>>> {
+        let Some(referee) = &settings.referee else { return Ok(None) };
         ensure_plain(&referee.command)?;
         let (program, _) = locate(&referee.command, &settings.for_trusted_programs())
             .context("cannot start the referee")?;
@@ -38,7 +42,7 @@ impl Referee {
             stop_driver: referee.stop_driver,
             loopback: referee.loopback,
         };
-        Ok(Self { program, rules })
+        Ok(Some(Arc::new(Self { program, rules, private: private.map(PathBuf::from) })))
     }
 
     /// The files that its command names, but for an interpreter that drivers may need too.
@@ -52,24 +56,8 @@ impl Referee {
         files
     }
 
-    /// The referee's files go in `private` if that is given, where no driver can read.
-    pub fn hold(&self, driver: &Program, request: Request, private: Option<&Path>) -> Refereed {
-        self.try_to_hold(driver, request, private).unwrap_or_else(|error| Refereed {
-            dialogue: Dialogue::not_held(DialogueOutcome::RefereeFailed(Ending::NotStarted(
-                format!("cannot write its files: {error}"),
-            ))),
-            for_team: String::new(),
-            for_staff: String::new(),
-        })
-    }
-
-    fn try_to_hold(
-        &self,
-        driver: &Program,
-        request: Request,
-        private: Option<&Path>,
-    ) -> io::Result<Refereed> {
-        let files = CaseFiles::new(request.case, private)?;
+    fn hold(&self, driver: &Program, request: Request) -> io::Result<Refereed> {
+        let files = CaseFiles::new(request.case, self.private.as_deref())?;
         let nothing = Document::printed(Vec::new(), request.case.compare.into());
         // The format promises a path that a file's name can simply be appended to.
         let messages = std::path::absolute(files.folder.path().join("messages/"))?;
@@ -127,46 +115,24 @@ pub fn ensure_plain(command: &CommandLine) -> Result<()> {
     Ok(())
 }
 
-pub struct RefereedDriver {
-    name: Arc<str>,
-    program: Program,
-    invocation: Invocation,
-    referee: Referee,
+pub struct RefereedSession<'a> {
+    pub program: Program,
+    pub place: Box<dyn Place + 'a>,
+    pub referee: &'a Referee,
 }
 
-impl RefereedDriver {
-    pub fn new(
-        command: &CommandLine,
-        referee: &RefereeSettings,
-        settings: &ExecutionSettings,
-    ) -> Result<Self> {
-        ensure_plain(command)?;
-        let (program, invocation) = locate(command, settings)?;
-        Ok(Self {
-            name: command.label().into(),
-            program,
-            invocation,
-            referee: Referee::new(referee, settings)?,
-        })
-    }
-}
-
-impl Driver for RefereedDriver {
-    fn name(&self) -> &Arc<str> {
-        &self.name
-    }
-
-    fn open(&self) -> Box<dyn Session + '_> {
-        Box::new(self)
-    }
-
-    fn invocation(&self) -> Option<&Invocation> {
-        Some(&self.invocation)
-    }
-}
-
-impl Session for &RefereedDriver {
+impl Session for RefereedSession<'_> {
     fn run(&mut self, request: Request) -> Response {
-        Response::Refereed(Box::new(self.referee.hold(&self.program, request, None)))
+        self.place.enter();
+        let mut refereed = self.referee.hold(&self.program, request).unwrap_or_else(|error| {
+            let ending = Ending::NotStarted(format!("cannot write its files: {error}"));
+            Refereed {
+                dialogue: Dialogue::not_held(DialogueOutcome::RefereeFailed(ending)),
+                for_team: String::new(),
+                for_staff: String::new(),
+            }
+        });
+        self.place.leave(&mut refereed.dialogue.driver_stderr);
+        Response::Refereed(Box::new(refereed))
     }
 }

@@ -92,6 +92,11 @@ impl Case {
         self.expect == Expect::Output && self.output.is_none() && self.answers_in_table().is_empty()
     }
 
+    /// The file that holds the input and nothing else, if there is one.
+    pub fn input_file(&self) -> Option<&Path> {
+        if self.row().is_some() { None } else { self.input.as_deref() }
+    }
+
     pub fn row(&self) -> Option<&TableRow> {
         if let Origin::Table(row) = &self.origin { Some(row) } else { None }
     }

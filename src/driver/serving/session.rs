@@ -6,8 +6,8 @@ use exec::{Answer, Ending, Execution, Program, Remains, Server, ServerLimits};
 
 use super::StartWatch;
 use super::protocol::{self, AFTER_ANSWER, EXAMPLE, Reply, RequestLine};
-use crate::driver::program::laid_out;
-use crate::driver::{Isolation, Request, Response, Session, Sharing};
+use crate::driver::per_case::laid_out;
+use crate::driver::{Isolation, Place, Request, Response, Session, Sharing};
 use crate::settings::ExecutionSettings;
 
 /// On top of the time for one case.
@@ -24,18 +24,25 @@ pub struct ServingSession<'a> {
     program: Program,
     settings: &'a ExecutionSettings,
     starts: &'a StartWatch,
+    /// It is dropped before the place, which is free only once the process has gone.
     server: Option<Server>,
+    place: Box<dyn Place + 'a>,
     /// How many requests the server has been sent.
     seq: u64,
     sharing: Sharing,
 }
 
 impl<'a> ServingSession<'a> {
-    pub fn new(program: Program, settings: &'a ExecutionSettings, starts: &'a StartWatch) -> Self {
-        Self { program, settings, starts, server: None, seq: 0, sharing: Sharing::default() }
+    pub fn new(
+        program: Program,
+        place: Box<dyn Place + 'a>,
+        settings: &'a ExecutionSettings,
+        starts: &'a StartWatch,
+    ) -> Self {
+        Self { program, settings, starts, server: None, place, seq: 0, sharing: Sharing::default() }
     }
 
-    pub fn serve(&mut self, request: Request) -> Execution {
+    fn serve(&mut self, request: Request) -> Execution {
         self.sharing = Sharing::default();
         if request.isolation != Isolation::Shared {
             self.server = None;
@@ -189,7 +196,10 @@ fn has_acted(remains: &Remains) -> bool {
 
 impl Session for ServingSession<'_> {
     fn run(&mut self, request: Request) -> Response {
-        Response::Ran(self.serve(request))
+        self.place.enter();
+        let mut execution = self.serve(request);
+        self.place.leave(&mut execution.stderr);
+        Response::Ran(execution)
     }
 
     fn sharing(&self) -> Option<Sharing> {

@@ -51,12 +51,8 @@ impl Fest<'_> {
         if settings.execution.sandbox.is_some() {
             report.notices.extend(scratch::sandbox_notice(self.venue.require_sandbox)?);
         }
-        if let Some(referee) = &settings.execution.referee {
-            scratch.referee = Some(Referee::new(referee, &settings.execution)?);
-            report
-                .notices
-                .extend(loopback_notice(&settings.execution, self.venue.require_sandbox)?);
-        }
+        scratch.referee = Referee::of(&settings.execution, Some(&scratch.root))?;
+        report.notices.extend(loopback_notice(&settings.execution, self.venue.require_sandbox)?);
         scratch.confine(&class, self.source.root, &settings.execution)?;
         let snapshots = Snapshots::new(&scratch.root);
         deadlines::apply(&mut class, &settings.class, &snapshots)?;
