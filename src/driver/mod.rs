@@ -23,7 +23,7 @@ use built_in::BuiltInDriver;
 pub use cache_file::{CacheFile, RecordName};
 pub use cached::CachedDriver;
 pub use case_files::CaseFiles;
-use exec::Execution;
+use exec::{DialogueOutcome, Ending, Execution};
 use games::GAMES;
 pub use invocation::Invocation;
 pub use line_up::{LineUp, Seat};
@@ -106,6 +106,13 @@ pub struct Sharing {
     pub suspects_previous: bool,
 }
 
+impl Sharing {
+    /// Whether the case must be tried in a new process before its response is believed.
+    pub fn needs_fresh_try(self, is_surprise: bool) -> bool {
+        self.was_shared && (self.broke_off || is_surprise)
+    }
+}
+
 /// What a driver made of an input.
 pub enum Response {
     Ran(Execution),
@@ -117,6 +124,28 @@ pub enum Response {
     /// A built-in driver knows its protocol, and says where the input breaks it.
     Objected(Vec<Finding>),
     Refereed(Box<Refereed>),
+}
+
+impl Response {
+    /// Whether what else was running may be to blame. A machine that is out of memory kills any
+    /// process, not only the hog, and a shell reports that as an exit code.
+    pub fn deserves_second_try(&self) -> bool {
+        const KILLED_IN_SHELL: i32 = 128 + libc::SIGKILL;
+        let ending = match self {
+            Self::Ran(execution) => &execution.ending,
+            Self::Refereed(refereed) => match &refereed.dialogue.outcome {
+                DialogueOutcome::DriverFailed(ending) | DialogueOutcome::RefereeFailed(ending) => {
+                    ending
+                }
+                DialogueOutcome::Accepted | DialogueOutcome::Rejected => return false,
+            },
+            Self::Replied { .. } | Self::Objected(_) => return false,
+        };
+        matches!(
+            ending.of_process(),
+            Ending::TimedOut | Ending::Signalled(libc::SIGKILL) | Ending::Exited(KILLED_IN_SHELL)
+        )
+    }
 }
 
 /// The driver of the game at this index in [`GAMES`].

@@ -19,29 +19,6 @@ impl Examined {
         Self { fixture, answer: None }
     }
 
-    pub(super) fn take_ruling(&mut self, case: &Case, ruling: OracleRuling) {
-        let Fixture { output, findings, .. } = &mut self.fixture;
-        match ruling {
-            OracleRuling::Refused(_) if case.expect == Expect::Rejection => {}
-            OracleRuling::Replies(_) | OracleRuling::Silent(_)
-                if case.expect == Expect::Rejection =>
-            {
-                findings.push(case.own(wrongly_rejected()));
-            }
-            OracleRuling::Replies(replies) => self.answer = Some(replies),
-            // Silence is how an oracle meets an undefined request, and how a broken one meets any.
-            // So it supplies no output, and can only confirm an author's empty one.
-            OracleRuling::Silent(_) if output.as_ref().is_some_and(Document::is_empty) => {}
-            OracleRuling::Silent(stderr) => {
-                findings.push(case.own(Finding { stderr, ..no_reply() }))
-            }
-            OracleRuling::Refused(reasons) => {
-                findings.extend(reasons.into_iter().map(|reason| case.own(reason)));
-            }
-            OracleRuling::Failed(failure) => findings.push(case.own(*failure)),
-        }
-    }
-
     /// With an oracle, an input is a whole case.
     pub fn excuse_missing_output(&mut self) {
         self.fixture.findings.retain(|finding| finding.kind != FindingKind::MissingOutput);
@@ -76,6 +53,57 @@ impl Examined {
     }
 }
 
+/// What the oracle and the checker make of a fixture.
+#[derive(Default)]
+pub(super) struct Opinion {
+    pub answer: Option<Document>,
+    pub findings: Vec<Finding>,
+    pub checker_failed: bool,
+}
+
+impl Opinion {
+    pub fn of(ruling: Option<OracleRuling>, case: &Case, fixture: &Fixture, judge: &Judge) -> Self {
+        let mut opinion = Self::default();
+        if let Some(ruling) = ruling {
+            opinion.take_ruling(case, fixture.output.as_ref(), ruling);
+        }
+        let is_sound = fixture.findings.is_empty() && opinion.findings.is_empty();
+        let right = match (&opinion.answer, &fixture.output) {
+            (Some(replies), _) => replies,
+            // With no oracle, a checker can still tell whether the output is a right answer.
+            (None, Some(output)) if judge.can_fail_alone() && is_sound => output,
+            _ => return opinion,
+        };
+        let flaw = check_output(judge, case, fixture, right);
+        opinion.checker_failed = flaw.as_ref().is_some_and(Finding::blames_oracle);
+        opinion.findings.extend(flaw);
+        opinion
+    }
+
+    fn take_ruling(&mut self, case: &Case, output: Option<&Document>, ruling: OracleRuling) {
+        let findings = &mut self.findings;
+        match ruling {
+            OracleRuling::Refused(_) if case.expect == Expect::Rejection => {}
+            OracleRuling::Replies(_) | OracleRuling::Silent(_)
+                if case.expect == Expect::Rejection =>
+            {
+                findings.push(case.own(wrongly_rejected()));
+            }
+            OracleRuling::Replies(replies) => self.answer = Some(replies),
+            // Silence is how an oracle meets an undefined request, and how a broken one meets any.
+            // So it supplies no output, and can only confirm an author's empty one.
+            OracleRuling::Silent(_) if output.is_some_and(Document::is_empty) => {}
+            OracleRuling::Silent(stderr) => {
+                findings.push(case.own(Finding { stderr, ..no_reply() }))
+            }
+            OracleRuling::Refused(reasons) => {
+                findings.extend(reasons.into_iter().map(|reason| case.own(reason)));
+            }
+            OracleRuling::Failed(failure) => findings.push(case.own(*failure)),
+        }
+    }
+}
+
 fn wrongly_rejected() -> Finding {
     let message = "the oracle accepts this input, which the suite says must be rejected";
     Finding::new(
@@ -91,7 +119,7 @@ fn no_reply() -> Finding {
 }
 
 /// What is wrong with a case's output file, given the right replies.
-pub fn check_output(
+fn check_output(
     judge: &Judge,
     case: &Case,
     fixture: &Fixture,

@@ -8,13 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 pub struct Leaks(Mutex<BTreeMap<Arc<str>, Vec<String>>>);
 
 impl Leaks {
-    pub fn note(
-        &self,
-        driver: &Arc<str>,
-        case: &str,
-        shared: impl std::fmt::Display,
-        fresh: impl std::fmt::Display,
-    ) {
+    pub fn note(&self, driver: &Arc<str>, case: &str, shared: &str, fresh: &str) {
         let mut leaks = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         leaks.entry(driver.clone()).or_default().push(format!("{case} ({shared}, then {fresh})"));
     }

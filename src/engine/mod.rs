@@ -32,7 +32,7 @@ use sessions::Suspects;
 pub use worker::{Tested, Worker};
 
 use crate::check::{Judge, Validator};
-use crate::driver::{self, Driver};
+use crate::driver::{self, Driver, Request, Response};
 use crate::settings::{Compare, Settings, SuiteView, Unpaired};
 use crate::suite::Case;
 
@@ -109,6 +109,11 @@ impl<'a> Engine<'a> {
         self.oracle.as_deref()
     }
 
+    fn ruling(&self, response: Response, request: Request) -> OracleRuling {
+        self.oracle_watch.note(&response);
+        OracleRuling::of(response, request, &self.settings.execution.limits())
+    }
+
     /// Does `work` in every cell, and gives its values row by row. A cell that was not reached,
     /// because of a signal or [`Worker::stop_run`], is `None`.
     pub fn run<'d, T: Send + Sync>(
@@ -130,11 +135,11 @@ impl<'a> Engine<'a> {
             let suspects = self.suspects.take();
             for (row, slots) in slots.iter_mut().enumerate() {
                 let mut worker = Worker::for_second_tries(self);
-                let mut retry = |column| worker.attempt(Cell { row, column }, &work);
-                let columns =
-                    suspects.iter().filter(|cell| cell.row == row).map(|cell| cell.column);
-                second_try::repeat(slots, columns.collect(), &mut retry);
-                second_try::confirm(slots, retry);
+                let accused = suspects.iter().filter(|cell| cell.row == row);
+                let accused = accused.map(|cell| cell.column).collect();
+                second_try::give(slots, &accused, |column| {
+                    worker.attempt(Cell { row, column }, &work)
+                });
             }
             // A run that was stopped by a failure goes on if the second try passed.
             let mut attempts = slots.iter().flatten().filter_map(OnceLock::get);

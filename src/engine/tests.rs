@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use exec::{Ending, Execution};
 
 use super::*;
-use crate::driver::{Invocation, Request, Response, Session};
+use crate::driver::{Invocation, Session};
 use crate::outcome::{CaseResult, Verdict};
 use crate::suite::fixture::LoadedCase;
 use crate::suite::{Case, Document};

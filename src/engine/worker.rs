@@ -2,13 +2,13 @@
 
 use exec::interrupt;
 
-use super::examine::{self, Examined};
+use super::examine::{Examined, Opinion};
 use super::oracle::OracleRuling;
 use super::scheduler::{Attempt, Signs};
 use super::sessions::Sessions;
-use super::{Cell, Engine, second_try, trust};
+use super::{Cell, Engine, trust};
 use crate::check::{EXCERPT, Judged};
-use crate::driver::{Driver, Isolation, Request, Response, Sharing};
+use crate::driver::{Driver, Isolation, Request, Response};
 use crate::outcome::{CaseResult, Finding, FindingKind, Verdict};
 use crate::panics;
 use crate::suite::fixture::{self, Fixture, LoadedCase};
@@ -31,6 +31,16 @@ pub struct Tested {
     pub objections: Vec<Finding>,
     /// A program's replies, if they were a mismatch. The result holds only an excerpt.
     pub wrong_replies: Option<Document>,
+}
+
+/// What was made of one response.
+struct Reading<T> {
+    value: T,
+    /// What a warning calls it.
+    label: String,
+    /// It is a failure that was not expected.
+    is_surprise: bool,
+    deserves_second_try: bool,
 }
 
 impl From<CaseResult> for Tested {
@@ -79,11 +89,35 @@ impl<'a> Worker<'a> {
         self.signs.deserves_second_try
     }
 
-    fn run(&mut self, driver: &'a dyn Driver, mut request: Request) -> (Response, Sharing) {
-        if self.is_second_try {
-            request.isolation = Isolation::Alone;
+    /// Runs a request, and has `read` say what came of it. What a process that had taken other
+    /// cases leaves in doubt is run again in a new one, and that counts.
+    fn consult<T>(
+        &mut self,
+        driver: &'a dyn Driver,
+        request: Request,
+        read: impl Fn(Response) -> Reading<T>,
+    ) -> T {
+        let mut run = |isolation| {
+            let (response, sharing) =
+                self.sessions.run(driver, Request { isolation, ..request }, self.cell);
+            (read(response), sharing)
+        };
+        let (mut reading, sharing) =
+            run(if self.is_second_try { Isolation::Alone } else { Isolation::Shared });
+        if sharing.needs_fresh_try(reading.is_surprise) && !interrupt::happened() {
+            let (fresh, _) = run(Isolation::Fresh);
+            if fresh.label != reading.label && !interrupt::happened() {
+                self.engine.leaks.note(
+                    driver.name(),
+                    &request.case.id,
+                    &reading.label,
+                    &fresh.label,
+                );
+            }
+            reading = fresh;
         }
-        self.sessions.run(driver, request, self.cell)
+        self.signs.deserves_second_try |= reading.deserves_second_try;
+        reading.value
     }
 
     pub fn load(&self, case: &Case) -> Fixture {
@@ -92,24 +126,13 @@ impl<'a> Worker<'a> {
     }
 
     pub fn ask(&mut self, oracle: &'a dyn Driver, request: Request) -> OracleRuling {
-        self.ask_once(oracle, request).0
-    }
-
-    /// Also says whether the ruling came from a process that had taken other cases.
-    fn ask_once(&mut self, oracle: &'a dyn Driver, request: Request) -> (OracleRuling, bool) {
-        let (mut response, mut sharing) = self.run(oracle, request);
-        if sharing.was_shared && sharing.broke_off {
-            (response, sharing) =
-                self.run(oracle, Request { isolation: Isolation::Fresh, ..request });
-        }
-        self.engine.oracle_watch.note(&response);
-        if second_try::may_be_load(&response) {
-            self.signs.deserves_second_try = true;
-        }
-        (
-            OracleRuling::of(response, request, &self.engine.settings.execution.limits()),
-            sharing.was_shared,
-        )
+        let engine = self.engine;
+        self.consult(oracle, request, |response| Reading {
+            deserves_second_try: response.deserves_second_try(),
+            value: engine.ruling(response, request),
+            label: String::new(),
+            is_surprise: false,
+        })
     }
 
     /// Finds all that is wrong with a fixture.
@@ -173,52 +196,30 @@ impl<'a> Worker<'a> {
             examined.fixture.findings.push(flaw);
             return examined;
         }
-        let own_findings = examined.fixture.findings.len();
-        let was_shared = self.hold_against(oracle, case, &mut examined, Isolation::Shared);
-        if let Some(oracle) = oracle
-            && was_shared
-            && examined.fixture.findings.len() > own_findings
-        {
-            let first = examined.fixture.findings.split_off(own_findings).remove(0).kind;
-            examined.answer = None;
-            self.hold_against(Some(oracle), case, &mut examined, Isolation::Fresh);
-            if examined.fixture.findings.len() == own_findings {
-                self.engine.leaks.note(oracle.name(), &case.id, first, "valid");
+        let engine = self.engine;
+        let request = Request::new(case, input);
+        let opinion_on = |ruling| Opinion::of(ruling, case, &examined.fixture, engine.judge(case));
+        let read = |response: Response| {
+            let deserves_second_try = response.deserves_second_try();
+            let opinion = opinion_on(Some(engine.ruling(response, request)));
+            Reading {
+                label: opinion
+                    .findings
+                    .first()
+                    .map_or("valid".into(), |first| first.kind.to_string()),
+                is_surprise: !opinion.findings.is_empty(),
+                deserves_second_try,
+                value: opinion,
             }
-        }
-        examined
-    }
-
-    /// Adds what the oracle and the checker find. Says whether the oracle's process was shared.
-    fn hold_against(
-        &mut self,
-        oracle: Option<&'a dyn Driver>,
-        case: &Case,
-        examined: &mut Examined,
-        isolation: Isolation,
-    ) -> bool {
-        let mut was_shared = false;
-        if let (Some(oracle), Some(input)) = (oracle, &examined.fixture.input) {
-            let ruling;
-            (ruling, was_shared) =
-                self.ask_once(oracle, Request { isolation, ..Request::new(case, input) });
-            examined.take_ruling(case, ruling);
-        }
-
-        let Examined { fixture, answer } = &*examined;
-        let judge = self.engine.judge(case);
-        let right = match (answer, &fixture.output) {
-            (Some(replies), _) => replies,
-            // With no oracle, a checker can still tell whether the output is a right answer.
-            (None, Some(output)) if judge.can_fail_alone() && fixture.findings.is_empty() => output,
-            _ => return was_shared,
         };
-        let flaw = examine::check_output(judge, case, fixture, right);
-        if flaw.as_ref().is_some_and(Finding::blames_oracle) {
-            self.signs.deserves_second_try = true;
-        }
-        examined.fixture.findings.extend(flaw);
-        was_shared
+        let opinion = match oracle {
+            Some(oracle) => self.consult(oracle, request, read),
+            None => opinion_on(None),
+        };
+        self.signs.deserves_second_try |= opinion.checker_failed;
+        examined.fixture.findings.extend(opinion.findings);
+        examined.answer = opinion.answer;
+        examined
     }
 
     fn test_unguarded(
@@ -232,24 +233,18 @@ impl<'a> Worker<'a> {
             expected: Some(&loaded.expected),
             ..Request::new(&loaded.case, &loaded.input)
         };
-        let (mut response, sharing) = self.run(driver, request);
-        let mut judged = judge.verdict(driver.name(), loaded, &response);
-        let first = judged.result.verdict;
-        let is_in_doubt = sharing.was_shared
-            && first != Verdict::Pass
-            && (sharing.broke_off || !is_known(&judged.result));
-        if is_in_doubt && !interrupt::happened() {
-            (response, _) = self.run(driver, Request { isolation: Isolation::Fresh, ..request });
-            judged = judge.verdict(driver.name(), loaded, &response);
-            if judged.result.verdict != first && !interrupt::happened() {
-                self.engine.leaks.note(
-                    driver.name(),
-                    &loaded.case.id,
-                    first,
-                    judged.result.verdict,
-                );
+        let (response, judged) = self.consult(driver, request, |response| {
+            let judged = judge.verdict(driver.name(), loaded, &response);
+            let result = &judged.result;
+            let has_failed = !result.passed();
+            Reading {
+                label: result.verdict.to_string(),
+                is_surprise: has_failed && !is_known(result),
+                deserves_second_try: has_failed
+                    && (response.deserves_second_try() || result.detail().checker_failed),
+                value: (response, judged),
             }
-        }
+        });
         if !interrupt::happened() && trust::is_the_drivers_own(&response, loaded, &judged) {
             self.sessions.remember(driver, request, &response);
         }
@@ -261,9 +256,6 @@ impl<'a> Worker<'a> {
         if let Response::Objected(objections) = response {
             let objections = objections.into_iter().map(|found| loaded.case.own(found)).collect();
             return Tested { objections, ..result.into() };
-        }
-        if second_try::may_be_load(&response) || result.detail().checker_failed {
-            self.signs.deserves_second_try = true;
         }
         if loaded.case.row().is_some() {
             result.detail_mut().input = text::excerpt(loaded.input.bytes(), EXCERPT);
