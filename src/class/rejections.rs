@@ -13,10 +13,13 @@ pub fn find(examined: &[(&Candidate, Examined)], engine: &Engine) -> HashSet<Arc
     let mut rejected = HashSet::new();
     for (named, original) in examined.iter().filter(|(named, _)| staff.rejects(&named.case.id)) {
         rejected.insert(named.case.id.clone());
+        let request = original.fixture.request(&named.case).map(|request| request.digest());
         for (candidate, other) in examined {
+            let other_request = other.fixture.request(&candidate.case);
             let outranks = candidate.is_added && !named.is_added;
             if !outranks
-                && is_copy(other, original, engine.judge(&named.case))
+                && other_request.is_some_and(|other| Some(other.digest()) == request)
+                && says_the_same(other, original, engine.judge(&named.case))
                 && !staff.accepts(&candidate.case.id)
             {
                 rejected.insert(candidate.case.id.clone());
@@ -27,11 +30,7 @@ pub fn find(examined: &[(&Candidate, Examined)], engine: &Engine) -> HashSet<Arc
 }
 
 /// The same input with another output is no copy: it may be the right one of the two.
-fn is_copy(case: &Examined, original: &Examined, judge: &Judge) -> bool {
-    let inputs = original.fixture.input.as_ref().zip(case.fixture.input.as_ref());
-    if !inputs.is_some_and(|(ours, theirs)| ours.has_same_content(theirs)) {
-        return false;
-    }
+fn says_the_same(case: &Examined, original: &Examined, judge: &Judge) -> bool {
     let is_confirmed = |case: &Examined| case.answer.is_some() && case.fixture.findings.is_empty();
     if is_confirmed(case) && is_confirmed(original) {
         return true;

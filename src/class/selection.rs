@@ -106,7 +106,7 @@ fn rank(
     let mut selector = CaseSelector::new(engine, has_oracle, rejections::find(&examined, engine));
     let mut digests = Vec::new();
     for (candidate, examined) in examined {
-        let of_files = examined.fixture.digests();
+        let of_files = examined.fixture.digests(&candidate.case);
         selector.admit(candidate, examined, of_files[0]);
         digests.push((&*candidate.case.id, of_files));
     }

@@ -7,11 +7,11 @@ use anyhow::{Result, bail};
 use compare::json;
 use games::{Flaw, GAMES, Game};
 
-use super::{Driver, Invocation, Request, Response, Session};
+use super::{Driver, Invocation, Isolation, Response, Session};
 use crate::outcome::{Finding, FindingKind};
 use crate::settings::BUILT_IN;
-use crate::suite::Document;
 use crate::suite::fixture;
+use crate::suite::{Document, Request};
 
 /// How many distinct flaws of one input are reported.
 const SHOWN_FLAWS: usize = 8;
@@ -88,7 +88,7 @@ impl Driver for BuiltInDriver {
 }
 
 impl Session for &BuiltInDriver {
-    fn run(&mut self, request: Request) -> Response {
+    fn run(&mut self, request: Request, _: Isolation) -> Response {
         let input = match request.input.as_json() {
             Ok(input) => input,
             Err(error) => return Response::Objected(vec![fixture::not_json(*error)]),

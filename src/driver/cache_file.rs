@@ -12,6 +12,8 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::suite::Request;
+
 const CHECKSUM_LENGTH: usize = 16;
 const NAME_LENGTH: usize = 32;
 
@@ -22,9 +24,11 @@ impl RecordName {
     /// What a build is stored under. No input has this name, which is not hexadecimal.
     pub const BUILD: Self = Self([b'-'; NAME_LENGTH]);
 
-    /// An input's layout counts, since a driver may be sensitive to it.
-    pub fn of_input(bytes: &[u8]) -> Self {
-        let hex = blake3::hash(bytes).to_hex();
+    /// The input's layout counts too, since a driver may be sensitive to it.
+    pub fn of(request: Request) -> Self {
+        let mut hasher = blake3::Hasher::new();
+        let hex =
+            hasher.update(&request.digest()).update(request.input.bytes()).finalize().to_hex();
         Self(*hex.as_bytes().first_chunk().expect("a hash has 64 digits"))
     }
 }

@@ -7,9 +7,9 @@ use exec::{Ending, Execution};
 use serde::{Deserialize, Serialize};
 
 use super::cache_file::{CacheFile, OpenCacheFile, RecordName};
-use super::{Driver, Invocation, Isolation, Request, Response, Session, Sharing};
+use super::{Driver, Invocation, Isolation, Response, Session, Sharing};
 use crate::outcome::to_microseconds;
-use crate::suite::Document;
+use crate::suite::Request;
 
 pub struct CachedDriver<D> {
     pub inner: D,
@@ -69,17 +69,17 @@ struct CachedSession<'a, D> {
 }
 
 impl<D: Driver> Session for CachedSession<'_, D> {
-    fn run(&mut self, request: Request) -> Response {
-        let name = RecordName::of_input(request.input.bytes());
+    fn run(&mut self, request: Request, isolation: Isolation) -> Response {
+        let name = RecordName::of(request);
         self.was_replayed = false;
-        let is_second_try = request.isolation == Isolation::Alone;
+        let is_second_try = isolation == Isolation::Alone;
         if !is_second_try && let Some(stored) = self.file.read::<StoredExecution>(name) {
             self.was_replayed = true;
             self.driver.replayed.fetch_add(1, Relaxed);
             return Response::Ran(stored.into());
         }
         let inner = self.inner.get_or_insert_with(|| self.driver.inner.open());
-        let response = inner.run(request);
+        let response = inner.run(request, isolation);
         if is_second_try && inner.sharing().is_some() {
             // The pass that a shared process gave may be the very thing in doubt.
             self.file.append(name, &None::<StoredExecution>);
@@ -87,8 +87,8 @@ impl<D: Driver> Session for CachedSession<'_, D> {
         response
     }
 
-    fn remember(&mut self, input: &Document, response: &Response) {
-        let name = RecordName::of_input(input.bytes());
+    fn remember(&mut self, request: Request, response: &Response) {
+        let name = RecordName::of(request);
         if let Response::Ran(execution) = response
             && self.driver.may_store
             && !self.was_replayed

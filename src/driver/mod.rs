@@ -35,7 +35,7 @@ pub use unstartable::NoSession;
 
 use crate::outcome::Finding;
 use crate::settings::{BUILT_IN, CommandLine, ExecutionSettings, Settings};
-use crate::suite::{Case, Document};
+use crate::suite::{Document, Request};
 
 pub trait Driver: Send + Sync {
     /// What results call it: its command, or its team.
@@ -55,10 +55,10 @@ pub trait Driver: Send + Sync {
 
 /// Takes one input at a time.
 pub trait Session {
-    fn run(&mut self, request: Request) -> Response;
+    fn run(&mut self, request: Request, isolation: Isolation) -> Response;
 
     /// Hears that the response just given was the driver's own doing, and so may be replayed.
-    fn remember(&mut self, _input: &Document, _response: &Response) {}
+    fn remember(&mut self, _request: Request, _response: &Response) {}
 
     /// For the response just given, if it came from a process that takes many cases.
     fn sharing(&self) -> Option<Sharing> {
@@ -68,21 +68,6 @@ pub trait Session {
     /// Ends such a process, and says whether it had more to say after its last answer.
     fn close(&mut self) -> bool {
         false
-    }
-}
-
-#[derive(Clone, Copy)]
-pub struct Request<'a> {
-    pub case: &'a Case,
-    pub input: &'a Document,
-    /// For a referee.
-    pub expected: Option<&'a Document>,
-    pub isolation: Isolation,
-}
-
-impl<'a> Request<'a> {
-    pub fn new(case: &'a Case, input: &'a Document) -> Self {
-        Self { case, input, expected: None, isolation: Isolation::Shared }
     }
 }
 

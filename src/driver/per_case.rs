@@ -7,9 +7,9 @@ use std::path::Path;
 use compare::json::{self, JsonLayout};
 use exec::{Execution, Program};
 
-use super::{CaseFiles, Place, Request, Response, Session};
+use super::{CaseFiles, Isolation, Place, Response, Session};
 use crate::settings::{ExecutionSettings, Feed};
-use crate::suite::{Document, Form};
+use crate::suite::{Document, Form, Request};
 
 pub struct PerCaseSession<'a> {
     pub program: Program,
@@ -49,7 +49,7 @@ impl PerCaseSession<'_> {
 }
 
 impl Session for PerCaseSession<'_> {
-    fn run(&mut self, request: Request) -> Response {
+    fn run(&mut self, request: Request, _: Isolation) -> Response {
         self.place.enter();
         let mut execution = self.execute(request);
         self.place.leave(&mut execution.stderr);

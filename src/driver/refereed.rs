@@ -8,9 +8,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use exec::{Dialogue, DialogueOutcome, DialogueRules, Ending, Program};
 
-use super::{CaseFiles, Place, Request, Response, Session, locate};
+use super::{CaseFiles, Isolation, Place, Response, Session, locate};
 use crate::settings::{CommandLine, ExecutionSettings, SERVE};
-use crate::suite::Document;
+use crate::suite::{Document, Request};
 
 /// How much of each message file is read.
 const LONGEST_MESSAGE: u64 = 16 << 10;
@@ -122,7 +122,7 @@ pub struct RefereedSession<'a> {
 }
 
 impl Session for RefereedSession<'_> {
-    fn run(&mut self, request: Request) -> Response {
+    fn run(&mut self, request: Request, _: Isolation) -> Response {
         self.place.enter();
         let mut refereed = self.referee.hold(&self.program, request).unwrap_or_else(|error| {
             let ending = Ending::NotStarted(format!("cannot write its files: {error}"));

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use exec::Execution;
 
-use super::{Driver, Invocation, Request, Response, Session};
+use super::{Driver, Invocation, Isolation, Response, Session};
+use crate::suite::Request;
 
 pub struct UnstartableDriver {
     pub name: Arc<str>,
@@ -29,7 +30,7 @@ impl Driver for UnstartableDriver {
 pub struct NoSession(pub String);
 
 impl Session for NoSession {
-    fn run(&mut self, _: Request) -> Response {
+    fn run(&mut self, _: Request, _: Isolation) -> Response {
         Response::Ran(Execution::not_started(self.0.clone()))
     }
 }

@@ -32,9 +32,9 @@ use sessions::Suspects;
 pub use worker::{Tested, Worker};
 
 use crate::check::{Judge, Validator};
-use crate::driver::{self, Driver, Request, Response};
+use crate::driver::{self, Driver, Response};
 use crate::settings::{Compare, Settings, SuiteView, Unpaired};
-use crate::suite::Case;
+use crate::suite::{Case, Request};
 
 /// Hears how a job is getting on.
 pub trait Progress: Sync {

@@ -4,10 +4,10 @@ use compare::json;
 use exec::{Ending, Execution, Limits};
 
 use crate::check::EXCERPT;
+use crate::driver::Response;
 use crate::driver::serving::protocol;
-use crate::driver::{Request, Response};
 use crate::outcome::{Finding, FindingKind, REFUSAL};
-use crate::suite::{Document, Form};
+use crate::suite::{Document, Form, Request};
 
 /// A shell gives these codes for a program that could not start or died of a signal.
 const SHELL_CODES: std::ops::Range<i32> = 126..160;

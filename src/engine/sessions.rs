@@ -3,7 +3,8 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::Cell;
-use crate::driver::{Driver, Request, Response, Session, Sharing};
+use crate::driver::{Driver, Isolation, Response, Session, Sharing};
+use crate::suite::Request;
 
 /// The cells after whose answer a serving process may have gone on printing.
 #[derive(Default)]
@@ -48,11 +49,12 @@ impl<'a> Sessions<'a> {
         &mut self,
         driver: &'a dyn Driver,
         request: Request,
+        isolation: Isolation,
         cell: Cell,
     ) -> (Response, Sharing) {
         let suspects = self.suspects;
         let open = self.of(driver);
-        let response = open.session.run(request);
+        let response = open.session.run(request, isolation);
         let Some(sharing) = open.session.sharing() else { return (response, Sharing::default()) };
         if sharing.suspects_previous {
             suspects.add(open.last_served);
@@ -62,7 +64,7 @@ impl<'a> Sessions<'a> {
     }
 
     pub fn remember(&mut self, driver: &'a dyn Driver, request: Request, response: &Response) {
-        self.of(driver).session.remember(request.input, response);
+        self.of(driver).session.remember(request, response);
     }
 
     /// After a panic, a session may have been left halfway through a case.

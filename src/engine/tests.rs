@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use exec::{Ending, Execution};
 
 use super::*;
-use crate::driver::{Invocation, Session};
+use crate::driver::{Invocation, Isolation, Session};
 use crate::outcome::{CaseResult, Verdict};
 use crate::suite::fixture::LoadedCase;
 use crate::suite::{Case, Document};
@@ -56,7 +56,7 @@ impl Driver for FakeDriver {
 }
 
 impl Session for &FakeDriver {
-    fn run(&mut self, Request { input, .. }: Request) -> Response {
+    fn run(&mut self, Request { input, .. }: Request, _: Isolation) -> Response {
         let number = input.values[0].as_integer().unwrap();
         let attempt =
             *self.tries.lock().unwrap().entry(number).and_modify(|n| *n += 1).or_insert(1);
@@ -65,7 +65,7 @@ impl Session for &FakeDriver {
         Response::Ran(Execution { stdout, stderr: Vec::new(), ending, seconds: 0.0 })
     }
 
-    fn remember(&mut self, input: &Document, _: &Response) {
+    fn remember(&mut self, Request { input, .. }: Request, _: &Response) {
         self.remembered.lock().unwrap().push(input.values[0].as_integer().unwrap());
     }
 }

@@ -8,11 +8,11 @@ use super::scheduler::{Attempt, Signs};
 use super::sessions::Sessions;
 use super::{Cell, Engine, trust};
 use crate::check::{EXCERPT, Judged};
-use crate::driver::{Driver, Isolation, Request, Response};
+use crate::driver::{Driver, Isolation, Response};
 use crate::outcome::{CaseResult, Finding, FindingKind, Verdict};
 use crate::panics;
 use crate::suite::fixture::{self, Fixture, LoadedCase};
-use crate::suite::{Case, Document, Expect};
+use crate::suite::{Case, Document, Expect, Request};
 
 pub struct Worker<'a> {
     engine: &'a Engine<'a>,
@@ -98,8 +98,7 @@ impl<'a> Worker<'a> {
         read: impl Fn(Response) -> Reading<T>,
     ) -> T {
         let mut run = |isolation| {
-            let (response, sharing) =
-                self.sessions.run(driver, Request { isolation, ..request }, self.cell);
+            let (response, sharing) = self.sessions.run(driver, request, isolation, self.cell);
             (read(response), sharing)
         };
         let (mut reading, sharing) =
@@ -229,10 +228,7 @@ impl<'a> Worker<'a> {
         is_known: impl Fn(&CaseResult) -> bool,
     ) -> Tested {
         let judge = self.engine.judge(&loaded.case);
-        let request = Request {
-            expected: Some(&loaded.expected),
-            ..Request::new(&loaded.case, &loaded.input)
-        };
+        let request = loaded.request();
         let (response, judged) = self.consult(driver, request, |response| {
             let judged = judge.verdict(driver.name(), loaded, &response);
             let result = &judged.result;

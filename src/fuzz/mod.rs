@@ -12,11 +12,11 @@ use exec::interrupt;
 use fastrand::Rng;
 pub use source::InputSource;
 
-use crate::driver::{Driver, Request};
+use crate::driver::Driver;
 use crate::engine::{Engine, OracleRuling, Tested, Worker};
 use crate::outcome::{CaseResult, Verdict};
 use crate::suite::fixture::LoadedCase;
-use crate::suite::{Case, Document};
+use crate::suite::{Case, Document, Request};
 
 /// How many mutants are offered to the oracle for one case.
 const OFFERS: usize = 20;

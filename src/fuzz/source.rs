@@ -6,10 +6,10 @@ use fastrand::Rng;
 use games::Game;
 
 use super::edit::{self, Cuts};
-use crate::driver::{Driver, Request};
+use crate::driver::Driver;
 use crate::engine::{Engine, OracleRuling};
-use crate::suite::Case;
 use crate::suite::fixture::Fixture;
+use crate::suite::{Case, Request};
 
 pub enum InputSource {
     Game(&'static dyn Game),

@@ -8,7 +8,7 @@ use crate::suite::fixture::{self, Fixture};
 
 pub fn list(suite: &Suite, max_fixture: u64) -> Report {
     let digests: Vec<_> =
-        suite.cases.par_iter().map(|case| Fixture::read(case, max_fixture).digests()).collect();
+        suite.cases.par_iter().map(|case| Fixture::read(case, max_fixture).digests(case)).collect();
     let mut report = Report::new(Command::List);
     report.identity.suite =
         fixture::suite_digest(suite.cases.iter().map(|case| &*case.id).zip(&digests));

@@ -164,7 +164,7 @@ impl<'a> Run<'a> {
         match self.rows[row][case.suite] {
             Seat::Driver(driver) => self.run_case(worker, case, fixture, Some(driver)),
             Seat::Game => self.run_case(worker, case, fixture, games.driver_for(case)),
-            Seat::Empty => Done { digests: fixture.digests(), ..Done::default() },
+            Seat::Empty => Done { digests: fixture.digests(case), ..Done::default() },
         }
     }
 
@@ -175,7 +175,7 @@ impl<'a> Run<'a> {
         fixture: Fixture,
         driver: Option<&'a dyn Driver>,
     ) -> Done {
-        let mut done = Done { digests: fixture.digests(), ..Done::default() };
+        let mut done = Done { digests: fixture.digests(case), ..Done::default() };
         let oracle = self.engine.oracle();
         let mut examined = if self.engine.rules_on_cases() || driver.is_none() {
             worker.examine(case, fixture, oracle)
@@ -260,7 +260,7 @@ impl<'a> Run<'a> {
             }
             let fixture = Fixture::read(&cases[index], self.engine.settings.suite.max_fixture);
             games.note(index, &fixture);
-            Some(fixture.digests())
+            Some(fixture.digests(&cases[index]))
         };
         let theirs: Vec<_> = others.par_iter().map(read).collect();
         let mut theirs = theirs.iter().map(Option::as_ref);

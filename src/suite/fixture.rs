@@ -7,7 +7,7 @@ use compare::json::{Digest, SyntaxError};
 
 use super::document::{Document, Form, Unusable};
 use crate::outcome::{CaseInfo, Excerpts, Finding, FindingKind};
-use crate::suite::{Case, Expect, Origin};
+use crate::suite::{Case, Expect, Origin, Request};
 
 impl Unusable {
     pub fn finding(self, case: &Case, file: &Path) -> Finding {
@@ -75,6 +75,10 @@ pub struct LoadedCase {
 }
 
 impl LoadedCase {
+    pub fn request(&self) -> Request<'_> {
+        Request { case: &self.case, input: &self.input, expected: Some(&self.expected) }
+    }
+
     pub fn answers(&self) -> impl Iterator<Item = &Document> {
         std::iter::once(&self.expected).chain(&self.alternatives)
     }
@@ -168,10 +172,15 @@ impl Fixture {
         self.input.as_ref().is_some_and(|input| !input.lacks_request())
     }
 
-    /// Of the input and of the output, whatever their layout. Zeros stand for an unusable file.
-    pub fn digests(&self) -> [Digest; 2] {
-        let [input, mut output] = [&self.input, &self.output]
-            .map(|file| file.as_ref().map(Document::digest).unwrap_or_default());
+    /// `None` if the input is unusable.
+    pub fn request<'a>(&'a self, case: &'a Case) -> Option<Request<'a>> {
+        Some(Request::new(case, self.input.as_ref()?))
+    }
+
+    /// Of the request and of the output, whatever their layout. Zeros stand for an unusable file.
+    pub fn digests(&self, case: &Case) -> [Digest; 2] {
+        let input = self.request(case).map(|request| request.digest()).unwrap_or_default();
+        let mut output = self.output.as_ref().map(Document::digest).unwrap_or_default();
         for answer in &self.alternatives {
             output = blake3::hash(&[output, answer.digest()].concat()).into();
         }

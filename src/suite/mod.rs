@@ -14,6 +14,7 @@ mod locate;
 mod name;
 mod narrowing;
 mod pattern;
+mod request;
 mod shared_ids;
 mod table;
 mod table_cases;
@@ -34,6 +35,7 @@ pub use find::find;
 pub use gather::{gather, gather_hand_in, gather_picked, join};
 pub use layouts::Guessing;
 pub use name::{is_fixture, next_pair, output_for, pair_names};
+pub use request::Request;
 
 use crate::outcome::Grouping;
 use crate::settings::Compare;

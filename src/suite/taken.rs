@@ -22,7 +22,7 @@ impl TakenInputs {
         }
         let cases = super::gather(paths, settings)?.cases;
         ensure!(!cases.is_empty(), "no cases found in {}", text::of_name(&paths[0]));
-        let input_digest = |case| Fixture::read(case, settings.suite.max_fixture).digests()[0];
+        let input_digest = |case| Fixture::read(case, settings.suite.max_fixture).digests(case)[0];
         let digests: Vec<Digest> = cases.par_iter().map(input_digest).collect();
         for (digest, case) in digests.into_iter().zip(cases) {
             taken.0.entry(digest).or_insert(case);

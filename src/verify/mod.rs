@@ -83,12 +83,13 @@ struct Checked {
 
 impl Verify<'_> {
     pub fn report(&self) -> Result<Report> {
-        let examination = examine_suite(self.engine, self.suite, |_, examined, oracle| Checked {
-            digests: examined.fixture.digests(),
-            has_requests: examined.fixture.has_request(),
-            reach: if self.strength { Reach::of(&examined, oracle) } else { None },
-            findings: examined.fixture.findings,
-        })?;
+        let examination =
+            examine_suite(self.engine, self.suite, |case, examined, oracle| Checked {
+                digests: examined.fixture.digests(case),
+                has_requests: examined.fixture.has_request(),
+                reach: if self.strength { Reach::of(&examined, oracle) } else { None },
+                findings: examined.fixture.findings,
+            })?;
         let all = self.suite.cases.iter().zip(&examination.cases);
         let checked: Vec<(&Case, &Checked)> =
             all.filter_map(|(case, checked)| Some((case, checked.as_ref()?))).collect();

@@ -7,8 +7,9 @@ use exec::{Answer, Ending, Execution, Program, Remains, Server, ServerLimits};
 use super::StartWatch;
 use super::protocol::{self, AFTER_ANSWER, EXAMPLE, Reply, RequestLine};
 use crate::driver::per_case::laid_out;
-use crate::driver::{Isolation, Place, Request, Response, Session, Sharing};
+use crate::driver::{Isolation, Place, Response, Session, Sharing};
 use crate::settings::ExecutionSettings;
+use crate::suite::Request;
 
 /// On top of the time for one case.
 const START_UP: Duration = Duration::from_secs(10);
@@ -42,13 +43,13 @@ impl<'a> ServingSession<'a> {
         Self { program, settings, starts, server: None, place, seq: 0, sharing: Sharing::default() }
     }
 
-    fn serve(&mut self, request: Request) -> Execution {
+    fn serve(&mut self, request: Request, isolation: Isolation) -> Execution {
         self.sharing = Sharing::default();
-        if request.isolation != Isolation::Shared {
+        if isolation != Isolation::Shared {
             self.server = None;
         }
         let mut execution = self.execute(&laid_out(request.input, self.settings.feed));
-        if request.isolation == Isolation::Alone {
+        if isolation == Isolation::Alone {
             let stray =
                 self.server.take().map(|server| server.unasked_output(QUIET)).unwrap_or_default();
             if !stray.is_empty() {
@@ -195,9 +196,9 @@ fn has_acted(remains: &Remains) -> bool {
 }
 
 impl Session for ServingSession<'_> {
-    fn run(&mut self, request: Request) -> Response {
+    fn run(&mut self, request: Request, isolation: Isolation) -> Response {
         self.place.enter();
-        let mut execution = self.serve(request);
+        let mut execution = self.serve(request, isolation);
         self.place.leave(&mut execution.stderr);
         Response::Ran(execution)
     }

@@ -144,10 +144,7 @@ impl Fest<'_> {
     ) -> Vec<Entrant<'s>> {
         let cache = self.venue.cache.map(|folder| CacheRequest {
             folder,
-            inputs: cases
-                .iter()
-                .map(|case| RecordName::of_input(case.loaded.input.bytes()))
-                .collect(),
+            inputs: cases.iter().map(|case| RecordName::of(case.loaded.request())).collect(),
             wants_copies: self.venue.keep_copies,
         });
         self.engine.progress.begin("building", members.len());

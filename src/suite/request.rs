@@ -1,0 +1,24 @@
+//! All that a case gives a driver.
+
+use compare::json::Digest;
+
+use super::{Case, Document};
+
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub case: &'a Case,
+    pub input: &'a Document,
+    /// For a referee. The driver never sees it, so it is no part of the digest.
+    pub expected: Option<&'a Document>,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(case: &'a Case, input: &'a Document) -> Self {
+        Self { case, input, expected: None }
+    }
+
+    /// Cases that share it are duplicates, however their inputs are laid out. It also keys the cache.
+    pub fn digest(&self) -> Digest {
+        self.input.digest()
+    }
+}
