@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use compare::json;
 use exec::{Ending, Execution, Limits, Program};
 
-use super::Decision;
+use super::{Decision, Rejection};
 use crate::settings::{CommandLine, ExecutionSettings};
 use crate::suite::{Document, Form};
 use crate::{driver, files};
@@ -29,18 +29,15 @@ impl Checker {
         let execution = self
             .run(input, expected, actual)
             .unwrap_or_else(|error| Execution::not_started(error.to_string()));
-        let said = match text::excerpt(&execution.stderr, 600).trim() {
-            "" => String::new(),
-            words => format!(": {words}"),
-        };
+        let said = text::excerpt(&execution.stderr, 600).trim().to_owned();
         match execution.ending {
             Ending::Exited(0) => Decision::Right,
-            Ending::Exited(1) => {
-                Decision::Rejected { reason: format!("the checker rejects the replies{said}") }
+            Ending::Exited(1) => Decision::Rejected(Rejection::ByChecker(said)),
+            ending => {
+                let colon = if said.is_empty() { "" } else { ": " };
+                let reason = format!("the checker {}{colon}{said}", ending.describe(&self.limits));
+                Decision::Undecided { reason }
             }
-            ending => Decision::Undecided {
-                reason: format!("the checker {}{said}", ending.describe(&self.limits)),
-            },
         }
     }
 

@@ -27,11 +27,27 @@ pub enum Decision {
     Right,
     Differs,
     /// Wrong, for a reason that no diff shows.
-    Rejected {
-        reason: String,
-    },
+    Rejected(Rejection),
     /// The staff's part broke down, so nothing is known of the replies.
     Undecided {
         reason: String,
     },
+}
+
+pub enum Rejection {
+    /// With what it printed.
+    ByChecker(String),
+    /// With why the filter failed.
+    ByNormalize(String),
+}
+
+impl Rejection {
+    /// `what` names the thing that was rejected, such as "the replies".
+    pub fn of(&self, what: &str) -> String {
+        match self {
+            Self::ByChecker(said) if said.is_empty() => format!("the checker rejects {what}"),
+            Self::ByChecker(said) => format!("the checker rejects {what}: {said}"),
+            Self::ByNormalize(why) => format!("normalize fails on {what}: {why}"),
+        }
+    }
 }

@@ -245,18 +245,17 @@ impl Judge {
         match self.decide_among_answers(loaded, replies) {
             Decision::Right => {}
             Decision::Differs => self.fail_as_mismatch(result, loaded, replies),
-            Decision::Rejected { reason }
+            Decision::Rejected(rejection)
                 if loaded.has_output() && loaded.expected.has_same_content(replies) =>
             {
-                let message = reason.replacen("the replies", "the expected output itself", 1);
-                result.fail(Verdict::BadFixture, message);
+                result.fail(Verdict::BadFixture, rejection.of("the expected output itself"));
             }
-            Decision::Rejected { reason } if !loaded.has_output() => {
-                result.fail(Verdict::Mismatch, reason)
+            Decision::Rejected(rejection) if !loaded.has_output() => {
+                result.fail(Verdict::Mismatch, rejection.of("the replies"))
             }
-            Decision::Rejected { reason } => {
+            Decision::Rejected(rejection) => {
                 self.fail_as_mismatch(result, loaded, replies);
-                result.message = reason.into();
+                result.message = rejection.of("the replies").into();
                 result.detail_mut().rejected = true;
             }
             Decision::Undecided { reason } => {

@@ -12,7 +12,7 @@ mod validator;
 
 use anyhow::Result;
 use as_text::TextComparison;
-pub use comparison::{Comparison, Decision};
+pub use comparison::{Comparison, Decision, Rejection};
 pub use explanation::Explanation;
 pub use judge::{EXCERPT, Judge, Judged};
 

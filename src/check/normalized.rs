@@ -6,7 +6,7 @@ use compare::jq::Filter;
 use compare::json::{Digest, Rules};
 use games::Game;
 
-use super::{Comparison, Decision, Explanation};
+use super::{Comparison, Decision, Explanation, Rejection};
 use crate::suite::Document;
 
 /// For each value.
@@ -43,9 +43,7 @@ impl Comparison for Normalized {
         };
         match self.apply(actual) {
             Ok(actual) => self.rules.decide(&expected, &actual),
-            Err(why) => {
-                Decision::Rejected { reason: format!("normalize fails on the replies: {why}") }
-            }
+            Err(why) => Decision::Rejected(Rejection::ByNormalize(why)),
         }
     }
 

@@ -98,7 +98,7 @@ pub fn locate(members: &mut [&mut Member], asked: Option<&str>, is_plain: bool) 
         places.extend(base);
         places.retain(|folder| folder.ends_with(wanted));
         member.folder = choose_folder(member, &places)
-            .ok_or_else(|| format!("no hand-in: there is no folder for assignment {wanted}"));
+            .ok_or_else(|| format!("there is no folder for assignment {wanted}"));
     }
     if members.iter().all(|member| member.folder.is_err()) {
         bail!("no team has assignment {wanted}; those present are: {}", present.join(", "));

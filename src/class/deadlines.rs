@@ -157,7 +157,7 @@ impl TeamHistory<'_> {
     }
 
     fn absent(&self, reason: &str) -> Member {
-        Member { folder: Err(format!("no hand-in: {reason}")), ..self.member.clone() }
+        Member { folder: Err(reason.into()), ..self.member.clone() }
     }
 
     /// `due` only says how times are written.
@@ -244,7 +244,7 @@ fn add_notes_of(code: &mut Member, other: &Member, absence: &str) {
     if let Err(reason) = &other.folder
         && code.folder != other.folder
     {
-        notes.push(reason.replacen("no hand-in", absence, 1));
+        notes.push(format!("{absence}: {reason}"));
     }
     notes.retain(|note| !code.warnings.contains(note));
     code.warnings.extend(notes);

@@ -41,13 +41,15 @@ impl<'a> Entrant<'a> {
         cache: Option<&CacheRequest>,
     ) -> Self {
         let submission =
-            member.folder.as_ref().map_err(String::clone).map(|assignment| Submission {
-                member,
-                assignment,
-                team_settings: settings.class.staff.team(&member.name),
-                settings: &settings.execution,
-                scratch,
-            });
+            member.folder.as_ref().map_err(|reason| format!("no hand-in: {reason}")).map(
+                |assignment| Submission {
+                    member,
+                    assignment,
+                    team_settings: settings.class.staff.team(&member.name),
+                    settings: &settings.execution,
+                    scratch,
+                },
+            );
         let cached = submission.as_ref().ok().copied().zip(cache);
         if let Some((submission, cache)) = cached
             && let Some(recalled) = Self::recall(submission, cache)

@@ -66,7 +66,7 @@ fn why_no_cases(class: &Class) -> String {
         && let Some(first) = class.authors().first()
         && let Err(reason) = &first.folder
     {
-        return format!("no team has tests, and {} has {reason}", first.name);
+        return format!("no team has tests, and {} has no hand-in: {reason}", first.name);
     }
     "a team hands in input1.json and output1.json, and so on, in the assignment's folder".into()
 }

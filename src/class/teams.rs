@@ -152,7 +152,7 @@ impl Class {
         }
         for name in roster {
             if !self.has_team(name) {
-                let folder = Err("no hand-in: it is on the roster, but has no checkout".into());
+                let folder = Err("it is on the roster, but has no checkout".into());
                 self.members.push(Member {
                     folder,
                     has_checkout: false,

@@ -55,7 +55,8 @@ impl Args {
         match comparison.decide(&expected, &actual) {
             Decision::Right => return Ok(true),
             Decision::Differs => {}
-            Decision::Rejected { reason } | Decision::Undecided { reason } => bail!(reason),
+            Decision::Rejected(rejection) => bail!(rejection.of("the replies")),
+            Decision::Undecided { reason } => bail!(reason),
         }
         // With no request to go by, a board is drawn only if it is a valid one.
         let has_board = |game: &&dyn Game| expected.values.iter().any(|value| game.is_board(value));

@@ -133,7 +133,7 @@ fn check_output(
     let rejection = match judge.decide(input, right, output) {
         Decision::Right => return None,
         Decision::Differs => None,
-        Decision::Rejected { reason } => Some(reason.replacen("the replies", "this output", 1)),
+        Decision::Rejected(rejection) => Some(rejection.of("this output")),
         Decision::Undecided { reason } => {
             let help = "this says nothing about the fixture; mend the checker or the filter";
             return Some(case.own(Finding::new(FindingKind::OracleFailed, reason, help)));
