@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use super::member::Member;
@@ -133,12 +133,7 @@ fn handed_in(member: &Member, is_plain: bool, settings: &Settings, may_guess: bo
         case.team = member.name.clone();
         case.checkout_root = Some(checkout_root.clone());
     }
-    // A table has been read by now, so its link is not a finding of one case.
-    if let Some(case) =
-        suite.cases.iter().find(|case| case.row().is_some() && case.leads_out(case.file()))
-    {
-        bail!("{} leads out of the team's folder", text::of_name(case.file()));
-    }
+    suite.ensure_read_within_checkout()?;
     let notice = suite.bystanders.first().map(|first| {
         format!(
             "{} of {}, such as {}, lie below the assignment's folder and are left out",

@@ -144,7 +144,7 @@ fn check_output(
     let message = rejection
         .unwrap_or_else(|| format!("this output is not the oracle's: {}", explanation.summary));
     let mut help = explanation.help;
-    if help.is_empty() && case.row().is_none() {
+    if help.is_empty() && case.input_file().is_some() {
         help = "correct it; if the input is what you meant, `testfest bless` writes the oracle's replies".into();
     }
     let mut wrong = Finding::new(FindingKind::WrongOutput, message, help);

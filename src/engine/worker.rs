@@ -253,7 +253,7 @@ impl<'a> Worker<'a> {
             let objections = objections.into_iter().map(|found| loaded.case.own(found)).collect();
             return Tested { objections, ..result.into() };
         }
-        if loaded.case.row().is_some() {
+        if loaded.case.input_file().is_none() {
             result.detail_mut().input = text::excerpt(loaded.input.bytes(), EXCERPT);
         }
         result.detail_mut().unconfirmed = result.timed_out() && !self.is_second_try;

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use text::shell;
+
 use super::Form;
 use super::table::{RowExpect, TableRow};
 use crate::outcome::Finding;
@@ -120,6 +122,25 @@ impl Case {
 
     pub fn matches_any(&self, filters: &[String]) -> bool {
         filters.iter().any(|filter| self.id.contains(filter))
+    }
+
+    /// The arguments with which `run` finds this case alone. `picking` is the flag that names its
+    /// suite, if it has a name, and `each` is that suite's filter.
+    pub fn finding_flags(&self, picking: Option<&str>, each: &str) -> Vec<String> {
+        let file = shell::path(self.file());
+        let mut flags = match (picking, &self.origin) {
+            (Some(picking), _) => vec![file, picking.into()],
+            (None, Origin::Pair | Origin::OtherLayout) => vec![file],
+            (None, Origin::Table(_)) => vec![file, format!("--each={}", shell::word(each))],
+            (None, Origin::Pattern) => {
+                let literal = globset::escape(&text::of_name(self.file()).replace('\\', "\\\\"));
+                vec![format!("--files={}", shell::word(literal))]
+            }
+        };
+        if self.row().is_some() {
+            flags.push(format!("--filter={}", shell::word(&*self.id)));
+        }
+        flags
     }
 
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {

@@ -102,6 +102,15 @@ impl Suite {
         }
     }
 
+    /// A table has been read by now, so its link is not a finding of one case.
+    pub fn ensure_read_within_checkout(&self) -> anyhow::Result<()> {
+        let mut in_tables = self.cases.iter().filter(|case| case.row().is_some());
+        if let Some(case) = in_tables.find(|case| case.leads_out(case.file())) {
+            anyhow::bail!("{} leads out of the team's folder", text::of_name(case.file()));
+        }
+        Ok(())
+    }
+
     pub fn append(&mut self, mut other: Self) {
         let cases = other.cases.iter_mut().chain(&mut other.bystanders).chain(&mut other.skipped);
         for case in cases {

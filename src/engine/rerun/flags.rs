@@ -7,7 +7,7 @@ use text::shell;
 use crate::settings::{
     self, CommandLine, Compare, ComparisonSettings, RefereeSettings, SERVE, Settings, SuiteView,
 };
-use crate::suite::{Case, Expect, Origin};
+use crate::suite::{Case, Expect};
 
 /// What `testfest run` needs to be told to treat a suite as this job does.
 pub struct SuiteFlags {
@@ -51,19 +51,7 @@ impl SuiteFlags {
 
     /// What finds this case alone, and has it expect the same.
     pub fn for_case(&self, case: &Case) -> String {
-        let file = shell::path(case.file());
-        let mut flags = match (&self.picking, &case.origin) {
-            (Some(picking), _) => vec![file, picking.clone()],
-            (None, Origin::Pair | Origin::OtherLayout) => vec![file],
-            (None, Origin::Table(_)) => vec![file, format!("--each={}", shell::word(&self.each))],
-            (None, Origin::Pattern) => {
-                let literal = globset::escape(&text::of_name(case.file()).replace('\\', "\\\\"));
-                vec![format!("--files={}", shell::word(literal))]
-            }
-        };
-        if case.row().is_some() {
-            flags.push(format!("--filter={}", shell::word(&*case.id)));
-        }
+        let mut flags = case.finding_flags(self.picking.as_deref(), &self.each);
         match case.expect {
             _ if self.picking.is_some() => {}
             Expect::Output => flags.extend(self.expect.clone()),

@@ -10,7 +10,7 @@ use crate::outcome::Verdict;
 use crate::settings::{Feed, Settings};
 use crate::suite::fixture::LoadedCase;
 
-/// A longer input from a table is not written out in the command.
+/// A longer input with no file of its own is not written out in the command.
 const LONGEST_PRINTED: usize = 1000;
 
 pub struct Rerun {
@@ -44,8 +44,8 @@ impl Rerun {
         let needs_limits = matches!(verdict, Verdict::Timeout | Verdict::OutputLimit);
         if self.is_fed_plainly && !loaded.input.was_recoded && !needs_limits && !invocation.serves {
             let input = loaded.input.bytes();
-            if loaded.case.row().is_none() {
-                return invocation.direct_on(loaded.case.file());
+            if let Some(file) = loaded.case.input_file() {
+                return invocation.direct_on(file);
             }
             if input.len() <= LONGEST_PRINTED && !invocation.takes_input_file() {
                 return format!("{} | {}", shell::printing(input), invocation.direct());
