@@ -14,9 +14,7 @@ pub fn or_dot(path: &Path) -> &Path {
 
 /// The way from one canonical path to another.
 pub fn relative(path: &Path, base: &Path) -> PathBuf {
-    let shared = path.components().zip(base.components()).take_while(|(a, b)| a == b).count();
-    let up = base.components().skip(shared).map(|_| Component::ParentDir);
-    up.chain(path.components().skip(shared)).collect()
+    pathdiff::diff_paths(path, base).unwrap_or_else(|| path.to_owned())
 }
 
 /// The folder that holds a file.
@@ -33,17 +31,9 @@ pub fn real(path: &Path) -> Option<PathBuf> {
     Some(folder.join(path.file_name()?))
 }
 
-/// The path with each `..` cancelled against the name before it, without asking the system.
+/// The tidy path with each `..` cancelled against the name before it, without asking the system.
 pub fn resolve_dots(path: &Path) -> PathBuf {
-    let mut resolved = PathBuf::new();
-    for part in path.components() {
-        if part == Component::ParentDir && resolved.file_name().is_some() {
-            resolved.pop();
-        } else {
-            resolved.push(part);
-        }
-    }
-    resolved
+    tidy(&path_clean::clean(path))
 }
 
 /// What can be read of a folder's entries.

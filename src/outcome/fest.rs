@@ -50,11 +50,7 @@ pub enum Standing {
     Rejected,
 }
 
-impl std::fmt::Display for Standing {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.serialize(f)
-    }
-}
+serde_plain::derive_display_from_serialize!(Standing);
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Dispute {

@@ -21,11 +21,7 @@ pub enum Command {
     Fest,
 }
 
-impl std::fmt::Display for Command {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.serialize(f)
-    }
-}
+serde_plain::derive_display_from_serialize!(Command);
 
 #[derive(Debug, Default)]
 pub struct Report {

@@ -22,11 +22,7 @@ pub enum Verdict {
     BadFixture,
 }
 
-impl std::fmt::Display for Verdict {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.serialize(f)
-    }
-}
+serde_plain::derive_display_from_serialize!(Verdict);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CaseResult {
@@ -104,13 +100,6 @@ impl Excuse {
             Self::KnownFailure => "known failure",
             Self::Baseline => "failed in the baseline too",
         }
-    }
-}
-
-impl Verdict {
-    pub fn named(name: &str) -> Option<Self> {
-        Self::deserialize(serde::de::value::StrDeserializer::<serde::de::value::Error>::new(name))
-            .ok()
     }
 }
 

@@ -37,11 +37,7 @@ pub enum Grouping {
     Suite,
 }
 
-impl std::fmt::Display for Grouping {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.serialize(f)
-    }
-}
+serde_plain::derive_display_from_serialize!(Grouping);
 
 impl Team {
     pub fn named(name: &Arc<str>) -> Self {

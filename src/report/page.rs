@@ -30,11 +30,7 @@ impl Tone {
     }
 }
 
-impl std::fmt::Display for Tone {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.serialize(f)
-    }
-}
+serde_plain::derive_display_from_serialize!(Tone);
 
 /// How a web page sets some lines. Other formats set all lines alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]

@@ -22,7 +22,8 @@ const ARROW: &str = " => ";
 /// Parts `id => mismatch, crash` into the id and the verdicts. With none named, any is excused.
 pub fn split_verdicts(entry: &str) -> (&str, BTreeSet<Verdict>) {
     if let Some((id, names)) = entry.rsplit_once(ARROW)
-        && let Some(verdicts) = names.split(',').map(|name| Verdict::named(name.trim())).collect()
+        && let Ok(verdicts) =
+            names.split(',').map(str::trim).map(serde_plain::from_str::<Verdict>).collect()
     {
         return (id.trim_end(), verdicts);
     }
