@@ -15,7 +15,7 @@ use crate::outcome::{Command, Report};
 use crate::paths;
 use crate::report::page::Page;
 use crate::report::terminal::FailurePrinter;
-use crate::report::{self, WriteReport, folder, github, html, junit, terminal};
+use crate::report::{folder, github, html, junit, terminal};
 
 #[derive(clap::Args, Default)]
 #[command(next_help_heading = "Reports")]
@@ -37,6 +37,8 @@ pub struct Reports {
     verbose: bool,
 }
 
+type WriteReport = fn(&Report, &mut dyn Write) -> std::io::Result<()>;
+
 fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", text::of_name(path))
 }
@@ -52,7 +54,7 @@ impl Reports {
 
     fn wanted(&self) -> impl Iterator<Item = (&Path, WriteReport)> {
         let all: [(_, WriteReport); 3] =
-            [(&self.json, report::json), (&self.junit, junit::write), (&self.html, html::index)];
+            [(&self.json, Report::write), (&self.junit, junit::write), (&self.html, html::index)];
         all.into_iter().filter_map(|(path, writer)| Some((path.as_deref()?, writer)))
     }
 

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::outcome::stored;
 use crate::outcome::{CaseInfo, CaseResult, ChangedResult, Changes, Excuse, Report, Verdict};
 use crate::settings::BUILT_IN;
 use crate::suite::Suite;
@@ -21,7 +20,7 @@ pub struct Baseline {
 }
 
 fn read(path: &Path) -> Result<Report> {
-    stored::read(path).with_context(|| format!("cannot read {}", text::of_name(path)))
+    Report::read(path).with_context(|| format!("cannot read {}", text::of_name(path)))
 }
 
 /// With no driver named, the built-in games are run.

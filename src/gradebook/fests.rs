@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::outcome::stored;
 use crate::outcome::{Cents, Report};
 use crate::paths;
 
@@ -80,7 +79,7 @@ fn read(path: &Path) -> Result<GradedFest> {
         file.push(REPORT_FILE);
         ensure!(file.exists(), "it has no {REPORT_FILE}; name a folder that `fest --out` wrote");
     }
-    let report = stored::read(&file)?;
+    let report = Report::read(&file)?;
     let Some(grading) = &report.grading else {
         bail!("it is a report of `{}`, and only a fest has marks", report.command);
     };

@@ -9,7 +9,6 @@ use anyhow::{Context, Result, ensure};
 
 use crate::class::marks;
 use crate::outcome::Report;
-use crate::outcome::stored;
 
 /// A report, and the file that it came from.
 struct Part {
@@ -42,7 +41,7 @@ pub fn spare_class_report(file: &Path, merged: &Report) -> Result<()> {
         return Ok(());
     }
     ensure!(
-        !stored::read(file).is_ok_and(|earlier| is_whole_class(&earlier)),
+        !Report::read(file).is_ok_and(|earlier| is_whole_class(&earlier)),
         "a regrade would replace {}, which has the whole class's marks; give it another name",
         text::of_name(file)
     );
@@ -50,7 +49,7 @@ pub fn spare_class_report(file: &Path, merged: &Report) -> Result<()> {
 }
 
 fn read_complete(path: &Path) -> Result<Report> {
-    let report = stored::read(path)?;
+    let report = Report::read(path)?;
     ensure!(
         report.complete,
         "it is incomplete: its run was interrupted or stopped early; run it again"

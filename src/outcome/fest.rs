@@ -7,26 +7,36 @@ use serde::{Deserialize, Serialize};
 
 use super::{CaseResult, Cents, Dates, is_default};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Grading {
+    #[serde(skip_serializing_if = "is_default")]
     pub assignment: Option<String>,
     pub weights: Weights,
     /// The configuration file that was read, in which staff settle disputes.
+    #[serde(skip_serializing_if = "is_default")]
     pub config: Option<String>,
     /// Only the cases that match this were used, so the marks are not final.
+    #[serde(skip_serializing_if = "is_default")]
     pub filter: Option<String>,
     /// The teams of the class that this report does not grade.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub other_teams: Vec<Arc<str>>,
+    #[serde(default)]
     pub disputes: Vec<Dispute>,
     /// In a shard: disputes that stand only if their teams are most of all shards' `voters`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub doubts: Vec<Dispute>,
     /// In a shard: the teams whose drivers replied to any case.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub voters: BTreeSet<Arc<str>>,
     /// Until the whole fest is known: the hand-ins that may yet get a better mark than those on time.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub late: Vec<LateHandIn>,
     /// When Gradescope shows the tests, if staff chose. A merge must not reveal them.
+    #[serde(skip_serializing_if = "is_default")]
     pub gradescope_visibility: Option<String>,
     /// How many executions came from the cache, if there was one.
+    #[serde(skip_serializing_if = "is_default")]
     pub reused: Option<usize>,
 }
 

@@ -15,7 +15,6 @@ mod oracle_doubt;
 mod report;
 mod result;
 mod shard;
-pub mod stored;
 mod strength;
 mod team;
 
@@ -25,7 +24,6 @@ pub use changes::{ChangedResult, Changes};
 pub use comparison::{Difference, Drawing, Shown};
 pub use dates::{AsOf, DatedCommit, Dates, OtherMark};
 pub use fest::{Dispute, Grading, HandIn, LateHandIn, Marks, Rival, Standing, Weights};
-pub use file::FORMAT;
 pub use finding::{Finding, FindingKind};
 pub use mark::MarkSubject;
 pub use oracle_doubt::{REFUSAL, oracle_doubt};

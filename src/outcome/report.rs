@@ -1,14 +1,13 @@
 //! The whole outcome of a job, and the questions that every reader asks of it.
 
 use std::collections::{HashMap, HashSet};
-
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::{
     CaseInfo, CaseResult, Changes, Dispute, Excuse, Finding, FindingKind, Grading, Grouping,
-    HandIn, Identity, Shard, Strength, Team, oracle_doubt,
+    HandIn, Identity, Shard, Strength, Team, is_default, oracle_doubt,
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,45 +22,60 @@ pub enum Command {
 
 serde_plain::derive_display_from_serialize!(Command);
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Report {
     pub command: Command,
     /// False if the job was stopped before its end.
     pub complete: bool,
     pub shard: Option<Shard>,
+    #[serde(flatten, skip_deserializing)]
     pub identity: Identity,
     pub driver: Option<String>,
     /// Where `run` had several side by side: their names. The results then come driver by driver.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub drivers: Vec<Arc<str>>,
     pub oracle: Option<String>,
     /// Under `run`.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub validator: Option<String>,
+    #[serde(default)]
     pub seconds: f64,
     pub cases: Vec<CaseInfo>,
     /// Cases that their table says to skip. Of shards, the first has them all.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub skipped: Vec<CaseInfo>,
     pub results: Vec<CaseResult>,
     pub findings: Vec<Finding>,
     pub teams: Vec<Team>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub grouping: Grouping,
+    #[serde(default)]
     pub notices: Vec<String>,
+    #[serde(flatten, skip_deserializing)]
     pub gates: Gates,
     /// Under `--baseline`.
+    #[serde(rename = "baseline", default, skip_serializing_if = "is_default")]
     pub changes: Option<Changes>,
     /// Advice for the terminal, which is not stored.
+    #[serde(skip)]
     pub hint: Option<String>,
+    #[serde(default)]
     pub strength: Vec<Strength>,
     /// Only a fest has this. Its results are those of the teams' own drivers.
+    #[serde(flatten, skip_deserializing, serialize_with = "super::file::grading")]
     pub grading: Option<Grading>,
 }
 
 /// What can fail a run, beyond its results and findings.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Gates {
+    #[serde(rename = "failed_gates", default)]
     pub failed: Vec<String>,
     /// A shard carries this for `merge` to enforce.
+    #[serde(skip_serializing_if = "is_default")]
     pub min_cases: Option<usize>,
     /// How many cases of the whole suite `verify` calls valid, where the run itself cannot tell.
+    #[serde(skip_serializing_if = "is_default")]
     pub verified_cases: Option<usize>,
 }
 

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::is_default;
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shard {
     /// Counts from 1.
@@ -25,19 +27,25 @@ impl std::fmt::Display for Shard {
 }
 
 /// Hashes that all shards of one run share.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Identity {
     /// Of the cases' ids and contents.
+    #[serde(rename = "suite_digest")]
     pub suite: String,
     /// Of every setting that can change a verdict or a mark.
+    #[serde(rename = "settings_digest", default)]
     pub settings: String,
     /// In a fest: of how replies are compared, and with what. A regrade must share it too.
+    #[serde(rename = "judging_digest", default, skip_serializing_if = "is_default")]
     pub judging: String,
     /// In a fest: of the oracle's replies where several are right, so that it may vary them.
+    #[serde(rename = "loose_replies_digest", default, skip_serializing_if = "is_default")]
     pub loose_replies: String,
     /// In a shard: a short hash of each of those settings, by name, to say which one differs.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub setting_parts: BTreeMap<String, String>,
     /// In a shard: the same for every variable that reached the drivers. Shards may differ in these.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub variables: BTreeMap<String, String>,
 }
 

@@ -23,17 +23,3 @@ pub mod snippet;
 mod summary;
 pub mod terminal;
 pub mod text_diff;
-
-use std::io::{self, Write};
-
-use crate::outcome::Report;
-
-pub type WriteReport = fn(&Report, &mut dyn Write) -> io::Result<()>;
-
-pub fn json(report: &Report, out: &mut dyn Write) -> io::Result<()> {
-    // serde_json writes a few bytes at a time, which is slow through a `dyn`.
-    let mut out = io::BufWriter::with_capacity(1 << 16, out);
-    serde_json::to_writer(&mut out, report)?;
-    out.write_all(b"\n")?;
-    out.flush()
-}

@@ -88,7 +88,7 @@ fn has_staffs_work(out: &Path) -> bool {
 fn write_shared(report: &Report, out: &Path, folders: &[String]) -> io::Result<()> {
     let grades = files::replace(&out.join(GRADES), |file| grades::csv(report, file));
     let (json, index) = rayon::join(
-        || files::replace(&out.join(REPORT), |file| super::json(report, file)),
+        || files::replace(&out.join(REPORT), |file| report.write(file)),
         || files::replace(&out.join(INDEX), |file| html::index_with_links(report, folders, file)),
     );
     json.and(index).and(grades)
