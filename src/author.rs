@@ -148,7 +148,7 @@ fn blessing(case: &Case, examined: Examined) -> Blessing {
         return Blessing::Right;
     }
     match examined.answer {
-        _ if case.row().is_some() => {
+        _ if case.shares_file() => {
             for finding in &mut findings {
                 finding.help = "bless never writes into a table; edit it yourself".into();
             }

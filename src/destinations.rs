@@ -98,12 +98,11 @@ impl Destinations {
         for file in files {
             self.spare(file, "a fixture")?;
         }
-        // In `--json tables/*.json` the flag takes the first table, so that is not in the suite.
-        let tables = suite.all_cases().filter(|case| case.row().is_some());
-        let tables: BTreeSet<&Path> = tables.map(Case::file).collect();
-        for table in tables.into_iter().filter_map(paths::real) {
+        // In `--json tables/*.json` the flag takes the first file, so that is not in the suite.
+        let shared = suite.all_cases().filter(|case| case.shares_file()).map(Case::file);
+        for shared in BTreeSet::from_iter(shared).into_iter().filter_map(paths::real) {
             let is_alike = |file: &&PathBuf| {
-                file.parent() == table.parent() && file.extension() == table.extension()
+                file.parent() == shared.parent() && file.extension() == shared.extension()
             };
             if let Some(file) = self.occupied.iter().find(is_alike) {
                 return refuse(file, "probably a fixture, like the table beside it");

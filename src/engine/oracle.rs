@@ -6,7 +6,7 @@ use exec::{Ending, Execution, Limits};
 use crate::check::EXCERPT;
 use crate::driver::Response;
 use crate::driver::serving::protocol;
-use crate::outcome::{Finding, FindingKind, REFUSAL};
+use crate::outcome::{Finding, FindingKind};
 use crate::suite::{Document, Form, Request};
 
 /// A shell gives these codes for a program that could not start or died of a signal.
@@ -63,9 +63,7 @@ impl OracleRuling {
 fn refusal(code: i32, execution: &Execution, input: &Document) -> Finding {
     let said = String::from_utf8_lossy(&execution.stderr);
     let reason = text::cause(&said, 200).unwrap_or(format!("it exited with code {code}"));
-    let message = format!("{REFUSAL}{reason}");
-    let mut refusal =
-        Finding::new(FindingKind::InvalidInput, message, "make the input follow the protocol");
+    let mut refusal = Finding::refusal(reason);
     if input.form == Form::Json {
         refusal = refusal.at(json::locate(&input.text(), 0, &[], false));
     }

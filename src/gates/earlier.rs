@@ -1,6 +1,6 @@
 //! An earlier report, as `--baseline` and `--failed-in` use it.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -108,10 +108,10 @@ impl Baseline {
 
 /// A case that this run only did not look for is not gone.
 fn gone(earlier: &[CaseInfo], ids: &HashSet<&str>, suite: &Suite) -> Vec<Arc<str>> {
-    let read: BTreeSet<&Path> = suite.folders.iter().map(|table| table.as_path()).collect();
+    let seen = suite.seen_whole();
     let is_gone = |case: &&CaseInfo| {
         let file = Path::new(case.input.as_deref().unwrap_or(&case.id));
-        !ids.contains(&*case.id) && (read.contains(file) || !file.exists())
+        !ids.contains(&*case.id) && (seen.contains(file) || !file.exists())
     };
     earlier.iter().filter(is_gone).map(|case| case.id.clone()).collect()
 }

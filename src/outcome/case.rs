@@ -14,9 +14,9 @@ pub struct CaseInfo {
     pub output: Option<Arc<str>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub must_reject: bool,
-    /// `input` is then the table, which holds the expected output too.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub in_table: bool,
+    /// `input` holds other cases too, and their expected outputs.
+    #[serde(rename = "in_table", default, skip_serializing_if = "is_default")]
+    pub shares_file: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub known_failure: bool,
     #[serde(default, skip_serializing_if = "is_default")]

@@ -2,7 +2,7 @@
 //!
 //! Stored reports must stay readable: add fields with a default, and never change one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -11,6 +11,7 @@ use serde::de::{DeserializeOwned, value::MapDeserializer};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
+use super::finding::REFUSAL;
 use super::{Command, Grading, Report};
 
 const FORMAT: u64 = 1;
@@ -60,7 +61,18 @@ impl Report {
             report.shard.is_none_or(|shard| (1..=shard.count).contains(&shard.index)),
             "its shard number is impossible"
         );
+        report.complete_findings();
         Ok(report)
+    }
+
+    /// Format 1 holds a refusal only as a sentence, and tells of a shared file only with the case.
+    fn complete_findings(&mut self) {
+        let sharing = self.cases.iter().filter(|case| case.shares_file);
+        let sharing: HashSet<_> = sharing.map(|case| &case.id).collect();
+        for finding in &mut self.findings {
+            finding.refusal = finding.message.strip_prefix(REFUSAL).map(String::from);
+            finding.shares_file = finding.case.as_ref().is_some_and(|id| sharing.contains(id));
+        }
     }
 }
 

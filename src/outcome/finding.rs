@@ -60,7 +60,15 @@ pub struct Finding {
     pub drawing: Option<Drawing>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub text_diff: Option<TextDiff>,
+    /// Why an oracle that is a program refused the input.
+    #[serde(skip)]
+    pub refusal: Option<String>,
+    /// Its file holds other cases too.
+    #[serde(skip)]
+    pub shares_file: bool,
 }
+
+pub(super) const REFUSAL: &str = "the oracle refuses this input: ";
 
 impl Finding {
     pub fn new(kind: FindingKind, message: impl Into<String>, help: impl Into<String>) -> Self {
@@ -84,7 +92,15 @@ impl Finding {
             more_differences: 0,
             drawing: None,
             text_diff: None,
+            refusal: None,
+            shares_file: false,
         }
+    }
+
+    pub fn refusal(reason: String) -> Self {
+        let message = format!("{REFUSAL}{reason}");
+        let help = "make the input follow the protocol";
+        Self { refusal: Some(reason), ..Self::new(FindingKind::InvalidInput, message, help) }
     }
 
     pub fn of_team(self, team: &Arc<str>) -> Self {
@@ -112,13 +128,10 @@ impl Finding {
         self.kind == FindingKind::OracleFailed
     }
 
-    /// `file:line:column`, as far as it is known. For a case in a table, its id.
+    /// `file:line:column`, as far as it is known. For a case with no file of its own, its id.
     pub fn location(&self) -> Option<String> {
-        if let (Some(case), Some(file)) = (&self.case, &self.file)
-            && self.line.is_none()
-            && case.contains(&format!("{}#", file.rsplit('/').next().unwrap_or(file)))
-        {
-            return Some(case.to_string());
+        if self.shares_file && self.line.is_none() {
+            return self.case.as_deref().map(String::from);
         }
         let position = self.line.zip(self.column).map(|(line, column)| format!(":{line}:{column}"));
         self.file.as_ref().map(|file| format!("{file}{}", position.unwrap_or_default()))

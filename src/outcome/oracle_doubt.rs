@@ -2,9 +2,6 @@
 
 use super::{Finding, FindingKind};
 
-/// How the message of a program's refusal starts.
-pub const REFUSAL: &str = "the oracle refuses this input: ";
-
 /// For the findings of some cases of which none is valid: a warning, if the oracle refused every
 /// input that it was given.
 pub fn oracle_doubt<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Option<String> {
@@ -14,7 +11,7 @@ pub fn oracle_doubt<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Opti
             return None;
         }
         if first_refusal.is_none()
-            && let Some(reason) = finding.message.strip_prefix(REFUSAL)
+            && let Some(reason) = &finding.refusal
         {
             first_refusal = Some(if finding.stderr.is_empty() { reason } else { &finding.stderr });
         }

@@ -41,7 +41,7 @@ pub struct Report {
     #[serde(default)]
     pub seconds: f64,
     pub cases: Vec<CaseInfo>,
-    /// Cases that their table says to skip. Of shards, the first has them all.
+    /// Cases that the suite says to skip. Of shards, the first has them all.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub skipped: Vec<CaseInfo>,
     pub results: Vec<CaseResult>,

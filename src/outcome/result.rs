@@ -53,7 +53,7 @@ pub struct Detail {
     /// The message is why the replies are wrong, and the differences are not.
     #[serde(skip_serializing_if = "is_default")]
     pub rejected: bool,
-    /// The input of a case in a table, which has no file to open.
+    /// The input of a case that has no file of its own to open.
     #[serde(skip_serializing_if = "is_default")]
     pub input: String,
     #[serde(skip_serializing_if = "is_default")]

@@ -99,6 +99,11 @@ impl Case {
         if self.row().is_some() { None } else { self.input.as_deref() }
     }
 
+    /// Whether its file holds other cases too, and their expected outputs.
+    pub fn shares_file(&self) -> bool {
+        self.row().is_some()
+    }
+
     pub fn row(&self) -> Option<&TableRow> {
         if let Origin::Table(row) = &self.origin { Some(row) } else { None }
     }
@@ -161,6 +166,7 @@ impl Case {
             // They would count within the case, not within the file.
             finding.line = None;
             finding.column = None;
+            finding.shares_file = true;
         }
         Finding { case: Some(self.id.clone()), ..finding }.of_team(&self.team).in_file(self.file())
     }

@@ -112,7 +112,7 @@ pub fn info(case: &Case) -> CaseInfo {
         input: shown(&case.input),
         output: shown(&case.output),
         must_reject: case.expect == Expect::Rejection,
-        in_table: case.row().is_some(),
+        shares_file: case.shares_file(),
         ..CaseInfo::default()
     }
 }

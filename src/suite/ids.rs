@@ -46,7 +46,12 @@ pub fn id_prefix(folder: &Path) -> String {
     folder.iter().map(|part| format!("{}/", text::of_name(part))).collect()
 }
 
-/// The same for a folder as it is typed.
+/// The shared files that an id may name a case in. Each `#` may be the one of `FILE#name`.
+pub fn possible_files(id: &str) -> impl Iterator<Item = &str> {
+    id.match_indices('#').map(|(at, _)| &id[..at])
+}
+
+/// [`id_prefix`] for a folder as it is typed.
 pub fn id_start(folder: &Path) -> std::io::Result<String> {
     let real = paths::or_dot(folder).canonicalize()?;
     Ok(id_prefix(&super::discover::root_in_ids(folder, &real, &std::env::current_dir()?)))

@@ -87,6 +87,11 @@ impl Suite {
         self.cases.iter().chain(&self.bystanders).chain(&self.skipped)
     }
 
+    /// The folders that were listed and the files that were read whole: they hold no other case.
+    pub fn seen_whole(&self) -> HashSet<&std::path::Path> {
+        self.folders.iter().map(PathBuf::as_path).collect()
+    }
+
     /// Of every case that is known to exist.
     pub fn all_ids(&self) -> impl Iterator<Item = &str> {
         self.all_cases().map(|case| &case.id).chain(&self.unpicked_ids).map(|id| &**id)

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::entry;
+use crate::suite::ids::possible_files;
 use crate::{paths, suite};
 
 /// How much a run saw of the place that an entry points to.
@@ -30,16 +31,11 @@ pub struct SearchedPlaces {
     base: PathBuf,
     /// The searched folders as the list names them: empty, or ending in `/`.
     roots: Vec<String>,
-    /// What stands before each `#` in the names of the cases that were found.
-    tables: HashSet<String>,
+    /// The files that the cases found may share.
+    shared_files: HashSet<String>,
     /// Other folders in which the list may be used as well.
     other_starts: Vec<PathBuf>,
     passed_over_some: bool,
-}
-
-/// A name may hold `#` too, so each one may be the end of FILE in `FILE#name`.
-fn possible_tables(name: &str) -> impl Iterator<Item = &str> {
-    name.match_indices('#').map(|(at, _)| &name[..at])
 }
 
 /// The folders from the list's own up to the first that holds `base`, but not `base` itself.
@@ -65,9 +61,10 @@ impl SearchedPlaces {
         names: &BTreeSet<String>,
         passed_over_some: bool,
     ) -> Self {
-        let tables = names.iter().flat_map(|name| possible_tables(name)).map(Into::into).collect();
+        let shared_files =
+            names.iter().flat_map(|name| possible_files(name)).map(Into::into).collect();
         let other_starts = other_starts(list, base);
-        Self { base: base.into(), roots, tables, other_starts, passed_over_some }
+        Self { base: base.into(), roots, shared_files, other_starts, passed_over_some }
     }
 
     pub fn coverage(&self, entry: &str, has_cases: bool) -> SearchCoverage {
@@ -75,11 +72,11 @@ impl SearchedPlaces {
         if has_cases && wild.is_empty() {
             return SearchCoverage::Whole;
         }
-        let table = possible_tables(&fixed).find(|file| self.base.join(file).is_file());
-        if table.is_some_and(|file| self.tables.contains(file)) {
+        let shared = possible_files(&fixed).find(|file| self.base.join(file).is_file());
+        if shared.is_some_and(|file| self.shared_files.contains(file)) {
             return SearchCoverage::Whole;
         }
-        let file = table.unwrap_or(&fixed);
+        let file = shared.unwrap_or(&fixed);
         let folder = &file[..file.rfind('/').map_or(0, |slash| slash + 1)];
         let coverage = self.coverage_of_folder(folder);
         if coverage != SearchCoverage::Whole {
@@ -90,7 +87,7 @@ impl SearchedPlaces {
         if !has_cases && (is_there(entry) || wild.is_empty() && is_there(&fixed)) {
             return NOT_A_CASE;
         }
-        if table.is_some() {
+        if shared.is_some() {
             return NOT_A_CASE;
         }
         let may_miss_folder = !has_cases && wild.contains('/');

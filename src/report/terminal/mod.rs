@@ -57,16 +57,17 @@ pub fn rest_of_page(report: &Report, verbose: bool, printer: FailurePrinter) -> 
 fn list(page: &mut Page, report: &Report) {
     let team_width = report.teams.iter().map(|team| width(&team.name)).max().unwrap_or(0);
     for case in &report.cases {
-        // The id of a case in a table starts with its file.
+        // A case's id starts with its file.
         if report.grouping != Grouping::File {
             page.put(Tone::Dim, fit(&case.team, team_width + 2));
         }
-        let name = if case.in_table { &case.id } else { case.input.as_ref().unwrap_or(&case.id) };
+        let name =
+            if case.shares_file { &case.id } else { case.input.as_ref().unwrap_or(&case.id) };
         page.plain(name).plain("  ");
         match (&case.input, &case.output) {
             (None, _) => page.line(Tone::Warn, "(no input)"),
             _ if case.must_reject => page.line(Tone::Dim, "(must be rejected)"),
-            _ if case.in_table => page.end(),
+            _ if case.shares_file => page.end(),
             (_, None) => page.line(Tone::Warn, "(no output)"),
             (_, Some(output)) => {
                 page.line(Tone::Dim, output.rsplit('/').next().unwrap_or_default())
