@@ -27,9 +27,15 @@ fn is_skipped() -> bool {
     true
 }
 
+fn perl(script: &str) -> Program {
+    program(["perl", "-e", &format!("{PRELUDE} {script}")])
+}
+
 #[track_caller]
 fn check(driver: &str, referee: &str, rules: &DialogueRules, outcome: DialogueOutcome) {
-    let perl = |script| program(["perl", "-e", &format!("{PRELUDE} {script}")]);
+    if is_skipped() {
+        return;
+    }
     let grants = Grants { network: true, ..Grants::new(&Environment::inherited(), &[], &[], &[]) };
     let mut confined = perl(driver);
     confined.sandbox = Sandbox::new(&grants).unwrap().map(Arc::new);
@@ -39,9 +45,6 @@ fn check(driver: &str, referee: &str, rules: &DialogueRules, outcome: DialogueOu
 
 #[test]
 fn whoever_hangs_up_first_decides_between_a_crash_and_a_rejection() {
-    if is_skipped() {
-        return;
-    }
     let table = [
         (r#"<$s>; print $s "pong\n""#, Accepted),
         (r#"<$s>; print $s "wrong\n"; <$s>; exit 1"#, Rejected),
@@ -64,9 +67,6 @@ fn whoever_hangs_up_first_decides_between_a_crash_and_a_rejection() {
 
 #[test]
 fn a_driver_that_is_to_be_stopped_passes_whoever_hangs_up_first() {
-    if is_skipped() {
-        return;
-    }
     let stopping = DialogueRules { stop_driver: true, ..PATIENT };
     let lingers =
         VISITS.replace("exit(", r#"$pong = <$s>; <$s>; exit("#).replace("(<$s>", "($pong");
@@ -79,9 +79,6 @@ fn a_driver_that_is_to_be_stopped_passes_whoever_hangs_up_first() {
 
 #[test]
 fn a_driver_that_never_connects_or_listens_is_at_fault() {
-    if is_skipped() {
-        return;
-    }
     check("sleep 600", HOSTS, &HASTY, DriverFailed(TimedOut));
     check("exit 1", HOSTS, &HASTY, DriverFailed(Exited(1)));
     check("exit 1", &format!("alarm 20; {HOSTS}"), &PATIENT, DriverFailed(Exited(1)));
@@ -94,9 +91,6 @@ fn a_driver_that_never_connects_or_listens_is_at_fault() {
 
 #[test]
 fn a_referee_may_poll_for_a_connection() {
-    if is_skipped() {
-        return;
-    }
     let polls = r#"$l = serve; $l->blocking(0); print "go\n"; nap 0.05 until $l->accept"#;
     let rules = DialogueRules { referee_time: Duration::from_secs(3), ..HASTY };
     check("<STDIN>; exit 1", polls, &rules, DriverFailed(Exited(1)));
@@ -117,18 +111,14 @@ fn a_referee_does_not_hear_a_driver_being_stopped() {
     // With much memory to give back, the driver is reaped well after its helper's socket closes.
     let driver = format!(r#"{JOINS} fork or sleep 600; close $s; $m = "x" x 1e8; sleep 600"#);
     let referee = r#"$l = serve; print "go\n"; $s = $l->accept; <$s>; warn "it left"; exit 43"#;
-    let perl = |script| program(["perl", "-e", &format!("{PRELUDE} {script}")]);
     let dialogue =
-        converse(&perl(&*driver), &perl(referee), &DialogueRules { loopback: true, ..HASTY });
+        converse(&perl(&driver), &perl(referee), &DialogueRules { loopback: true, ..HASTY });
     assert_eq!(dialogue.outcome, DriverFailed(TimedOut));
     assert_eq!(String::from_utf8_lossy(&dialogue.referee_stderr), "");
 }
 
 #[test]
 fn a_referee_may_start_slowly_but_not_hang() {
-    if is_skipped() {
-        return;
-    }
     let retries = r#"nap 0.05 until $s = dial; <$s>; print $s "pong\n""#;
     check(retries, &format!("sleep 1; {HOSTS}"), &HASTY, Accepted);
     let rules = DialogueRules { referee_time: Duration::from_millis(300), ..PATIENT };
@@ -137,10 +127,15 @@ fn a_referee_may_start_slowly_but_not_hang() {
 }
 
 #[test]
+fn a_driver_that_asks_for_ever_over_tcp_is_at_fault() {
+    let slow = r#"$l = serve; print "go\n"; $s = $l->accept; nap(0.1), print $s "no\n" while <$s>"#;
+    let asks = format!(r#"{JOINS} print $s "why\n" for 1..1000; 1 while <$s>"#);
+    let rules = DialogueRules { referee_time: Duration::from_secs(1), ..HASTY };
+    check(&asks, slow, &rules, DriverFailed(TimedOut));
+}
+
+#[test]
 fn a_driver_reaches_no_service_of_the_machine_and_keeps_its_user() {
-    if is_skipped() {
-        return;
-    }
     let service = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = service.local_addr().unwrap().port();
     let user = rustix::process::getuid().as_raw();
@@ -149,7 +144,7 @@ fn a_driver_reaches_no_service_of_the_machine_and_keeps_its_user() {
 
 #[test]
 fn a_driver_cannot_read_the_referees_memory() {
-    if is_skipped() || !crate::sandbox_gaps().is_empty() {
+    if !crate::sandbox_gaps().is_empty() {
         return;
     }
     let pries =
