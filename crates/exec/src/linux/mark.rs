@@ -6,6 +6,8 @@
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
+use procfs::FromRead;
+use procfs::process::{LimitValue, Limits};
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
 /// Marks count down from our own limit, because lowering a limit takes no privilege.
@@ -30,9 +32,8 @@ impl Mark {
 
     /// `None` unless the process carries a mark that we issued.
     pub(super) fn of(process: Pid) -> Option<Self> {
-        let limits = std::fs::read_to_string(format!("/proc/{process}/limits")).ok()?;
-        let soft_and_hard = limits.lines().find_map(|line| line.strip_prefix("Max file locks"))?;
-        let hard: u64 = soft_and_hard.split_whitespace().nth(1)?.parse().ok()?;
+        let limits = Limits::from_file(format!("/proc/{process}/limits")).ok()?;
+        let LimitValue::Value(hard) = limits.max_file_locks.hard_limit else { return None };
         let issued = OWN_LIMIT.saturating_sub(ISSUED.load(SeqCst))..*OWN_LIMIT;
         if issued.contains(&hard) { Some(Self(hard)) } else { None }
     }

@@ -23,8 +23,8 @@ pub(super) use network::Network;
 pub use network::loopback_gap;
 use rustix::process::{Pid, PidfdFlags, getpid, pidfd_open};
 pub use sandbox::Sandbox;
-pub(super) use tcp_watch::{TcpWatch, listening_ports, segment_count, watched_network};
-pub(super) use threads::activity;
+pub(super) use tcp_watch::{TcpWatch, watched_network};
+pub(super) use threads::{activity, listening_ports, segment_count};
 
 use super::child::Channels;
 use super::{Program, portable};

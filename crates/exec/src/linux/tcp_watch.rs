@@ -2,15 +2,12 @@
 //!
 //! A raw socket gets a copy of each segment in its network, in the order of delivery: see raw(7).
 
-use std::collections::BTreeSet;
-use std::fs;
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 
 use rustix::net::{AddressFamily, SocketFlags, SocketType, ipproto};
-use rustix::process::Pid;
 
-use super::{Network, check, threads};
+use super::{Network, check};
 use crate::connections::{FIN, RST, SYN, Segment};
 
 /// Where a TCP header has its flags.
@@ -86,49 +83,4 @@ impl TcpWatch {
         }
         segments
     }
-}
-
-/// The ports on which this program or its descendants listen.
-pub fn listening_ports(leader: Pid) -> Vec<u16> {
-    const LISTEN: &str = "0A";
-    let sockets = socket_inodes(leader);
-    // The tables are slow to read on a large machine.
-    if sockets.is_empty() {
-        return Vec::new();
-    }
-    let mut ports = Vec::new();
-    for table in ["tcp", "tcp6"] {
-        let rows = fs::read_to_string(format!("/proc/{leader}/net/{table}")).unwrap_or_default();
-        for row in rows.lines() {
-            let columns: Vec<&str> = row.split_whitespace().collect();
-            if let [_, address, _, LISTEN, _, _, _, _, _, inode, ..] = columns[..]
-                && sockets.contains(inode)
-                && let Some((_, port)) = address.split_once(':')
-            {
-                ports.extend(u16::from_str_radix(port, 16));
-            }
-        }
-    }
-    ports
-}
-
-fn socket_inodes(leader: Pid) -> BTreeSet<String> {
-    let mut inodes = BTreeSet::new();
-    for thread in threads::threads(leader) {
-        for entry in fs::read_dir(thread.join("fd")).into_iter().flatten().flatten() {
-            let target = fs::read_link(entry.path()).unwrap_or_default();
-            if let Some(rest) = target.to_string_lossy().strip_prefix("socket:[") {
-                inodes.insert(rest.trim_end_matches(']').to_owned());
-            }
-        }
-    }
-    inodes
-}
-
-/// How many TCP segments have been delivered in this program's network.
-pub fn segment_count(leader: Pid) -> Option<u64> {
-    let counters = fs::read_to_string(format!("/proc/{leader}/net/snmp")).ok()?;
-    let mut rows = counters.lines().filter(|row| row.starts_with("Tcp:"));
-    let column = rows.next()?.split_whitespace().position(|name| name == "InSegs")?;
-    rows.next()?.split_whitespace().nth(column)?.parse().ok()
 }

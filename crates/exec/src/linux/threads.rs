@@ -1,9 +1,12 @@
-//! Reads from `/proc` what a program's threads are doing. The files are those of proc(5).
+//! Reads from `/proc` what a program's threads are doing, and what sockets they hold.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use libc::c_long;
+use procfs::FromRead;
+use procfs::net::TcpState;
+use procfs::process::{FDTarget, Process, Status, Syscall};
 use rustix::process::Pid;
 
 use crate::activity::Activity;
@@ -50,19 +53,24 @@ pub fn activity(leader: Pid, pipes: [u64; 2]) -> Option<Activity> {
     let mut activity = Activity::default();
     let mut has_live_thread = false;
     for thread in threads {
-        let status = fs::read_to_string(thread.join("status")).unwrap_or_default();
-        for name in ["voluntary_ctxt_switches:", "nonvoluntary_ctxt_switches:"] {
-            activity.switches += field(&status, name).parse().unwrap_or(0);
-        }
-        match field(&status, "State:") {
-            "Z" => continue,
-            "S" => match fs::read_to_string(thread.join("syscall")) {
-                Ok(call) if call.starts_with("running") => activity.is_running = true,
-                Ok(call) => activity.awaits_other |= awaits_other(&thread, &call, pipes),
+        let Ok(status) = Status::from_file(thread.join("status")) else {
+            // It has ended since it was listed.
+            activity.is_running = true;
+            continue;
+        };
+        activity.switches += status.voluntary_ctxt_switches.unwrap_or(0);
+        activity.switches += status.nonvoluntary_ctxt_switches.unwrap_or(0);
+        match status.state.chars().next() {
+            Some('Z') => continue,
+            Some('S') => match Syscall::from_file(thread.join("syscall")) {
+                Ok(Syscall::Blocked { syscall_number, argument_registers: arguments, .. }) => {
+                    activity.awaits_other |=
+                        awaits_other(&thread, syscall_number as _, arguments, pipes);
+                }
+                Ok(_) => activity.is_running = true,
                 Err(_) => activity.awaits_other = true,
             },
-            "T" | "t" => {}
-            // This includes a thread that has ended since it was listed.
+            Some('T' | 't') => {}
             _ => activity.is_running = true,
         }
         has_live_thread = true;
@@ -73,7 +81,8 @@ pub fn activity(leader: Pid, pipes: [u64; 2]) -> Option<Activity> {
 }
 
 /// The folders of the leader's threads, and of those of its descendants that have not been orphaned.
-pub(super) fn threads(leader: Pid) -> Vec<PathBuf> {
+/// These are paths, since each of procfs's tasks holds a descriptor and a dialogue has few to spare.
+fn threads(leader: Pid) -> Vec<PathBuf> {
     let mut threads = Vec::new();
     let mut processes = vec![leader.to_string()];
     while let Some(process) = processes.pop() {
@@ -87,27 +96,43 @@ pub(super) fn threads(leader: Pid) -> Vec<PathBuf> {
     threads
 }
 
-fn field<'a>(status: &'a str, name: &str) -> &'a str {
-    let value = status.lines().find_map(|line| line.strip_prefix(name)).unwrap_or_default();
-    value.split_whitespace().next().unwrap_or_default()
+fn awaits_other(thread: &Path, call: c_long, arguments: [u64; 6], pipes: [u64; 2]) -> bool {
+    if let Some(&(_, count)) = WAITS_FOR_MANY.iter().find(|(number, _)| *number == call) {
+        return arguments[count] != 0;
+    }
+    WAITS_FOR_ONE.contains(&call)
+        && match target(thread.join(format!("fd/{}", arguments[0]))) {
+            Some(FDTarget::Socket(_)) => true,
+            Some(FDTarget::Pipe(inode)) => pipes.contains(&inode),
+            _ => false,
+        }
 }
 
-/// `call` is the number of a system call, and then its arguments in hexadecimal.
-fn awaits_other(thread: &Path, call: &str, pipes: [u64; 2]) -> bool {
-    let mut words = call.split_whitespace();
-    let Some(Ok(number)) = words.next().map(str::parse::<c_long>) else { return false };
-    let hexadecimal = |word: &str| u64::from_str_radix(word.trim_start_matches("0x"), 16);
-    let arguments: Vec<u64> = words.flat_map(hexadecimal).collect();
-    if let Some(&(_, count)) = WAITS_FOR_MANY.iter().find(|(call, _)| *call == number) {
-        return arguments.get(count) != Some(&0);
+fn target(descriptor: PathBuf) -> Option<FDTarget> {
+    fs::read_link(descriptor).ok()?.to_str()?.parse().ok()
+}
+
+/// The ports on which this program or its descendants listen.
+pub fn listening_ports(leader: Pid) -> Vec<u16> {
+    let folders = threads(leader).into_iter().flat_map(|thread| fs::read_dir(thread.join("fd")));
+    let mut open: Vec<_> = folders.flatten().flatten().filter_map(|fd| target(fd.path())).collect();
+    open.retain(|target| matches!(target, FDTarget::Socket(_)));
+    // The tables are slow to read on a large machine.
+    if open.is_empty() {
+        return Vec::new();
     }
-    if WAITS_FOR_ONE.contains(&number)
-        && let Some(descriptor) = arguments.first()
-        && let Ok(target) = fs::read_link(thread.join(format!("fd/{descriptor}")))
-    {
-        let target = target.to_string_lossy();
-        return target.starts_with("socket:")
-            || pipes.iter().any(|inode| target == format!("pipe:[{inode}]"));
-    }
-    false
+    let Ok(process) = Process::new(leader.as_raw_pid()) else { return Vec::new() };
+    let rows = process.tcp().into_iter().chain(process.tcp6()).flatten();
+    rows.filter(|row| row.state == TcpState::Listen && open.contains(&FDTarget::Socket(row.inode)))
+        .map(|row| row.local_address.port())
+        .collect()
+}
+
+/// How many TCP segments have been delivered in this program's network.
+pub fn segment_count(leader: Pid) -> Option<u64> {
+    // procfs's parser refuses this file on a kernel without UDP-Lite.
+    let counters = fs::read_to_string(format!("/proc/{leader}/net/snmp")).ok()?;
+    let mut rows = counters.lines().filter(|row| row.starts_with("Tcp:"));
+    let column = rows.next()?.split_whitespace().position(|name| name == "InSegs")?;
+    rows.next()?.split_whitespace().nth(column)?.parse().ok()
 }
