@@ -13,4 +13,8 @@ pub struct Activity {
 impl Activity {
     /// Stands in where the system does not tell. It earns a referee no time, and no blame.
     pub const UNKNOWN: Self = Self { is_running: false, awaits_other: true, switches: 0 };
+
+    pub fn has_run_since(self, before: Self) -> bool {
+        self.is_running || self.switches != before.switches
+    }
 }

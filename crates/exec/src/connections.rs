@@ -97,11 +97,6 @@ impl Connections {
         self.listeners.values().any(|side| *side == Speaker::Referee)
     }
 
-    /// Whether the referee listens, and nobody has tried to connect.
-    pub fn referee_awaits_first(&self) -> bool {
-        self.latest.is_none() && self.referee_listens()
-    }
-
     /// Whether the latest event is a refusal by a port that is not the referee's.
     pub fn driver_is_unreachable(&self) -> bool {
         matches!(self.latest, Some(Event::Refused { .. }))

@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 
 use rustix::event::PollFlags;
 use rustix::io::Errno;
+use time_limits::Seen;
 
-use super::clock::{Clock, Naps};
+use super::clock::Clock;
 use super::pace::Pace;
 use super::relay::Relay;
 use super::ruling::{self, ACCEPT, Facts, REJECT};
@@ -39,9 +40,7 @@ pub struct Conversation<'a> {
     pace: Pace,
     clock: Clock,
     last_look: Instant,
-    /// A count of what the referee had read and written by the last look.
-    progress: u64,
-    naps: Naps,
+    seen: Seen,
     /// The driver's own time, once it has exited.
     final_driver_time: Option<Duration>,
 }
@@ -64,8 +63,7 @@ impl<'a> Conversation<'a> {
             pace: Pace::new(),
             clock: Clock::new(rules.referee_time),
             last_look: Instant::now(),
-            progress: 0,
-            naps: Naps::default(),
+            seen: Seen::default(),
             final_driver_time: None,
         })
     }
@@ -256,7 +254,7 @@ impl<'a> Conversation<'a> {
     }
 
     fn facts(&self) -> Facts {
-        let mut hung_up = self.traffic.hung_up();
+        let mut hung_up = self.traffic.connections.hung_up();
         if hung_up.is_none() && self.from_referee.gave_end_of_file {
             hung_up = Some(Speaker::Referee);
         }

@@ -8,6 +8,7 @@ mod pace;
 mod relay;
 mod ruling;
 mod side;
+mod situation;
 #[cfg(test)]
 mod tests;
 mod traffic;

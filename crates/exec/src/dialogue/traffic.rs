@@ -6,7 +6,6 @@ use rustix::event::PollFlags;
 
 use super::side::Side;
 use crate::Speaker;
-use crate::activity::Activity;
 use crate::connections::Connections;
 use crate::native::{self, TcpWatch};
 
@@ -17,12 +16,8 @@ const MOST_SEARCHES: usize = 32;
 #[derive(Default)]
 pub struct Traffic {
     watch: Option<TcpWatch>,
-    connections: Connections,
+    pub connections: Connections,
     searches: usize,
-    /// The refusals, and the switches of the driver and the referee, by the last look.
-    refusals: u64,
-    switches: [u64; 2],
-    referee_was_refused: bool,
 }
 
 impl Traffic {
@@ -60,42 +55,7 @@ impl Traffic {
         }
     }
 
-    pub fn hung_up(&self) -> Option<Speaker> {
-        self.connections.hung_up()
-    }
-
-    pub fn referee_listens(&self) -> bool {
-        self.connections.referee_listens()
-    }
-
-    pub fn has_had_connection(&self) -> bool {
-        self.connections.has_had_one
-    }
-
     pub fn may_have_had_connection(&self) -> bool {
-        self.watch.is_none() || self.has_had_connection()
-    }
-
-    pub fn referee_awaits_connection(&self) -> bool {
-        self.connections.referee_awaits_first()
-    }
-
-    /// Called once for each look. A refusal does not name its caller, but only a side that has run
-    /// can have called. If both have, a referee that has yet to speak is taken to be starting.
-    pub fn referee_polls_port(
-        &mut self,
-        driver: Option<Activity>,
-        referee: Activity,
-        referee_spoke: bool,
-    ) -> bool {
-        let driver = driver.unwrap_or_default();
-        let driver_ran = driver.is_running || driver.switches != self.switches[0];
-        let referee_ran = referee.is_running || referee.switches != self.switches[1];
-        if self.connections.refusals != self.refusals && (driver_ran || referee_ran) {
-            self.referee_was_refused = referee_ran && (referee_spoke || !driver_ran);
-        }
-        self.refusals = self.connections.refusals;
-        self.switches = [driver.switches, referee.switches];
-        self.referee_was_refused && self.connections.driver_is_unreachable()
+        self.watch.is_none() || self.connections.has_had_one
     }
 }
