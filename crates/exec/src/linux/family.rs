@@ -7,9 +7,9 @@
 //! A signal goes only to a child that we have not reaped, or to the group that a dead one is still
 //! in, so its target's id cannot have been reused.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::os::unix::fs::FileExt;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{io, thread};
@@ -24,21 +24,15 @@ const PATIENCE: Duration = Duration::from_secs(2);
 /// How often dead orphans are reaped, since a program may be waiting for its daemon to be gone.
 const REAPING_INTERVAL: Duration = Duration::from_millis(20);
 
-static RUNNING: Mutex<Vec<RunningFamily>> = Mutex::new(Vec::new());
+/// The families that have not ended, each with its leader once that has started.
+type Running = BTreeMap<Mark, Option<Pid>>;
+
+static RUNNING: Mutex<Running> = Mutex::new(Running::new());
 /// `None` where we cannot adopt orphans or list them.
 static ADOPTION: LazyLock<Option<Adoption>> = LazyLock::new(Adoption::begin);
 
 /// Dropping it ends its orphans. Its leader must have been reaped by then.
-pub struct Family {
-    id: u64,
-    mark: Option<Mark>,
-}
-
-struct RunningFamily {
-    id: u64,
-    mark: Option<Mark>,
-    leader: Option<Pid>,
-}
+pub struct Family(Mark);
 
 struct Adoption {
     /// The kernel gives orphans to our first thread, whose children this file lists.
@@ -56,7 +50,7 @@ struct Orphan {
     is_left_over: bool,
 }
 
-fn running() -> MutexGuard<'static, Vec<RunningFamily>> {
+fn running() -> MutexGuard<'static, Running> {
     RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -66,32 +60,28 @@ pub(super) fn can_end_orphans() -> bool {
 
 impl Family {
     pub fn new() -> Self {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         LazyLock::force(&ADOPTION);
-        let id = NEXT_ID.fetch_add(1, Relaxed);
         let mark = Mark::issue();
-        running().push(RunningFamily { id, mark, leader: None });
-        Self { id, mark }
+        running().insert(mark, None);
+        Self(mark)
     }
 
     pub fn mark(&self) -> Option<Mark> {
-        self.mark
+        Some(self.0)
     }
 
     /// Keeps the leader from being taken for an orphan.
     pub fn set_leader(&self, leader: Pid) {
-        if let Some(family) = running().iter_mut().find(|family| family.id == self.id) {
-            family.leader = Some(leader);
-        }
+        running().insert(self.0, Some(leader));
     }
 }
 
 impl Drop for Family {
     fn drop(&mut self) {
-        running().retain(|family| family.id != self.id);
+        running().remove(&self.0);
         let Some(adoption) = &*ADOPTION else { return };
         let deadline = Instant::now() + PATIENCE;
-        let may_be_ours = |orphan: &Orphan| orphan.mark == self.mark || orphan.mark.is_none();
+        let may_be_ours = |orphan: &Orphan| orphan.mark.is_none_or(|mark| mark == self.0);
         while adoption.sweep().iter().any(may_be_ours) && Instant::now() < deadline {
             thread::sleep(Duration::from_micros(100));
         }
@@ -127,7 +117,7 @@ impl Adoption {
         orphans
     }
 
-    fn orphans_to_clear(&self, running: &[RunningFamily]) -> Vec<Orphan> {
+    fn orphans_to_clear(&self, running: &Running) -> Vec<Orphan> {
         self.children()
             .into_iter()
             .filter_map(|child| self.as_orphan(child, running))
@@ -146,14 +136,14 @@ impl Adoption {
         list.split_whitespace().filter_map(|word| Pid::from_raw(word.parse().ok()?)).collect()
     }
 
-    fn as_orphan(&self, pid: Pid, running: &[RunningFamily]) -> Option<Orphan> {
-        if running.iter().any(|family| family.leader == Some(pid)) {
+    fn as_orphan(&self, pid: Pid, running: &Running) -> Option<Orphan> {
+        if running.values().any(|leader| *leader == Some(pid)) {
             return None;
         }
         let is_dead = peek(WaitId::Pid(pid)).ok()?;
         let mark = Mark::of(pid);
         let is_left_over = match mark {
-            Some(_) => running.iter().all(|family| family.mark != mark),
+            Some(mark) => !running.contains_key(&mark),
             // It has overwritten its mark, so it could be of any family.
             None => self.started_every_child && running.is_empty(),
         };

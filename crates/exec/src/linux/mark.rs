@@ -15,19 +15,21 @@ static OWN_LIMIT: LazyLock<u64> =
     LazyLock::new(|| getrlimit(Resource::Locks).maximum.unwrap_or(libc::c_ulong::MAX as _));
 static ISSUED: AtomicU64 = AtomicU64::new(0);
 
-#[derive(Clone, Copy, PartialEq)]
-pub struct Mark(u64);
+/// Negative if our own limit is so low that marks have run out. No process carries such a one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Mark(i128);
 
 impl Mark {
-    /// One that was never issued before. `None` if our own limit is so low that they have run out.
-    pub(super) fn issue() -> Option<Self> {
-        OWN_LIMIT.checked_sub(ISSUED.fetch_add(1, SeqCst) + 1).map(Self)
+    /// One that was never issued before.
+    pub(super) fn issue() -> Self {
+        Self(i128::from(*OWN_LIMIT) - i128::from(ISSUED.fetch_add(1, SeqCst) + 1))
     }
 
     /// Runs in a new child, so it makes system calls and nothing else.
     pub fn put_on_self(self) {
         // A program can run without its mark. What it leaves is only ended later.
-        let _ = setrlimit(Resource::Locks, Rlimit { current: Some(self.0), maximum: Some(self.0) });
+        let Ok(limit) = u64::try_from(self.0) else { return };
+        let _ = setrlimit(Resource::Locks, Rlimit { current: Some(limit), maximum: Some(limit) });
     }
 
     /// `None` unless the process carries a mark that we issued.
@@ -35,6 +37,6 @@ impl Mark {
         let limits = Limits::from_file(format!("/proc/{process}/limits")).ok()?;
         let LimitValue::Value(hard) = limits.max_file_locks.hard_limit else { return None };
         let issued = OWN_LIMIT.saturating_sub(ISSUED.load(SeqCst))..*OWN_LIMIT;
-        if issued.contains(&hard) { Some(Self(hard)) } else { None }
+        issued.contains(&hard).then_some(Self(hard.into()))
     }
 }
