@@ -20,60 +20,49 @@ pub struct Segment {
     pub flags: u8,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Connection {
-    client: u16,
-    server: u16,
-}
+/// The client's port, and the server's.
+type Connection = (u16, u16);
 
-#[derive(Clone, Copy)]
-enum Event {
-    Opened,
-    Refused { port: u16 },
-    ClosedByServer { port: u16 },
-    ClosedByClient { port: u16 },
+/// How a connection to a port ended.
+#[derive(Clone, Copy, PartialEq)]
+enum End {
+    Refused,
+    ClosedByServer,
+    ClosedByClient,
 }
 
 #[derive(Default)]
 pub struct Connections {
     /// Who has been seen to listen on each port. The other side is taken to be its client.
-    listeners: HashMap<u16, Speaker>,
+    pub listeners: HashMap<u16, Speaker>,
     requested: HashSet<Connection>,
     open: HashSet<Connection>,
-    latest: Option<Event>,
+    /// `None` while the latest connection is open.
+    latest: Option<(End, u16)>,
     pub refusals: u64,
     pub has_had_one: bool,
 }
 
 impl Connections {
-    pub fn add_listener(&mut self, port: u16, side: Speaker) {
-        self.listeners.insert(port, side);
-    }
-
-    pub fn knows_a_listener(&self) -> bool {
-        !self.listeners.is_empty()
-    }
-
     pub fn record(&mut self, Segment { from, to, flags }: Segment) {
-        let from_client = Connection { client: from, server: to };
-        let from_server = Connection { client: to, server: from };
+        let (from_client, from_server) = ((from, to), (to, from));
         if flags & (SYN | ACK) == SYN {
             self.requested.insert(from_client);
         } else if self.requested.remove(&from_server) {
             if flags & SYN != 0 {
                 self.open.insert(from_server);
                 self.has_had_one = true;
-                self.latest = Some(Event::Opened);
+                self.latest = None;
             } else {
                 self.refusals += 1;
-                self.latest = Some(Event::Refused { port: from });
+                self.latest = Some((End::Refused, from));
             }
         } else if flags & (FIN | RST) != 0 {
             // Only the first end to close counts, since the second merely follows.
             if self.open.remove(&from_server) {
-                self.latest = Some(Event::ClosedByServer { port: from });
+                self.latest = Some((End::ClosedByServer, from));
             } else if self.open.remove(&from_client) {
-                self.latest = Some(Event::ClosedByClient { port: to });
+                self.latest = Some((End::ClosedByClient, to));
             }
         }
     }
@@ -81,16 +70,13 @@ impl Connections {
     /// Who ended or refused the latest connection. Where it is not known who listened, the driver
     /// is taken to have, so that its crash is reported.
     pub fn hung_up(&self) -> Option<Speaker> {
-        let (port, listener_if_referee_left) = match self.latest? {
-            Event::Opened => return None,
-            Event::Refused { port } | Event::ClosedByServer { port } => (port, Speaker::Referee),
-            Event::ClosedByClient { port } => (port, Speaker::Driver),
+        let (end, port) = self.latest?;
+        let referee_left = match self.listeners.get(&port) {
+            Some(Speaker::Referee) => end != End::ClosedByClient,
+            Some(Speaker::Driver) => end == End::ClosedByClient,
+            None => false,
         };
-        if self.listeners.get(&port) == Some(&listener_if_referee_left) {
-            Some(Speaker::Referee)
-        } else {
-            Some(Speaker::Driver)
-        }
+        Some(if referee_left { Speaker::Referee } else { Speaker::Driver })
     }
 
     pub fn referee_listens(&self) -> bool {
@@ -99,8 +85,7 @@ impl Connections {
 
     /// Whether the latest event is a refusal by a port that is not the referee's.
     pub fn driver_is_unreachable(&self) -> bool {
-        matches!(self.latest, Some(Event::Refused { .. }))
-            && self.hung_up() == Some(Speaker::Driver)
+        matches!(self.latest, Some((End::Refused, _))) && self.hung_up() == Some(Speaker::Driver)
     }
 }
 
@@ -121,9 +106,7 @@ fn the_first_to_close_the_latest_connection_hung_up() {
     ];
     for (row, (listener, segments, hung_up)) in table.into_iter().enumerate() {
         let mut connections = Connections::default();
-        if let Some(side) = listener {
-            connections.add_listener(80, side);
-        }
+        connections.listeners.extend(listener.map(|side| (80, side)));
         for segment in segments {
             connections.record(segment);
         }

@@ -147,8 +147,8 @@ impl<'a> Conversation<'a> {
         // that came before.
         let has_segments = !(events[8] | events[9]).is_empty();
         if (has_segments || self.referee.exited_at.is_some()) && self.traffic.read() {
-            self.traffic.find_listeners(Speaker::Referee, &self.referee);
-            self.traffic.find_listeners(Speaker::Driver, &self.driver);
+            self.traffic.find_listeners(Speaker::Referee, self.referee.pid());
+            self.traffic.find_listeners(Speaker::Driver, self.driver.pid());
         }
         Ok(())
     }
@@ -166,7 +166,7 @@ impl<'a> Conversation<'a> {
         self.recorder.record(speaker, bytes);
         if !bytes.is_empty() {
             self.pace.note_message();
-            self.traffic.find_listeners(speaker, side);
+            self.traffic.find_listeners(speaker, side.pid());
         }
         relay.deliver();
     }

@@ -3,8 +3,8 @@
 use std::os::fd::BorrowedFd;
 
 use rustix::event::PollFlags;
+use rustix::process::Pid;
 
-use super::side::Side;
 use crate::Speaker;
 use crate::connections::Connections;
 use crate::native::{self, TcpWatch};
@@ -41,17 +41,15 @@ impl Traffic {
     }
 
     /// Called before a message is delivered, this finds an announced port before it is used.
-    pub fn find_listeners(&mut self, name: Speaker, side: &Side) {
-        if self.watch.is_none() || self.connections.knows_a_listener() {
-            return;
-        }
-        if self.searches < MOST_SEARCHES
-            && let Some(pid) = side.pid()
+    pub fn find_listeners(&mut self, side: Speaker, leader: Option<Pid>) {
+        let listeners = &mut self.connections.listeners;
+        if self.watch.is_some()
+            && listeners.is_empty()
+            && self.searches < MOST_SEARCHES
+            && let Some(leader) = leader
         {
             self.searches += 1;
-            for port in native::listening_ports(pid) {
-                self.connections.add_listener(port, name);
-            }
+            listeners.extend(native::listening_ports(leader).into_iter().map(|port| (port, side)));
         }
     }
 
