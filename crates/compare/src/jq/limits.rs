@@ -8,6 +8,8 @@ use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
 use std::{hint, io, thread};
 
+use memory_stats::memory_stats;
+
 use crate::cancel;
 
 /// Twice what a file may hold, so that a filter has room to wrap what it reads.
@@ -122,7 +124,8 @@ impl Meter {
         if cancel::is_requested() {
             return Err(Stop::Interrupt);
         }
-        if let Some(now) = resident_bytes()
+        // Of the whole process: to count one thread's share would slow every allocation.
+        if let Some(now) = memory_stats().map(|stats| stats.physical_mem)
             && now.saturating_sub(*self.memory_at_start.get_or_insert(now)) > self.limits.memory
         {
             return Err(Stop::Memory);
@@ -167,27 +170,4 @@ pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> io::Result<T>
 fn stack_position() -> usize {
     let marker = 0_u8;
     hint::black_box(&raw const marker).addr()
-}
-
-/// Of the whole process: to count one thread's share would slow every allocation in testfest.
-#[cfg(target_os = "linux")]
-fn resident_bytes() -> Option<usize> {
-    let sizes = std::fs::read_to_string("/proc/self/statm").ok()?;
-    let pages: usize = sizes.split(' ').nth(1)?.parse().ok()?;
-    // SAFETY: `sysconf` only reads a constant of the system.
-    let page_size = unsafe { libc::sysconf(libc::_SC_PAGESIZE) };
-    pages.checked_mul(page_size.try_into().ok()?)
-}
-
-/// The peak so far, which is all that POSIX systems have in common.
-#[cfg(not(target_os = "linux"))]
-fn resident_bytes() -> Option<usize> {
-    // SAFETY: `rusage` holds only integers, so zero is valid; `getrusage` writes only to it.
-    let usage = unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        libc::getrusage(libc::RUSAGE_SELF, &mut usage);
-        usage
-    };
-    let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
-    usize::try_from(usage.ru_maxrss).ok()?.checked_mul(unit)
 }
