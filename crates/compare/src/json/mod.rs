@@ -6,7 +6,6 @@ mod layout;
 mod locate;
 mod number;
 mod path;
-mod product;
 mod read;
 mod rules;
 mod tokens;

@@ -6,13 +6,14 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
+use num_bigint::{BigInt, BigUint, Sign};
 use serde::{Serialize, Serializer};
-
-use super::product;
 
 const MAX_EXPONENT_DIGITS: usize = 30;
 /// Rust may round a float wrongly if very many digits offset a very large exponent.
 const LONGEST_ESTIMATED: usize = 1000;
+/// As many digits as always fit an `i64`.
+const GROUP_DIGITS: i128 = 18;
 
 #[derive(Clone, Debug)]
 pub enum Number {
@@ -59,36 +60,23 @@ impl Decimal {
         })
     }
 
-    fn digit(&self, power: i128) -> i32 {
-        let from_end = usize::try_from(power - self.exponent).ok();
-        let digit = from_end.and_then(|index| self.digits.iter().nth_back(index));
-        digit.map_or(0, |&digit| i32::from(digit) * i32::from(self.sign))
+    /// The power of ten just above the first digit.
+    fn top(&self) -> i128 {
+        self.exponent + self.digits.len() as i128
     }
 
-    /// The highest power of ten below `power` that has a digit.
-    fn power_below(&self, power: i128) -> Option<i128> {
-        if self.sign == 0 || self.exponent >= power {
-            return None;
-        }
-        let top = self.exponent + self.digits.len() as i128 - 1;
-        Some(top.min(power - 1))
+    /// The digits from `10^power` up that make one group, with the sign.
+    fn group(&self, power: i128) -> i64 {
+        let digit = |place| self.digits.get(usize::try_from(self.top() - 1 - place).ok()?);
+        let digits = (power..power + GROUP_DIGITS).rev().map(|place| *digit(place).unwrap_or(&0));
+        digits.fold(0, |sum, digit| sum * 10 + i64::from(digit)) * i64::from(self.sign)
     }
 
-    /// `self × |other|`.
-    fn times_size_of(&self, other: &Self) -> Self {
-        let mut digits = product::of(&self.digits, &other.digits);
-        if digits.is_empty() {
-            return Self { sign: 0, digits: Box::new([]), exponent: 0 };
-        }
-        let zeros = digits.iter().rev().take_while(|&&digit| digit == 0).count();
-        digits.truncate(digits.len() - zeros);
-        let exponent = self.exponent + other.exponent + zeros as i128;
-        Self { sign: self.sign, digits: digits.into(), exponent }
-    }
-
-    fn is_within(&self, slack: &Self, other: &Self) -> bool {
-        sign_of_sum(&[(1, self), (-1, other), (-1, slack)]).is_le()
-            && sign_of_sum(&[(1, other), (-1, self), (-1, slack)]).is_le()
+    /// Whether `|self − other| ≤ count × unit`.
+    fn is_within(&self, count: &BigInt, unit: &Self, other: &Self) -> bool {
+        let is_below =
+            |a, b| sign_of_sum([(1.into(), a), ((-1).into(), b), (-count, unit)]) != Sign::Plus;
+        is_below(self, other) && is_below(other, self)
     }
 
     fn as_integer(&self) -> Option<i64> {
@@ -99,19 +87,24 @@ impl Decimal {
     }
 }
 
-/// Compares a signed sum with zero, from the highest digit down, jumping over gaps.
-fn sign_of_sum(terms: &[(i32, &Decimal)]) -> Ordering {
-    let mut sum = 0_i32;
+/// The sign of a sum of multiples. It goes down a group of digits at a time and jumps over gaps,
+/// because to make one `BigInt` of a long number takes quadratic time, and of `1e999999999` longer.
+fn sign_of_sum(terms: [(BigInt, &Decimal); 3]) -> Sign {
+    // What is left of each decimal is worth less than one unit of the current power.
+    let doubt: BigUint = terms.iter().map(|(factor, _)| factor.magnitude()).sum();
+    let mut sum = BigInt::ZERO;
     let mut power = i128::MAX;
-    // What is left of each term is worth less than one unit of the current power.
-    while (sum.unsigned_abs() as usize) < terms.len() {
-        let Some(next) = terms.iter().filter_map(|(_, term)| term.power_below(power)).max() else {
-            break;
-        };
-        power = if sum == 0 { next } else { power - 1 };
-        sum = sum * 10 + terms.iter().map(|(sign, term)| sign * term.digit(power)).sum::<i32>();
+    while *sum.magnitude() < doubt {
+        let unfinished = terms.iter().filter(|(_, term)| term.exponent < power);
+        let Some(top) = unfinished.map(|(_, term)| term.top()).max() else { break };
+        if sum == BigInt::ZERO {
+            power = power.min(top);
+        }
+        power -= GROUP_DIGITS;
+        sum *= 10_u64.pow(GROUP_DIGITS as u32);
+        sum += terms.iter().map(|(factor, term)| factor * term.group(power)).sum::<BigInt>();
     }
-    sum.cmp(&0)
+    sum.sign()
 }
 
 impl Number {
@@ -129,7 +122,7 @@ impl Number {
     }
 
     /// Reads a decimal number as programs print them: JSON's forms, and `+1`, `.5`, `5.` and `007`.
-    pub fn from_plain_text(token: &[u8]) -> Option<Self> {
+    pub(crate) fn from_plain_text(token: &[u8]) -> Option<Self> {
         let text = str::from_utf8(token).ok()?;
         if let Ok(integer) = text.parse() {
             return Some(Self::Plain(integer));
@@ -142,7 +135,7 @@ impl Number {
     }
 
     /// The value if it is whole and fits, however it was written.
-    pub fn as_integer(&self) -> Option<i64> {
+    pub(crate) fn as_integer(&self) -> Option<i64> {
         match self {
             Self::Plain(integer) => Some(*integer),
             Self::Other(written) => written.value.as_integer(),
@@ -165,7 +158,7 @@ impl Number {
         }
     }
 
-    pub fn is_within(&self, tolerance: &Self, other: &Self) -> bool {
+    pub(crate) fn is_within(&self, tolerance: &Self, other: &Self) -> bool {
         if let (Self::Plain(a), Self::Plain(b)) = (self, other)
             && let Some(slack) = tolerance.as_integer()
         {
@@ -180,7 +173,7 @@ impl Number {
             return excess < 0.0;
         }
         let [a, b, slack] = [self, other, tolerance].map(Self::decimal);
-        a.is_within(&slack, &b)
+        a.is_within(&1.into(), &slack, &b)
     }
 
     /// Whether `|other − self| ≤ share × |self|`.
@@ -195,7 +188,10 @@ impl Number {
             return excess < 0.0;
         }
         let [a, b, factor] = [self, other, share].map(Self::decimal);
-        a.is_within(&factor.times_size_of(&a), &b)
+        let count = BigUint::from_radix_be(&factor.digits, 10).expect("each digit is below 10");
+        let exponent = a.exponent + factor.exponent;
+        let unit = Decimal { sign: factor.sign, digits: a.digits.clone(), exponent };
+        a.is_within(&count.into(), &unit, &b)
     }
 
     /// Appends bytes that are the same exactly for equal numbers, on every machine.
@@ -228,7 +224,8 @@ impl Ord for Number {
             return order;
         }
         let [a, b] = [self, other].map(Self::decimal);
-        if a == b { Ordering::Equal } else { sign_of_sum(&[(1, &a), (-1, &b)]) }
+        let by_size = (a.top(), &a.digits).cmp(&(b.top(), &b.digits));
+        a.sign.cmp(&b.sign).then(if a.sign < 0 { by_size.reverse() } else { by_size })
     }
 }
 

@@ -96,6 +96,18 @@ fn relative_tolerance_reads_the_last_digit_of_a_long_number() {
 }
 
 #[test]
+fn a_share_agrees_with_the_product_of_machine_integers() {
+    let factors = [0, 1, 25, 999_999_999, 1_000_000_000, 999_999_999_999_999_999, u64::MAX];
+    for a in factors.map(u128::from) {
+        for b in factors.map(u128::from) {
+            let loose = relative(&b.to_string(), None, &[]);
+            let [start, edge, past] = [a, a + a * b, a + a * b + 1].map(|n| read(&n.to_string()));
+            assert!(loose.equal(&start, &edge) && !loose.equal(&start, &past), "{a} × {b}");
+        }
+    }
+}
+
+#[test]
 fn either_tolerance_is_enough() {
     let both = relative("0.01", Some("0.5"), &[]);
     assert!(both.equal(&read("0 1000"), &read("0.5 1010")));
