@@ -1,18 +1,9 @@
-//! An error that points into some text, such as a filter or a table.
+//! Filters from flags, whose mistakes point into their text.
 
-use compare::json::Place;
+use anyhow::{Context, Result};
+use compare::jq::Filter;
+pub use compare::json::LocatedError;
 
-#[derive(Debug, thiserror::Error)]
-#[error("line {}, column {}: {message}", place.line, place.column)]
-pub struct LocatedError {
-    pub message: String,
-    pub place: Place,
-}
-
-/// Compiles the filter that a flag gives.
-pub fn compile_filter(flag: &str, source: &str) -> anyhow::Result<compare::jq::Filter> {
-    compare::jq::Filter::compile(source).map_err(|error| {
-        let located = LocatedError { message: error.message, place: error.place };
-        anyhow::Error::new(located).context(format!("the filter of {flag} does not compile"))
-    })
+pub fn compile_filter(flag: &str, source: &str) -> Result<Filter> {
+    Filter::compile(source).with_context(|| format!("the filter of {flag} does not compile"))
 }

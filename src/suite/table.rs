@@ -57,7 +57,7 @@ pub fn read(
             Ok(rows)
         }
         Err(StreamError::NotJson(error)) => {
-            Err(TableError { message: error.message, place: Some(*error.place) })
+            Err(TableError { message: error.message, place: Some(error.place) })
         }
         Err(StreamError::Failed(message)) if is_malformed => {
             Err(TableError { message, place: None })

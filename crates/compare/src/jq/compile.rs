@@ -5,20 +5,14 @@ use jaq_core::compile::Undefined;
 use jaq_core::load::{self, Arena, File, Loader, lex, parse};
 
 use super::{Metered, builtins, limits, tail_calls};
-use crate::json::Place;
+use crate::json::{LocatedError, Place};
 
 /// jaq's parser recurses without a limit, so only the length bounds its depth.
 const LONGEST_SOURCE: usize = 8 << 10;
 
 type CompiledFilter = jaq_core::Filter<Metered>;
 
-#[derive(Debug)]
-pub struct CompileError {
-    pub message: String,
-    pub place: Place,
-}
-
-pub(super) fn compile(source: &str) -> Result<CompiledFilter, CompileError> {
+pub(super) fn compile(source: &str) -> Result<CompiledFilter, LocatedError> {
     if source.len() > LONGEST_SOURCE {
         let limit = text::size(LONGEST_SOURCE as u64);
         return Err(at_start(source, format!("a filter may be at most {limit} long")));
@@ -33,7 +27,7 @@ pub(super) fn compile(source: &str) -> Result<CompiledFilter, CompileError> {
         .map_err(|error| at_start(source, format!("cannot start a thread for it: {error}")))?
 }
 
-fn compile_here(source: &str) -> Result<CompiledFilter, CompileError> {
+fn compile_here(source: &str) -> Result<CompiledFilter, LocatedError> {
     let arena = Arena::default();
     let definitions = builtins::definitions().collect::<Vec<parse::Def<&str>>>();
     let modules = Loader::new(definitions).load(&arena, File { code: source, path: () }).map_err(
@@ -45,11 +39,11 @@ fn compile_here(source: &str) -> Result<CompiledFilter, CompileError> {
     })
 }
 
-fn first(source: &str, mut errors: impl Iterator<Item = CompileError>) -> CompileError {
+fn first(source: &str, mut errors: impl Iterator<Item = LocatedError>) -> LocatedError {
     errors.next().unwrap_or_else(|| at_start(source, "this is not a jq filter".into()))
 }
 
-fn unreadable(source: &str, error: &load::Error<&str>) -> Option<CompileError> {
+fn unreadable(source: &str, error: &load::Error<&str>) -> Option<LocatedError> {
     Some(match error {
         load::Error::Io(errors) => {
             at(source, errors.first()?.0, "a filter cannot load modules".into())
@@ -107,16 +101,16 @@ fn undefined(name: &str, kind: &Undefined) -> String {
     }
 }
 
-fn at_start(source: &str, message: String) -> CompileError {
-    CompileError { message, place: Place::of(source, 0..0) }
+fn at_start(source: &str, message: String) -> LocatedError {
+    LocatedError { message, place: Place::of(source, 0..0) }
 }
 
 /// jaq names a place by a slice of the source. A missing token is put just after the last one.
-fn at(source: &str, culprit: &str, message: String) -> CompileError {
+fn at(source: &str, culprit: &str, message: String) -> LocatedError {
     let end = source.trim_end().len();
     let start = match culprit.as_ptr().addr().checked_sub(source.as_ptr().addr()) {
         Some(start) => start.min(end),
         None => end,
     };
-    CompileError { message, place: Place::of(source, start..end.min(start + culprit.len())) }
+    LocatedError { message, place: Place::of(source, start..end.min(start + culprit.len())) }
 }

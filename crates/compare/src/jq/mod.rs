@@ -14,27 +14,25 @@ mod write;
 
 use std::time::Duration;
 
-pub use compile::CompileError;
 pub use datum::Datum;
 use jaq_core::data::HasLut;
 use jaq_core::{Ctx, DataT, Exn, Lut, Vars};
 use limits::FilterLimits;
-pub use read::NotJson;
 
-use crate::json;
+use crate::json::{self, LocatedError};
 
 const LONGEST_MESSAGE: usize = 300;
 
 pub struct Filter(jaq_core::Filter<Metered>);
 
 pub enum StreamError {
-    NotJson(NotJson),
+    NotJson(LocatedError),
     /// The filter failed or passed a limit, or one of its results was refused.
     Failed(String),
 }
 
 impl Filter {
-    pub fn compile(source: &str) -> Result<Self, CompileError> {
+    pub fn compile(source: &str) -> Result<Self, LocatedError> {
         compile::compile(source).map(Self)
     }
 

@@ -10,15 +10,10 @@ use jaq_json::{Map, Rc, Val};
 use serde::de::IgnoredAny;
 
 use super::datum::{Datum, number_as_written};
-use crate::json::{self, Place};
+use crate::json::{self, LocatedError, Place};
 
 /// As for every other JSON file.
 const MAX_NESTING: usize = 127;
-
-pub struct NotJson {
-    pub message: String,
-    pub place: Box<Place>,
-}
 
 /// The values of a text whose syntax has been checked.
 pub struct ValueStream<'a> {
@@ -36,7 +31,7 @@ pub fn single(text: &str) -> Result<Datum, String> {
 }
 
 impl<'a> ValueStream<'a> {
-    pub fn new(text: &'a str) -> Result<Self, NotJson> {
+    pub fn new(text: &'a str) -> Result<Self, LocatedError> {
         for value in serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>() {
             value.map_err(|error| explain(text, &error))?;
         }
@@ -47,7 +42,7 @@ impl<'a> ValueStream<'a> {
         Self { text, bytes: Bytes::copy_from_slice(text.as_bytes()), at: 0 }
     }
 
-    fn datum(&mut self) -> Result<Datum, NotJson> {
+    fn datum(&mut self) -> Result<Datum, LocatedError> {
         Ok(Datum::new(self.value(0)?, MAX_NESTING))
     }
 
@@ -61,7 +56,7 @@ impl<'a> ValueStream<'a> {
         }
     }
 
-    fn value(&mut self, depth: usize) -> Result<Val, NotJson> {
+    fn value(&mut self, depth: usize) -> Result<Val, LocatedError> {
         match self.peek() {
             Some(b'[' | b'{') if depth == MAX_NESTING => {
                 let message = format!("values may be nested at most {MAX_NESTING} levels deep");
@@ -77,7 +72,7 @@ impl<'a> ValueStream<'a> {
         }
     }
 
-    fn array(&mut self, depth: usize) -> Result<Val, NotJson> {
+    fn array(&mut self, depth: usize) -> Result<Val, LocatedError> {
         self.at += 1;
         let mut items = Vec::new();
         while self.peek().is_some_and(|byte| byte != b']') {
@@ -87,7 +82,7 @@ impl<'a> ValueStream<'a> {
         Ok(Val::Arr(Rc::new(items)))
     }
 
-    fn object(&mut self, depth: usize) -> Result<Val, NotJson> {
+    fn object(&mut self, depth: usize) -> Result<Val, LocatedError> {
         self.at += 1;
         let mut members = Map::default();
         while self.peek() == Some(b'"') {
@@ -97,7 +92,7 @@ impl<'a> ValueStream<'a> {
         Ok(Val::obj(members))
     }
 
-    fn string(&mut self) -> Result<Val, NotJson> {
+    fn string(&mut self) -> Result<Val, LocatedError> {
         let start = self.at;
         let mut has_escape = false;
         self.at += 1;
@@ -136,13 +131,13 @@ impl<'a> ValueStream<'a> {
         number_as_written(&self.text[start..self.at])
     }
 
-    fn error(&self, span: Range<usize>, message: String) -> NotJson {
-        NotJson { message, place: Box::new(Place::of(self.text, span)) }
+    fn error(&self, span: Range<usize>, message: String) -> LocatedError {
+        LocatedError { message, place: Place::of(self.text, span) }
     }
 }
 
 impl Iterator for ValueStream<'_> {
-    type Item = Result<Datum, NotJson>;
+    type Item = Result<Datum, LocatedError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.peek()?;
@@ -150,19 +145,19 @@ impl Iterator for ValueStream<'_> {
     }
 }
 
-fn explain(text: &str, error: &serde_json::Error) -> NotJson {
+fn explain(text: &str, error: &serde_json::Error) -> LocatedError {
     // The usual reader words it better, unless it stops early at a key, which may repeat here.
     if let Err(usual) = json::parse(text)
         && !usual.message.contains("is repeated")
     {
-        return NotJson { message: usual.message, place: Box::new(usual.place) };
+        return LocatedError { message: usual.message, place: usual.place };
     }
     let earlier_lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
     let end = earlier_lines.map(str::len).sum::<usize>() + error.column();
     let full = error.to_string();
     let complaint = full.rsplit_once(" at line ").map_or(&*full, |(complaint, _)| complaint);
-    NotJson {
+    LocatedError {
         message: format!("this is not JSON: {complaint}"),
-        place: Box::new(Place::of(text, end.saturating_sub(1)..end)),
+        place: Place::of(text, end.saturating_sub(1)..end),
     }
 }

@@ -22,6 +22,14 @@ pub struct Place {
     pub excerpt: Excerpt,
 }
 
+/// An error that points into some text, such as a filter or a table.
+#[derive(Debug, thiserror::Error)]
+#[error("line {}, column {}: {message}", place.line, place.column)]
+pub struct LocatedError {
+    pub message: String,
+    pub place: Place,
+}
+
 impl Place {
     /// A span that splits a character, or passes the end, is moved back until it fits.
     pub fn of(text: &str, span: Range<usize>) -> Self {

@@ -16,7 +16,7 @@ mod verbatim;
 pub use diff::{Change, Mismatch, diff};
 pub use hint::SyntaxError;
 pub use layout::{JsonLayout, lay_out, readable};
-pub use locate::{Excerpt, Place, locate};
+pub use locate::{Excerpt, LocatedError, Place, locate};
 pub use number::Number;
 pub use path::{Pattern, Step, pointer};
 pub use read::parse;
