@@ -109,8 +109,9 @@ fn measure_depth(val: &Val) -> usize {
 
 /// A number that prints as `token`, which has JSON's syntax.
 pub fn number_as_written(token: &str) -> Val {
-    let is_integer = token != "-0" && !token.contains(['.', 'e', 'E']);
-    if is_integer
+    // An integer has no negative zero.
+    if token != "-0"
+        && !token.bytes().any(|byte| matches!(byte, b'.' | b'e' | b'E'))
         && token.len() <= MAX_INTEGER_DIGITS
         && let Some(integer) = Num::from_str_radix(token, 10)
     {

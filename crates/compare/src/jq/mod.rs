@@ -56,7 +56,7 @@ impl Filter {
         mut take: impl FnMut(&Datum) -> Result<(), String> + Send,
     ) -> Result<(), StreamError> {
         let work = || {
-            for value in read::ValueStream::new(text).map_err(StreamError::NotJson)? {
+            for value in read::stream(text).map_err(StreamError::NotJson)? {
                 for result in self.run(value.map_err(StreamError::NotJson)?) {
                     take(&result.map_err(StreamError::Failed)?).map_err(StreamError::Failed)?;
                 }

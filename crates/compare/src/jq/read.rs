@@ -1,147 +1,84 @@
 //! JSON text to jaq's values, with keys in their order and numbers as they are written.
 //!
-//! jaq's own reader accepts much that is not JSON and has no limit on depth, and serde_json
-//! respells numbers. So serde_json checks the syntax, and this builds the values.
-
-use std::ops::Range;
+//! jaq's own reader has no limit on depth, drops the sign of `-0` and takes quadratic time on a
+//! long integer, and serde_json respells numbers. So serde_json only checks the syntax.
 
 use bytes::Bytes;
 use jaq_json::{Map, Rc, Val};
 use serde::de::IgnoredAny;
 
 use super::datum::{Datum, number_as_written};
-use crate::json::{self, LocatedError, Place};
-
-/// As for every other JSON file.
-const MAX_NESTING: usize = 127;
-
-/// The values of a text whose syntax has been checked.
-pub struct ValueStream<'a> {
-    text: &'a str,
-    /// A copy that strings share, so that each needs no buffer of its own.
-    bytes: Bytes,
-    at: usize,
-}
+use crate::json::{self, LocatedError, MAX_NESTING, Place, Tokens};
 
 pub fn single(text: &str) -> Result<Datum, String> {
-    if serde_json::from_str::<IgnoredAny>(text).is_err() {
-        return Err("it is not one JSON value".into());
-    }
-    ValueStream::of_checked(text).datum().map_err(|error| error.message)
+    serde_json::from_str::<IgnoredAny>(text).map_err(|_| "it is not one JSON value")?;
+    let val = Reader::new(text).next_value(0).map_err(|error| error.message)?;
+    Ok(Datum::new(val.unwrap_or_default(), MAX_NESTING))
 }
 
-impl<'a> ValueStream<'a> {
-    pub fn new(text: &'a str) -> Result<Self, LocatedError> {
-        for value in serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>() {
-            value.map_err(|error| explain(text, &error))?;
-        }
-        Ok(Self::of_checked(text))
+pub fn stream(
+    text: &str,
+) -> Result<impl Iterator<Item = Result<Datum, LocatedError>>, LocatedError> {
+    for value in serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>() {
+        value.map_err(|error| explain(text, &error))?;
+    }
+    let mut reader = Reader::new(text);
+    let vals = std::iter::from_fn(move || reader.next_value(0).transpose());
+    Ok(vals.map(|val| Ok(Datum::new(val?, MAX_NESTING))))
+}
+
+/// Reads a text whose syntax has been checked.
+struct Reader<'a> {
+    text: &'a str,
+    tokens: Tokens<'a>,
+    /// A copy that strings share, so that each needs no buffer of its own.
+    bytes: Bytes,
+}
+
+impl<'a> Reader<'a> {
+    fn new(text: &'a str) -> Self {
+        Self { text, tokens: Tokens::new(text), bytes: Bytes::copy_from_slice(text.as_bytes()) }
     }
 
-    fn of_checked(text: &'a str) -> Self {
-        Self { text, bytes: Bytes::copy_from_slice(text.as_bytes()), at: 0 }
-    }
-
-    fn datum(&mut self) -> Result<Datum, LocatedError> {
-        Ok(Datum::new(self.value(0)?, MAX_NESTING))
-    }
-
-    /// The first byte of the next token. In checked text, commas and colons say nothing.
-    fn peek(&mut self) -> Option<u8> {
-        loop {
-            match *self.bytes.get(self.at)? {
-                b' ' | b'\t' | b'\n' | b'\r' | b',' | b':' => self.at += 1,
-                byte => return Some(byte),
-            }
-        }
-    }
-
-    fn value(&mut self, depth: usize) -> Result<Val, LocatedError> {
-        match self.peek() {
-            Some(b'[' | b'{') if depth == MAX_NESTING => {
+    /// `None` at the end of the text, or of the enclosing array or object.
+    fn next_value(&mut self, depth: usize) -> Result<Option<Val>, LocatedError> {
+        let Some(token) = self.tokens.find(|token| !matches!(token.as_bytes(), [b',' | b':']))
+        else {
+            return Ok(None);
+        };
+        let start = token.as_ptr().addr() - self.text.as_ptr().addr();
+        let end = start + token.len();
+        let error = |message| LocatedError { message, place: Place::of(self.text, start..end) };
+        Ok(Some(match token.as_bytes()[0] {
+            b']' | b'}' => return Ok(None),
+            b'[' | b'{' if depth == MAX_NESTING => {
                 let message = format!("values may be nested at most {MAX_NESTING} levels deep");
-                Err(self.error(self.at..self.at + 1, message))
+                return Err(error(message));
             }
-            Some(b'[') => self.array(depth + 1),
-            Some(b'{') => self.object(depth + 1),
-            Some(b'"') => self.string(),
-            Some(b'n') => Ok(self.keyword("null", Val::Null)),
-            Some(b't') => Ok(self.keyword("true", Val::Bool(true))),
-            Some(b'f') => Ok(self.keyword("false", Val::Bool(false))),
-            _ => Ok(self.number()),
-        }
-    }
-
-    fn array(&mut self, depth: usize) -> Result<Val, LocatedError> {
-        self.at += 1;
-        let mut items = Vec::new();
-        while self.peek().is_some_and(|byte| byte != b']') {
-            items.push(self.value(depth)?);
-        }
-        self.at += 1;
-        Ok(Val::Arr(Rc::new(items)))
-    }
-
-    fn object(&mut self, depth: usize) -> Result<Val, LocatedError> {
-        self.at += 1;
-        let mut members = Map::default();
-        while self.peek() == Some(b'"') {
-            members.insert(self.string()?, self.value(depth)?);
-        }
-        self.at += 1;
-        Ok(Val::obj(members))
-    }
-
-    fn string(&mut self) -> Result<Val, LocatedError> {
-        let start = self.at;
-        let mut has_escape = false;
-        self.at += 1;
-        while let Some(&byte) = self.bytes.get(self.at)
-            && byte != b'"'
-        {
-            if byte == b'\\' {
-                has_escape = true;
-                self.at += 1;
+            b'[' => {
+                let mut items = Vec::new();
+                while let Some(item) = self.next_value(depth + 1)? {
+                    items.push(item);
+                }
+                Val::Arr(Rc::new(items))
             }
-            self.at += 1;
-        }
-        self.at += 1;
-        if !has_escape {
-            return Ok(Val::utf8_str(self.bytes.slice(start + 1..self.at - 1)));
-        }
-        // The check of the syntax lets only this one fault through.
-        match serde_json::from_str::<String>(&self.text[start..self.at]) {
-            Ok(text) => Ok(Val::utf8_str(text)),
-            Err(_) => {
-                Err(self.error(start..self.at, "this string holds half a surrogate pair".into()))
+            b'{' => {
+                let mut members = Map::default();
+                while let Some(key) = self.next_value(depth + 1)? {
+                    members.insert(key, self.next_value(depth + 1)?.unwrap_or_default());
+                }
+                Val::obj(members)
             }
-        }
-    }
-
-    fn keyword(&mut self, word: &str, val: Val) -> Val {
-        self.at += word.len();
-        val
-    }
-
-    fn number(&mut self) -> Val {
-        let start = self.at;
-        while let Some(b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E') = self.bytes.get(self.at) {
-            self.at += 1;
-        }
-        number_as_written(&self.text[start..self.at])
-    }
-
-    fn error(&self, span: Range<usize>, message: String) -> LocatedError {
-        LocatedError { message, place: Place::of(self.text, span) }
-    }
-}
-
-impl Iterator for ValueStream<'_> {
-    type Item = Result<Datum, LocatedError>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.peek()?;
-        Some(self.datum())
+            b'"' if !token.contains('\\') => Val::utf8_str(self.bytes.slice(start + 1..end - 1)),
+            // The check of the syntax lets only this one fault through.
+            b'"' => match serde_json::from_str::<String>(token) {
+                Ok(text) => Val::utf8_str(text),
+                Err(_) => return Err(error("this string holds half a surrogate pair".into())),
+            },
+            b'n' => Val::Null,
+            b't' | b'f' => Val::Bool(token == "true"),
+            _ => number_as_written(token),
+        }))
     }
 }
 
@@ -152,12 +89,7 @@ fn explain(text: &str, error: &serde_json::Error) -> LocatedError {
     {
         return LocatedError { message: usual.message, place: usual.place };
     }
-    let earlier_lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
-    let end = earlier_lines.map(str::len).sum::<usize>() + error.column();
-    let full = error.to_string();
-    let complaint = full.rsplit_once(" at line ").map_or(&*full, |(complaint, _)| complaint);
-    LocatedError {
-        message: format!("this is not JSON: {complaint}"),
-        place: Place::of(text, end.saturating_sub(1)..end),
-    }
+    let (complaint, at) = json::complaint_and_offset(text, error);
+    let message = format!("this is not JSON: {complaint}");
+    LocatedError { message, place: Place::of(text, at..at + 1) }
 }

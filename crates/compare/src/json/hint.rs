@@ -6,7 +6,7 @@ use super::Place;
 use super::locate::{char_start, string_start};
 
 /// serde_json refuses anything deeper.
-const MAX_NESTING: usize = 127;
+pub const MAX_NESTING: usize = 127;
 const KEYWORDS: [&str; 3] = ["true", "false", "null"];
 
 #[derive(Clone, Debug)]
@@ -41,10 +41,8 @@ impl SyntaxError {
     }
 
     pub(super) fn explain(text: &str, error: &serde_json::Error) -> Self {
-        let full = error.to_string();
-        let complaint = full.rsplit_once(" at line ").map_or(&*full, |(complaint, _)| complaint);
-        let failure =
-            ParseFailure { text, at: offset(text, error), complaint, at_end: error.is_eof() };
+        let (complaint, at) = complaint_and_offset(text, error);
+        let failure = ParseFailure { text, at, complaint: &complaint, at_end: error.is_eof() };
         let known = failure
             .limit_or_key()
             .or_else(|| failure.half_surrogate())
@@ -65,10 +63,12 @@ impl SyntaxError {
 }
 
 /// serde_json gives a line, and a column that counts bytes up to and including the culprit.
-fn offset(text: &str, error: &serde_json::Error) -> usize {
+pub fn complaint_and_offset(text: &str, error: &serde_json::Error) -> (String, usize) {
+    let full = error.to_string();
+    let complaint = full.rsplit_once(" at line ").map_or(&*full, |(complaint, _)| complaint);
     let earlier = text.split_inclusive('\n').take(error.line().saturating_sub(1));
     let at = (earlier.map(str::len).sum::<usize>() + error.column()).saturating_sub(1);
-    char_start(text, at)
+    (complaint.into(), char_start(text, at))
 }
 
 /// The length of `\u` and four hex digits.

@@ -15,12 +15,14 @@ mod verbatim;
 
 pub use diff::{Change, Mismatch, diff};
 pub use hint::SyntaxError;
+pub(crate) use hint::{MAX_NESTING, complaint_and_offset};
 pub use layout::{JsonLayout, lay_out, readable};
 pub use locate::{Excerpt, LocatedError, Place, locate};
 pub use number::Number;
 pub use path::{Pattern, Step, pointer};
 pub use read::parse;
 pub use rules::Rules;
+pub(crate) use tokens::Tokens;
 pub use value::{Digest, Value, digest, lines};
 pub use verbatim::Verbatim;
 

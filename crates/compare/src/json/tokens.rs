@@ -1,14 +1,14 @@
 //! The tokens of well-formed JSON, spelt as they were written.
 
 #[derive(Clone)]
-pub(super) struct Tokens<'a> {
+pub struct Tokens<'a> {
     /// Never starts with white space.
     rest: &'a str,
 }
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { rest: text.trim_start() }
+        Self { rest: text.trim_ascii_start() }
     }
 
     /// The text from the next token on.
@@ -27,7 +27,7 @@ impl<'a> Tokens<'a> {
                 _ => {}
             }
             if depth == 0 {
-                return Some(start[..start.len() - self.rest.len()].trim_end());
+                return Some(start[..start.len() - self.rest.len()].trim_ascii_end());
             }
         }
     }
@@ -43,14 +43,17 @@ impl<'a> Iterator for Tokens<'a> {
     type Item = &'a str;
 
     fn next(&mut self) -> Option<&'a str> {
-        let ends_word = |c: char| "[]{},:\"".contains(c) || c.is_whitespace();
+        let ends_word = |byte| {
+            matches!(byte, b'[' | b']' | b'{' | b'}' | b',' | b':' | b'"')
+                || byte.is_ascii_whitespace()
+        };
         let length = match self.rest.bytes().next()? {
             b'[' | b']' | b'{' | b'}' | b',' | b':' => 1,
             b'"' => string_length(self.rest)?,
-            _ => self.rest.find(ends_word).unwrap_or(self.rest.len()),
+            _ => self.rest.bytes().position(ends_word).unwrap_or(self.rest.len()),
         };
         let (token, rest) = self.rest.split_at(length);
-        self.rest = rest.trim_start();
+        self.rest = rest.trim_ascii_start();
         Some(token)
     }
 }
