@@ -7,7 +7,7 @@ use jaq_json::Val;
 use jaq_std::ValT as _;
 
 use super::datum::{Datum, Error};
-use super::{Metered, limits, read, write};
+use super::{Metered, limits, read};
 
 /// A verdict must not depend on the environment, the clock or the time zone.
 pub const WITHHELD: [&str; 5] = ["env", "$ENV", "now", "localtime", "strflocaltime"];
@@ -26,7 +26,7 @@ pub fn natives() -> impl Iterator<Item = Fun<Metered>> {
     let ours: [native::Filter<RunPtr<Metered>>; 8] = [
         ("type", v(0), |(_, input)| bome(Ok(input.kind().to_owned().into()))),
         ("length", v(0), |(_, input)| bome(length(input))),
-        ("tojson", v(0), |(_, input)| bome(Ok(write::lenient(&input.val).into()))),
+        ("tojson", v(0), |(_, input)| bome(Ok(input.to_json_string()))),
         ("fromjson", v(0), |(_, input)| bome(from_json(&input))),
         ("tonumber", v(0), |(_, input)| bome(to_number(input))),
         ("has", v(1), |call| unary(call, has)),

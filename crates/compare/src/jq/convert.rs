@@ -1,40 +1,26 @@
 //! Between testfest's values and jaq's.
 
-use jaq_json::{Map, Num, Val};
+use jaq_json::{Num, Val};
 
 use super::datum::{Datum, number_as_written};
-use super::limits::{self, MAX_NESTING, Stop};
-use super::write::{number_text, text_of};
-use crate::json::Value;
+use super::limits;
+use super::write::{self, Style, text_of};
+use crate::json::{Number, Value};
 
 pub fn from_json(value: &Value) -> Datum {
-    let mut deepest = 0;
-    let val = to_val(value, 0, &mut deepest);
-    Datum::new(val, deepest + 1)
-}
-
-fn to_val(value: &Value, depth: usize, deepest: &mut usize) -> Val {
-    if depth > MAX_NESTING {
-        limits::stop(Stop::Nesting);
-    }
-    *deepest = depth.max(*deepest);
+    limits::step();
     match value {
-        Value::Null => Val::Null,
-        Value::Bool(truth) => Val::Bool(*truth),
-        Value::Number(number) => match value.as_plain_integer() {
-            Some(integer) => Val::Num(Num::from_integral(integer)),
-            None => number_as_written(&number.to_string()),
-        },
-        Value::String(text) => Val::utf8_str(text.to_string()),
-        Value::Array(items) => items.iter().map(|item| to_val(item, depth + 1, deepest)).collect(),
-        Value::Object(members) => {
-            let mut map = Map::default();
-            map.reserve(members.len());
-            for (key, value) in members {
-                map.insert(Val::utf8_str(key.to_string()), to_val(value, depth + 1, deepest));
-            }
-            Val::obj(map)
+        Value::Null => Datum::default(),
+        Value::Bool(truth) => (*truth).into(),
+        Value::Number(Number::Plain(integer)) => {
+            Datum::scalar(Val::Num(Num::from_integral(*integer)))
         }
+        Value::Number(number) => Datum::scalar(number_as_written(&number.to_string())),
+        Value::String(text) => text.to_string().into(),
+        Value::Array(items) => items.iter().map(from_json).collect(),
+        Value::Object(members) => Datum::object(
+            members.iter().map(|(key, value)| (Val::utf8_str(key.to_string()), from_json(value))),
+        ),
     }
 }
 
@@ -44,8 +30,8 @@ pub fn to_json(val: &Val) -> Result<Value, String> {
         Val::Null => Value::Null,
         Val::Bool(truth) => Value::Bool(*truth),
         Val::Num(Num::Int(integer)) => Value::from(*integer as i64),
-        Val::Num(number) => {
-            let text = number_text(number)?;
+        Val::Num(_) => {
+            let text = write::to_text(val, Style::Compact)?;
             match text.parse::<i64>() {
                 Ok(integer) if text != "-0" => Value::from(integer),
                 _ => Value::Number(text.parse()?),

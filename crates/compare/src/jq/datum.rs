@@ -1,16 +1,18 @@
 //! The value that filters work on: jaq's own, with a bound on its depth.
 //!
 //! Dropping or comparing a value recurses where no limit is checked, so a value that is too deep,
-//! as `def f: [.] | f; f` would build, must never come to exist.
+//! as `def f: [.] | f; f` would build, must never come to exist. jaq's `Val` has no place for that
+//! bound, and jaq has no hook in its operators, so this wraps it and forwards to it.
 
 use std::cmp::Ordering;
 use std::fmt;
 
 use jaq_core::val::Range;
-use jaq_json::{Map, Num, Rc, Val};
+use jaq_json::{Num, Rc, Val};
 
+use super::exact_order;
 use super::limits::{self, MAX_NESTING, Stop};
-use super::{exact_order, write};
+use super::write::{self, Style};
 
 pub type Error = jaq_core::Error<Datum>;
 
@@ -43,13 +45,17 @@ impl Datum {
         Self { val, depth: 0 }
     }
 
+    /// Every key must be a string.
+    pub(super) fn object(members: impl IntoIterator<Item = (Val, Self)>) -> Self {
+        let mut deepest = 0;
+        let members = members.into_iter().inspect(|(_, value)| deepest = deepest.max(value.depth));
+        let val = Val::obj(members.map(|(key, value)| (key, value.val)).collect());
+        Self::new(val, deepest + 1)
+    }
+
     /// An element or member of a value of this depth.
     pub(super) fn child(val: Val, parent_depth: usize) -> Self {
         Self::new(val, parent_depth.saturating_sub(1))
-    }
-
-    pub(super) fn val(&self) -> &Val {
-        &self.val
     }
 
     /// jq's name for the type.
@@ -94,7 +100,12 @@ impl Datum {
 
     /// Compact JSON, with keys in their own order.
     pub fn to_json(&self) -> Result<String, String> {
-        write::compact(&self.val)
+        write::to_text(&self.val, Style::Compact)
+    }
+
+    /// For `tojson` and `tostring`, which cannot fail.
+    pub(super) fn to_json_string(&self) -> Self {
+        write::to_text(&self.val, Style::Lenient).unwrap_or_default().into()
     }
 }
 
@@ -148,29 +159,17 @@ impl Ord for Datum {
     }
 }
 
-impl From<bool> for Datum {
-    fn from(truth: bool) -> Self {
-        Self::scalar(truth.into())
-    }
+macro_rules! from_scalars {
+    ($($scalar:ty),*) => {$(
+        impl From<$scalar> for Datum {
+            fn from(scalar: $scalar) -> Self {
+                Self::scalar(scalar.into())
+            }
+        }
+    )*};
 }
 
-impl From<isize> for Datum {
-    fn from(integer: isize) -> Self {
-        Self::scalar(integer.into())
-    }
-}
-
-impl From<usize> for Datum {
-    fn from(integer: usize) -> Self {
-        Self::scalar(integer.into())
-    }
-}
-
-impl From<f64> for Datum {
-    fn from(float: f64) -> Self {
-        Self::scalar(float.into())
-    }
-}
+from_scalars!(bool, isize, usize, f64);
 
 impl From<String> for Datum {
     fn from(text: String) -> Self {
@@ -181,10 +180,8 @@ impl From<String> for Datum {
 /// A slice as a step of a path.
 impl From<Range<Self>> for Datum {
     fn from(range: Range<Self>) -> Self {
-        let (start, end) = (range.start.unwrap_or_default(), range.end.unwrap_or_default());
-        let depth = start.depth.max(end.depth) + 1;
-        let members = [(Val::utf8_str("start"), start.val), (Val::utf8_str("end"), end.val)];
-        Self::new(Val::obj(Map::from_iter(members)), depth)
+        let ends = [("start", range.start), ("end", range.end)];
+        Self::object(ends.map(|(key, end)| (Val::utf8_str(key), end.unwrap_or_default())))
     }
 }
 

@@ -4,7 +4,6 @@ use std::cmp::Ordering;
 
 use jaq_json::{Num, Val};
 
-use super::write::number_text;
 use crate::json::Number;
 
 /// For two values that jaq finds equal, and that therefore have one shape.
@@ -34,5 +33,5 @@ fn first_difference<'a>(pairs: impl Iterator<Item = (&'a Val, &'a Val)>) -> Orde
 }
 
 fn exact(number: &Num) -> Option<Number> {
-    number_text(number).ok()?.parse().ok()
+    number.to_string().parse().ok()
 }

@@ -41,7 +41,7 @@ impl Filter {
         FilterLimits::new(limit, 0).enforce(|| {
             let mut results = Vec::new();
             for result in self.run(convert::from_json(value)) {
-                results.push(convert::to_json(result?.val())?);
+                results.push(convert::to_json(&result?.val)?);
             }
             Ok(results)
         })?
@@ -76,7 +76,7 @@ impl Filter {
 
 /// One JSON value in a form that spacing, escapes and the order of keys do not change.
 pub fn canonical(json: &str) -> Option<String> {
-    write::with_sorted_keys(read::single(json).ok()?.val()).ok()
+    write::to_text(&read::single(json).ok()?.val, write::Style::SortedKeys).ok()
 }
 
 fn describe(exception: Exn<Datum>) -> String {

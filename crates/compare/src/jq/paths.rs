@@ -176,10 +176,7 @@ impl ValT for Datum {
     }
 
     fn into_string(self) -> Self {
-        if self.is_utf8_str() {
-            return self;
-        }
-        super::write::lenient(&self.val).into()
+        if self.is_utf8_str() { self } else { self.to_json_string() }
     }
 }
 
