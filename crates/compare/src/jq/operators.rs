@@ -35,14 +35,6 @@ impl Add for Datum {
     }
 }
 
-impl Sub for Datum {
-    type Output = Result<Self, Error>;
-
-    fn sub(self, other: Self) -> Self::Output {
-        calculate(self, Math::Sub, other)
-    }
-}
-
 impl Mul for Datum {
     type Output = Result<Self, Error>;
 
@@ -64,21 +56,19 @@ impl Mul for Datum {
     }
 }
 
-impl Div for Datum {
-    type Output = Result<Self, Error>;
+macro_rules! as_in_jaq {
+    ($($operator:ident::$method:ident),*) => {$(
+        impl $operator for Datum {
+            type Output = Result<Self, Error>;
 
-    fn div(self, other: Self) -> Self::Output {
-        calculate(self, Math::Div, other)
-    }
+            fn $method(self, other: Self) -> Self::Output {
+                calculate(self, Math::$operator, other)
+            }
+        }
+    )*};
 }
 
-impl Rem for Datum {
-    type Output = Result<Self, Error>;
-
-    fn rem(self, other: Self) -> Self::Output {
-        calculate(self, Math::Rem, other)
-    }
-}
+as_in_jaq!(Sub::sub, Div::div, Rem::rem);
 
 impl Neg for Datum {
     type Output = Result<Self, Error>;

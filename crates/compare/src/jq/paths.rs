@@ -93,11 +93,9 @@ impl ValT for Datum {
             Val::Obj(_) => {
                 let mut members = Vec::new();
                 for (key, old) in self.key_values().flatten() {
-                    if let Some(new) = update(old).next() {
-                        members.push((key, new?));
-                    }
+                    members.extend(update(old).next().transpose()?.map(|new| (key.val, new)));
                 }
-                Ok(Self::from_map(members)?)
+                Ok(Self::object(members))
             }
             _ => opt.fail(self, |datum| not_iterable(datum).into()),
         }
@@ -119,9 +117,9 @@ impl ValT for Datum {
         };
         match (&mut self.val, &index.val) {
             (Val::Null, Val::TStr(_) | Val::Num(_)) => {
-                if let Some(new) = updated(Val::Null)? {
-                    self.val = holding_only(index, new)?;
-                }
+                let empty = if index.is_number() { Self::from_iter([]) } else { Self::object([]) };
+                let filled = empty.clone().map_index(index, opt, update)?;
+                return Ok(if filled == empty { self } else { filled });
             }
             (Val::Obj(members), Val::TStr(_)) => {
                 let members = Rc::make_mut(members);
@@ -135,12 +133,18 @@ impl ValT for Datum {
                 let items = Rc::make_mut(items);
                 let at = position(index, items.len());
                 let old = at.and_then(|at| items.get_mut(at)).map(mem::take).unwrap_or_default();
-                if let Some(new) = updated(old)? {
-                    set_element(items, index, new)?;
-                } else if let Some(at) = at
-                    && at < items.len()
-                {
-                    items.remove(at);
+                match (updated(old)?, at) {
+                    (Some(new), Some(at)) => {
+                        limits::before_allocating(at.saturating_mul(size_of::<Val>()));
+                        items.resize(items.len().max(at + 1), Val::Null);
+                        items[at] = new;
+                    }
+                    (Some(_), None) => {
+                        let message = format!("index {index} is out of bounds");
+                        return Err(Error::str(message).into());
+                    }
+                    (None, Some(at)) if at < items.len() => drop(items.remove(at)),
+                    (None, _) => {}
                 }
             }
             (Val::Arr(_), Val::Obj(_)) => {
@@ -207,25 +211,4 @@ fn bound(end: Option<&Datum>, round: fn(f64) -> f64) -> Result<Option<isize>, Er
 fn ends_of_slice(slice: &Datum) -> Result<(Datum, Datum), Error> {
     let end = |name: &str| slice.clone().index(&name.to_owned().into());
     Ok((end("start")?, end("end")?))
-}
-
-fn holding_only(index: &Datum, val: Val) -> Result<Val, Error> {
-    if index.is_utf8_str() {
-        return Ok(Val::obj(Map::from_iter([(index.val.clone(), val)])));
-    }
-    let mut items = Vec::new();
-    set_element(&mut items, index, val)?;
-    Ok(Val::Arr(Rc::new(items)))
-}
-
-fn set_element(items: &mut Vec<Val>, index: &Datum, val: Val) -> Result<(), Error> {
-    let Some(at) = position(index, items.len()) else {
-        return Err(Error::str(format_args!("index {index} is out of bounds")));
-    };
-    if at >= items.len() {
-        limits::before_allocating(at.saturating_mul(size_of::<Val>()));
-        items.resize(at + 1, Val::Null);
-    }
-    items[at] = val;
-    Ok(())
 }
