@@ -46,7 +46,8 @@ pub fn read(
     let outcome = each.for_each_result(text, limit, |case| {
         let row = fields::row(case, answers_are_text).map_err(|problem| {
             is_malformed = true;
-            format!("{}: {problem}", label(rows.len() + 1, &fields::name_of(case)))
+            let name = fields::name(case).unwrap_or_default();
+            format!("{}: {problem}", label(rows.len() + 1, &name))
         })?;
         rows.push(row);
         Ok(())

@@ -7,118 +7,85 @@ use super::{RowExpect, TableRow};
 const KEYS: [&str; 7] =
     ["name", "input", "input_text", "expect", "expect_any", "must_reject", "skip"];
 
-#[derive(Default)]
-struct CaseFields {
-    name: Option<Datum>,
-    input: Option<Datum>,
-    input_text: Option<Datum>,
-    expect: Option<Datum>,
-    expect_any: Option<Datum>,
-    must_reject: Option<Datum>,
-    skip: Option<Datum>,
-    unknown_key: Option<String>,
-}
-
 /// The row's name is empty if the case has none, and may not be unique yet.
 pub fn row(case: &Datum, answers_are_text: bool) -> Result<TableRow, String> {
-    let fields = CaseFields::of(case)?;
-    let name = fields.name()?;
-    let skip = fields.is_skipped()?;
-    let mut input = fields.input();
-    let mut expect = fields.expectation(answers_are_text);
+    let Some(mut keys) = case.keys() else {
+        return Err(format!("a case must be an object, not {case}"));
+    };
+    let name = name(case)?;
+    let skip = is_skipped(case)?;
+    let mut input = input(case);
+    let mut expect = expectation(case, answers_are_text);
     if skip {
         // What is valid is kept, so that skipping a case does not change the hash in its name.
         input = Ok(input.unwrap_or_default());
         expect = Ok(expect.unwrap_or(RowExpect::Unstated));
-    } else if let Some(key) = &fields.unknown_key {
+    } else if let Some(key) = keys.find(|key| !KEYS.contains(key)) {
         return Err(unknown_key(key));
     }
     let (input, input_is_json) = input?;
     Ok(TableRow { name, input, input_is_json, expect: expect?, skip })
 }
 
-/// Empty if the case has no usable name.
-pub fn name_of(case: &Datum) -> String {
-    CaseFields::of(case).and_then(|fields| fields.name()).unwrap_or_default()
+/// jq gives null for what a table leaves out. Only an input or an answer can really be null.
+fn stated(case: &Datum, key: &str) -> Option<Datum> {
+    case.get(key).filter(|value| !value.is_null())
 }
 
-impl CaseFields {
-    fn of(case: &Datum) -> Result<Self, String> {
-        let Some(members) = case.members() else {
-            return Err(format!("a case must be an object, not {case}"));
-        };
-        let mut fields = Self::default();
-        for (key, value) in members {
-            let field = match key {
-                "name" => &mut fields.name,
-                "input" => &mut fields.input,
-                "input_text" => &mut fields.input_text,
-                "expect" => &mut fields.expect,
-                "expect_any" => &mut fields.expect_any,
-                "must_reject" => &mut fields.must_reject,
-                "skip" => &mut fields.skip,
-                _ => {
-                    fields.unknown_key.get_or_insert_with(|| key.to_owned());
-                    continue;
-                }
-            };
-            // jq gives null for what a table leaves out, but null is also a fair input or answer.
-            if !value.is_null() || key == "input" || key == "expect" {
-                *field = Some(value);
-            }
-        }
-        Ok(fields)
+pub fn name(case: &Datum) -> Result<String, String> {
+    let Some(name) = stated(case, "name") else { return Ok(String::new()) };
+    if name.is_number() {
+        return json("name", &name);
     }
+    let Some(name) = name.as_str() else {
+        return Err(format!("name must be a string or a number, not {name}"));
+    };
+    let breaks_line = |c: char| c.is_control() || c == '\u{2028}' || c == '\u{2029}';
+    Ok(name.trim_matches(|c| breaks_line(c) || c.is_whitespace()).replace(breaks_line, " "))
+}
 
-    fn name(&self) -> Result<String, String> {
-        let Some(name) = &self.name else { return Ok(String::new()) };
-        if name.is_number() {
-            return json("name", name);
-        }
-        let Some(name) = name.as_str() else {
-            return Err(format!("name must be a string or a number, not {name}"));
-        };
-        let breaks_line = |c: char| c.is_control() || c == '\u{2028}' || c == '\u{2029}';
-        Ok(name.trim_matches(|c| breaks_line(c) || c.is_whitespace()).replace(breaks_line, " "))
+/// Tables often give the reason in place of `true`.
+fn is_skipped(case: &Datum) -> Result<bool, String> {
+    let Some(skip) = stated(case, "skip") else { return Ok(false) };
+    if let Some(reason) = skip.as_str() {
+        return Ok(!reason.is_empty());
     }
+    skip.as_boolean().ok_or_else(|| format!("skip must be true, false or a reason, not {skip}"))
+}
 
-    /// Tables often give the reason in place of `true`.
-    fn is_skipped(&self) -> Result<bool, String> {
-        let Some(skip) = &self.skip else { return Ok(false) };
-        if let Some(reason) = skip.as_str() {
-            return Ok(!reason.is_empty());
-        }
-        skip.as_boolean().ok_or_else(|| format!("skip must be true, false or a reason, not {skip}"))
+fn must_reject(case: &Datum) -> Result<bool, String> {
+    let Some(value) = stated(case, "must_reject") else { return Ok(false) };
+    value.as_boolean().ok_or_else(|| format!("must_reject must be true or false, not {value}"))
+}
+
+/// The text to send, and whether it is JSON.
+fn input(case: &Datum) -> Result<(Box<str>, bool), String> {
+    match (case.get("input"), stated(case, "input_text")) {
+        (Some(value), None) => Ok(((json("input", &value)? + "\n").as_str().into(), true)),
+        (None, Some(value)) => match value.as_str() {
+            Some(text) => Ok((text.into(), false)),
+            None => Err(format!("input_text must be a string of UTF-8, not {value}")),
+        },
+        (Some(_), Some(_)) => Err("it has both input and input_text; keep one".into()),
+        (None, None) => Err("it has no input; give it input or input_text".into()),
     }
+}
 
-    /// The text to send, and whether it is JSON.
-    fn input(&self) -> Result<(Box<str>, bool), String> {
-        match (&self.input, &self.input_text) {
-            (Some(value), None) => Ok(((json("input", value)? + "\n").as_str().into(), true)),
-            (None, Some(value)) => match value.as_str() {
-                Some(text) => Ok((text.into(), false)),
-                None => Err(format!("input_text must be a string of UTF-8, not {value}")),
-            },
-            (Some(_), Some(_)) => Err("it has both input and input_text; keep one".into()),
-            (None, None) => Err("it has no input; give it input or input_text".into()),
+fn expectation(case: &Datum, answers_are_text: bool) -> Result<RowExpect, String> {
+    let must_reject = must_reject(case)?;
+    let both = |one, other| Err(format!("it has both {one} and {other}; keep one"));
+    let expect = case.get("expect");
+    let has_answer = expect.as_ref().is_some_and(|answer| !answer.is_null());
+    match (expect, stated(case, "expect_any")) {
+        (_, Some(_)) if has_answer => both("expect", "expect_any"),
+        (_, Some(_)) if must_reject => both("expect_any", "must_reject"),
+        _ if must_reject && has_answer => both("expect", "must_reject"),
+        _ if must_reject => Ok(RowExpect::Rejection),
+        (_, Some(answers)) => any_of(&answers, answers_are_text),
+        (Some(value), None) => {
+            Ok(RowExpect::AnyOf([answer("expect", &value, answers_are_text)?].into()))
         }
-    }
-
-    fn expectation(&self, answers_are_text: bool) -> Result<RowExpect, String> {
-        let must_reject = flag("must_reject", self.must_reject.as_ref())?;
-        let both = |one, other| Err(format!("it has both {one} and {other}; keep one"));
-        let has_answer = self.expect.as_ref().is_some_and(|answer| !answer.is_null());
-        match (&self.expect, &self.expect_any) {
-            (_, Some(_)) if has_answer => both("expect", "expect_any"),
-            (_, Some(_)) if must_reject => both("expect_any", "must_reject"),
-            _ if must_reject && has_answer => both("expect", "must_reject"),
-            _ if must_reject => Ok(RowExpect::Rejection),
-            (_, Some(answers)) => any_of(answers, answers_are_text),
-            (Some(value), None) => {
-                Ok(RowExpect::AnyOf([answer("expect", value, answers_are_text)?].into()))
-            }
-            (None, None) => Ok(RowExpect::Unstated),
-        }
+        (None, None) => Ok(RowExpect::Unstated),
     }
 }
 
@@ -146,11 +113,6 @@ fn answer(field: &str, value: &Datum, is_text: bool) -> Result<Box<str>, String>
 
 fn json(field: &str, value: &Datum) -> Result<String, String> {
     value.to_json().map_err(|problem| format!("in {field}, {problem}"))
-}
-
-fn flag(field: &str, value: Option<&Datum>) -> Result<bool, String> {
-    let Some(value) = value else { return Ok(false) };
-    value.as_boolean().ok_or_else(|| format!("{field} must be true or false, not {value}"))
 }
 
 fn unknown_key(key: &str) -> String {

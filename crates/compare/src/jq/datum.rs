@@ -9,6 +9,7 @@ use std::fmt;
 
 use jaq_core::val::Range;
 use jaq_json::{Num, Rc, Val};
+use jaq_std::ValT as _;
 
 use super::exact_order;
 use super::limits::{self, MAX_NESTING, Stop};
@@ -59,7 +60,7 @@ impl Datum {
     }
 
     /// jq's name for the type.
-    pub fn kind(&self) -> &'static str {
+    pub(super) fn kind(&self) -> &'static str {
         match self.val {
             Val::Null => "null",
             Val::Bool(_) => "boolean",
@@ -91,11 +92,17 @@ impl Datum {
         Some(items.iter().map(|item| Self::child(item.clone(), self.depth)))
     }
 
-    pub fn members(&self) -> Option<impl Iterator<Item = (&str, Self)>> {
+    pub fn keys(&self) -> Option<impl Iterator<Item = &str>> {
         let Val::Obj(members) = &self.val else { return None };
-        Some(members.iter().map(|(key, value)| {
-            (write::text_of(key).unwrap_or("\u{fffd}"), Self::child(value.clone(), self.depth))
-        }))
+        Some(members.keys().map(|key| write::text_of(key).unwrap_or("\u{fffd}")))
+    }
+
+    pub fn get(&self, key: &str) -> Option<Self> {
+        let Val::Obj(members) = &self.val else { return None };
+        // To look a key up by its hash, it would first have to be made into a value.
+        let (_, value) =
+            members.iter().find(|(other, _)| other.as_bytes() == Some(key.as_bytes()))?;
+        Some(Self::child(value.clone(), self.depth))
     }
 
     /// Compact JSON, with keys in their own order.
