@@ -4,11 +4,13 @@
 
 pub mod backgammon;
 mod grammar;
+mod mistakes;
 pub mod santorini;
 
 use compare::json::Value;
 use fastrand::Rng;
 pub use grammar::Flaw;
+pub use mistakes::Mistake;
 
 pub const GAMES: [&dyn Game; 2] = [&backgammon::Backgammon, &santorini::Santorini];
 
@@ -37,7 +39,7 @@ pub trait Game: Sync {
     fn simplify(&self, request: &Value) -> Vec<Value>;
 
     /// Plausible wrong boards.
-    fn mistakes(&self) -> Vec<Mistake>;
+    fn mistakes(&self) -> &'static [Mistake];
 
     /// The indexes of the mistakes that would get a valid request wrong.
     fn mistakes_caught(&self, request: &Value, right: &Value) -> Vec<usize>;
@@ -53,13 +55,6 @@ pub struct Picture {
     /// A label, then the cells.
     pub rows: Vec<(&'static str, Vec<String>)>,
     pub legend: &'static str,
-}
-
-pub struct Mistake {
-    /// Completes "a board that…".
-    pub fault: &'static str,
-    /// Completes "to catch it, …".
-    pub test: &'static str,
 }
 
 /// A group, such as "directions", and one of its members.

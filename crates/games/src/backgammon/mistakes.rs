@@ -2,73 +2,38 @@
 
 use compare::json::Value;
 
-use self::BackgammonBug::*;
+use self::Bug::*;
 use super::board::{Color, Position};
 use super::request::{BackgammonRequest, Move};
+use crate::mistakes::catalogue;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum BackgammonBug {
-    SortsAsText,
-    NeverSorts,
-    BarsLast,
-    HitsBlot,
-    RefusesBlockedPoint,
-    NeverLeavesHome,
-    NeverLeavesBar,
-    NeverEntersBar,
-    NeverEntersHome,
-    MirrorsWhite,
-    OnlyForwards,
-    BarFirst,
-    BearsOffByTheRules,
-    FiveAPoint,
-    MovesWholeStack,
-    LosesCheckerInPlace,
-    IgnoresRepeatedMove,
-    TakesTurns,
-    OnlyFirstMove,
-    Point24IsHome,
-    Point1IsBar,
-    CountsBothColours,
-    CountsBeforeMoves,
-    CountsOnlyPoints,
-    FailsOnEmpty,
-    NeedsAMove,
-}
-
-#[rustfmt::skip]
-pub const CATALOGUE: [(BackgammonBug, &str, &str); 26] = [
-    (SortsAsText, "sorts points as text", "ask for a board where one colour is on points such as 2 and 10"),
-    (NeverSorts, "does not sort the final board", "move a checker past another of its colour, and ask for the board"),
-    (BarsLast, "lists the bar after the points", "ask for a board where one colour is on the bar and on a point"),
-    (HitsBlot, "hits a lone checker", "move onto a point with exactly one checker of the other colour, and ask for the board"),
-    (RefusesBlockedPoint, "refuses a point that the other colour holds", "move onto a point with two or more checkers of the other colour"),
-    (NeverLeavesHome, "never lets a checker leave home", "move a checker from \"home\" to a point"),
-    (NeverLeavesBar, "never lets a checker leave the bar", "move a checker from \"bar\" to a point"),
-    (NeverEntersBar, "never puts a checker on the bar", "move a checker to \"bar\""),
-    (NeverEntersHome, "never brings a checker home", "move a checker to \"home\""),
-    (MirrorsWhite, "mirrors white's points", "move a white checker to a point, or count white's checkers on one"),
-    (OnlyForwards, "moves checkers only in their direction of play", "move black to a higher point, or white to a lower one"),
-    (BarFirst, "makes a colour clear the bar first", "move a checker from a point while its colour has one on the bar"),
-    (BearsOffByTheRules, "bears off only from the last six points", "move a checker from the middle of the board to \"home\""),
-    (FiveAPoint, "allows only five checkers on a point", "move a sixth checker of one colour onto a point"),
-    (MovesWholeStack, "moves every checker on the source", "move one of several checkers on a position"),
-    (LosesCheckerInPlace, "loses a checker that moves to where it is", "move a checker from a position to the same one"),
-    (IgnoresRepeatedMove, "ignores a move that repeats the one before", "make the same move twice in a row"),
-    (TakesTurns, "makes the colours take turns", "move one colour twice in a row"),
-    (OnlyFirstMove, "applies only the first move", "make two or more moves that all show in the reply"),
-    (Point24IsHome, "takes a move to point 24 for a move home", "move a checker to point 24"),
-    (Point1IsBar, "takes a move to point 1 for a move to the bar", "move a checker to point 1"),
-    (CountsBothColours, "counts both colours in a query", "query a position that holds checkers of the other colour"),
-    (CountsBeforeMoves, "answers a query from the starting board", "query a position whose count the moves change"),
-    (CountsOnlyPoints, "counts nothing on the bar or at home", "query \"bar\" or \"home\" where that colour has checkers"),
-    (FailsOnEmpty, "fails on a query of an empty position", "write a query whose reply is 0"),
-    (NeedsAMove, "fails on a request with no moves", "write a request with a board and no move"),
-];
-
-pub fn caught(request: &BackgammonRequest, right: &Value) -> Vec<usize> {
-    let wrong = |&index: &usize| reply(Some(CATALOGUE[index].0), request).as_ref() != Some(right);
-    (0..CATALOGUE.len()).filter(wrong).collect()
+catalogue! {
+    SortsAsText: "sorts points as text", "ask for a board where one colour is on points such as 2 and 10";
+    NeverSorts: "does not sort the final board", "move a checker past another of its colour, and ask for the board";
+    BarsLast: "lists the bar after the points", "ask for a board where one colour is on the bar and on a point";
+    HitsBlot: "hits a lone checker", "move onto a point with exactly one checker of the other colour, and ask for the board";
+    RefusesBlockedPoint: "refuses a point that the other colour holds", "move onto a point with two or more checkers of the other colour";
+    NeverLeavesHome: "never lets a checker leave home", "move a checker from \"home\" to a point";
+    NeverLeavesBar: "never lets a checker leave the bar", "move a checker from \"bar\" to a point";
+    NeverEntersBar: "never puts a checker on the bar", "move a checker to \"bar\"";
+    NeverEntersHome: "never brings a checker home", "move a checker to \"home\"";
+    MirrorsWhite: "mirrors white's points", "move a white checker to a point, or count white's checkers on one";
+    OnlyForwards: "moves checkers only in their direction of play", "move black to a higher point, or white to a lower one";
+    BarFirst: "makes a colour clear the bar first", "move a checker from a point while its colour has one on the bar";
+    BearsOffByTheRules: "bears off only from the last six points", "move a checker from the middle of the board to \"home\"";
+    FiveAPoint: "allows only five checkers on a point", "move a sixth checker of one colour onto a point";
+    MovesWholeStack: "moves every checker on the source", "move one of several checkers on a position";
+    LosesCheckerInPlace: "loses a checker that moves to where it is", "move a checker from a position to the same one";
+    IgnoresRepeatedMove: "ignores a move that repeats the one before", "make the same move twice in a row";
+    TakesTurns: "makes the colours take turns", "move one colour twice in a row";
+    OnlyFirstMove: "applies only the first move", "make two or more moves that all show in the reply";
+    Point24IsHome: "takes a move to point 24 for a move home", "move a checker to point 24";
+    Point1IsBar: "takes a move to point 1 for a move to the bar", "move a checker to point 1";
+    CountsBothColours: "counts both colours in a query", "query a position that holds checkers of the other colour";
+    CountsBeforeMoves: "answers a query from the starting board", "query a position whose count the moves change";
+    CountsOnlyPoints: "counts nothing on the bar or at home", "query \"bar\" or \"home\" where that colour has checkers";
+    FailsOnEmpty: "fails on a query of an empty position", "write a query whose reply is 0";
+    NeedsAMove: "fails on a request with no moves", "write a request with a board and no move";
 }
 
 type Lists = [Vec<Position>; 2];
@@ -77,7 +42,7 @@ fn count(list: &[Position], at: Position) -> u8 {
     list.iter().filter(|&&checker| checker == at).count() as u8
 }
 
-fn mirrored(bug: Option<BackgammonBug>, color: Color, at: Position) -> Position {
+fn mirrored(bug: Option<Bug>, color: Color, at: Position) -> Position {
     match (bug, color, at.number()) {
         (Some(MirrorsWhite), Color::White, Some(point)) => Position(25 - point),
         _ => at,
@@ -85,7 +50,7 @@ fn mirrored(bug: Option<BackgammonBug>, color: Color, at: Position) -> Position 
 }
 
 /// What a board with this bug replies, or `None` if it fails.
-fn reply(bug: Option<BackgammonBug>, request: &BackgammonRequest) -> Option<Value> {
+pub fn reply(bug: Option<Bug>, request: &BackgammonRequest) -> Option<Value> {
     let mut lists: Lists = Color::ALL.map(|color| request.start.checkers(color));
     for (index, &step) in request.moves.iter().enumerate() {
         let previous = index.checked_sub(1).map(|index| request.moves[index]);
@@ -117,7 +82,7 @@ fn reply(bug: Option<BackgammonBug>, request: &BackgammonRequest) -> Option<Valu
     Some(Value::object(Color::ALL.map(Color::name).into_iter().zip(lists.map(Value::array))))
 }
 
-fn ignores(bug: BackgammonBug, lists: &Lists, step: Move, previous: Option<Move>) -> bool {
+fn ignores(bug: Bug, lists: &Lists, step: Move, previous: Option<Move>) -> bool {
     let Move { color, from, to } = step;
     let own = &lists[color as usize];
     let other = &lists[1 - color as usize];
@@ -142,11 +107,7 @@ fn ignores(bug: BackgammonBug, lists: &Lists, step: Move, previous: Option<Move>
     }
 }
 
-fn apply(
-    bug: Option<BackgammonBug>,
-    lists: &mut Lists,
-    Move { color, from, to }: Move,
-) -> Option<()> {
+fn apply(bug: Option<Bug>, lists: &mut Lists, Move { color, from, to }: Move) -> Option<()> {
     let to = match (bug, to.number()) {
         (Some(Point24IsHome), Some(24)) => Position::HOME,
         (Some(Point1IsBar), Some(1)) => Position::BAR,

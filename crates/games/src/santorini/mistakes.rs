@@ -2,75 +2,41 @@
 
 use compare::json::Value;
 
-use self::SantoriniBug::*;
+use self::Bug::*;
 use super::board::{Cell, Direction, Worker};
 use super::request::{Operation, SantoriniRequest, grid_json};
+use crate::mistakes::catalogue;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum SantoriniBug {
-    SwapsEastWest,
-    SwapsNorthSouth,
-    SwapsDiagonals,
-    NoDiagonals,
-    WrapsNorth,
-    WrapsWest,
-    SixthRow,
-    SixthColumn,
-    NoLastLine,
-    ConfusesPartners,
-    OwnHeight,
-    NoHeightUnderWorker,
-    DomeIsThree,
-    BuildingOccupies,
-    SeesOnlyRivals,
-    SeesOnlyPartner,
-    NoBuildUnderWorker,
-    BuildRemovesWorker,
-    BuildSetsOne,
-    NoDomeBuilt,
-    ClimbsOneLevel,
-    NoMoveOntoDome,
-    LeavesGround,
-    CarriesHeight,
-    LeavesCopy,
-}
-
-#[rustfmt::skip]
-pub const CATALOGUE: [(SantoriniBug, &str, &str); 25] = [
-    (SwapsEastWest, "swaps east and west", "move or build to the E or W"),
-    (SwapsNorthSouth, "swaps north and south", "move or build to the N or S"),
-    (SwapsDiagonals, "swaps NE and SW", "move or build to the NE or SW"),
-    (NoDiagonals, "reads only a direction's first letter", "move or build diagonally"),
-    (WrapsNorth, "wraps round the northern edge", "ask whether a cell exists N of a worker in the first row"),
-    (WrapsWest, "wraps round the western edge", "ask whether a cell exists W of a worker in the first column"),
-    (SixthRow, "has a sixth row", "ask whether a cell exists S of a worker in the last row"),
-    (SixthColumn, "has a sixth column", "ask whether a cell exists E of a worker in the last column"),
-    (NoLastLine, "cannot reach the last row or column", "aim at a cell in the last row or column"),
-    (ConfusesPartners, "takes a colour's first worker for both", "move or build with blue2 or white2"),
-    (OwnHeight, "gives the height of the worker's own cell", "get the height of a cell higher or lower than the worker's"),
-    (NoHeightUnderWorker, "loses the height under a worker", "get the height of a raised cell with a worker on it"),
-    (DomeIsThree, "gives a dome's height as 3", "get the height of a dome"),
-    (BuildingOccupies, "takes a building for an occupant", "ask \"occupied?\" of a raised cell with no worker"),
-    (SeesOnlyRivals, "sees only the other colour's workers", "ask \"occupied?\" of the cell of the worker's partner"),
-    (SeesOnlyPartner, "sees only the same colour's workers", "ask \"occupied?\" of a cell with a worker of the other colour"),
-    (NoBuildUnderWorker, "refuses to build under a worker", "build on an occupied cell"),
-    (BuildRemovesWorker, "drops the worker that it builds under", "build on an occupied cell"),
-    (BuildSetsOne, "always builds to height 1", "build on a cell that is already raised"),
-    (NoDomeBuilt, "never builds a dome", "build on a cell of height 3"),
-    (ClimbsOneLevel, "climbs at most one level", "move up two or more levels"),
-    (NoMoveOntoDome, "refuses to move onto a dome", "move onto a cell of height 4"),
-    (LeavesGround, "flattens the cell that a worker leaves", "move a worker off a raised cell"),
-    (CarriesHeight, "moves the height along with the worker", "move a worker to a cell of another height"),
-    (LeavesCopy, "leaves a moved worker in its old cell too", "move any worker"),
-];
-
-pub fn caught(request: &SantoriniRequest, right: &Value) -> Vec<usize> {
-    let wrong = |&index: &usize| reply(Some(CATALOGUE[index].0), request).as_ref() != Some(right);
-    (0..CATALOGUE.len()).filter(wrong).collect()
+catalogue! {
+    SwapsEastWest: "swaps east and west", "move or build to the E or W";
+    SwapsNorthSouth: "swaps north and south", "move or build to the N or S";
+    SwapsDiagonals: "swaps NE and SW", "move or build to the NE or SW";
+    NoDiagonals: "reads only a direction's first letter", "move or build diagonally";
+    WrapsNorth: "wraps round the northern edge", "ask whether a cell exists N of a worker in the first row";
+    WrapsWest: "wraps round the western edge", "ask whether a cell exists W of a worker in the first column";
+    SixthRow: "has a sixth row", "ask whether a cell exists S of a worker in the last row";
+    SixthColumn: "has a sixth column", "ask whether a cell exists E of a worker in the last column";
+    NoLastLine: "cannot reach the last row or column", "aim at a cell in the last row or column";
+    ConfusesPartners: "takes a colour's first worker for both", "move or build with blue2 or white2";
+    OwnHeight: "gives the height of the worker's own cell", "get the height of a cell higher or lower than the worker's";
+    NoHeightUnderWorker: "loses the height under a worker", "get the height of a raised cell with a worker on it";
+    DomeIsThree: "gives a dome's height as 3", "get the height of a dome";
+    BuildingOccupies: "takes a building for an occupant", "ask \"occupied?\" of a raised cell with no worker";
+    SeesOnlyRivals: "sees only the other colour's workers", "ask \"occupied?\" of the cell of the worker's partner";
+    SeesOnlyPartner: "sees only the same colour's workers", "ask \"occupied?\" of a cell with a worker of the other colour";
+    NoBuildUnderWorker: "refuses to build under a worker", "build on an occupied cell";
+    BuildRemovesWorker: "drops the worker that it builds under", "build on an occupied cell";
+    BuildSetsOne: "always builds to height 1", "build on a cell that is already raised";
+    NoDomeBuilt: "never builds a dome", "build on a cell of height 3";
+    ClimbsOneLevel: "climbs at most one level", "move up two or more levels";
+    NoMoveOntoDome: "refuses to move onto a dome", "move onto a cell of height 4";
+    LeavesGround: "flattens the cell that a worker leaves", "move a worker off a raised cell";
+    CarriesHeight: "moves the height along with the worker", "move a worker to a cell of another height";
+    LeavesCopy: "leaves a moved worker in its old cell too", "move any worker";
 }
 
 /// The row and column that a board with this bug aims at, if it believes in such a cell.
-fn aim(bug: Option<SantoriniBug>, from: Cell, direction: Direction) -> Option<(i8, i8)> {
+fn aim(bug: Option<Bug>, from: Cell, direction: Direction) -> Option<(i8, i8)> {
     let (down, right) = match (bug, direction.offset()) {
         (Some(SwapsEastWest), (down, right)) => (down, -right),
         (Some(SwapsNorthSouth), (down, right)) => (-down, right),
@@ -92,8 +58,8 @@ fn aim(bug: Option<SantoriniBug>, from: Cell, direction: Direction) -> Option<(i
 }
 
 /// What a board with this bug replies, or `None` if it fails.
-fn reply(bug: Option<SantoriniBug>, request: &SantoriniRequest) -> Option<Value> {
-    let is = |this: SantoriniBug| bug == Some(this);
+pub fn reply(bug: Option<Bug>, request: &SantoriniRequest) -> Option<Value> {
+    let is = |this: Bug| bug == Some(this);
     let colour = |worker: Worker| worker as usize / 2;
     let actor =
         if is(ConfusesPartners) { Worker::ALL[colour(request.worker) * 2] } else { request.worker };

@@ -9,6 +9,7 @@ mod request;
 use compare::json::Value;
 use fastrand::Rng;
 
+use super::mistakes::caught;
 use super::{Flaw, Game, Mistake, Picture, Topic};
 
 pub struct Santorini;
@@ -59,14 +60,13 @@ impl Game for Santorini {
         simpler.unwrap_or_default().iter().map(request::SantoriniRequest::to_json).collect()
     }
 
-    fn mistakes(&self) -> Vec<Mistake> {
-        mistakes::CATALOGUE.iter().map(|&(_, fault, test)| Mistake { fault, test }).collect()
+    fn mistakes(&self) -> &'static [Mistake] {
+        mistakes::MISTAKES
     }
 
     fn mistakes_caught(&self, request: &Value, right: &Value) -> Vec<usize> {
-        protocol::read(request)
-            .map(|(request, _)| mistakes::caught(&request, right))
-            .unwrap_or_default()
+        let Ok((request, _)) = protocol::read(request) else { return Vec::new() };
+        caught(mistakes::BUGS, right, |bug| mistakes::reply(Some(bug), &request))
     }
 
     fn topics(&self) -> Vec<Topic> {
