@@ -1,5 +1,6 @@
 //! Symbols for characters that cannot be seen, or cannot be told from a space.
 
+use text::is_unprintable;
 use unicode_width::UnicodeWidthChar;
 
 use super::split::Character;
@@ -78,10 +79,4 @@ fn name(c: char) -> Option<&'static str> {
         '\u{feff}' => Some("byte order mark"),
         _ => None,
     }
-}
-
-fn is_unprintable(c: char) -> bool {
-    let mut buffer = [0; 4];
-    let alone = &*c.encode_utf8(&mut buffer);
-    text::printable(alone) != alone
 }
