@@ -67,16 +67,24 @@ impl Decimal {
 
     /// The digits from `10^power` up that make one group, with the sign.
     fn group(&self, power: i128) -> i64 {
-        let digit = |place| self.digits.get(usize::try_from(self.top() - 1 - place).ok()?);
-        let digits = (power..power + GROUP_DIGITS).rev().map(|place| *digit(place).unwrap_or(&0));
-        digits.fold(0, |sum, digit| sum * 10 + i64::from(digit)) * i64::from(self.sign)
+        let length = self.digits.len() as i128;
+        let end = self.top() - power;
+        let [from, to] = [end - GROUP_DIGITS, end].map(|index| index.clamp(0, length) as usize);
+        let zeros = (end - length).clamp(0, GROUP_DIGITS) as u32;
+        let digits =
+            self.digits[from..to].iter().fold(0, |sum, &digit| sum * 10 + i64::from(digit));
+        i64::from(self.sign) * digits * 10_i64.pow(zeros)
+    }
+
+    fn order(&self, other: &Self) -> Ordering {
+        let by_size = (self.top(), &self.digits).cmp(&(other.top(), &other.digits));
+        self.sign.cmp(&other.sign).then(if self.sign < 0 { by_size.reverse() } else { by_size })
     }
 
     /// Whether `|self − other| ≤ count × unit`.
-    fn is_within(&self, count: &BigInt, unit: &Self, other: &Self) -> bool {
-        let is_below =
-            |a, b| sign_of_sum([(1.into(), a), ((-1).into(), b), (-count, unit)]) != Sign::Plus;
-        is_below(self, other) && is_below(other, self)
+    fn is_within(&self, count: BigInt, unit: &Self, other: &Self) -> bool {
+        let (low, high) = if self.order(other).is_le() { (self, other) } else { (other, self) };
+        sign_of_sum([(1.into(), high), ((-1).into(), low), (-count, unit)]) != Sign::Plus
     }
 
     fn as_integer(&self) -> Option<i64> {
@@ -173,7 +181,7 @@ impl Number {
             return excess < 0.0;
         }
         let [a, b, slack] = [self, other, tolerance].map(Self::decimal);
-        a.is_within(&1.into(), &slack, &b)
+        a.is_within(1.into(), &slack, &b)
     }
 
     /// Whether `|other − self| ≤ share × |self|`.
@@ -191,7 +199,7 @@ impl Number {
         let count = BigUint::from_radix_be(&factor.digits, 10).expect("each digit is below 10");
         let exponent = a.exponent + factor.exponent;
         let unit = Decimal { sign: factor.sign, digits: a.digits.clone(), exponent };
-        a.is_within(&count.into(), &unit, &b)
+        a.is_within(count.into(), &unit, &b)
     }
 
     /// Appends bytes that are the same exactly for equal numbers, on every machine.
@@ -223,9 +231,7 @@ impl Ord for Number {
         {
             return order;
         }
-        let [a, b] = [self, other].map(Self::decimal);
-        let by_size = (a.top(), &a.digits).cmp(&(b.top(), &b.digits));
-        a.sign.cmp(&b.sign).then(if a.sign < 0 { by_size.reverse() } else { by_size })
+        self.decimal().order(&other.decimal())
     }
 }
 

@@ -36,7 +36,7 @@ impl Rules {
     }
 
     /// Either tolerance is enough. The relative one makes the order of the arguments matter.
-    pub fn numbers_match(&self, expected: &Number, actual: &Number) -> bool {
+    pub(crate) fn numbers_match(&self, expected: &Number, actual: &Number) -> bool {
         if let Some(tolerance) = &self.tolerance
             && expected.is_within(tolerance, actual)
         {
