@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use crate::class::checkout_among;
-use crate::class::teams::Class;
+use crate::class::roster::Class;
 use crate::paths;
 use crate::report::folder;
 use crate::report::html::TEAMS;

@@ -1,34 +1,15 @@
-//! A class: its teams, their hand-ins and builds, which cases count, disputes and marks.
+//! A class. A team's work passes through these once, in this order: `roster` (who), `history` (which
+//! commit), `build`, `cases` (which count) and `marks`.
 
-mod assignment;
-mod attention;
-mod best_mark;
-mod build;
-mod candidates;
-mod checkouts;
-mod copying;
-pub mod deadlines;
-pub mod disputes;
-pub mod entrant;
-mod game_vote;
-mod git;
-mod lanes;
+pub mod build;
+pub mod cases;
+pub mod history;
 mod launcher;
 pub mod marks;
 mod member;
-mod projects;
-mod rejections;
-pub mod scratch;
-pub mod selection;
-pub mod snapshots;
+pub mod roster;
 mod source;
-pub mod standing;
-mod team_driver;
-pub mod teams;
-mod tree;
-pub mod unjudged;
-mod workspace;
 
-pub use checkouts::checkout_among;
 pub use member::Member;
+pub use roster::checkouts::checkout_among;
 pub use source::ClassSource;

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use exec::interrupt;
 
-use crate::class::selection::Selection;
-use crate::class::snapshots::Snapshots;
-use crate::class::standing::Standings;
-use crate::class::teams::Class;
-use crate::class::{ClassSource, deadlines};
+use crate::class::cases::Selection;
+use crate::class::cases::standing::Standings;
+use crate::class::history::snapshots::Snapshots;
+use crate::class::roster::Class;
+use crate::class::{ClassSource, history};
 use crate::engine::Engine;
 use crate::suite::Expect;
 use crate::suite::fixture::LoadedCase;
@@ -72,7 +72,7 @@ fn select(engine: &Engine, source: &ClassSource, out: &Path) -> Result<Standings
         added.insert(0, source.root.to_owned());
     }
     let scratch = files::scratch_folder()?;
-    deadlines::apply(&mut class, &settings, &Snapshots::new(&scratch.path().canonicalize()?))?;
+    history::apply(&mut class, &settings, &Snapshots::new(&scratch.path().canonicalize()?))?;
     class.locate()?;
     Ok(Selection::make(engine, &class, ClassSource { added: &added, ..*source })?.standings)
 }

@@ -9,14 +9,14 @@ use exec::interrupt;
 use rayon::prelude::*;
 use record::Played;
 
-use crate::class::disputes::Vote;
-use crate::class::entrant::{CacheRequest, Entrant};
-use crate::class::scratch::{self, Scratch};
-use crate::class::selection::Selection;
-use crate::class::snapshots::Snapshots;
-use crate::class::standing::CountedCase;
-use crate::class::teams::Class;
-use crate::class::{ClassSource, Member, deadlines, marks};
+use crate::class::build::scratch::{self, Scratch};
+use crate::class::build::{CacheRequest, Entrant};
+use crate::class::cases::Selection;
+use crate::class::cases::standing::CountedCase;
+use crate::class::history::snapshots::Snapshots;
+use crate::class::marks::disputes::Vote;
+use crate::class::roster::Class;
+use crate::class::{ClassSource, Member, history, marks};
 use crate::destinations::Destinations;
 use crate::driver::{RecordName, Referee, loopback_notice};
 use crate::engine::{Cell, Engine, Row};
@@ -55,7 +55,7 @@ impl Fest<'_> {
         report.notices.extend(loopback_notice(&settings.execution, self.venue.require_sandbox)?);
         scratch.confine(&class, self.source.root, &settings.execution)?;
         let snapshots = Snapshots::new(&scratch.root);
-        deadlines::apply(&mut class, &settings.class, &snapshots)?;
+        history::apply(&mut class, &settings.class, &snapshots)?;
         class.locate()?;
 
         let Selection { standings, oracle, suite_digest } =

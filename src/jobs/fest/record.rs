@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 
 use super::Fest;
-use crate::class::disputes::{self, Vote};
-use crate::class::entrant::Entrant;
-use crate::class::standing::CountedCase;
-use crate::class::teams::Class;
-use crate::class::unjudged;
+use crate::class::build::Entrant;
+use crate::class::cases::standing::CountedCase;
+use crate::class::marks::disputes::{self, Vote};
+use crate::class::marks::unjudged;
+use crate::class::roster::Class;
 use crate::outcome::{CaseResult, HandIn, Identity, LateHandIn, Marks, Report, Team};
 use crate::settings::{ComparisonSettings, digest};
 use crate::suite::Case;

@@ -1,7 +1,7 @@
 //! A case on which the staff's own program broke down is disputed, so that no team pays for it.
 
 use super::disputes::Vote;
-use super::standing::CountedCase;
+use crate::class::cases::standing::CountedCase;
 use crate::outcome::{CaseResult, Dispute, Verdict};
 use crate::settings::staff::Staff;
 

@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use text::shell;
 
 use super::git::{Commit, Omissions, Repository};
-use super::member::Member;
+use crate::class::member::Member;
 use crate::outcome::Report;
 use crate::{files, paths};
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::candidates::Candidate;
+use super::gather::Candidate;
 use crate::check::Judge;
 use crate::engine::{Engine, Examined};
 

@@ -10,10 +10,10 @@ use std::sync::Arc;
 
 use exec::{Environment, Program, Sandbox};
 
-use super::launcher;
-use super::member::Member;
 use super::scratch::Scratch;
 use super::tree::{self, TreeKind, TreeSurvey};
+use crate::class::launcher;
+use crate::class::member::Member;
 use crate::settings::staff::TeamSettings;
 use crate::settings::{ExecutionSettings, SERVE};
 use crate::{files, paths};

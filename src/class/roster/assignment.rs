@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::launcher;
-use super::member::Member;
+use crate::class::launcher;
+use crate::class::member::Member;
 use crate::paths;
 use crate::suite::{self, ARCHIVE_LITTER, DELIVERABLES, holds_deliverables};
 

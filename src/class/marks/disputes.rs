@@ -1,7 +1,7 @@
 //! With no oracle, the drivers themselves can cast doubt on an output file.
 
-use super::standing::CountedCase;
 use crate::check::Judge;
+use crate::class::cases::standing::CountedCase;
 use crate::engine::{Engine, Tested};
 use crate::outcome::{CaseInfo, CaseResult, Dispute, Grading};
 use crate::suite::Document;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::assignment;
 use super::checkouts::is_clone;
-use super::member::Member;
+use crate::class::member::Member;
 use crate::paths;
 use crate::suite::{DELIVERABLES, holds_deliverables};
 

@@ -1,16 +1,19 @@
 //! Finds the teams under a root.
 
+pub(super) mod assignment;
+pub(super) mod checkouts;
+mod projects;
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::assignment::{self, has_program, is_numbered, name_of, subfolders};
-use super::checkouts::{self, is_clone};
-use super::member::Member;
-use super::projects;
+use crate::class::member::Member;
 use crate::paths;
 use crate::settings::ClassSettings;
 use crate::suite::{self, DELIVERABLES, holds_deliverables};
+use assignment::{has_program, is_numbered, name_of, subfolders};
+use checkouts::is_clone;
 
 #[derive(Default)]
 pub struct Class {

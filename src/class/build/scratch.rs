@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use exec::Grants;
 use tempfile::TempDir;
 
-use super::teams::Class;
+use crate::class::roster::Class;
 use crate::driver::Referee;
 use crate::settings::ExecutionSettings;
 use crate::{files, paths};

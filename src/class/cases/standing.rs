@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use compare::json::Digest;
 
-use super::candidates::Candidate;
+use super::gather::Candidate;
 use crate::engine::{Engine, Examined};
 use crate::outcome::{CaseInfo, Dispute, Finding, Rival, Standing};
 use crate::suite::Case;

@@ -3,7 +3,7 @@
 use games::GAMES;
 use rayon::prelude::*;
 
-use super::candidates::Candidate;
+use super::gather::Candidate;
 use crate::driver::Driver;
 use crate::engine::election::{Ballot, Election};
 

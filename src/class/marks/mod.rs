@@ -1,10 +1,14 @@
 //! From results to marks. This reads the report alone, so that merged shards get the same marks.
 
+mod attention;
+mod best_mark;
+pub mod disputes;
+pub mod unjudged;
+
 use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, bail};
 
-use super::{attention, best_mark, disputes};
 use crate::outcome::{
     CaseResult, Cents, Dispute, HandIn, Report, Standing, Team, Verdict, Weights, oracle_doubt,
 };

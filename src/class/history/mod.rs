@@ -1,17 +1,20 @@
 //! Puts each team's commits as of the deadlines in place of its checkout.
 
+pub(super) mod git;
+pub mod snapshots;
+
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
-use super::checkouts;
-use super::git::{self, Commit, Repository};
-use super::member::Member;
-use super::snapshots::Snapshots;
-use super::teams::Class;
+use crate::class::member::Member;
+use crate::class::roster::Class;
+use crate::class::roster::checkouts;
 use crate::outcome::{AsOf, DatedCommit, Dates};
 use crate::settings::{ClassSettings, Deadlines, Due, time_of};
 use crate::suite::holds_deliverables;
 use crate::suite::ids::id_start;
+use git::{Commit, Repository};
+use snapshots::Snapshots;
 
 const DAY: i64 = 24 * 60 * 60;
 

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
-use super::member::Member;
-use super::teams::Class;
+use crate::class::member::Member;
+use crate::class::roster::Class;
 use crate::paths;
 use crate::settings::{Compare, Settings};
 use crate::suite::{self, Case, Origin, Suite};

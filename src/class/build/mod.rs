@@ -1,21 +1,28 @@
 //! Gets a team ready for the fest: from the cache if that has all it needs, and else by a build.
 
+mod lanes;
+mod make;
+pub mod scratch;
+mod team_driver;
+mod tree;
+mod workspace;
+
 use std::path::{Path, PathBuf};
 
 use exec::interrupt;
 use serde::Serialize;
 
-use super::build::BuildRecord;
-use super::git::Repository;
-use super::member::Member;
-use super::scratch::Scratch;
-use super::team_driver::TeamDriver;
-use super::workspace::Submission;
-use super::{launcher, tree};
+use crate::class::history::git::Repository;
+use crate::class::launcher;
+use crate::class::member::Member;
 use crate::driver::{CacheFile, CachedDriver, Driver, Invocation, RecordName};
 use crate::outcome::HandIn;
 use crate::settings::staff::TeamSettings;
 use crate::settings::{ExecutionSettings, Settings, digest};
+use make::BuildRecord;
+use scratch::Scratch;
+use team_driver::TeamDriver;
+use workspace::Submission;
 
 pub struct Entrant<'a> {
     pub driver: CachedDriver<TeamDriver<'a>>,

@@ -3,10 +3,10 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-use super::build::{self, BuildRecord};
 use super::lanes::Lanes;
-use super::member::Member;
+use super::make::{self, BuildRecord};
 use super::workspace::{Submission, Workspace};
+use crate::class::member::Member;
 use crate::driver::{self, Driver, Invocation, NoSession, Protocol, Session};
 use crate::panics;
 
@@ -77,7 +77,7 @@ fn copy_and_build(submission: Submission) -> Result<Built, String> {
     let (workspace, survey) = Workspace::create(submission)
         .map_err(|error| format!("this machine could not copy its files: {error}"))?;
     let copy_seconds = started.elapsed().as_secs_f64();
-    let record = build::build(&workspace, &survey);
+    let record = make::build(&workspace, &survey);
     let lanes = Lanes::new(workspace, record.command.as_deref().unwrap_or_default(), copy_seconds);
     Ok(Built { record, tree_digest: survey.digest, lanes: Some(lanes) })
 }

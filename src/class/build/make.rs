@@ -7,9 +7,9 @@ use exec::{Ending, Execution, Limits, Program, StartError};
 use serde::{Deserialize, Serialize};
 use text::shell;
 
-use super::launcher;
 use super::tree::TreeSurvey;
 use super::workspace::Workspace;
+use crate::class::launcher;
 
 /// All that a build leaves but its files, so the cache can stand in for one.
 #[derive(Clone, Serialize, Deserialize)]

@@ -1,20 +1,26 @@
 //! Verifies the class's cases, and settles which ones count.
 
+mod copying;
+mod game_vote;
+mod gather;
+mod rejections;
+pub mod standing;
+
 use std::collections::HashMap;
 
 use anyhow::{Result, bail, ensure};
 use exec::interrupt;
 
-use super::candidates::{self, Candidate};
-use super::standing::{CaseSelector, Standings};
-use super::teams::Class;
-use super::{ClassSource, copying, game_vote, rejections};
+use crate::class::ClassSource;
+use crate::class::roster::Class;
 use crate::driver::Driver;
 use crate::engine::{Engine, Examined};
 use crate::outcome::{Finding, FindingKind, Standing, oracle_doubt};
 use crate::settings::Settings;
 use crate::suite::fixture;
 use crate::suite::taken::TakenInputs;
+use gather::Candidate;
+use standing::{CaseSelector, Standings};
 
 pub struct Selection {
     pub standings: Standings,
@@ -25,8 +31,7 @@ pub struct Selection {
 impl Selection {
     pub fn make(engine: &Engine, class: &Class, source: ClassSource) -> Result<Self> {
         let mut notices = class.notices.clone();
-        let mut candidates =
-            candidates::gather(class, source.added, engine.settings, &mut notices)?;
+        let mut candidates = gather::gather(class, source.added, engine.settings, &mut notices)?;
         let ids: Vec<&str> = candidates.iter().map(|candidate| &*candidate.case.id).collect();
         notices.extend(engine.settings.class.staff.check_rulings(&ids)?);
 
