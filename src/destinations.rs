@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use crate::class::checkout_among;
-use crate::class::roster::Class;
+use crate::class::roster::Roster;
 use crate::paths;
 use crate::report::folder;
 use crate::report::html::TEAMS;
@@ -111,14 +111,14 @@ impl Destinations {
         Ok(())
     }
 
-    pub fn spare_class(&self, class: &Class) -> Result<()> {
-        for member in class.members.iter().filter(|member| member.has_checkout) {
-            let Ok(root) = paths::or_dot(&member.root).canonicalize() else { continue };
+    pub fn spare_class(&self, roster: &Roster) -> Result<()> {
+        for hand_in in roster.hand_ins.iter().filter(|hand_in| hand_in.has_checkout) {
+            let Ok(root) = paths::or_dot(&hand_in.root).canonicalize() else { continue };
             if let Some(file) = self.occupied.iter().find(|file| file.starts_with(&root)) {
-                return refuse(file, &format!("a file of the team {}", member.name));
+                return refuse(file, &format!("a file of the team {}", hand_in.name));
             }
             if self.places.iter().any(|place| root.starts_with(place)) {
-                return refuse_checkout(&member.root);
+                return refuse_checkout(&hand_in.root);
             }
         }
         Ok(())

@@ -3,13 +3,15 @@
 
 pub mod build;
 pub mod cases;
+mod hand_in;
 pub mod history;
 mod launcher;
 pub mod marks;
-mod member;
 pub mod roster;
 mod source;
+mod team;
 
-pub use member::Member;
+pub use hand_in::HandIn;
 pub use roster::checkouts::checkout_among;
 pub use source::ClassSource;
+pub use team::{Class, Team};

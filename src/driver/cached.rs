@@ -1,84 +1,66 @@
-//! Wraps a driver, and replays what it did in earlier runs.
+//! Replays what a driver did in earlier runs.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use exec::{Ending, Execution};
 use serde::{Deserialize, Serialize};
 
 use super::cache_file::{CacheFile, OpenCacheFile, RecordName};
-use super::{Driver, Invocation, Isolation, Response, Session, Sharing};
+use super::{Isolation, Response, Session, Sharing};
 use crate::outcome::to_microseconds;
 use crate::suite::Request;
 
-pub struct CachedDriver<D> {
-    pub inner: D,
-    /// With none, nothing is replayed or stored.
-    file: Option<CacheFile>,
-    /// Whether the file's key is known to fit what `inner` will run.
+pub struct Cache {
+    file: CacheFile,
+    /// Whether the file's key is known to fit what the driver will run.
     may_store: bool,
     replayed: AtomicUsize,
 }
 
-impl<D: Driver> CachedDriver<D> {
-    pub fn new(inner: D, file: Option<CacheFile>) -> Self {
-        Self { inner, file, may_store: true, replayed: AtomicUsize::new(0) }
+impl Cache {
+    pub fn new(file: CacheFile) -> Self {
+        Self { file, may_store: true, replayed: AtomicUsize::new(0) }
     }
 
-    pub fn replaying_only(inner: D, file: CacheFile) -> Self {
-        Self { may_store: false, ..Self::new(inner, Some(file)) }
+    pub fn replaying_only(file: CacheFile) -> Self {
+        Self { may_store: false, ..Self::new(file) }
     }
 
-    /// How many inputs were answered from the file.
+    /// How many requests were answered from the file.
     pub fn replayed(&self) -> usize {
         self.replayed.load(Relaxed)
     }
-}
 
-impl<D: Driver> Driver for CachedDriver<D> {
-    fn name(&self) -> &Arc<str> {
-        self.inner.name()
-    }
-
-    fn open(&self) -> Box<dyn Session + '_> {
-        let Some(file) = &self.file else { return self.inner.open() };
-        Box::new(CachedSession {
-            driver: self,
-            file: file.open(),
-            inner: None,
-            was_replayed: false,
-        })
-    }
-
-    fn invocation(&self) -> Option<&Invocation> {
-        self.inner.invocation()
-    }
-
-    fn gains_from_help(&self, cases_left: usize) -> bool {
-        self.inner.gains_from_help(cases_left)
+    /// A session that calls `open` at its first miss.
+    pub fn session<'a>(
+        &'a self,
+        open: impl Fn() -> Box<dyn Session + 'a> + 'a,
+    ) -> Box<dyn Session + 'a> {
+        let file = self.file.open();
+        Box::new(CachedSession { cache: self, open, file, inner: None, was_replayed: false })
     }
 }
 
-struct CachedSession<'a, D> {
-    driver: &'a CachedDriver<D>,
+struct CachedSession<'a, F> {
+    cache: &'a Cache,
+    open: F,
     file: OpenCacheFile<'a>,
-    /// Opened at the first miss.
     inner: Option<Box<dyn Session + 'a>>,
     /// Of the response just given.
     was_replayed: bool,
 }
 
-impl<D: Driver> Session for CachedSession<'_, D> {
+impl<'a, F: Fn() -> Box<dyn Session + 'a>> Session for CachedSession<'a, F> {
     fn run(&mut self, request: Request, isolation: Isolation) -> Response {
         let name = RecordName::of(request);
         self.was_replayed = false;
         let is_second_try = isolation == Isolation::Alone;
         if !is_second_try && let Some(stored) = self.file.read::<StoredExecution>(name) {
             self.was_replayed = true;
-            self.driver.replayed.fetch_add(1, Relaxed);
+            self.cache.replayed.fetch_add(1, Relaxed);
             return Response::Ran(stored.into());
         }
-        let inner = self.inner.get_or_insert_with(|| self.driver.inner.open());
+        let inner = self.inner.get_or_insert_with(&self.open);
         let response = inner.run(request, isolation);
         if is_second_try && inner.sharing().is_some() {
             // The pass that a shared process gave may be the very thing in doubt.
@@ -90,7 +72,7 @@ impl<D: Driver> Session for CachedSession<'_, D> {
     fn remember(&mut self, request: Request, response: &Response) {
         let name = RecordName::of(request);
         if let Response::Ran(execution) = response
-            && self.driver.may_store
+            && self.cache.may_store
             && !self.was_replayed
         {
             self.file.append(name, &StoredExecution::from(execution));

@@ -21,7 +21,7 @@ use std::sync::{Arc, LazyLock};
 use anyhow::{Context, Result};
 use built_in::BuiltInDriver;
 pub use cache_file::{CacheFile, RecordName};
-pub use cached::CachedDriver;
+pub use cached::Cache;
 pub use case_files::CaseFiles;
 use exec::{DialogueOutcome, Ending, Execution};
 use games::GAMES;

@@ -10,7 +10,7 @@ use exec::interrupt;
 use crate::class::cases::Selection;
 use crate::class::cases::standing::Standings;
 use crate::class::history::snapshots::Snapshots;
-use crate::class::roster::Class;
+use crate::class::roster::Roster;
 use crate::class::{ClassSource, history};
 use crate::engine::Engine;
 use crate::suite::Expect;
@@ -64,16 +64,16 @@ fn select(engine: &Engine, source: &ClassSource, out: &Path) -> Result<Standings
     // The roster matters only to marks.
     let mut settings = engine.settings.class.clone();
     settings.staff.roster.clear();
-    let mut class = Class::find(source.root, &settings, &not_teams)?;
+    let mut roster = Roster::find(source.root, &settings, &not_teams)?;
     let mut added = source.added.to_vec();
     // A root that holds cases itself is a flat pool, not a class.
-    if class.is_plain && suite::holds_cases(source.root) {
-        class = Class::default();
+    if roster.is_plain && suite::holds_cases(source.root) {
+        roster = Roster::default();
         added.insert(0, source.root.to_owned());
     }
     let scratch = files::scratch_folder()?;
-    history::apply(&mut class, &settings, &Snapshots::new(&scratch.path().canonicalize()?))?;
-    class.locate()?;
+    let snapshots = Snapshots::new(&scratch.path().canonicalize()?);
+    let class = history::class_of(roster, &settings, &snapshots)?;
     Ok(Selection::make(engine, &class, ClassSource { added: &added, ..*source })?.standings)
 }
 

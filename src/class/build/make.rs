@@ -46,8 +46,8 @@ pub fn build(workspace: &Workspace, survey: &TreeSurvey) -> BuildRecord {
             record.warnings.push(format!("{what} were left out: {}", text::some_of(files, 3)));
         }
     }
-    let submission = &workspace.submission;
-    let may_build = !submission.settings.no_build && submission.team_settings.build != Some(false);
+    let recipe = &workspace.recipe;
+    let may_build = !recipe.settings.no_build && recipe.team_settings.build != Some(false);
     if may_build && launcher::has_makefile(&workspace.folder(0)) {
         run_make(workspace, &mut record);
     }
@@ -64,7 +64,7 @@ pub fn build(workspace: &Workspace, survey: &TreeSurvey) -> BuildRecord {
 }
 
 fn run_make(workspace: &Workspace, record: &mut BuildRecord) {
-    let timeout = workspace.submission.settings.build_timeout;
+    let timeout = workspace.recipe.settings.build_timeout;
     let limits = Limits { timeout, max_output: u64::MAX };
     let execution = match workspace.make() {
         Ok(make) => exec::execute(&make, b"", false, &limits),
@@ -95,7 +95,7 @@ fn usable_command(workspace: &Workspace, record: &mut BuildRecord) -> Result<Vec
     const NO_DRIVER: &str =
         "there is no driver: no run, runme or *-test-harness in the assignment's folder";
     let folder = workspace.folder(0);
-    let mut words = match workspace.submission.given_command() {
+    let mut words = match workspace.recipe.given_command() {
         Some(command) => launcher::command_words(command, &folder)?,
         None => vec![format!("./{}", launcher::find_driver(&folder).ok_or(NO_DRIVER)?)],
     };

@@ -1,35 +1,51 @@
-//! Gets a team ready for the fest: from the cache if that has all it needs, and else by a build.
+//! A hand-in as a driver: from the cache if that has all it needs, and else copied and built.
 
+mod cache_key;
+mod describe;
 mod lanes;
 mod make;
 pub mod scratch;
-mod team_driver;
 mod tree;
 mod workspace;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
 
+use cache_key::cache_key;
 use exec::interrupt;
-use serde::Serialize;
-
-use crate::class::history::git::Repository;
-use crate::class::launcher;
-use crate::class::member::Member;
-use crate::driver::{CacheFile, CachedDriver, Driver, Invocation, RecordName};
-use crate::outcome::HandIn;
-use crate::settings::staff::TeamSettings;
-use crate::settings::{ExecutionSettings, Settings, digest};
+use lanes::Lanes;
 use make::BuildRecord;
 use scratch::Scratch;
-use team_driver::TeamDriver;
-use workspace::Submission;
+use workspace::{Recipe, Workspace};
 
-pub struct Entrant<'a> {
-    pub driver: CachedDriver<TeamDriver<'a>>,
-    /// Of the checkout's files.
+use super::HandIn;
+use crate::driver::{
+    self, Cache, CacheFile, Driver, Invocation, NoSession, Protocol, RecordName, Session,
+};
+use crate::settings::Settings;
+use crate::{outcome, panics};
+
+pub struct Build<'a> {
+    pub hand_in: &'a HandIn,
+    /// Of the hand-in's files.
     pub tree_digest: [u8; 32],
-    /// The canonical paths that are no part of any hand-in.
-    private: &'a [PathBuf],
+    scratch: &'a Scratch,
+    /// Or why nothing was handed in.
+    recipe: Result<Recipe<'a>, String>,
+    protocol: Protocol,
+    cache: Option<Cache>,
+    /// What the cache says of a build that need not be repeated.
+    recalled: Option<BuildRecord>,
+    made: OnceLock<Made<'a>>,
+    invocation: OnceLock<Option<Invocation>>,
+}
+
+struct Made<'a> {
+    record: BuildRecord,
+    tree_digest: [u8; 32],
+    /// `None` if there was nothing to copy, or the copy failed.
+    lanes: Option<Lanes<'a>>,
 }
 
 /// The cache, and what a fest wants of it.
@@ -40,150 +56,171 @@ pub struct CacheRequest<'a> {
     pub wants_copies: bool,
 }
 
-impl<'a> Entrant<'a> {
+impl<'a> Build<'a> {
     pub fn prepare(
-        member: &'a Member,
+        hand_in: &'a HandIn,
         settings: &'a Settings,
         scratch: &'a Scratch,
         cache: Option<&CacheRequest>,
     ) -> Self {
-        let submission =
-            member.folder.as_ref().map_err(|reason| format!("no hand-in: {reason}")).map(
-                |assignment| Submission {
-                    member,
-                    assignment,
-                    team_settings: settings.class.staff.team(&member.name),
-                    settings: &settings.execution,
-                    scratch,
-                },
-            );
-        let cached = submission.as_ref().ok().copied().zip(cache);
-        if let Some((submission, cache)) = cached
-            && let Some(recalled) = Self::recall(submission, cache)
+        let recipe = match &hand_in.folder {
+            Ok(assignment) => Ok(Recipe {
+                hand_in,
+                assignment,
+                team_settings: settings.class.staff.team(&hand_in.name),
+                settings: &settings.execution,
+                scratch,
+            }),
+            Err(reason) => Err(format!("no hand-in: {reason}")),
+        };
+        let cached = recipe.as_ref().ok().copied().zip(cache);
+        let serves = recipe.as_ref().is_ok_and(Recipe::serves);
+        let mut build = Self {
+            hand_in,
+            tree_digest: [0; 32],
+            scratch,
+            recipe,
+            protocol: Protocol::new(serves, scratch.referee.clone()),
+            cache: None,
+            recalled: None,
+            made: OnceLock::new(),
+            invocation: OnceLock::new(),
+        };
+        if let Some((recipe, cache)) = cached
+            && build.recall(recipe, cache).is_some()
         {
-            return recalled;
+            return build;
         }
 
-        let team = TeamDriver::new(member, submission, None);
-        let built = team.build();
-        let mut file = None;
-        if let Some((submission, cache)) = cached
-            && built.record.command.is_ok()
+        build.tree_digest = build.made().tree_digest;
+        let record = build.record();
+        if let Some((recipe, cache)) = cached
+            && record.command.is_ok()
             && !interrupt::happened()
         {
-            let key = cache_key(&submission, built.tree_digest, built.record.failed);
-            let indexed = CacheFile::index(cache.folder, key);
-            if !indexed.holds(&RecordName::BUILD) {
-                indexed.open().append(RecordName::BUILD, &built.record);
+            let file = CacheFile::index(
+                cache.folder,
+                cache_key(&recipe, build.tree_digest, record.failed),
+            );
+            if !file.holds(&RecordName::BUILD) {
+                file.open().append(RecordName::BUILD, record);
             }
-            file = Some(indexed);
+            build.cache = Some(Cache::new(file));
         }
-        let tree_digest = built.tree_digest;
-        Self { driver: CachedDriver::new(team, file), tree_digest, private: &scratch.private }
+        build
     }
 
-    fn recall(submission: Submission<'a>, cache: &CacheRequest) -> Option<Self> {
+    /// `None` unless the cache can stand in for the build and for every execution.
+    fn recall(&mut self, recipe: Recipe, cache: &CacheRequest) -> Option<()> {
         if cache.wants_copies {
             return None;
         }
-        let tree_digest = submission.mirror(None).ok()?.digest;
+        self.tree_digest = recipe.mirror(None).ok()?.digest;
         // A failed build may be this machine's fault, so only a good one is taken on trust.
-        let file = CacheFile::index(cache.folder, cache_key(&submission, tree_digest, false));
+        let file = CacheFile::index(cache.folder, cache_key(&recipe, self.tree_digest, false));
         if !file.holds(&RecordName::BUILD) || !cache.inputs.iter().all(|input| file.holds(input)) {
             return None;
         }
-        let record: BuildRecord = file.open().read(RecordName::BUILD)?;
-        let team = TeamDriver::new(submission.member, Ok(submission), Some(record));
-        let driver = CachedDriver::replaying_only(team, file);
-        Some(Self { driver, tree_digest, private: &submission.scratch.private })
+        self.recalled = Some(file.open().read(RecordName::BUILD)?);
+        self.cache = Some(Cache::replaying_only(file));
+        Some(())
     }
 
-    pub fn member(&self) -> &'a Member {
-        self.driver.inner.member
+    fn made(&self) -> &Made<'a> {
+        self.made.get_or_init(|| {
+            let made =
+                self.recipe.clone().and_then(|recipe| panics::catch(|| copy_and_make(recipe))?);
+            made.unwrap_or_else(|reason| Made {
+                record: BuildRecord::absent(reason),
+                tree_digest: [0; 32],
+                lanes: None,
+            })
+        })
     }
 
-    pub fn build_failed(&self) -> bool {
-        self.driver.inner.record().failed
-    }
-
-    /// Describes the hand-in for the report, and removes its copy unless that is to be kept.
-    pub fn finish(&self, is_sandboxed: bool, keep: bool) -> HandIn {
-        let member = self.member();
-        let record = self.driver.inner.record();
-        let mut hand_in = HandIn {
-            folder: member.hand_in().map(|folder| text::of_name(&folder).into()),
-            build_failed: record.failed,
-            build_log: record.log.clone(),
-            warnings: record.warnings.clone(),
-            sandboxed: is_sandboxed && member.folder.is_ok(),
-            ..HandIn::default()
-        };
-        match &record.command {
-            Ok(_) => hand_in.command = self.driver.invocation().map(Invocation::command),
-            Err(reason) => hand_in.warnings.push(reason.clone()),
+    fn record(&self) -> &BuildRecord {
+        match (self.made.get(), &self.recalled) {
+            (None, Some(recalled)) => recalled,
+            _ => &self.made().record,
         }
-        hand_in.warnings.extend_from_slice(&member.warnings);
-        self.note_commit(&mut hand_in);
-        match self.driver.inner.workspace() {
+    }
+
+    /// `None` until it has been made.
+    fn lanes(&self) -> Option<&Lanes<'a>> {
+        self.made.get()?.lanes.as_ref()
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.record().failed
+    }
+
+    /// How many requests the cache answered.
+    pub fn replayed(&self) -> usize {
+        self.cache.as_ref().map_or(0, Cache::replayed)
+    }
+
+    /// Describes it for the report, and removes its copy unless that is to be kept.
+    pub fn finish(&self, keep: bool) -> outcome::HandIn {
+        let mut record = self.describe();
+        match self.lanes().map(|lanes| &lanes.workspace) {
             Some(workspace) if keep => {
-                hand_in.kept = Some(text::of_name(&workspace.folder(0)).into())
+                record.kept = Some(text::of_name(&workspace.folder(0)).into())
             }
             Some(workspace) => tree::remove(&workspace.root),
             None => {}
         }
-        hand_in
+        record
     }
 
-    fn note_commit(&self, hand_in: &mut HandIn) {
-        let member = self.member();
-        hand_in.dates = member.dates.clone();
-        if let Some(code) = member.dates.as_ref().and_then(|dates| dates.code.as_ref()) {
-            hand_in.commit = Some(code.commit.clone());
-            return;
-        }
-        if member.folder.is_err() {
-            return;
-        }
-        let Ok(repository) = Repository::open(&member.repository) else { return };
-        match repository.uncommitted(self.private) {
-            Ok(files) if files.is_empty() => {}
-            Ok(files) => {
-                hand_in.uncommitted = true;
-                let files = text::some_of(&files, 3);
-                hand_in.warnings.push(format!("it was graded with uncommitted changes to {files}"));
+    fn open_uncached(&self) -> Box<dyn Session + '_> {
+        let Made { record, lanes, .. } = self.made();
+        match (&record.command, lanes) {
+            (Ok(words), Some(lanes)) => {
+                let settings = lanes.workspace.recipe.settings;
+                driver::open(words, &self.protocol, Box::new(lanes.take()), settings)
             }
-            Err(reason) => {
-                hand_in.warnings.push(format!("it may have uncommitted changes, but {reason}"));
-            }
+            (command, _) => Box::new(NoSession(command.clone().err().unwrap_or_default())),
         }
-        hand_in.commit = Some(repository.head);
     }
 }
 
-/// Stands for all that can change what a team's driver does.
-fn cache_key(submission: &Submission, tree: [u8; 32], build_failed: bool) -> blake3::Hash {
-    #[derive(Serialize)]
-    struct Key<'a> {
-        release: &'static str,
-        settings: &'a ExecutionSettings,
-        team_settings: TeamSettings,
-        team: &'a str,
-        assignment: &'a str,
-        tree: [u8; 32],
-        outside_files: Vec<Option<[u8; 32]>>,
-        build_failed: bool,
+fn copy_and_make(recipe: Recipe) -> Result<Made, String> {
+    let started = Instant::now();
+    let (workspace, survey) = Workspace::create(recipe)
+        .map_err(|error| format!("this machine could not copy its files: {error}"))?;
+    let copy_seconds = started.elapsed().as_secs_f64();
+    let record = make::build(&workspace, &survey);
+    let lanes = Lanes::new(workspace, record.command.as_deref().unwrap_or_default(), copy_seconds);
+    Ok(Made { record, tree_digest: survey.digest, lanes: Some(lanes) })
+}
+
+impl Driver for Build<'_> {
+    fn name(&self) -> &Arc<str> {
+        &self.hand_in.name
     }
-    let command = submission.given_command().unwrap_or_default();
-    let words = launcher::command_words(command, submission.assignment).unwrap_or_default();
-    let hash_file = |path| Some(blake3::hash(&std::fs::read(path).ok()?).into());
-    digest(&Key {
-        release: env!("CARGO_PKG_VERSION"),
-        settings: submission.settings,
-        team_settings: submission.team_settings.without_marks(),
-        team: &submission.member.name,
-        assignment: &text::of_name(submission.assignment),
-        tree,
-        outside_files: launcher::outside_files(&words).map(hash_file).collect(),
-        build_failed,
-    })
+
+    fn open(&self) -> Box<dyn Session + '_> {
+        match &self.cache {
+            Some(cache) => cache.session(|| self.open_uncached()),
+            None => self.open_uncached(),
+        }
+    }
+
+    fn invocation(&self) -> Option<&Invocation> {
+        let in_hand_in = || {
+            let (record, recipe) = (self.record(), self.recipe.as_ref().ok()?);
+            Some(Invocation {
+                folder: self.hand_in.path()?,
+                words: record.command.clone().ok()?,
+                serves: recipe.serves(),
+                preparation: record.preparation.clone(),
+                variables: recipe.team_settings.env.clone(),
+            })
+        };
+        self.invocation.get_or_init(in_hand_in).as_ref()
+    }
+
+    fn gains_from_help(&self, cases_left: usize) -> bool {
+        self.lanes().is_none_or(|lanes| lanes.is_copy_worthwhile(cases_left))
+    }
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use exec::Grants;
 use tempfile::TempDir;
 
-use crate::class::roster::Class;
+use crate::class::roster::Roster;
 use crate::driver::Referee;
 use crate::settings::ExecutionSettings;
 use crate::{files, paths};
@@ -34,7 +34,7 @@ impl Scratch {
     /// Works out what the sandbox grants, if there is one. No part of the class is among that.
     pub fn confine(
         &mut self,
-        class: &Class,
+        roster: &Roster,
         root: &Path,
         settings: &ExecutionSettings,
     ) -> Result<()> {
@@ -43,8 +43,8 @@ impl Scratch {
             path.metadata()
                 .with_context(|| format!("cannot allow the sandbox {}", text::of_name(path)))?;
         }
-        let with_hand_in = class.members.iter().filter(|member| member.folder.is_ok());
-        let checkouts = with_hand_in.map(|member| paths::or_dot(&member.root)).chain([root]);
+        let with_hand_in = roster.hand_ins.iter().filter(|hand_in| hand_in.folder.is_ok());
+        let checkouts = with_hand_in.map(|hand_in| paths::or_dot(&hand_in.root)).chain([root]);
         let mut secrets: Vec<PathBuf> = checkouts.filter_map(paths::real).collect();
         secrets.extend_from_slice(&self.private);
         let (read, write) = (&sandbox.allow_read, &sandbox.allow_write);

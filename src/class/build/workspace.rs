@@ -12,16 +12,16 @@ use exec::{Environment, Program, Sandbox};
 
 use super::scratch::Scratch;
 use super::tree::{self, TreeKind, TreeSurvey};
+use crate::class::HandIn;
 use crate::class::launcher;
-use crate::class::member::Member;
 use crate::settings::staff::TeamSettings;
 use crate::settings::{ExecutionSettings, SERVE};
 use crate::{files, paths};
 
-/// A team's hand-in, and all that it is built and run with.
+/// All that a build is made from.
 #[derive(Clone, Copy)]
-pub struct Submission<'a> {
-    pub member: &'a Member,
+pub struct Recipe<'a> {
+    pub hand_in: &'a HandIn,
     /// The assignment's folder within the checkout.
     pub assignment: &'a Path,
     pub team_settings: &'a TeamSettings,
@@ -29,7 +29,7 @@ pub struct Submission<'a> {
     pub scratch: &'a Scratch,
 }
 
-impl Submission<'_> {
+impl Recipe<'_> {
     /// The driver's command, if staff gave one. `serve:` alone leaves it to be found.
     pub fn given_command(&self) -> Option<&str> {
         let command = self.setting()?.trim_start_matches(SERVE).trim_start();
@@ -48,15 +48,15 @@ impl Submission<'_> {
     /// Reads the checkout and, given `to`, copies it.
     pub fn mirror(&self, to: Option<&Path>) -> io::Result<TreeSurvey> {
         // Reports may be written into a checkout, even into the very folder that is handed in.
-        let handed_in = paths::or_dot(&self.member.root).join(self.assignment).canonicalize()?;
+        let handed_in = paths::or_dot(&self.hand_in.root).join(self.assignment).canonicalize()?;
         let mut without = self.scratch.private.clone();
         without.retain(|path| !handed_in.starts_with(path));
-        tree::mirror(&self.member.root, to, &TreeKind::HandIn { without: &without })
+        tree::mirror(&self.hand_in.root, to, &TreeKind::HandIn { without: &without })
     }
 }
 
 pub struct Workspace<'a> {
-    pub submission: Submission<'a>,
+    pub recipe: Recipe<'a>,
     pub root: PathBuf,
     /// The name of the checkout's folder within a lane.
     checkout: String,
@@ -64,16 +64,16 @@ pub struct Workspace<'a> {
 
 impl<'a> Workspace<'a> {
     /// Copies the checkout into lane 0.
-    pub fn create(submission: Submission<'a>) -> io::Result<(Self, TreeSurvey)> {
-        let checkout = files::safe_name(&submission.member.name, &mut Default::default());
+    pub fn create(recipe: Recipe<'a>) -> io::Result<(Self, TreeSurvey)> {
+        let checkout = files::safe_name(&recipe.hand_in.name, &mut Default::default());
         let root = tempfile::Builder::new()
             .prefix(&format!("{checkout}-"))
             .rand_bytes(12)
-            .tempdir_in(&submission.scratch.root)?
+            .tempdir_in(&recipe.scratch.root)?
             .keep();
-        let workspace = Self { submission, root, checkout };
+        let workspace = Self { recipe, root, checkout };
         fs::create_dir(workspace.root.join("home"))?;
-        let survey = workspace.fill_lane(0, |to| submission.mirror(Some(to)))?;
+        let survey = workspace.fill_lane(0, |to| recipe.mirror(Some(to)))?;
         Ok((workspace, survey))
     }
 
@@ -105,15 +105,15 @@ impl<'a> Workspace<'a> {
 
     /// The assignment's folder in a lane.
     pub fn folder(&self, lane: usize) -> PathBuf {
-        self.lane(lane).join(&self.checkout).join(self.submission.assignment)
+        self.lane(lane).join(&self.checkout).join(self.recipe.assignment)
     }
 
     pub fn is_sandboxed(&self) -> bool {
-        self.submission.scratch.grants.is_some()
+        self.recipe.scratch.grants.is_some()
     }
 
     pub fn environment(&self, lane: usize) -> Environment {
-        let mut environment = self.submission.settings.environment.clone();
+        let mut environment = self.recipe.settings.environment.clone();
         let temporary = self.temporary(lane);
         if self.is_sandboxed() {
             environment.move_into(&self.root.join("home"), &temporary);
@@ -121,7 +121,7 @@ impl<'a> Workspace<'a> {
             environment.set("TMPDIR", temporary);
         }
         environment.set("PWD", self.folder(lane).components().collect::<PathBuf>());
-        for (name, value) in &self.submission.team_settings.env {
+        for (name, value) in &self.recipe.team_settings.env {
             environment.set(name, value);
         }
         environment
@@ -145,17 +145,13 @@ impl<'a> Workspace<'a> {
 
     /// The driver, ready to run in a lane.
     pub fn driver(&self, words: &[String], lane: usize) -> Result<Program, String> {
-        let memory = self.submission.settings.memory;
+        let memory = self.recipe.settings.memory;
         let mut environment = self.environment(lane);
         if let Some(bytes) = memory {
             environment.announce_memory(bytes);
         }
-        let mut driver = self.confined_program(
-            words,
-            lane,
-            environment,
-            self.submission.settings.has_loopback(),
-        )?;
+        let mut driver =
+            self.confined_program(words, lane, environment, self.recipe.settings.has_loopback())?;
         driver.memory = memory;
         Ok(driver)
     }
@@ -169,7 +165,7 @@ impl<'a> Workspace<'a> {
     ) -> Result<Program, String> {
         let mut program = Program::new(words, &self.folder(lane), environment)
             .map_err(|error| error.to_string())?;
-        if let Some(mut grants) = self.submission.scratch.grants.clone() {
+        if let Some(mut grants) = self.recipe.scratch.grants.clone() {
             grants.network = may_use_network;
             grants.write.push(self.root.clone());
             grants.read.extend(launcher::outside_files(words).map(PathBuf::from));

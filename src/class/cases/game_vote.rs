@@ -3,22 +3,22 @@
 use games::GAMES;
 use rayon::prelude::*;
 
-use super::gather::Candidate;
+use super::gather::OfferedCase;
 use crate::driver::Driver;
 use crate::engine::election::{Ballot, Election};
 
 /// The game's driver, if most authors wrote cases for it. A split vote gets a notice.
 pub fn elect(
-    candidates: &[Candidate],
+    offers: &[OfferedCase],
     max_fixture: u64,
     notices: &mut Vec<String>,
 ) -> Option<&'static dyn Driver> {
-    let mut by_author: Vec<&Candidate> = candidates.iter().collect();
-    by_author.sort_by_key(|candidate| (candidate.is_added, &candidate.case.team));
+    let mut by_author: Vec<&OfferedCase> = offers.iter().collect();
+    by_author.sort_by_key(|offer| (offer.is_added, &offer.case.team));
     let mut votes = Vec::new();
     for own in by_author.chunk_by(|a, b| a.is_added == b.is_added && a.case.team == b.case.team) {
         let ballots: Vec<Ballot> =
-            own.par_iter().map(|candidate| Ballot::read(&candidate.case, max_fixture)).collect();
+            own.par_iter().map(|offer| Ballot::read(&offer.case, max_fixture)).collect();
         votes.push((&*own[0].case.team, Election::of(ballots).as_one_ballot()));
     }
     notices.extend(split_notice(&votes));

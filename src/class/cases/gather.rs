@@ -7,14 +7,13 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
-use crate::class::member::Member;
-use crate::class::roster::Class;
+use crate::class::{Class, HandIn};
 use crate::paths;
 use crate::settings::{Compare, Settings};
 use crate::suite::{self, Case, Origin, Suite};
 
 /// A case that may come to count.
-pub struct Candidate {
+pub struct OfferedCase {
     pub case: Case,
     /// It comes from `--cases`, not from a hand-in.
     pub is_added: bool,
@@ -28,7 +27,7 @@ pub fn gather(
     added: &[PathBuf],
     settings: &Settings,
     notices: &mut Vec<String>,
-) -> Result<Vec<Candidate>> {
+) -> Result<Vec<OfferedCase>> {
     let mut extra = Suite::default();
     if !added.is_empty() {
         extra = suite::gather(added, settings)?;
@@ -43,11 +42,11 @@ pub fn gather(
     }
     extra.allow_inputs_alone(|case| settings.has_checker(case.suite));
     let found = hand_ins(class, settings, has_usual_pair(&extra.cases));
-    let mut candidates = Vec::new();
-    for (member, found) in class.authors().iter().zip(found) {
+    let mut offers = Vec::new();
+    for (team, found) in class.teams.iter().zip(found) {
         match found {
             Ok((cases, notice)) => {
-                candidates.extend(cases.into_iter().map(|case| Candidate {
+                offers.extend(cases.into_iter().map(|case| OfferedCase {
                     case,
                     is_added: false,
                     can_be_capped: true,
@@ -55,33 +54,31 @@ pub fn gather(
                 notices.extend(notice);
             }
             Err(error) => {
-                notices.push(format!("the cases of {} are left out: {error:#}", member.name))
+                notices.push(format!("the cases of {} are left out: {error:#}", team.tests.name))
             }
         }
     }
 
-    notices.extend(mixed_comparisons(&candidates, settings));
+    notices.extend(mixed_comparisons(&offers, settings));
     notices.extend(extra.notices);
-    let mut taken: HashSet<_> =
-        candidates.iter().map(|candidate| candidate.case.id.clone()).collect();
+    let mut taken: HashSet<_> = offers.iter().map(|offer| offer.case.id.clone()).collect();
     let new = extra.cases.into_iter().filter(|case| taken.insert(case.id.clone()));
     // With no teams, the added cases are a flat pool of the teams' own.
-    let can_be_capped = class.members.is_empty();
-    candidates.extend(new.map(|case| Candidate { case, is_added: true, can_be_capped }));
+    let can_be_capped = class.teams.is_empty();
+    offers.extend(new.map(|case| OfferedCase { case, is_added: true, can_be_capped }));
     for view in settings.named_suites() {
-        let has_case = candidates.iter().any(|candidate| candidate.case.suite == view.index);
+        let has_case = offers.iter().any(|offer| offer.case.suite == view.index);
         ensure!(
             has_case || !settings.suite.are_picked,
             "no cases found for --suite {}",
             view.named.map_or("", |named| &named.name)
         );
     }
-    Ok(candidates)
+    Ok(offers)
 }
 
-fn mixed_comparisons(of_teams: &[Candidate], settings: &Settings) -> Option<String> {
-    let as_json =
-        of_teams.iter().filter(|candidate| candidate.case.compare == Compare::Json).count();
+fn mixed_comparisons(of_teams: &[OfferedCase], settings: &Settings) -> Option<String> {
+    let as_json = of_teams.iter().filter(|offer| offer.case.compare == Compare::Json).count();
     let as_text = of_teams.len() - as_json;
     if as_json == 0 || as_text == 0 || settings.suite.is_refereed || settings.suite.are_picked {
         return None;
@@ -102,8 +99,8 @@ fn has_usual_pair(cases: &[Case]) -> bool {
 /// One team's stray files must neither give the class another kind of case, nor take it away.
 fn hand_ins(class: &Class, settings: &Settings, staff_have_pairs: bool) -> Vec<HandedIn> {
     let find = |may_guess| -> Vec<HandedIn> {
-        let authors = class.authors().par_iter();
-        authors.map(|member| handed_in(member, class.is_plain, settings, may_guess)).collect()
+        let tests = class.teams.par_iter().map(|team| &team.tests);
+        tests.map(|hand_in| handed_in(hand_in, class.is_plain, settings, may_guess)).collect()
     };
     let usual = find(false);
     let with_pairs = usual.iter().flatten().filter(|(cases, _)| has_usual_pair(cases)).count();
@@ -115,9 +112,9 @@ fn hand_ins(class: &Class, settings: &Settings, staff_have_pairs: bool) -> Vec<H
     if with_any > 2 * with_pairs { guessed } else { usual }
 }
 
-fn handed_in(member: &Member, is_plain: bool, settings: &Settings, may_guess: bool) -> HandedIn {
-    let Some(folder) = member.hand_in() else { return Ok(Default::default()) };
-    let checkout_root: Arc<Path> = paths::or_dot(&member.root).canonicalize()?.into();
+fn handed_in(hand_in: &HandIn, is_plain: bool, settings: &Settings, may_guess: bool) -> HandedIn {
+    let Some(folder) = hand_in.path() else { return Ok(Default::default()) };
+    let checkout_root: Arc<Path> = paths::or_dot(&hand_in.root).canonicalize()?.into();
     let mut suite = suite::gather_hand_in(&folder, settings, may_guess)?;
     suite.bystanders.clear();
     suite.retain(|case| match case.origin {
@@ -127,10 +124,10 @@ fn handed_in(member: &Member, is_plain: bool, settings: &Settings, may_guess: bo
         _ => true,
     });
     for case in &mut suite.cases {
-        if let Some(id) = member.id_in_checkout(&case.id) {
+        if let Some(id) = hand_in.id_in_checkout(&case.id) {
             case.id = id.into();
         }
-        case.team = member.name.clone();
+        case.team = hand_in.name.clone();
         case.checkout_root = Some(checkout_root.clone());
     }
     suite.ensure_read_within_checkout()?;
@@ -138,7 +135,7 @@ fn handed_in(member: &Member, is_plain: bool, settings: &Settings, may_guess: bo
         format!(
             "{} of {}, such as {}, lie below the assignment's folder and are left out",
             text::count(suite.bystanders.len(), "case"),
-            member.name,
+            hand_in.name,
             first.id
         )
     });

@@ -11,15 +11,14 @@ use std::collections::HashMap;
 use anyhow::{Result, bail, ensure};
 use exec::interrupt;
 
-use crate::class::ClassSource;
-use crate::class::roster::Class;
+use crate::class::{Class, ClassSource};
 use crate::driver::Driver;
 use crate::engine::{Engine, Examined};
 use crate::outcome::{Finding, FindingKind, Standing, oracle_doubt};
 use crate::settings::Settings;
 use crate::suite::fixture;
 use crate::suite::taken::TakenInputs;
-use gather::Candidate;
+use gather::OfferedCase;
 use standing::{CaseSelector, Standings};
 
 pub struct Selection {
@@ -31,15 +30,15 @@ pub struct Selection {
 impl Selection {
     pub fn make(engine: &Engine, class: &Class, source: ClassSource) -> Result<Self> {
         let mut notices = class.notices.clone();
-        let mut candidates = gather::gather(class, source.added, engine.settings, &mut notices)?;
-        let ids: Vec<&str> = candidates.iter().map(|candidate| &*candidate.case.id).collect();
+        let mut offers = gather::gather(class, source.added, engine.settings, &mut notices)?;
+        let ids: Vec<&str> = offers.iter().map(|offer| &*offer.case.id).collect();
         notices.extend(engine.settings.class.staff.check_rulings(&ids)?);
 
         let max_fixture = engine.settings.suite.max_fixture;
         let oracle = match engine.oracle() {
             Some(oracle) => Some(oracle),
             None if engine.settings.suite.is_refereed => None,
-            None => game_vote::elect(&candidates, max_fixture, &mut notices),
+            None => game_vote::elect(&offers, max_fixture, &mut notices),
         };
         let is_refereed = engine.settings.suite.is_refereed;
         if oracle.is_none() && !engine.rules_on_cases() && !is_refereed {
@@ -48,27 +47,27 @@ impl Selection {
             notices.push(notice.into());
         }
         if let Some(filter) = source.filter() {
-            candidates.retain(|candidate| candidate.case.matches_any(source.filters));
+            offers.retain(|offer| offer.case.matches_any(source.filters));
             notices.push(format!(
                 "only cases that match --filter {filter} were used, so these are not the final marks"
             ));
         }
-        ensure!(!candidates.is_empty(), "no cases found; {}", why_no_cases(class));
+        ensure!(!offers.is_empty(), "no cases found; {}", why_no_cases(class));
 
         let taken = TakenInputs::read(source.against, engine.settings)?;
-        let examined = examine_all(engine, &candidates, oracle)?;
+        let examined = examine_all(engine, &offers, oracle)?;
         let (mut standings, suite_digest) =
             rank(examined, &taken, engine, oracle.is_some() || is_refereed);
         standings.notices.splice(..0, notices);
         standings.notices.extend(invalid_added_cases(&standings));
-        check_pool(&mut standings, class.members.len() > 1, engine.settings)?;
+        check_pool(&mut standings, class.teams.len() > 1, engine.settings)?;
         Ok(Self { standings, oracle: oracle.map(|oracle| oracle.name().to_string()), suite_digest })
     }
 }
 
 fn why_no_cases(class: &Class) -> String {
-    if class.authors().iter().all(|member| member.folder.is_err())
-        && let Some(first) = class.authors().first()
+    if class.teams.iter().all(|team| team.tests.folder.is_err())
+        && let Some(first) = class.teams.first().map(|team| &team.tests)
         && let Err(reason) = &first.folder
     {
         return format!("no team has tests, and {} has no hand-in: {reason}", first.name);
@@ -78,42 +77,41 @@ fn why_no_cases(class: &Class) -> String {
 
 fn examine_all<'a>(
     engine: &Engine,
-    candidates: &'a [Candidate],
+    offers: &'a [OfferedCase],
     oracle: Option<&dyn Driver>,
-) -> Result<Vec<(&'a Candidate, Examined)>> {
-    engine.progress.begin("verifying", candidates.len());
-    let examined = engine.run_row(candidates.len(), |worker, index| {
-        let candidate = &candidates[index];
-        let fixture = worker.load(&candidate.case);
-        let mut examined = worker.examine(&candidate.case, fixture, oracle);
-        if candidate.is_added && oracle.is_some() {
+) -> Result<Vec<(&'a OfferedCase, Examined)>> {
+    engine.progress.begin("verifying", offers.len());
+    let examined = engine.run_row(offers.len(), |worker, index| {
+        let offer = &offers[index];
+        let fixture = worker.load(&offer.case);
+        let mut examined = worker.examine(&offer.case, fixture, oracle);
+        if offer.is_added && oracle.is_some() {
             examined.excuse_missing_output();
         }
-        (candidate, examined)
+        (offer, examined)
     })?;
     Ok(examined.into_iter().flatten().collect())
 }
 
 /// The standings, listed in the cases' own order, and the suite's digest.
 fn rank(
-    mut examined: Vec<(&Candidate, Examined)>,
+    mut examined: Vec<(&OfferedCase, Examined)>,
     taken: &TakenInputs,
     engine: &Engine,
     has_oracle: bool,
 ) -> (Standings, String) {
     let settings = engine.settings;
     let order: HashMap<&str, usize> =
-        examined.iter().map(|(candidate, _)| &*candidate.case.id).zip(0..).collect();
+        examined.iter().map(|(offer, _)| &*offer.case.id).zip(0..).collect();
     // Of equal inputs, one that staff have accepted counts, and else one that they added.
-    examined.sort_by_key(|(candidate, _)| {
-        (!settings.class.staff.accepts(&candidate.case.id), !candidate.is_added)
-    });
+    examined
+        .sort_by_key(|(offer, _)| (!settings.class.staff.accepts(&offer.case.id), !offer.is_added));
     let mut selector = CaseSelector::new(engine, has_oracle, rejections::find(&examined, engine));
     let mut digests = Vec::new();
-    for (candidate, examined) in examined {
-        let of_files = examined.fixture.digests(&candidate.case);
-        selector.admit(candidate, examined, of_files[0]);
-        digests.push((&*candidate.case.id, of_files));
+    for (offer, examined) in examined {
+        let of_files = examined.fixture.digests(&offer.case);
+        selector.admit(offer, examined, of_files[0]);
+        digests.push((&*offer.case.id, of_files));
     }
 
     let mut standings = selector.standings;

@@ -3,26 +3,26 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::gather::Candidate;
+use super::gather::OfferedCase;
 use crate::check::Judge;
 use crate::engine::{Engine, Examined};
 
 /// The ids of both. A copy stays if staff accept it, or if it is theirs and the original a team's.
-pub fn find(examined: &[(&Candidate, Examined)], engine: &Engine) -> HashSet<Arc<str>> {
+pub fn find(examined: &[(&OfferedCase, Examined)], engine: &Engine) -> HashSet<Arc<str>> {
     let staff = &engine.settings.class.staff;
     let mut rejected = HashSet::new();
     for (named, original) in examined.iter().filter(|(named, _)| staff.rejects(&named.case.id)) {
         rejected.insert(named.case.id.clone());
         let request = original.fixture.request(&named.case).map(|request| request.digest());
-        for (candidate, other) in examined {
-            let other_request = other.fixture.request(&candidate.case);
-            let outranks = candidate.is_added && !named.is_added;
+        for (offer, other) in examined {
+            let other_request = other.fixture.request(&offer.case);
+            let outranks = offer.is_added && !named.is_added;
             if !outranks
                 && other_request.is_some_and(|other| Some(other.digest()) == request)
                 && says_the_same(other, original, engine.judge(&named.case))
-                && !staff.accepts(&candidate.case.id)
+                && !staff.accepts(&offer.case.id)
             {
-                rejected.insert(candidate.case.id.clone());
+                rejected.insert(offer.case.id.clone());
             }
         }
     }

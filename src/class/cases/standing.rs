@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use compare::json::Digest;
 
-use super::gather::Candidate;
+use super::gather::OfferedCase;
 use crate::engine::{Engine, Examined};
 use crate::outcome::{CaseInfo, Dispute, Finding, Rival, Standing};
 use crate::suite::Case;
@@ -72,8 +72,8 @@ impl<'a> CaseSelector<'a> {
         }
     }
 
-    pub fn admit(&mut self, candidate: &Candidate, mut examined: Examined, input: Digest) {
-        let case = &candidate.case;
+    pub fn admit(&mut self, offer: &OfferedCase, mut examined: Examined, input: Digest) {
+        let case = &offer.case;
         let staff = &self.engine.settings.class.staff;
         let is_accepted = staff.accepts(&case.id);
         if is_accepted && examined.fixture.output.is_some() {
@@ -81,16 +81,16 @@ impl<'a> CaseSelector<'a> {
         }
         self.standings.findings.extend(examined.fixture.findings.iter().cloned());
 
-        let mut info = CaseInfo { added: candidate.is_added, ..fixture::info(case) };
+        let mut info = CaseInfo { added: offer.is_added, ..fixture::info(case) };
         let standing = match examined.into_valid(case) {
             _ if self.rejected.contains(&case.id) => Standing::Rejected,
             Ok(loaded) => {
                 info.credited =
-                    !candidate.is_added && self.credited_inputs.insert((case.team.clone(), input));
+                    !offer.is_added && self.credited_inputs.insert((case.team.clone(), input));
                 let is_settled = is_accepted || self.has_oracle;
                 let valid =
                     CountedCase { loaded, is_settled, copies: Vec::new(), is_capped: false };
-                self.count(candidate, valid, input, &mut info)
+                self.count(offer, valid, input, &mut info)
             }
             Err(errors) if errors.iter().all(Finding::blames_oracle) => {
                 self.dispute(case, errors[0].message.clone(), None)
@@ -110,27 +110,27 @@ impl<'a> CaseSelector<'a> {
 
     fn count(
         &mut self,
-        candidate: &Candidate,
+        offer: &OfferedCase,
         mut valid: CountedCase,
         input: Digest,
         info: &mut CaseInfo,
     ) -> Standing {
         let original = self.counted_inputs.get(&input).copied();
         if let Some(original) = original
-            && let Some(standing) = self.admit_copy(candidate, &valid, original)
+            && let Some(standing) = self.admit_copy(offer, &valid, original)
         {
             if standing == Standing::Disputed {
                 info.excerpts = Some(valid.loaded.excerpts());
             }
             return standing;
         }
-        if !self.has_room(candidate) {
+        if !self.has_room(offer) {
             valid.is_capped = true;
             self.add_new(valid, input);
             return Standing::Capped;
         }
 
-        if candidate.can_be_capped {
+        if offer.can_be_capped {
             *self.counted_by_author.entry(info.team.clone()).or_default() += 1;
         }
         info.excerpts = Some(valid.loaded.excerpts());
@@ -141,12 +141,12 @@ impl<'a> CaseSelector<'a> {
         Standing::Counted
     }
 
-    fn has_room(&self, candidate: &Candidate) -> bool {
+    fn has_room(&self, offer: &OfferedCase) -> bool {
         let Some(cap) = self.engine.settings.class.staff.marks.cases_per_author else {
             return true;
         };
-        let counted = self.counted_by_author.get(&candidate.case.team).copied().unwrap_or(0);
-        !candidate.can_be_capped || counted < cap
+        let counted = self.counted_by_author.get(&offer.case.team).copied().unwrap_or(0);
+        !offer.can_be_capped || counted < cap
     }
 
     fn add_new(&mut self, valid: CountedCase, input: Digest) {
@@ -157,12 +157,12 @@ impl<'a> CaseSelector<'a> {
     /// `None` if the copy is to count in place of an original that is capped.
     fn admit_copy(
         &mut self,
-        candidate: &Candidate,
+        offer: &OfferedCase,
         copy: &CountedCase,
         original: usize,
     ) -> Option<Standing> {
-        let case = &candidate.case;
-        let has_room = self.has_room(candidate);
+        let case = &offer.case;
+        let has_room = self.has_room(offer);
         let original = &mut self.standings.counted[original];
         let judge = self.engine.judge(&original.loaded.case);
         let is_same = judge.has_checker()

@@ -6,9 +6,8 @@ pub mod snapshots;
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
-use crate::class::member::Member;
-use crate::class::roster::Class;
-use crate::class::roster::checkouts;
+use crate::class::roster::{Roster, assignment, checkouts};
+use crate::class::{Class, HandIn, Team};
 use crate::outcome::{AsOf, DatedCommit, Dates};
 use crate::settings::{ClassSettings, Deadlines, Due, time_of};
 use crate::suite::holds_deliverables;
@@ -18,49 +17,43 @@ use snapshots::Snapshots;
 
 const DAY: i64 = 24 * 60 * 60;
 
-pub fn apply(class: &mut Class, settings: &ClassSettings, snapshots: &Snapshots) -> Result<()> {
-    let is_plain = class.is_plain;
-    let of_team = |member: &Member| {
-        let deadlines = settings.deadlines_of(&member.name);
-        let pinned = settings.staff.team(&member.name).commit.as_deref();
-        if !member.has_checkout
+/// Also finds the assignment's folder in each hand-in.
+pub fn class_of(roster: Roster, settings: &ClassSettings, snapshots: &Snapshots) -> Result<Class> {
+    let is_plain = roster.is_plain;
+    let of_team = |hand_in: &HandIn| {
+        let deadlines = settings.deadlines_of(&hand_in.name);
+        let pinned = settings.staff.team(&hand_in.name).commit.as_deref();
+        if !hand_in.has_checkout
             || (deadlines.tests_due.or(deadlines.code_due).is_none() && pinned.is_none())
         {
-            return Ok(Versions { tests: member.clone(), code: member.clone(), late: Vec::new() });
+            return Ok(Team { tests: hand_in.clone(), code: hand_in.clone(), late: Vec::new() });
         }
-        let mut member = member.clone();
-        member.warnings.extend(deadlines.earlier_than(&settings.deadlines));
-        let member = &member;
-        let history = History::read(member);
+        let mut hand_in = hand_in.clone();
+        hand_in.warnings.extend(deadlines.earlier_than(&settings.deadlines));
+        let hand_in = &hand_in;
+        let history = History::read(hand_in);
         if history.is_err()
             && let Err(reason) = git::check_installed()
         {
             bail!("deadlines need git: {reason}");
         }
-        TeamHistory { member, deadlines, history, snapshots, is_plain }.versions(pinned)
+        TeamHistory { hand_in, deadlines, history, snapshots, is_plain }.versions(pinned)
     };
-    let all: Vec<Result<Versions>> = class.members.par_iter().map(of_team).collect();
-    class.members.clear();
-    for versions in all {
-        let Versions { tests, code, late } = versions?;
-        class.late.extend(late);
-        class.authors.push(tests);
-        class.members.push(code);
-    }
+    let all: Vec<Result<Team>> = roster.hand_ins.par_iter().map(of_team).collect();
+    let mut teams: Vec<Team> = all.into_iter().collect::<Result<_>>()?;
     // The checkouts may have lost their Deliverables since.
-    class.is_plain &= class
-        .members
-        .iter()
-        .all(|member| member.id_starts.is_none() || holds_deliverables(&member.root).is_none());
-    Ok(())
-}
+    let had_deliverables = |Team { code, .. }: &Team| {
+        code.id_starts.is_some() && holds_deliverables(&code.root).is_some()
+    };
+    let is_plain = is_plain && !teams.iter().any(had_deliverables);
 
-/// One team with its tests, and with its code.
-struct Versions {
-    tests: Member,
-    code: Member,
-    /// The last commit of each late day that has one.
-    late: Vec<Member>,
+    let mut assignment = roster.assignment;
+    let all = teams.iter_mut().flat_map(Team::hand_ins_mut);
+    let mut present: Vec<&mut HandIn> = all.filter(|hand_in| hand_in.folder.is_ok()).collect();
+    if !present.is_empty() && (!is_plain || assignment.is_some()) {
+        assignment = Some(assignment::locate(&mut present, assignment.as_deref(), is_plain)?);
+    }
+    Ok(Class { teams, assignment, notices: roster.notices, is_plain })
 }
 
 struct History {
@@ -70,8 +63,8 @@ struct History {
 }
 
 impl History {
-    fn read(member: &Member) -> Result<Self, String> {
-        let repository = Repository::open(&member.repository)?;
+    fn read(hand_in: &HandIn) -> Result<Self, String> {
+        let repository = Repository::open(&hand_in.repository)?;
         Ok(Self { line: repository.first_parent_line()?, repository })
     }
 }
@@ -82,7 +75,7 @@ fn position_as_of(line: &[Commit], seconds: i64) -> Option<usize> {
 }
 
 struct TeamHistory<'a> {
-    member: &'a Member,
+    hand_in: &'a HandIn,
     deadlines: Deadlines,
     /// Or why there is none.
     history: Result<History, String>,
@@ -91,16 +84,16 @@ struct TeamHistory<'a> {
 }
 
 impl TeamHistory<'_> {
-    fn versions(&self, pinned: Option<&str>) -> Result<Versions> {
+    fn versions(&self, pinned: Option<&str>) -> Result<Team> {
         let Deadlines { tests_due, code_due, .. } = self.deadlines;
         let mut dates = Dates::default();
-        let mut tests = self.member.clone();
+        let mut tests = self.hand_in.clone();
         if let Some(due) = tests_due.or(code_due) {
             let found;
             (tests, found) = self.as_of(due, due.seconds);
             dates.tests = Some(AsOf { due: due.into(), found, found_before: None });
         }
-        let mut code = self.member.clone();
+        let mut code = self.hand_in.clone();
         if let Some(pinned) = pinned {
             let commit = self.pinned_commit(pinned)?;
             code = self.at(&commit);
@@ -116,10 +109,10 @@ impl TeamHistory<'_> {
         for version in late.iter_mut().chain([&mut code]) {
             add_notes_of(version, &tests, "no tests");
         }
-        Ok(Versions { tests, code, late })
+        Ok(Team { tests, code, late })
     }
 
-    fn late_versions(&self, on_time: &Dates) -> Vec<Member> {
+    fn late_versions(&self, on_time: &Dates) -> Vec<HandIn> {
         let (Some(due), Some(_), Ok(history)) =
             (self.deadlines.code_due, &on_time.on_time, &self.history)
         else {
@@ -131,9 +124,9 @@ impl TeamHistory<'_> {
             let end_of_day = due.seconds + i64::from(late_days) * DAY;
             let position = position_as_of(&history.line, end_of_day);
             if position != last {
-                let (mut member, code) = self.as_of(due, end_of_day);
-                member.dates = Some(Dates { code, late_days, ..on_time.clone() });
-                versions.push(member);
+                let (mut hand_in, code) = self.as_of(due, end_of_day);
+                hand_in.dates = Some(Dates { code, late_days, ..on_time.clone() });
+                versions.push(hand_in);
             }
             last = position;
         }
@@ -141,7 +134,7 @@ impl TeamHistory<'_> {
     }
 
     fn pinned_commit(&self, pinned: &str) -> Result<Commit> {
-        let team = &self.member.name;
+        let team = &self.hand_in.name;
         let history = match &self.history {
             Ok(history) => history,
             Err(reason) => bail!("the commit for {team} is {pinned}, but {reason}"),
@@ -159,12 +152,12 @@ impl TeamHistory<'_> {
         DatedCommit { commit: commit.hash.clone(), time: time_of(commit.seconds, due) }
     }
 
-    fn absent(&self, reason: &str) -> Member {
-        Member { folder: Err(reason.into()), ..self.member.clone() }
+    fn absent(&self, reason: &str) -> HandIn {
+        HandIn { folder: Err(reason.into()), ..self.hand_in.clone() }
     }
 
     /// `due` only says how times are written.
-    fn as_of(&self, due: Due, seconds: i64) -> (Member, Option<DatedCommit>) {
+    fn as_of(&self, due: Due, seconds: i64) -> (HandIn, Option<DatedCommit>) {
         let History { repository, line } = match &self.history {
             Ok(history) => history,
             Err(reason) => {
@@ -183,55 +176,55 @@ impl TeamHistory<'_> {
             return (self.absent(&reason), None);
         };
         let commit = &line[position];
-        let mut member = self.at(commit);
+        let mut hand_in = self.at(commit);
         if let Some(later) = line[position..].iter().find(|ancestor| ancestor.seconds > seconds) {
-            member.warnings.push(format!(
+            hand_in.warnings.push(format!(
                 "commit {} is dated by {time}, but builds on one of {}, so it may be back-dated",
                 &commit.hash[..7],
                 time_of(later.seconds, Some(due))
             ));
         }
-        (member, Some(self.dated(commit)))
+        (hand_in, Some(self.dated(commit)))
     }
 
-    fn at(&self, commit: &Commit) -> Member {
+    fn at(&self, commit: &Commit) -> HandIn {
         let Ok(History { repository, .. }) = &self.history else {
             return self.absent("it has no commit");
         };
-        let (snapshot, omissions) = match self.snapshots.of(self.member, repository, commit) {
+        let (snapshot, omissions) = match self.snapshots.of(self.hand_in, repository, commit) {
             Ok(written) => written,
             Err(reason) => {
                 return self
                     .absent(&format!("commit {} cannot be read: {reason}", &commit.hash[..7]));
             }
         };
-        let mut member = self.member.clone();
-        member.id_starts = id_start(&snapshot).ok().zip(id_start(&member.repository).ok());
+        let mut hand_in = self.hand_in.clone();
+        hand_in.id_starts = id_start(&snapshot).ok().zip(id_start(&hand_in.repository).ok());
         // The checkout may have moved within the repository since.
-        member.root =
-            snapshot.join(member.root.strip_prefix(&member.repository).unwrap_or("".as_ref()));
+        hand_in.root =
+            snapshot.join(hand_in.root.strip_prefix(&hand_in.repository).unwrap_or("".as_ref()));
         let found = checkouts::find(&snapshot);
-        if !self.is_plain && !found.contains(&member.root) {
-            member.root = found.into_iter().next().unwrap_or(snapshot);
+        if !self.is_plain && !found.contains(&hand_in.root) {
+            hand_in.root = found.into_iter().next().unwrap_or(snapshot);
         }
         for (paths, what) in [
             (&omissions.submodules, "submodules, which were left out"),
             (&omissions.lfs_pointers, "Git LFS pointers in place of files"),
         ] {
             if !paths.is_empty() {
-                member.warnings.push(format!(
+                hand_in.warnings.push(format!(
                     "commit {} has {what}: {}",
                     &commit.hash[..7],
                     text::some_of(paths, 3)
                 ));
             }
         }
-        member
+        hand_in
     }
 }
 
 /// Only the best version is reported, and a note on another may be the reason why that one lost.
-fn share_notes(on_time: &mut Member, late: &mut [Member]) {
+fn share_notes(on_time: &mut HandIn, late: &mut [HandIn]) {
     for version in late.iter() {
         add_notes_of(on_time, version, "no late hand-in");
     }
@@ -242,7 +235,7 @@ fn share_notes(on_time: &mut Member, late: &mut [Member]) {
 
 /// A report has one hand-in for a team, which is its code's. `absence` says what it means that the
 /// other version has no files.
-fn add_notes_of(code: &mut Member, other: &Member, absence: &str) {
+fn add_notes_of(code: &mut HandIn, other: &HandIn, absence: &str) {
     let mut notes = other.warnings.clone();
     if let Err(reason) = &other.folder
         && code.folder != other.folder

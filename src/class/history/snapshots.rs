@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use text::shell;
 
 use super::git::{Commit, Omissions, Repository};
-use crate::class::member::Member;
+use crate::class::HandIn;
 use crate::outcome::Report;
 use crate::{files, paths};
 
@@ -38,16 +38,16 @@ impl Snapshots {
     /// Writes it unless that is done. Only one thread may ask for one team's.
     pub fn of(
         &self,
-        member: &Member,
+        hand_in: &HandIn,
         repository: &Repository,
         commit: &Commit,
     ) -> Result<(PathBuf, Omissions), String> {
         // A shell needs no quotes for this name, and no two teams share it.
-        let team = files::safe_name(&member.name, &mut Default::default())
+        let team = files::safe_name(&hand_in.name, &mut Default::default())
             .replace(|c: char| !c.is_ascii_alphanumeric(), "_");
         let name = format!(
             "{team}-{}",
-            &blake3::hash(format!("{} {}", member.name, commit.hash).as_bytes()).to_hex()[..12]
+            &blake3::hash(format!("{} {}", hand_in.name, commit.hash).as_bytes()).to_hex()[..12]
         );
         let root = self.folder.join(&name);
         if let Some(known) = self.written().get(&name) {
@@ -55,7 +55,7 @@ impl Snapshots {
         }
         let omissions = repository.write_snapshot(commit, &root)?;
         let snapshot = Snapshot {
-            repository: member.repository.clone(),
+            repository: hand_in.repository.clone(),
             commit: commit.hash.clone(),
             omissions: omissions.clone(),
         };

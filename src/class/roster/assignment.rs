@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use crate::class::HandIn;
 use crate::class::launcher;
-use crate::class::member::Member;
 use crate::paths;
 use crate::suite::{self, ARCHIVE_LITTER, DELIVERABLES, holds_deliverables};
 
@@ -74,13 +74,13 @@ fn present(bases: &[&PathBuf]) -> Vec<String> {
     names
 }
 
-/// Sets each member's folder, and gives the assignment's name. In a plain class, assignments lie
+/// Sets each hand-in's folder, and gives the assignment's name. In a plain class, assignments lie
 /// directly in the checkouts.
-pub fn locate(members: &mut [&mut Member], asked: Option<&str>, is_plain: bool) -> Result<String> {
-    let base_of = |member: &&mut Member| {
-        if is_plain { Some(member.root.clone()) } else { holds_deliverables(&member.root) }
+pub fn locate(hand_ins: &mut [&mut HandIn], asked: Option<&str>, is_plain: bool) -> Result<String> {
+    let base_of = |hand_in: &&mut HandIn| {
+        if is_plain { Some(hand_in.root.clone()) } else { holds_deliverables(&hand_in.root) }
     };
-    let bases: Vec<Option<PathBuf>> = members.iter().map(base_of).collect();
+    let bases: Vec<Option<PathBuf>> = hand_ins.iter().map(base_of).collect();
     let present = present(&bases.iter().flatten().collect::<Vec<_>>());
     let wanted = match (asked, &present[..]) {
         (Some(asked), _) => asked,
@@ -93,22 +93,22 @@ pub fn locate(members: &mut [&mut Member], asked: Option<&str>, is_plain: bool) 
             present.join(", ")
         ),
     };
-    for (member, base) in members.iter_mut().zip(bases) {
+    for (hand_in, base) in hand_ins.iter_mut().zip(bases) {
         let mut places = base.as_deref().map(near_folders).unwrap_or_default();
         places.extend(base);
         places.retain(|folder| folder.ends_with(wanted));
-        member.folder = choose_folder(member, &places)
+        hand_in.folder = choose_folder(hand_in, &places)
             .ok_or_else(|| format!("there is no folder for assignment {wanted}"));
     }
-    if members.iter().all(|member| member.folder.is_err()) {
+    if hand_ins.iter().all(|hand_in| hand_in.folder.is_err()) {
         bail!("no team has assignment {wanted}; those present are: {}", present.join(", "));
     }
     Ok(wanted.to_owned())
 }
 
 /// Of the folders named like the assignment, the fullest that really lies in the checkout.
-fn choose_folder(member: &mut Member, named: &[PathBuf]) -> Option<PathBuf> {
-    let root = paths::or_dot(&member.root).canonicalize().ok()?;
+fn choose_folder(hand_in: &mut HandIn, named: &[PathBuf]) -> Option<PathBuf> {
+    let root = paths::or_dot(&hand_in.root).canonicalize().ok()?;
     let within =
         |folder: &PathBuf| Some(folder.canonicalize().ok()?.strip_prefix(&root).ok()?.to_owned());
     let distinct: BTreeSet<PathBuf> = named.iter().filter_map(within).collect();
@@ -119,7 +119,7 @@ fn choose_folder(member: &mut Member, named: &[PathBuf]) -> Option<PathBuf> {
     });
     if let [used, other, ..] = &folders[..] {
         let (used, other) = (text::of_name(used), text::of_name(other));
-        member.warnings.push(format!("{used} was used, and not {other}"));
+        hand_in.warnings.push(format!("{used} was used, and not {other}"));
     }
     folders.into_iter().next()
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::class::member::Member;
+use crate::class::HandIn;
 use crate::paths;
 use crate::settings::ClassSettings;
 use crate::suite::{self, DELIVERABLES, holds_deliverables};
@@ -16,13 +16,9 @@ use assignment::{has_program, is_numbered, name_of, subfolders};
 use checkouts::is_clone;
 
 #[derive(Default)]
-pub struct Class {
-    /// One for each team, with the code that was on time.
-    pub members: Vec<Member>,
-    /// The same teams with their tests, where there are deadlines.
-    pub authors: Vec<Member>,
-    /// Teams again, with their code of each late day.
-    pub late: Vec<Member>,
+pub struct Roster {
+    /// Each team's checkout.
+    pub hand_ins: Vec<HandIn>,
     pub assignment: Option<String>,
     pub notices: Vec<String>,
     /// Without `Deliverables`, a team's whole folder is its hand-in.
@@ -33,7 +29,7 @@ fn is_among(folder: &Path, canonical: &[PathBuf]) -> bool {
     folder.canonicalize().is_ok_and(|real| canonical.contains(&real))
 }
 
-impl Class {
+impl Roster {
     /// `others` are folders that may lie under the root without being teams, such as the staff's.
     pub fn find(root: &Path, settings: &ClassSettings, others: &[PathBuf]) -> Result<Self> {
         let cannot_look = || format!("cannot look for teams in {}", text::of_name(root));
@@ -43,48 +39,32 @@ impl Class {
         let roster = &settings.staff.roster;
 
         let asked = settings.assignment.as_ref().map(|name| name.trim_end_matches('/').to_owned());
-        let mut class = Self { assignment: asked, ..Self::default() };
+        let mut found = Self { assignment: asked, ..Self::default() };
         let deliverables =
             real.ancestors().find(|folder| name_of(folder).eq_ignore_ascii_case(DELIVERABLES));
         if holds_deliverables(&root).is_some() {
             for inner in subfolders(&root).iter().filter(|inner| !is_among(inner, others)) {
-                class.leave_out(checkouts::find(inner), "the root is a checkout itself");
+                found.leave_out(checkouts::find(inner), "the root is a checkout itself");
             }
-            class.members.push(Member::new(&name_of(&real), root));
+            found.hand_ins.push(HandIn::new(&name_of(&real), root));
         } else if let Some(checkout) = deliverables.and_then(Path::parent) {
-            if class.assignment.is_none() && is_numbered(&real) {
-                class.assignment = Some(name_of(&real));
+            if found.assignment.is_none() && is_numbered(&real) {
+                found.assignment = Some(name_of(&real));
             }
             let from_here = paths::relative(checkout, &std::env::current_dir()?);
-            class.members.push(Member::new(&name_of(checkout), from_here));
+            found.hand_ins.push(HandIn::new(&name_of(checkout), from_here));
         } else {
-            class.enrol_beneath(&root, &name_of(&real), roster, others);
+            found.enrol_beneath(&root, &name_of(&real), roster, others);
             if settings.deadlines.tests_due.or(settings.deadlines.code_due).is_some() {
-                projects::join_by_clone(&mut class.members, &root, class.assignment.as_deref());
+                projects::join_by_clone(&mut found.hand_ins, &root, found.assignment.as_deref());
             }
         }
 
-        class.hold_against(roster);
-        class
-            .members
-            .sort_by_cached_key(|member| (text::natural_key(&member.name), member.name.clone()));
-        Ok(class)
-    }
-
-    /// Finds the assignment's folder in each hand-in.
-    pub fn locate(&mut self) -> Result<()> {
-        let all = self.members.iter_mut().chain(&mut self.authors).chain(&mut self.late);
-        let mut present: Vec<&mut Member> = all.filter(|member| member.folder.is_ok()).collect();
-        if !present.is_empty() && (!self.is_plain || self.assignment.is_some()) {
-            self.assignment =
-                Some(assignment::locate(&mut present, self.assignment.as_deref(), self.is_plain)?);
-        }
-        Ok(())
-    }
-
-    /// Each team with the files that its tests come from.
-    pub fn authors(&self) -> &[Member] {
-        if self.authors.is_empty() { &self.members } else { &self.authors }
+        found.hold_against(roster);
+        found
+            .hand_ins
+            .sort_by_cached_key(|hand_in| (text::natural_key(&hand_in.name), hand_in.name.clone()));
+        Ok(found)
     }
 
     fn enrol_beneath(
@@ -101,7 +81,7 @@ impl Class {
             if checkouts::is_group(&folder, &found) {
                 strays.extend(checkouts::passed_over(&folder, &found));
                 for checkout in found {
-                    self.members.push(Member::new(&name(&checkout), checkout));
+                    self.hand_ins.push(HandIn::new(&name(&checkout), checkout));
                 }
             } else if let [only] = &found[..] {
                 let mut clones = checkouts::passed_over(&folder, &found);
@@ -109,17 +89,17 @@ impl Class {
                 self.leave_out(clones, &format!("{} is the team's checkout", name(only)));
                 let mut around = only.ancestors().take_while(|above| above.starts_with(&folder));
                 let repository = around.find(|above| is_clone(above)).unwrap_or(only).to_owned();
-                self.members
-                    .push(Member { repository, ..Member::new(&name(&folder), only.clone()) });
+                self.hand_ins
+                    .push(HandIn { repository, ..HandIn::new(&name(&folder), only.clone()) });
             } else if !checkouts::is_report_folder(&folder) {
                 strays.push(folder);
             }
         }
         self.leave_out(checkouts::hidden(root), "its name starts with a dot");
         self.leave_out(checkouts::broken_links(root), "it is a link that leads nowhere");
-        self.is_plain = self.members.is_empty();
+        self.is_plain = self.hand_ins.is_empty();
         if self.is_plain && has_program(root) && !strays.iter().any(|folder| has_program(folder)) {
-            self.members.push(Member::new(root_name, root.to_owned()));
+            self.hand_ins.push(HandIn::new(root_name, root.to_owned()));
             return;
         }
         for folder in strays {
@@ -131,7 +111,7 @@ impl Class {
     fn enrol_stray(&mut self, name: &str, folder: PathBuf, roster: &[String]) {
         let is_team = is_clone(&folder) || roster.iter().any(|listed| listed == name);
         if is_team || (self.is_plain && !suite::is_skipped_folder(name_of(&folder).as_ref())) {
-            self.members.push(Member::new(name, folder));
+            self.hand_ins.push(HandIn::new(name, folder));
         } else {
             self.leave_out(vec![folder], &format!("it holds no {DELIVERABLES} folder"));
         }
@@ -148,31 +128,31 @@ impl Class {
         if roster.is_empty() {
             return;
         }
-        for member in &mut self.members {
-            if !roster.iter().any(|name| **name == *member.name) {
-                member.warnings.push("it is not on the roster".into());
+        for hand_in in &mut self.hand_ins {
+            if !roster.iter().any(|name| **name == *hand_in.name) {
+                hand_in.warnings.push("it is not on the roster".into());
             }
         }
         for name in roster {
             if !self.has_team(name) {
                 let folder = Err("it is on the roster, but has no checkout".into());
-                self.members.push(Member {
+                self.hand_ins.push(HandIn {
                     folder,
                     has_checkout: false,
-                    ..Member::new(name, PathBuf::new())
+                    ..HandIn::new(name, PathBuf::new())
                 });
             }
         }
     }
 
     fn has_team(&self, name: &str) -> bool {
-        self.members.iter().any(|member| *member.name == *name)
+        self.hand_ins.iter().any(|hand_in| *hand_in.name == *name)
     }
 
     /// Fails if there is no team, or if the settings name one that is not here.
     pub fn check_names(&self, root: &Path, settings: &ClassSettings) -> Result<()> {
         ensure!(
-            !self.members.is_empty(),
+            !self.hand_ins.is_empty(),
             "no teams found in {}; it should hold a folder for each team, with Deliverables in it",
             text::of_name(root)
         );
@@ -182,7 +162,7 @@ impl Class {
         else {
             return Ok(());
         };
-        let names: Vec<&str> = self.members.iter().map(|member| &*member.name).collect();
+        let names: Vec<&str> = self.hand_ins.iter().map(|hand_in| &*hand_in.name).collect();
         match text::closest(name, names.iter().copied()) {
             Some(meant) => {
                 bail!("{source} names the team {name}, which is not here; did you mean {meant}?")

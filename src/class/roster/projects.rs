@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 
 use super::assignment;
 use super::checkouts::is_clone;
-use crate::class::member::Member;
+use crate::class::HandIn;
 use crate::paths;
 use crate::suite::{DELIVERABLES, holds_deliverables};
 
-pub fn join_by_clone(members: &mut Vec<Member>, root: &Path, wanted: Option<&str>) {
-    let mut by_clone: BTreeMap<PathBuf, Vec<Member>> = BTreeMap::new();
-    for member in members.iter() {
-        let mut around = member.repository.ancestors().take_while(|folder| *folder != root);
+pub fn join_by_clone(hand_ins: &mut Vec<HandIn>, root: &Path, wanted: Option<&str>) {
+    let mut by_clone: BTreeMap<PathBuf, Vec<HandIn>> = BTreeMap::new();
+    for hand_in in hand_ins.iter() {
+        let mut around = hand_in.repository.ancestors().take_while(|folder| *folder != root);
         if let Some(clone) = around.find(|folder| is_clone(folder)) {
-            by_clone.entry(clone.to_owned()).or_default().push(member.clone());
+            by_clone.entry(clone.to_owned()).or_default().push(hand_in.clone());
         }
     }
     // A lone repository with many projects holds a whole class.
@@ -24,26 +24,26 @@ pub fn join_by_clone(members: &mut Vec<Member>, root: &Path, wanted: Option<&str
     }
     for (clone, projects) in by_clone {
         if projects[0].repository != clone {
-            members.retain(|member| projects.iter().all(|project| project.name != member.name));
+            hand_ins.retain(|hand_in| projects.iter().all(|project| project.name != hand_in.name));
             let name = text::of_name(&paths::relative(&clone, root)).into_owned();
-            members.push(Member { repository: clone, ..as_one(&name, &projects, wanted) });
+            hand_ins.push(HandIn { repository: clone, ..as_one(&name, &projects, wanted) });
         }
     }
 }
 
-fn as_one(name: &str, projects: &[Member], wanted: Option<&str>) -> Member {
-    let has_assignment = |project: &&Member| {
+fn as_one(name: &str, projects: &[HandIn], wanted: Option<&str>) -> HandIn {
+    let has_assignment = |project: &&HandIn| {
         wanted.is_some_and(|wanted| assignment::is_in_checkout(wanted, &project.root))
     };
     let chosen = projects.iter().find(has_assignment).unwrap_or(&projects[0]);
-    let mut member = Member::new(name, chosen.root.clone());
+    let mut hand_in = HandIn::new(name, chosen.root.clone());
     if projects.len() > 1 {
         let names: Vec<&str> = projects.iter().map(|project| &*project.name).collect();
-        member.warnings.push(format!(
+        hand_in.warnings.push(format!(
             "it has several folders with {DELIVERABLES}: {}; {} is graded, in any commit that has it",
             text::some_of(&names, 3),
             chosen.name
         ));
     }
-    member
+    hand_in
 }

@@ -10,13 +10,13 @@ use rayon::prelude::*;
 use record::Played;
 
 use crate::class::build::scratch::{self, Scratch};
-use crate::class::build::{CacheRequest, Entrant};
+use crate::class::build::{Build, CacheRequest};
 use crate::class::cases::Selection;
 use crate::class::cases::standing::CountedCase;
 use crate::class::history::snapshots::Snapshots;
 use crate::class::marks::disputes::Vote;
-use crate::class::roster::Class;
-use crate::class::{ClassSource, Member, history, marks};
+use crate::class::roster::Roster;
+use crate::class::{Class, ClassSource, HandIn, history, marks};
 use crate::destinations::Destinations;
 use crate::driver::{RecordName, Referee, loopback_notice};
 use crate::engine::{Cell, Engine, Row};
@@ -45,18 +45,17 @@ impl Fest<'_> {
         self.engine.ensure_judges()?;
         let mut report = Report { shard: self.shard, ..Report::new(Command::Fest) };
         let mut scratch = Scratch::new(&self.private_paths())?;
-        let mut class = Class::find(self.source.root, &settings.class, &self.not_teams(&scratch))?;
-        class.check_names(self.source.root, &settings.class)?;
-        self.venue.destinations.spare_class(&class)?;
+        let roster = Roster::find(self.source.root, &settings.class, &self.not_teams(&scratch))?;
+        roster.check_names(self.source.root, &settings.class)?;
+        self.venue.destinations.spare_class(&roster)?;
         if settings.execution.sandbox.is_some() {
             report.notices.extend(scratch::sandbox_notice(self.venue.require_sandbox)?);
         }
         scratch.referee = Referee::of(&settings.execution, Some(&scratch.root))?;
         report.notices.extend(loopback_notice(&settings.execution, self.venue.require_sandbox)?);
-        scratch.confine(&class, self.source.root, &settings.execution)?;
+        scratch.confine(&roster, self.source.root, &settings.execution)?;
         let snapshots = Snapshots::new(&scratch.root);
-        history::apply(&mut class, &settings.class, &snapshots)?;
-        class.locate()?;
+        let class = history::class_of(roster, &settings.class, &snapshots)?;
 
         let Selection { standings, oracle, suite_digest } =
             Selection::make(self.engine, &class, self.source)?;
@@ -77,15 +76,15 @@ impl Fest<'_> {
             ..Grading::default()
         });
 
-        let members = self.members_to_run(&class, &standings.counted, &mut report.notices);
+        let hand_ins = self.hand_ins_to_run(&class, &standings.counted, &mut report.notices);
         let dealt = standings.counted.iter().filter(|case| case.must_be_run()).enumerate();
         let cases: Vec<&CountedCase> = dealt
             .filter(|(index, _)| Shard::takes(self.shard, *index))
             .map(|(_, case)| case)
             .collect();
-        let entrants = self.prepare(&members, &cases, &scratch);
-        let votes = self.play(&entrants, &cases);
-        let played = Played { entrants, cases, votes: votes? };
+        let builds = self.prepare(&hand_ins, &cases, &scratch);
+        let votes = self.play(&builds, &cases);
+        let played = Played { builds, cases, votes: votes? };
         self.record(&class, played, &mut report);
         snapshots.relabel(&mut report);
         if self.venue.keep_copies {
@@ -116,12 +115,12 @@ impl Fest<'_> {
         folders.iter().filter_map(|folder| folder.canonicalize().ok()).collect()
     }
 
-    fn members_to_run<'c>(
+    fn hand_ins_to_run<'c>(
         &self,
         class: &'c Class,
         cases: &[CountedCase],
         notices: &mut Vec<String>,
-    ) -> Vec<&'c Member> {
+    ) -> Vec<&'c HandIn> {
         let settings = &self.engine.settings.class;
         // Disputes change the marks, and take every driver's vote.
         let needs_votes = cases.iter().any(|case| !case.is_settled);
@@ -130,48 +129,47 @@ impl Fest<'_> {
                 "with no oracle, the other teams' drivers were run too, to find the disputed cases";
             notices.push(notice.into());
         }
-        let on_time =
-            class.members.iter().filter(|member| needs_votes || settings.grades(&member.name));
-        on_time.chain(class.late.iter().filter(|member| settings.grades(&member.name))).collect()
+        let on_time = class.teams.iter().map(|team| &team.code);
+        let on_time = on_time.filter(|hand_in| needs_votes || settings.grades(&hand_in.name));
+        let late = class.teams.iter().flat_map(|team| &team.late);
+        on_time.chain(late.filter(|hand_in| settings.grades(&hand_in.name))).collect()
     }
 
     /// All builds are over before any driver is timed.
     fn prepare<'s>(
         &'s self,
-        members: &[&'s Member],
+        hand_ins: &[&'s HandIn],
         cases: &[&CountedCase],
         scratch: &'s Scratch,
-    ) -> Vec<Entrant<'s>> {
+    ) -> Vec<Build<'s>> {
         let cache = self.venue.cache.map(|folder| CacheRequest {
             folder,
             inputs: cases.iter().map(|case| RecordName::of(case.loaded.request())).collect(),
             wants_copies: self.venue.keep_copies,
         });
-        self.engine.progress.begin("building", members.len());
-        let prepare = |member: &&'s Member| {
+        self.engine.progress.begin("building", hand_ins.len());
+        let prepare = |hand_in: &&'s HandIn| {
             if interrupt::happened() {
                 return None;
             }
-            let entrant = Entrant::prepare(member, self.engine.settings, scratch, cache.as_ref());
-            self.engine.progress.step(entrant.build_failed());
+            let build = Build::prepare(hand_in, self.engine.settings, scratch, cache.as_ref());
+            self.engine.progress.step(build.has_failed());
             // A build that a signal cut short says nothing about the team.
             if interrupt::happened() {
-                entrant.finish(false, false);
+                build.finish(false);
                 return None;
             }
-            Some(entrant)
+            Some(build)
         };
-        members.par_iter().with_max_len(1).filter_map(prepare).collect()
+        hand_ins.par_iter().with_max_len(1).filter_map(prepare).collect()
     }
 
-    fn play(&self, entrants: &[Entrant], cases: &[&CountedCase]) -> Result<Vec<Vec<Option<Vote>>>> {
-        let rows: Vec<Row> = entrants
-            .iter()
-            .map(|entrant| Row { length: cases.len(), driver: Some(&entrant.driver) })
-            .collect();
+    fn play(&self, builds: &[Build], cases: &[&CountedCase]) -> Result<Vec<Vec<Option<Vote>>>> {
+        let rows: Vec<Row> =
+            builds.iter().map(|build| Row { length: cases.len(), driver: Some(build) }).collect();
         self.engine.progress.begin("running", rows.len() * cases.len());
         self.engine.run(&rows, |worker, Cell { row, column }| {
-            let tested = worker.test(&entrants[row].driver, &cases[column].loaded);
+            let tested = worker.test(&builds[row], &cases[column].loaded);
             Vote::cast(tested, cases[column], self.engine.judge(&cases[column].loaded.case))
         })
     }

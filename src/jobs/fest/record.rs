@@ -5,61 +5,61 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 
 use super::Fest;
-use crate::class::build::Entrant;
+use crate::class::Class;
+use crate::class::build::Build;
 use crate::class::cases::standing::CountedCase;
 use crate::class::marks::disputes::{self, Vote};
 use crate::class::marks::unjudged;
-use crate::class::roster::Class;
 use crate::outcome::{CaseResult, HandIn, Identity, LateHandIn, Marks, Report, Team};
 use crate::settings::{ComparisonSettings, digest};
 use crate::suite::Case;
 
 pub struct Played<'a> {
-    pub entrants: Vec<Entrant<'a>>,
+    pub builds: Vec<Build<'a>>,
     pub cases: Vec<&'a CountedCase>,
-    /// A row for each entrant, and a column for each case.
+    /// A row for each build, and a column for each case.
     pub votes: Vec<Vec<Option<Vote>>>,
 }
 
 impl Fest<'_> {
     pub(super) fn record(&self, class: &Class, played: Played, report: &mut Report) {
         let settings = self.engine.settings;
-        let Played { entrants, cases, votes } = played;
-        self.stamp(&entrants, report);
+        let Played { builds, cases, votes } = played;
+        self.stamp(&builds, report);
         let grading = report.grading.get_or_insert_default();
         // A team has one vote, and its late hand-ins come last.
-        let on_time = entrants.partition_point(|entrant| !entrant.member().is_late());
+        let on_time = builds.partition_point(|build| !build.hand_in.is_late());
         disputes::collect(&cases, &votes[..on_time], self.engine, grading);
         grading.disputes.extend(unjudged::disputes(&cases, &votes, &settings.class.staff));
 
-        let is_graded = |entrant: &Entrant| settings.class.grades(&entrant.member().name);
-        let finish = |entrant: &Entrant| {
-            let keep = self.venue.keep_copies && is_graded(entrant);
-            entrant.finish(settings.execution.sandbox.is_some(), keep)
+        let is_graded = |build: &Build| settings.class.grades(&build.hand_in.name);
+        let finish = |build: &Build| {
+            let keep = self.venue.keep_copies && is_graded(build);
+            build.finish(keep)
         };
-        let hand_ins: Vec<_> = entrants.par_iter().map(finish).collect();
+        let hand_ins: Vec<_> = builds.par_iter().map(finish).collect();
         let mut reused = 0;
-        for ((entrant, hand_in), row) in entrants.iter().zip(hand_ins).zip(votes) {
-            if !is_graded(entrant) {
+        for ((build, hand_in), row) in builds.iter().zip(hand_ins).zip(votes) {
+            if !is_graded(build) {
                 continue;
             }
-            reused += entrant.driver.replayed();
+            reused += build.replayed();
             let counted = row.into_iter().zip(&cases).filter(|(_, case)| !case.is_capped);
             let results: Vec<CaseResult> =
                 counted.filter_map(|(vote, _)| Some(vote?.result)).collect();
-            if entrant.member().is_late() {
+            if build.hand_in.is_late() {
                 grading.late.push(LateHandIn {
-                    team: entrant.member().name.clone(),
+                    team: build.hand_in.name.clone(),
                     hand_in,
                     results,
                 });
             } else {
-                report.teams.push(self.team(entrant, hand_in));
+                report.teams.push(self.team(build, hand_in));
                 report.results.extend(results);
             }
         }
         grading.reused = self.venue.cache.map(|_| reused);
-        let names = class.members.iter().map(|member| member.name.clone());
+        let names = class.teams.iter().map(|team| team.code.name.clone());
         grading.other_teams =
             names.filter(|name| report.teams.iter().all(|team| team.name != *name)).collect();
     }
@@ -91,10 +91,10 @@ impl Fest<'_> {
         }
     }
 
-    fn stamp(&self, entrants: &[Entrant], report: &mut Report) {
-        let trees: Vec<_> = entrants
+    fn stamp(&self, builds: &[Build], report: &mut Report) {
+        let trees: Vec<_> = builds
             .iter()
-            .map(|entrant| (&entrant.member().name, &entrant.member().dates, entrant.tree_digest))
+            .map(|build| (&build.hand_in.name, &build.hand_in.dates, build.tree_digest))
             .collect();
         let standings: Vec<_> =
             report.cases.iter().map(|case| (case.standing, case.credited)).collect();
@@ -103,8 +103,8 @@ impl Fest<'_> {
         self.engine.settings.stamp(report, &contents);
     }
 
-    fn team(&self, entrant: &Entrant, hand_in: HandIn) -> Team {
-        let name = &entrant.member().name;
+    fn team(&self, build: &Build, hand_in: HandIn) -> Team {
+        let name = &build.hand_in.name;
         let decided = self.engine.settings.class.staff.team(name);
         let marks = Marks {
             adjustment: decided.adjustment,

@@ -1,4 +1,4 @@
-//! One team of a class.
+//! A team's work as one folder has it: its checkout, or a snapshot of a commit.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -7,7 +7,8 @@ use crate::outcome::Dates;
 use crate::paths;
 
 #[derive(Clone)]
-pub struct Member {
+pub struct HandIn {
+    /// The team's.
     pub name: Arc<str>,
     /// The checkout, as typed, or a snapshot of it.
     pub root: PathBuf,
@@ -24,8 +25,8 @@ pub struct Member {
     pub warnings: Vec<String>,
 }
 
-impl Member {
-    /// Until its assignment is located, the whole checkout is its hand-in.
+impl HandIn {
+    /// Until its assignment is located, the whole checkout counts.
     pub fn new(name: &str, root: PathBuf) -> Self {
         Self {
             name: name.into(),
@@ -50,7 +51,7 @@ impl Member {
     }
 
     /// The assignment's folder, as typed.
-    pub fn hand_in(&self) -> Option<PathBuf> {
+    pub fn path(&self) -> Option<PathBuf> {
         let folder = paths::tidy(&self.root.join(self.folder.as_ref().ok()?));
         Some(paths::or_dot(&folder).to_owned())
     }
