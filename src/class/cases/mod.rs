@@ -3,6 +3,7 @@
 mod copying;
 mod game_vote;
 mod gather;
+pub mod judging;
 mod rejections;
 pub mod standing;
 

@@ -2,12 +2,14 @@
 
 mod attention;
 mod best_mark;
-pub mod disputes;
-pub mod unjudged;
+mod disputes;
+mod played;
+mod unjudged;
 
 use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, bail};
+pub use played::Played;
 
 use crate::outcome::{
     CaseResult, Cents, Dispute, HandIn, Report, Standing, Team, Verdict, Weights, oracle_doubt,

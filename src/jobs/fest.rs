@@ -1,25 +1,22 @@
 //! The fest: a matrix whose rows are the teams' drivers, and whose columns are the cases that count.
 
-mod record;
-
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use exec::interrupt;
 use rayon::prelude::*;
-use record::Played;
 
 use crate::class::build::scratch::{self, Scratch};
 use crate::class::build::{Build, CacheRequest};
-use crate::class::cases::Selection;
 use crate::class::cases::standing::CountedCase;
+use crate::class::cases::{Selection, judging};
 use crate::class::history::snapshots::Snapshots;
-use crate::class::marks::disputes::Vote;
+use crate::class::marks::Played;
 use crate::class::roster::Roster;
 use crate::class::{Class, ClassSource, HandIn, history, marks};
 use crate::destinations::Destinations;
 use crate::driver::{RecordName, Referee, loopback_notice};
-use crate::engine::{Cell, Engine, Row};
+use crate::engine::Engine;
 use crate::outcome::{Command, Grading, Report, Shard, Weights};
 
 /// How a fest uses this machine. None of it can change a result.
@@ -61,7 +58,7 @@ impl Fest<'_> {
             Selection::make(self.engine, &class, self.source)?;
         report.oracle = oracle;
         report.identity.suite = suite_digest;
-        self.stamp_judging(&standings.counted, &mut report.identity);
+        judging::stamp(self.engine, &standings.counted, &mut report.identity);
         report.cases = standings.cases;
         report.findings = standings.findings;
         report.notices.extend(standings.notices);
@@ -73,6 +70,7 @@ impl Fest<'_> {
             },
             filter: self.source.filter(),
             disputes: standings.disputes,
+            reused: self.venue.cache.map(|_| 0),
             ..Grading::default()
         });
 
@@ -83,9 +81,12 @@ impl Fest<'_> {
             .map(|(_, case)| case)
             .collect();
         let builds = self.prepare(&hand_ins, &cases, &scratch);
-        let votes = self.play(&builds, &cases);
-        let played = Played { builds, cases, votes: votes? };
-        self.record(&class, played, &mut report);
+        Played::play(self.engine, &builds, &cases)?.record(
+            &class,
+            self.venue.keep_copies,
+            &mut report,
+        );
+        drop(builds);
         snapshots.relabel(&mut report);
         if self.venue.keep_copies {
             scratch.keep();
@@ -162,15 +163,5 @@ impl Fest<'_> {
             Some(build)
         };
         hand_ins.par_iter().with_max_len(1).filter_map(prepare).collect()
-    }
-
-    fn play(&self, builds: &[Build], cases: &[&CountedCase]) -> Result<Vec<Vec<Option<Vote>>>> {
-        let rows: Vec<Row> =
-            builds.iter().map(|build| Row { length: cases.len(), driver: Some(build) }).collect();
-        self.engine.progress.begin("running", rows.len() * cases.len());
-        self.engine.run(&rows, |worker, Cell { row, column }| {
-            let tested = worker.test(&builds[row], &cases[column].loaded);
-            Vote::cast(tested, cases[column], self.engine.judge(&cases[column].loaded.case))
-        })
     }
 }

@@ -1,0 +1,103 @@
+//! Runs every build on every case, and puts what the drivers did into the report.
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::disputes::{self, Vote};
+use super::unjudged;
+use crate::class::Class;
+use crate::class::build::Build;
+use crate::class::cases::standing::CountedCase;
+use crate::engine::{Cell, Engine, Row};
+use crate::outcome::{CaseResult, HandIn, LateHandIn, Marks, Report, Team};
+use crate::settings::{Settings, digest};
+
+pub struct Played<'a, 'b> {
+    engine: &'a Engine<'a>,
+    builds: &'a [Build<'b>],
+    cases: &'a [&'a CountedCase],
+    /// A row for each build, and a column for each case.
+    votes: Vec<Vec<Option<Vote>>>,
+}
+
+impl<'a, 'b> Played<'a, 'b> {
+    /// The builds that were on time come first.
+    pub fn play(
+        engine: &'a Engine,
+        builds: &'a [Build<'b>],
+        cases: &'a [&CountedCase],
+    ) -> Result<Self> {
+        let rows: Vec<Row> =
+            builds.iter().map(|build| Row { length: cases.len(), driver: Some(build) }).collect();
+        engine.progress.begin("running", rows.len() * cases.len());
+        let votes = engine.run(&rows, |worker, Cell { row, column }| {
+            let tested = worker.test(&builds[row], &cases[column].loaded);
+            Vote::cast(tested, cases[column], engine.judge(&cases[column].loaded.case))
+        })?;
+        Ok(Self { engine, builds, cases, votes })
+    }
+
+    pub fn record(self, class: &Class, keep_copies: bool, report: &mut Report) {
+        let Self { engine, builds, cases, votes } = self;
+        let settings = engine.settings;
+        stamp(settings, builds, report);
+        let grading = report.grading.get_or_insert_default();
+        // A team has one vote, and its late hand-ins come last.
+        let on_time = builds.partition_point(|build| !build.hand_in.is_late());
+        disputes::collect(cases, &votes[..on_time], engine, grading);
+        grading.disputes.extend(unjudged::disputes(cases, &votes, &settings.class.staff));
+
+        let is_graded = |build: &Build| settings.class.grades(&build.hand_in.name);
+        let finish = |build: &Build| {
+            let keep = keep_copies && is_graded(build);
+            build.finish(keep)
+        };
+        let hand_ins: Vec<_> = builds.par_iter().map(finish).collect();
+        let mut reused = 0;
+        for ((build, hand_in), row) in builds.iter().zip(hand_ins).zip(votes) {
+            if !is_graded(build) {
+                continue;
+            }
+            reused += build.replayed();
+            let counted = row.into_iter().zip(cases).filter(|(_, case)| !case.is_capped);
+            let results: Vec<CaseResult> =
+                counted.filter_map(|(vote, _)| Some(vote?.result)).collect();
+            if build.hand_in.is_late() {
+                grading.late.push(LateHandIn {
+                    team: build.hand_in.name.clone(),
+                    hand_in,
+                    results,
+                });
+            } else {
+                report.teams.push(team(settings, build, hand_in));
+                report.results.extend(results);
+            }
+        }
+        grading.reused = grading.reused.map(|_| reused);
+        let names = class.teams.iter().map(|team| team.code.name.clone());
+        grading.other_teams =
+            names.filter(|name| report.teams.iter().all(|team| team.name != *name)).collect();
+    }
+}
+
+fn stamp(settings: &Settings, builds: &[Build], report: &mut Report) {
+    let trees: Vec<_> = builds
+        .iter()
+        .map(|build| (&build.hand_in.name, &build.hand_in.dates, build.tree_digest))
+        .collect();
+    let standings: Vec<_> =
+        report.cases.iter().map(|case| (case.standing, case.credited)).collect();
+    let contents = [("the hand-ins", digest(&trees)), ("which cases count", digest(&standings))];
+    settings.stamp(report, &contents);
+}
+
+fn team(settings: &Settings, build: &Build, hand_in: HandIn) -> Team {
+    let name = &build.hand_in.name;
+    let decided = settings.class.staff.team(name);
+    let marks = Marks {
+        adjustment: decided.adjustment,
+        reason: decided.reason.clone(),
+        ..Marks::default()
+    };
+    Team { marks: Some(marks), hand_in: Some(hand_in), ..Team::named(name) }
+}
