@@ -8,6 +8,8 @@ mod dialogue;
 mod explanation;
 mod judge;
 mod normalized;
+#[cfg(test)]
+mod tests;
 mod validator;
 
 use anyhow::Result;
