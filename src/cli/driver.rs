@@ -3,7 +3,6 @@ use std::io::{self, BufReader, Read};
 
 use anyhow::{Context, Result};
 use compare::json::Value;
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use games::Game;
 
 use super::console::{self, Stream};
@@ -62,7 +61,7 @@ impl Args {
         input: impl Read,
         mut print: impl FnMut(&Value) -> Result<()>,
     ) -> Result<Option<String>> {
-        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+        let text = text::without_bom(input);
         let requests =
             serde_json::Deserializer::from_reader(BufReader::new(text)).into_iter::<Value>();
         for (number, request) in (1..).zip(requests) {

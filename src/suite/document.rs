@@ -90,10 +90,11 @@ impl Document {
                 values = json::parse(&text)?;
                 text.into_owned().into_bytes()
             }
-            Form::Text => match text::decode(bytes) {
-                Ok(text) => text.into_owned().into_bytes(),
-                Err(_) => bytes.to_vec(),
-            },
+            Form::Text => {
+                let mut content = Vec::with_capacity(bytes.len());
+                text::without_bom(bytes).read_to_end(&mut content).expect("memory can be read");
+                content
+            }
             Form::Bytes => bytes.to_vec(),
         };
         Ok(Self { form, was_recoded: content != bytes, bytes: content.into(), values })

@@ -19,6 +19,12 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
     if has_bad_bytes { Err(text.into_owned()) } else { Ok(text) }
 }
 
+/// Takes a byte order mark off, and turns the UTF-16 that one announces into UTF-8. Any other bytes
+/// pass through.
+pub fn without_bom(bytes: impl io::Read) -> impl io::Read {
+    encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
+}
+
 /// Reads a file that people edit, such as a configuration.
 pub fn read_file(path: &Path) -> io::Result<String> {
     let bytes = std::fs::read(path)?;
