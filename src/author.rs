@@ -8,11 +8,12 @@ use exec::interrupt;
 
 use crate::engine::election::{Ballot, Election};
 use crate::engine::{Engine, Examined};
+use crate::files::{self, cannot_write};
 use crate::outcome::{Finding, FindingKind};
+use crate::paths;
 use crate::suite::fixture::{self, Fixture};
 use crate::suite::{self, Case, Document};
 use crate::verify;
-use crate::{files, paths};
 
 const NO_ORACLE: &str = "no built-in game fits, so there is nothing to give the right replies; name an oracle with --oracle CMD";
 
@@ -85,10 +86,6 @@ fn claim_next_pair(folder: &Path, input: &Document) -> Result<[PathBuf; 2]> {
         pair = next;
     }
     Ok(pair)
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", text::of_name(path))
 }
 
 pub enum Blessing {

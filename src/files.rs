@@ -10,6 +10,10 @@ use tempfile::{NamedTempFile, TempDir};
 
 use crate::paths::folder_of;
 
+pub fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", text::of_name(path))
+}
+
 /// A private folder that is removed when dropped.
 pub fn scratch_folder() -> io::Result<TempDir> {
     tempfile::Builder::new()

@@ -1,10 +1,10 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use encoding_rs::Encoding;
 
 use super::console::Stream;
-use crate::gradebook::{self, Destination, StudentsFile};
+use crate::gradebook::{self, StudentsFile};
 use crate::report::page::{Page, Tone};
 
 /// Put the marks of several fests in one spreadsheet, to import into Canvas or Moodle
@@ -39,12 +39,12 @@ impl Args {
             self.students.as_deref().map(|path| StudentsFile { path, encoding: self.encoding });
         let book = gradebook::compile(&self.paths, students)?;
         let warnings = Page::of(|page| page.warnings(&book.warnings));
-        if self.csv == Path::new("-") || self.csv == Path::new("/dev/stdout") {
-            Stream::Out.send(|out| book.write(out))?;
+        if super::publish::is_stdout(&self.csv) {
+            Stream::Out.send(|out| out.write_all(&book.bytes))?;
             Stream::Err.show(&warnings)?;
             return Ok(true);
         }
-        let copy = Destination::new(&self.csv, students)?.save(&book)?;
+        let copy = gradebook::save(&self.csv, students, &book.bytes)?;
         Stream::Err.show(&warnings)?;
         let mut page = Page::default();
         page.line(Tone::Plain, format!("wrote {}: {}", text::of_name(&self.csv), book.summary));

@@ -10,7 +10,7 @@ use super::config::Config;
 use super::console::{self, Stream};
 use super::out_folder::FolderFlags;
 use crate::destinations::Destinations;
-use crate::files;
+use crate::files::{self, cannot_write};
 use crate::outcome::{Command, Report};
 use crate::paths;
 use crate::report::page::Page;
@@ -39,11 +39,7 @@ pub struct Reports {
 
 type WriteReport = fn(&Report, &mut dyn Write) -> std::io::Result<()>;
 
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", text::of_name(path))
-}
-
-fn is_stdout(path: &Path) -> bool {
+pub fn is_stdout(path: &Path) -> bool {
     path == Path::new("-") || path == Path::new("/dev/stdout")
 }
 

@@ -4,45 +4,34 @@ mod assignments;
 mod classroom;
 mod columns;
 mod destination;
+mod dialect;
 mod fests;
 mod sheet;
 mod students;
 mod team_names;
 
 use std::collections::BTreeSet;
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-pub use destination::Destination;
+pub use destination::save;
 pub use sheet::StudentsFile;
 
 use self::assignments::Assignment;
+use self::dialect::Dialect;
 use self::sheet::Sheet;
 use crate::outcome::Cents;
-use crate::report::gradebook::{self, Dialect};
 
 const TEAM: &str = "team";
 const TOTAL: &str = "total";
+/// Excel reads UTF-8 only after this.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 pub struct Gradebook {
-    /// The headings come first.
-    rows: Vec<Vec<String>>,
-    dialect: Dialect,
-    /// A students' file has names with accents, and goes to readers that expect the mark.
-    has_byte_order_mark: bool,
+    pub bytes: Vec<u8>,
     pub summary: String,
     pub warnings: Vec<String>,
-}
-
-impl Gradebook {
-    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        if self.has_byte_order_mark {
-            out.write_all(gradebook::BYTE_ORDER_MARK.as_bytes())?;
-        }
-        gradebook::csv(&self.rows, self.dialect, out)
-    }
 }
 
 pub fn compile(reports: &[PathBuf], students: Option<StudentsFile>) -> Result<Gradebook> {
@@ -59,25 +48,22 @@ pub fn compile(reports: &[PathBuf], students: Option<StudentsFile>) -> Result<Gr
         }
     }
 
-    let (rows, dialect, whose) = match students {
-        None => (team_rows(&teams, &assignments), Dialect::PLAIN, text::count(teams.len(), "team")),
+    let (bytes, whose) = match students {
+        None => {
+            let csv = dialect::csv(&team_rows(&teams, &assignments), Dialect::PLAIN);
+            let start = if csv.is_ascii() { "" } else { BYTE_ORDER_MARK };
+            (format!("{start}{csv}").into(), text::count(teams.len(), "team"))
+        }
         Some(file) => {
             let context = || format!("cannot use {}", text::of_name(file.path));
             let mut sheet = Sheet::read(file, &mut warnings).with_context(context)?;
             let count = students::fill(&mut sheet, &teams, &slugs, &assignments, &mut warnings)
                 .with_context(context)?;
-            let dialect = sheet.dialect;
-            (sheet.into_rows(), dialect, text::count(count, "student"))
+            (sheet.into_bytes().with_context(context)?, text::count(count, "student"))
         }
     };
-    let has_accents = rows.iter().flatten().any(|cell| !cell.is_ascii());
-    Ok(Gradebook {
-        rows,
-        dialect,
-        has_byte_order_mark: students.is_some() || has_accents,
-        summary: format!("{} for {whose}", text::count(assignments.len(), "assignment")),
-        warnings,
-    })
+    let summary = format!("{} for {whose}", text::count(assignments.len(), "assignment"));
+    Ok(Gradebook { bytes, summary, warnings })
 }
 
 /// With those that a regrade leaves out, so that their missing marks show.

@@ -3,10 +3,13 @@
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
-use encoding_rs::{Encoding, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
-use super::TEAM;
-use crate::report::gradebook::Dialect;
+use super::dialect::{self, Dialect};
+use super::{BYTE_ORDER_MARK, TEAM};
+
+/// It has a character for every byte, so a file in any code page comes back from it unchanged.
+const AS_BYTES: &Encoding = WINDOWS_1252;
 
 #[derive(Clone, Copy)]
 pub struct StudentsFile<'a> {
@@ -22,6 +25,8 @@ pub struct Sheet {
     pub team_column: usize,
     /// The one to write it in.
     pub dialect: Dialect,
+    /// Its code page is not known, so its cells are passed through as bytes.
+    is_bytes: bool,
 }
 
 pub struct SheetRow {
@@ -31,7 +36,10 @@ pub struct SheetRow {
 
 impl Sheet {
     pub fn read(file: StudentsFile, warnings: &mut Vec<String>) -> Result<Self> {
-        let content = decode(file, warnings)?;
+        let bytes = std::fs::read(file.path)?;
+        let code_page = if text::decode(&bytes).is_ok() { Some(UTF_8) } else { file.encoding };
+        let (content, encoding, has_bad_bytes) = code_page.unwrap_or(AS_BYTES).decode(&bytes);
+        ensure!(!has_bad_bytes, "it is not valid {}; save it as \"CSV UTF-8\"", encoding.name());
         let content = content.replace("\r\n", "\n").replace('\r', "\n");
         for separator in [b',', b';', b'\t'] {
             let mut rows = split(&content, separator)?;
@@ -48,14 +56,19 @@ impl Sheet {
                 ));
             }
             ensure_quotes_close(&content, &below)?;
-            return Self::new(headings.cells, below, separator);
+            return Self::new(headings.cells, below, separator, code_page.is_none());
         }
         bail!(
-            "it has no column called {TEAM}; add one, and separate the columns with commas, semicolons or tabs"
+            "it has no column called {TEAM}; add one, and save it as CSV, with commas, semicolons or tabs"
         )
     }
 
-    fn new(headings: Vec<String>, mut rows: Vec<SheetRow>, separator: u8) -> Result<Self> {
+    fn new(
+        headings: Vec<String>,
+        mut rows: Vec<SheetRow>,
+        separator: u8,
+        is_bytes: bool,
+    ) -> Result<Self> {
         let team_columns: Vec<usize> =
             (0..headings.len()).filter(|&column| is_team(&headings[column])).collect();
         let [team_column] = team_columns[..] else {
@@ -70,7 +83,7 @@ impl Sheet {
             row.cells.resize(headings.len(), String::new());
         }
         let dialect = dialect_for(&rows, separator);
-        let mut sheet = Self { headings, rows, team_column, dialect };
+        let mut sheet = Self { headings, rows, team_column, dialect, is_bytes };
         sheet.drop_empty_columns();
         Ok(sheet)
     }
@@ -109,43 +122,24 @@ impl Sheet {
         self.team_column = self.headings.len() - 1;
     }
 
-    pub fn into_rows(self) -> Vec<Vec<String>> {
+    pub fn into_bytes(self) -> Result<Vec<u8>> {
         let mut rows = vec![self.headings];
         rows.extend(self.rows.into_iter().map(|row| row.cells));
-        rows
+        let csv = dialect::csv(&rows, self.dialect);
+        if !self.is_bytes {
+            return Ok(format!("{BYTE_ORDER_MARK}{csv}").into());
+        }
+        let (bytes, _, has_unmappable) = AS_BYTES.encode(&csv);
+        ensure!(
+            !has_unmappable,
+            "an assignment's name needs UTF-8; name the file's code page with --encoding"
+        );
+        Ok(bytes.into())
     }
 }
 
 fn is_team(heading: &str) -> bool {
     heading.trim().eq_ignore_ascii_case(TEAM)
-}
-
-fn decode(file: StudentsFile, warnings: &mut Vec<String>) -> Result<String> {
-    let bytes = std::fs::read(file.path)?;
-    ensure!(!bytes.starts_with(b"PK\x03\x04"), "it is a workbook; save it as \"CSV UTF-8\"");
-    let content = match text::decode(&bytes) {
-        Ok(content) => content,
-        Err(_) => {
-            let (content, encoding, has_bad_bytes) =
-                file.encoding.unwrap_or(WINDOWS_1252).decode(&bytes);
-            ensure!(
-                !has_bad_bytes,
-                "it is not valid {}; save it as \"CSV UTF-8\"",
-                encoding.name()
-            );
-            if file.encoding.is_none() {
-                let sample = content.lines().find(|line| !line.is_ascii()).unwrap_or_default();
-                warnings.push(format!(
-                    "{} is not UTF-8, and was read as Western European; give --encoding if this looks wrong: {}",
-                    text::of_name(file.path),
-                    text::clip(sample, 60)
-                ));
-            }
-            content
-        }
-    };
-    ensure!(!content.contains('\0'), "it is not text that can be read; save it as \"CSV UTF-8\"");
-    Ok(content.into_owned())
 }
 
 /// The rows that hold anything.

@@ -7,10 +7,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::assignments::Assignment;
 use super::columns::{self, Columns};
+use super::dialect::Dialect;
 use super::sheet::{Sheet, SheetRow};
 use super::{sum, team_names};
 use crate::outcome::Cents;
-use crate::report::gradebook::Dialect;
 
 /// Gives the number of students.
 pub fn fill(
@@ -21,7 +21,7 @@ pub fn fill(
     warnings: &mut Vec<String>,
 ) -> Result<usize> {
     let columns = columns::arrange(sheet, assignments, warnings)?;
-    let Sheet { headings, rows, team_column, dialect } = sheet;
+    let Sheet { headings, rows, team_column, dialect, .. } = sheet;
     let mut teams_with_students = HashSet::new();
     let mut students = 0;
     for row in rows {

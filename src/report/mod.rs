@@ -12,7 +12,6 @@ pub mod failure;
 pub mod finding;
 pub mod folder;
 pub mod github;
-pub mod gradebook;
 mod grades;
 pub mod gradescope;
 pub mod html;

@@ -141,16 +141,28 @@ fn the_students_file_is_read_as_spreadsheets_save_it() {
     for students in [
         "\u{feff}name,team\r\n,\r\n\r\nZoë,b".into(),
         "Class list\r,name,team,\r,Zoë,b,\r".into(),
-        b"name,team\nZo\xeb,b\n".to_vec(),
-        utf16.collect(),
+        Vec::from_iter(utf16),
     ] {
         let ran = with_students(&dir, students);
         assert_eq!(lines(&ran), "\u{feff}name,team,3.1,3.2,total\nZoë,b,0.10,0.20,0.30\n");
     }
     with_students(&dir, "name;quiz;team\nOne;1,5;b\n").prints("One;1,5;b;0,10;0,20;0,30");
     with_students(&dir, "name;quiz;team\nOne;1.5;b\n").prints("One;1.5;b;0.10;0.20;0.30");
-    with_students(&dir, b"name,team\n\xa3,b\n").warns("give --encoding if this looks wrong: £,b");
+}
+
+#[test]
+fn a_legacy_code_page_is_passed_through_unless_it_is_named() {
+    let dir = term();
+    let upper_half = Vec::from_iter(0x80..=0xff);
+    for name in [&b"Zo\xeb"[..], &upper_half, b"\xa3"] {
+        dir.write("s.csv", [b"name,team\n", name, b",b\n"].concat());
+        dir.run("gradebook 1.json --students s.csv --csv up.csv").exits(0);
+        let expected = [b"name,team,3.1,total\r\n", name, b",b,0.10,0.10\r\n"].concat();
+        assert_eq!(std::fs::read(dir.path("up.csv")).unwrap(), expected);
+    }
     dir.run("gradebook 1.json --students s.csv --encoding windows-1250 --csv -").prints("Ł,b,0.10");
+    dir.write("2.json", fest("課題", &[("b", 1.0)]).to_string());
+    dir.run("gradebook 2.json --students s.csv --csv -").refuses("with --encoding");
 }
 
 #[test]

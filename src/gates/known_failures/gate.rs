@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::KnownFailures;
-use crate::files;
+use crate::files::{self, cannot_write};
 use crate::outcome::{CaseResult, Report};
 use crate::paths::folder_of;
 use crate::suite::Suite;
@@ -113,8 +113,4 @@ fn paths(path: &Path, drivers: &[Arc<str>]) -> Result<Vec<(PathBuf, Option<Arc<s
         paths.push((path, Some(driver.clone())));
     }
     Ok(paths)
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", text::of_name(path))
 }

@@ -1,7 +1,5 @@
 //! A gradebook as a CSV file that Canvas, Moodle and Excel all read.
 
-use std::io::{self, Write};
-
 use crate::outcome::Cents;
 
 /// How a spreadsheet's language writes lists and numbers.
@@ -19,16 +17,13 @@ impl Dialect {
     }
 }
 
-/// Excel reads UTF-8 only after a byte order mark.
-pub const BYTE_ORDER_MARK: &str = "\u{feff}";
-
 /// Quotes only where it must: Canvas keeps the byte order mark, and rejects a quote after it.
-pub fn csv(rows: &[Vec<String>], dialect: Dialect, out: &mut dyn Write) -> io::Result<()> {
-    for row in rows {
+pub fn csv(rows: &[Vec<String>], dialect: Dialect) -> String {
+    let line = |row: &Vec<String>| {
         let fields: Vec<String> = row.iter().map(|text| field(text, dialect)).collect();
-        write!(out, "{}\r\n", fields.join(&dialect.separator.to_string()))?;
-    }
-    Ok(())
+        fields.join(&dialect.separator.to_string()) + "\r\n"
+    };
+    rows.iter().map(line).collect()
 }
 
 fn field(text: &str, dialect: Dialect) -> String {
