@@ -6,8 +6,8 @@ use super::flags::{CaseFlags, VerifyingFlags};
 use crate::author::{self, Blessing, BlessingPlan};
 use crate::engine::Engine;
 use crate::outcome::{Finding, FindingKind};
+use crate::report::finding;
 use crate::report::page::{Page, Tone};
-use crate::report::{differences, finding, text_diff};
 use crate::{files, paths};
 
 /// Write missing outputs and correct wrong ones, from the oracle
@@ -90,16 +90,7 @@ fn show_change(page: &mut Page, reason: &Finding, new_text: &str) {
     match reason.kind {
         FindingKind::WrongOutput => {
             page.line(Tone::Dim, "  the old output, held against the oracle's:");
-            differences::show(
-                page,
-                &reason.differences,
-                reason.more_differences,
-                reason.drawing.as_ref(),
-                ["new", "old"],
-            );
-            if let Some(diff) = &reason.text_diff {
-                text_diff::show(page, diff, ["new", "old"]);
-            }
+            finding::comparison(page, reason, &reason.differences, ["new", "old"]);
         }
         FindingKind::MissingOutput => {
             page.field("was", "missing");

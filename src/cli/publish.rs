@@ -11,7 +11,7 @@ use super::console::{self, Stream};
 use super::out_folder::FolderFlags;
 use crate::destinations::Destinations;
 use crate::files::{self, cannot_write};
-use crate::outcome::{Command, Report};
+use crate::outcome::{Conclusion, Report};
 use crate::paths;
 use crate::report::page::Page;
 use crate::report::terminal::FailurePrinter;
@@ -78,11 +78,11 @@ impl Reports {
 
     /// Says whether all is well.
     pub fn publish(&self, report: Report, folder: Option<&FolderFlags>) -> Result<bool> {
-        self.publish_rest(report, folder, self.printer(false))
+        self.publish_rest(report, folder, self.printer())
     }
 
-    pub fn printer(&self, names_drivers: bool) -> FailurePrinter {
-        FailurePrinter::new(self.verbose, names_drivers)
+    pub fn printer(&self) -> FailurePrinter {
+        FailurePrinter::new(self.verbose)
     }
 
     /// The stream that is left for the text that people read.
@@ -112,9 +112,9 @@ impl Reports {
 
         self.write_to_stdout(&report)?;
         let stream = self.for_people();
-        let mut page = terminal::rest_of_page(&report, self.verbose, printer);
+        let mut page = terminal::page(&report, printer);
         page.append(advice);
-        if report.command == Command::List {
+        if report.conclusion() == Conclusion::Listed {
             stream.show_data(&page)?;
         } else {
             stream.show(&page)?;

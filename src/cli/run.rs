@@ -14,7 +14,7 @@ use crate::driver::LineUp;
 use crate::engine::Engine;
 use crate::gates::Expectations;
 use crate::gates::earlier::{self, Baseline};
-use crate::outcome::{CaseResult, Report, Shard};
+use crate::outcome::{Report, Shard};
 use crate::report::terminal::FailurePrinter;
 use crate::run::Run;
 use crate::settings::Settings;
@@ -128,22 +128,15 @@ impl Args {
             .transpose()?;
         let expectations = Expectations { known, baseline };
 
-        let rows = line_up.rows();
-        let is_urgent = |result: &CaseResult| expectations.is_urgent(result);
-        let live = LiveFailures::new(
-            self.reports.for_people(),
-            &bar,
-            self.reports.printer(rows.len() > 1),
-            &is_urgent,
-        );
+        let live = LiveFailures::new(self.reports.for_people(), &bar, self.reports.printer());
         let run = Run {
             engine: &engine,
             suite: &suite,
-            rows,
+            rows: line_up.rows(),
             shard: self.shard,
-            is_excused: &|result| expectations.excuses(result),
+            expectations: &expectations,
             fail_fast: self.fail_fast,
-            listener: &live,
+            listener: &|failure| live.show(failure),
         };
         let mut report = run.report()?;
         expectations.enforce(&suite, &settings, &mut report)?;

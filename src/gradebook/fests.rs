@@ -23,13 +23,9 @@ pub struct GradedFest {
 }
 
 impl GradedFest {
-    fn stated_assignment(&self) -> Option<&str> {
-        self.report.grading.as_ref()?.assignment.as_deref()
-    }
-
     /// The first reports of format 1 do not name the teams that they leave out.
     fn is_part_of(&self, class: &GradedFest) -> bool {
-        self.stated_assignment() == class.stated_assignment()
+        self.report.assignment() == class.report.assignment()
             && self.report.identity.suite == class.report.identity.suite
             && self.marks.len() < class.marks.len()
             && self.marks.keys().all(|team| class.marks.contains_key(team))
@@ -48,7 +44,7 @@ pub fn read_all(paths: &[PathBuf], warnings: &mut Vec<String>) -> Result<Vec<Gra
     }
     for index in 0..fests.len() {
         let fest = &fests[index];
-        if fest.stated_assignment().is_some() {
+        if fest.report.assignment().is_some() {
             continue;
         }
         match class_of_unnamed(fest, &fests) {
@@ -69,7 +65,7 @@ fn class_of_unnamed<'a>(regrade: &GradedFest, fests: &'a [GradedFest]) -> Option
         return None;
     }
     let classes =
-        fests.iter().filter(|fest| !fest.is_regrade && fest.stated_assignment().is_none());
+        fests.iter().filter(|fest| !fest.is_regrade && fest.report.assignment().is_none());
     classes.max_by_key(|class| class.report.identity.suite == regrade.report.identity.suite)
 }
 

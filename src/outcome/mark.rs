@@ -16,11 +16,10 @@ pub struct MarkSubject {
 
 impl MarkSubject {
     pub fn of(report: &Report, team: &Team) -> Self {
-        let grading = report.grading.as_ref();
         Self {
             team: team.name.clone(),
-            assignment: grading.and_then(|grading| grading.assignment.clone()),
-            filter: grading.and_then(|grading| grading.filter.clone()),
+            assignment: report.assignment().map(String::from),
+            filter: report.grading.as_ref().and_then(|grading| grading.filter.clone()),
         }
     }
 }

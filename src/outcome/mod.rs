@@ -27,7 +27,7 @@ pub use fest::{Dispute, Grading, HandIn, LateHandIn, Marks, Rival, Standing, Wei
 pub use finding::{Finding, FindingKind};
 pub use mark::MarkSubject;
 pub use oracle_doubt::oracle_doubt;
-pub use report::{Command, Report};
+pub use report::{Command, Conclusion, Report};
 pub use result::{CaseResult, Excuse, Verdict, start_failure};
 pub use shard::{Identity, Shard};
 pub use strength::{Coverage, MissedMistake, Strength};

@@ -66,6 +66,14 @@ pub struct Report {
     pub grading: Option<Grading>,
 }
 
+#[derive(PartialEq)]
+pub enum Conclusion {
+    Failed,
+    Passed,
+    Graded,
+    Listed,
+}
+
 /// What can fail a run, beyond its results and findings.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Gates {
@@ -111,6 +119,25 @@ impl Report {
     /// A tally by folder would then only list the cases again.
     pub fn has_a_folder_for_each_case(&self) -> bool {
         self.grouping == Grouping::Folder && self.teams.len() == self.cases.len()
+    }
+
+    /// Whether a tally by team, folder or file says anything.
+    pub fn has_groups(&self) -> bool {
+        self.teams.len() > 1 && !self.has_a_folder_for_each_case()
+    }
+
+    pub fn assignment(&self) -> Option<&str> {
+        self.grading.as_ref()?.assignment.as_deref()
+    }
+
+    /// Each case's index, by its id.
+    pub fn case_positions(&self) -> HashMap<&str, usize> {
+        self.cases.iter().map(|case| &*case.id).zip(0..).collect()
+    }
+
+    /// A driver's name, where it takes that to tell its results from the others'.
+    pub fn driver_label(&self, driver: &str) -> Option<&str> {
+        self.drivers.iter().map(|name| &**name).find(|name| *name == driver)
     }
 
     pub fn is_matrix(&self) -> bool {
@@ -218,6 +245,15 @@ impl Report {
             && self.results.iter().all(|result| result.passed() || excuse(result).is_some())
             && self.failing_fixtures().is_subset(&self.known_failures())
             && self.findings.iter().all(|finding| finding.kind != FindingKind::TooFew)
+    }
+
+    pub fn conclusion(&self) -> Conclusion {
+        match self.command {
+            _ if !self.complete || !self.is_success() => Conclusion::Failed,
+            Command::Run | Command::Verify => Conclusion::Passed,
+            Command::Fest => Conclusion::Graded,
+            Command::List => Conclusion::Listed,
+        }
     }
 
     /// Results go driver by driver, and like findings follow the order of the cases.

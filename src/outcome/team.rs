@@ -40,6 +40,11 @@ pub enum Grouping {
 serde_plain::derive_display_from_serialize!(Grouping);
 
 impl Team {
+    /// Part of a fest has none.
+    pub fn final_marks(&self) -> Option<&Marks> {
+        self.score.and(self.marks.as_ref())
+    }
+
     pub fn named(name: &Arc<str>) -> Self {
         Self { name: name.clone(), ..Self::default() }
     }

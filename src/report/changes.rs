@@ -8,18 +8,14 @@ const LISTED: usize = 20;
 
 pub fn show(page: &mut Page, report: &Report, verbose: bool) {
     let Some(changes) = &report.changes else { return };
-    let describe = |list: &[ChangedResult]| {
-        list.iter().map(|change| line(change, report.is_matrix())).collect()
-    };
+    let describe =
+        |list: &[ChangedResult]| list.iter().map(|change| line(report, change)).collect();
+    let gone = changes.gone.iter().map(|id| id.to_string()).collect();
     let sections: [(Tone, &str, Vec<String>); 5] = [
         (Tone::Bad, "Regressions", describe(&changes.regressions)),
         (Tone::Good, "Fixes", describe(&changes.fixes)),
         (Tone::Strong, "New cases", describe(&changes.new)),
-        (
-            Tone::Strong,
-            "Cases that are gone",
-            changes.gone.iter().map(|id| id.to_string()).collect(),
-        ),
+        (Tone::Strong, "Cases that are gone", gone),
         (Tone::Warn, "Still failing, in another way", describe(&changes.other_failures)),
     ];
     page.gap();
@@ -33,22 +29,14 @@ pub fn show(page: &mut Page, report: &Report, verbose: bool) {
             page.line(Tone::Plain, format!("  {line}"));
         }
         if shown < lines.len() {
-            page.line(
-                Tone::Dim,
-                format!(
-                    "  and {}, which --verbose lists",
-                    text::count(lines.len() - shown, "other")
-                ),
-            );
+            let others = text::count(lines.len() - shown, "other");
+            page.line(Tone::Dim, format!("  and {others}, which --verbose lists"));
         }
     }
 }
 
-fn line(
-    ChangedResult { case, driver, was, verdict }: &ChangedResult,
-    names_driver: bool,
-) -> String {
-    let driver = if names_driver { format!("{driver}  ") } else { String::new() };
+fn line(report: &Report, ChangedResult { case, driver, was, verdict }: &ChangedResult) -> String {
+    let driver = report.driver_label(driver).map(|name| format!("{name}  ")).unwrap_or_default();
     let was = was.map(|was| format!("{was} → ")).unwrap_or_default();
     format!("{driver}{case}  {was}{verdict}")
 }

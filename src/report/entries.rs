@@ -4,13 +4,15 @@ use super::page::Page;
 use super::{failure, finding};
 use crate::outcome::{CaseResult, Finding, Report};
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum TestStatus {
+    #[default]
     Passed,
     Failed,
     Skipped,
 }
 
+#[derive(Default)]
 pub struct TestEntry<'a> {
     /// The author, or the driver where there are several.
     pub group: &'a str,
@@ -40,27 +42,12 @@ impl<'a> TestEntry<'a> {
             (None, Some(first)) => (TestStatus::Failed, first.kind.to_string(), first.summary()),
             _ => (TestStatus::Passed, String::new(), String::new()),
         };
-        Self {
-            group,
-            driver: None,
-            name,
-            file: None,
-            output: None,
-            status,
-            kind,
-            message,
-            result,
-            findings,
-        }
+        Self { group, name, status, kind, message, result, findings, ..Self::default() }
     }
 
     fn about_run(group: &'a str, name: &'a str, message: &str) -> Self {
-        Self {
-            status: TestStatus::Failed,
-            kind: name.into(),
-            message: message.into(),
-            ..Self::new(group, name, None, Vec::new())
-        }
+        let (kind, message) = (name.into(), message.into());
+        Self { group, name, status: TestStatus::Failed, kind, message, ..Self::default() }
     }
 
     pub fn page(&self) -> Page {
@@ -106,11 +93,8 @@ fn of_fest(report: &Report) -> Vec<TestEntry<'_>> {
         entries.push(TestEntry::new(&result.driver, &result.case, Some(result), Vec::new()));
     }
     for team in report.teams.iter().filter(|team| team.needs_attention) {
-        entries.push(TestEntry::about_run(
-            &team.name,
-            "needs attention",
-            &team.attention.join("; "),
-        ));
+        let notes = team.attention.join("; ");
+        entries.push(TestEntry::about_run(&team.name, "needs attention", &notes));
     }
     for dispute in report.disputes() {
         let entry = TestEntry::about_run("disputed", &dispute.case, &dispute.reason);
@@ -120,10 +104,7 @@ fn of_fest(report: &Report) -> Vec<TestEntry<'_>> {
 }
 
 fn of_cases(report: &Report) -> Vec<TestEntry<'_>> {
-    let mut entries = Vec::new();
-    for row in report.rows() {
-        entries.extend(of_row(report, row));
-    }
+    let mut entries: Vec<_> = report.rows().flat_map(|row| of_row(report, row)).collect();
     if report.results.is_empty() {
         entries = of_row(report, &[]);
     }
@@ -139,7 +120,7 @@ fn of_row<'a>(report: &'a Report, row: &'a [CaseResult]) -> Vec<TestEntry<'a>> {
     let mut errors = report.errors_by_case();
     let failing = report.failing_cases();
     let excuse = report.excuses();
-    let driver = if report.is_matrix() { row.first().map(|first| &*first.driver) } else { None };
+    let driver = row.first().and_then(|first| report.driver_label(&first.driver));
     let mut results = row.iter().peekable();
     let mut entries = Vec::new();
     for case in &report.cases {

@@ -8,11 +8,11 @@ use super::page::{Page, Tone};
 use super::{differences, snippet, text_diff};
 use crate::outcome::CaseResult;
 
-/// The start of a failure's first line.
-pub fn heading(page: &mut Page, result: &CaseResult, names_driver: bool) {
+/// The start of a failure's first line. It names the driver if one is given.
+pub fn heading(page: &mut Page, result: &CaseResult, driver: Option<&str>) {
     page.put(Tone::Bad, "FAIL").plain("  ");
-    if names_driver {
-        page.plain(format!("{}  ", result.driver));
+    if let Some(driver) = driver {
+        page.plain(format!("{driver}  "));
     }
     page.put(Tone::Strong, &result.case)
         .plain("  ")
@@ -20,8 +20,8 @@ pub fn heading(page: &mut Page, result: &CaseResult, names_driver: bool) {
         .plain("  ");
 }
 
-pub fn in_full(page: &mut Page, result: &CaseResult, names_driver: bool) {
-    heading(page, result, names_driver);
+pub fn in_full(page: &mut Page, result: &CaseResult, driver: Option<&str>) {
+    heading(page, result, driver);
     page.line(Tone::Dim, duration(result.seconds));
     body(page, result);
     how_to_repeat(page, result);
@@ -61,16 +61,12 @@ pub fn body(page: &mut Page, result: &CaseResult) {
     if detail.rejected && (!result.differences.is_empty() || detail.text_diff.is_some()) {
         page.line(Tone::Dim, "  for reference only, how they differ from the expected output:");
     }
+    let sides = ["expected", "actual"];
     if let Some(diff) = &detail.text_diff {
-        text_diff::show(page, diff, ["expected", "actual"]);
+        text_diff::show(page, diff, sides);
     }
-    differences::show(
-        page,
-        &result.differences,
-        detail.more_differences,
-        detail.drawing.as_ref(),
-        ["expected", "actual"],
-    );
+    let drawing = detail.drawing.as_ref();
+    differences::show(page, &result.differences, detail.more_differences, drawing, sides);
     let snippet_shows_stdout = detail.source.is_some() && !result.stdout.trim().contains('\n');
     let diff_shows_stdout = !result.differences.is_empty() || detail.text_diff.is_some();
     if !diff_shows_stdout && !snippet_shows_stdout {

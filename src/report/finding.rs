@@ -2,7 +2,7 @@
 
 use super::page::{Page, Tone};
 use super::{differences, snippet, text_diff};
-use crate::outcome::Finding;
+use crate::outcome::{Difference, Finding};
 
 pub fn show(page: &mut Page, finding: &Finding) {
     let (tone, severity) =
@@ -21,18 +21,17 @@ pub fn show(page: &mut Page, finding: &Finding) {
         [only] if finding.message.contains(&only.change()) => &[],
         all => all,
     };
-    differences::show(
-        page,
-        differences,
-        finding.more_differences,
-        finding.drawing.as_ref(),
-        ["the oracle", "this file"],
-    );
-    if let Some(diff) = &finding.text_diff {
-        text_diff::show(page, diff, ["the oracle", "this file"]);
-    }
+    comparison(page, finding, differences, ["the oracle", "this file"]);
     page.quote("stderr", &finding.stderr, 12);
     if !finding.help.is_empty() {
         page.put(Tone::Dim, format!("{gutter} = help: ")).line(Tone::Plain, &finding.help);
+    }
+}
+
+/// How a wrong output differs from the oracle's. `sides` name the two.
+pub fn comparison(page: &mut Page, finding: &Finding, listed: &[Difference], sides: [&str; 2]) {
+    differences::show(page, listed, finding.more_differences, finding.drawing.as_ref(), sides);
+    if let Some(diff) = &finding.text_diff {
+        text_diff::show(page, diff, sides);
     }
 }

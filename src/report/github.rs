@@ -4,7 +4,7 @@ use super::conformance::Conformance;
 use super::entries::{self, TestEntry, TestStatus};
 use super::page::Page;
 use super::{finding, summary, terminal};
-use crate::outcome::{Finding, Report};
+use crate::outcome::{Conclusion, Finding, Report};
 
 /// A step shows this many annotations of each severity.
 const SHOWN: usize = 10;
@@ -44,25 +44,19 @@ fn escape_property(text: &str) -> String {
 
 /// `in_repository` gives a typed path as seen from the repository's root.
 pub fn annotations(report: &Report, in_repository: impl Fn(&str) -> String) -> String {
-    if report.grading.is_some() {
-        let of_fest = fest_annotations(report);
-        return of_fest.iter().map(|annotation| annotation.command(&in_repository)).collect();
-    }
+    let annotations = if report.grading.is_some() { of_teams(report) } else { of_files(report) };
+    annotations.iter().map(|annotation| annotation.command(&in_repository)).collect()
+}
+
+fn of_files(report: &Report) -> Vec<Annotation<'_>> {
     let entries = entries::of(report);
-    let errors = entries.iter().filter(|entry| entry.status == TestStatus::Failed);
-    let warnings = report.findings.iter().filter(|found| !found.is_error());
-    let mut commands = String::new();
-    for entry in errors.take(SHOWN) {
-        commands += &Annotation::error(entry).command(&in_repository);
-    }
-    for found in warnings.take(SHOWN) {
-        commands += &Annotation::warning(found).command(&in_repository);
-    }
-    commands
+    let errors = entries.iter().filter(|entry| entry.status == TestStatus::Failed).take(SHOWN);
+    let warnings = report.findings.iter().filter(|found| !found.is_error()).take(SHOWN);
+    errors.map(Annotation::error).chain(warnings.map(Annotation::warning)).collect()
 }
 
 /// None has a file, since the teams' files are not in the repository that grades them.
-fn fest_annotations(report: &Report) -> Vec<Annotation<'_>> {
+fn of_teams(report: &Report) -> Vec<Annotation<'_>> {
     let mut annotations = Vec::new();
     for team in report.teams.iter().filter(|team| team.needs_attention).take(SHOWN) {
         let title = format!("{} needs attention", team.name);
@@ -128,17 +122,15 @@ impl<'a> Annotation<'a> {
 
 /// Markdown in which all of the users' text stands in code blocks, within `limit` bytes.
 pub fn summary(report: &Report, limit: usize) -> String {
-    let verdict = if !report.complete || !report.is_success() {
-        "❌ failed"
-    } else if report.grading.is_some() {
-        "finished"
-    } else {
-        "✅ passed"
+    let verdict = match report.conclusion() {
+        Conclusion::Failed => "❌ failed",
+        Conclusion::Graded => "finished",
+        Conclusion::Passed | Conclusion::Listed => "✅ passed",
     };
     let headline = code_line(&text::printable(&summary::line(report)));
-    let table = if report.is_matrix() { table(report) } else { String::new() };
+    let table = table(report);
     let mut markdown = format!("\n### testfest: {verdict}\n\n{headline}\n{table}#### Details\n\n");
-    for line in terminal::page(report, false).text().lines().map(code_line) {
+    for line in terminal::page(report, Default::default()).text().lines().map(code_line) {
         if markdown.len() + line.len() + 100 > limit {
             markdown.push_str("\nThe rest is in the job's log.\n");
             break;
@@ -152,14 +144,15 @@ pub fn summary(report: &Report, limit: usize) -> String {
 const TABLE_ROWS: usize = 300;
 
 fn table(report: &Report) -> String {
-    let mut rows = Conformance::of(report).table(report);
+    let Some(conformance) = Conformance::of(report) else { return String::new() };
+    let mut rows = conformance.table(report);
     if rows.len() > TABLE_ROWS {
         rows.drain(1..rows.len() - 3);
     }
     let mut markdown = String::new();
     for (index, row) in rows.iter().enumerate() {
         let is_users = |column| index == 0 || column == 0;
-        let cell = |(column, text): (usize, &String)| {
+        let cell = |(column, (_, text)): (usize, &(_, String))| {
             if is_users(column) { code_span(text) } else { text.clone() }
         };
         let cells: Vec<String> = row.iter().enumerate().map(cell).collect();

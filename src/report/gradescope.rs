@@ -35,6 +35,7 @@ struct GradescopeTest<'a> {
 }
 
 /// One line of a team's marks.
+#[derive(Default)]
 struct ScoredItem<'a> {
     name: &'a str,
     passed: bool,
@@ -80,7 +81,7 @@ pub fn write(
 
 /// Part of a fest has no score and no items, so it cannot pass for a mark.
 fn items<'a>(report: &Report, team: &Team, results: &'a [CaseResult]) -> Vec<ScoredItem<'a>> {
-    let (Some(_), Some(marks), Some(grading)) = (team.score, &team.marks, &report.grading) else {
+    let (Some(marks), Some(grading)) = (team.final_marks(), &report.grading) else {
         return Vec::new();
     };
     let mut output = Page::default();
@@ -95,13 +96,7 @@ fn items<'a>(report: &Report, team: &Team, results: &'a [CaseResult]) -> Vec<Sco
     items.extend(case_items(results, grading.weights.driver));
     if marks.late_penalty > 0.0 {
         let score = Cents::of(-marks.late_penalty);
-        items.push(ScoredItem {
-            name: "Late penalty",
-            passed: false,
-            score,
-            worth: Cents::default(),
-            output: Page::default(),
-        });
+        items.push(ScoredItem { name: "Late penalty", score, ..ScoredItem::default() });
     }
     items
 }

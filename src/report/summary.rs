@@ -66,7 +66,8 @@ fn run(report: &Report) -> String {
         errors.values().filter(|errors| errors.iter().any(|error| error.blames_oracle())).count();
     let skipped = errors.len() - unjudged;
     let judge = if report.oracle.is_some() { "oracle" } else { "validator" };
-    let not_run = report.cases.len().saturating_sub(cases_run(report) + skipped + unjudged);
+    let run: HashSet<_> = report.results.iter().map(|result| &result.case).collect();
+    let not_run = report.cases.len().saturating_sub(run.len() + skipped + unjudged);
     let rest = [
         also_count(broken, "bad fixture"),
         also_count(excused, "known failure"),
@@ -77,13 +78,6 @@ fn run(report: &Report) -> String {
         also(not_run, "not run"),
     ];
     format!("{passed} passed, {failed} failed{}{}", rest.concat(), rejections(report))
-}
-
-fn cases_run(report: &Report) -> usize {
-    if !report.is_matrix() {
-        return report.results.len();
-    }
-    report.results.iter().map(|result| &result.case).collect::<HashSet<_>>().len()
 }
 
 /// Counted apart, so that a driver that rejects everything is plain to see.
@@ -145,7 +139,7 @@ fn cases_with(report: &Report, standing: Standing) -> usize {
     report.cases.iter().filter(|case| case.standing == Some(standing)).count()
 }
 
-/// "30 cases found: 24 counted, 4 invalid, 2 duplicate".
+/// "30 cases found: 24 counted, 4 invalid, 2 duplicate". Empty if no case has a standing.
 pub fn standings(report: &Report) -> String {
     use Standing::*;
     let mut parts = Vec::new();
@@ -154,6 +148,9 @@ pub fn standings(report: &Report) -> String {
         if number > 0 {
             parts.push(format!("{number} {standing}"));
         }
+    }
+    if parts.is_empty() {
+        return String::new();
     }
     format!("{} found: {}", count(report.cases.len(), "case"), parts.join(", "))
 }

@@ -5,22 +5,19 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::outcome::{CaseResult, Finding};
 
-pub trait FailureListener: Sync {
-    /// `errors` are those of its fixture.
-    fn failed(&self, result: &CaseResult, errors: &[Finding]);
-
-    /// The verdict may change at the end of the run.
-    fn awaits_second_try(&self, result: &CaseResult);
-}
+pub type FailureListener<'a> = &'a (dyn Fn(&EarlyFailure) + Sync);
 
 pub struct EarlyFailure {
     pub result: CaseResult,
+    /// Those of its fixture.
     pub errors: Box<[Finding]>,
+    pub is_one_of_several: bool,
+    /// The verdict may change at the end of the run.
     pub awaits_second_try: bool,
 }
 
 pub struct InOrder<'a> {
-    listener: &'a dyn FailureListener,
+    listener: FailureListener<'a>,
     queue: Mutex<CellQueue>,
 }
 
@@ -32,7 +29,7 @@ struct CellQueue {
 }
 
 impl<'a> InOrder<'a> {
-    pub fn new(listener: &'a dyn FailureListener) -> Self {
+    pub fn new(listener: FailureListener<'a>) -> Self {
         Self { listener, queue: Mutex::default() }
     }
 
@@ -43,12 +40,8 @@ impl<'a> InOrder<'a> {
         done.insert(cell, failure);
         while let Some(failure) = done.remove(next) {
             *next += 1;
-            match failure {
-                Some(failure) if failure.awaits_second_try => {
-                    self.listener.awaits_second_try(&failure.result)
-                }
-                Some(failure) => self.listener.failed(&failure.result, &failure.errors),
-                None => {}
+            if let Some(failure) = failure {
+                (self.listener)(&failure);
             }
         }
     }

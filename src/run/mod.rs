@@ -10,14 +10,14 @@ use std::sync::Arc;
 use anyhow::{Result, bail, ensure};
 use compare::json::Digest;
 use exec::interrupt;
-pub use live::FailureListener;
-use live::{EarlyFailure, InOrder};
+use live::InOrder;
+pub use live::{EarlyFailure, FailureListener};
 use rayon::prelude::*;
 
 use crate::driver::{Driver, Seat, loopback_notice};
 use crate::engine::election::FolderGames;
 use crate::engine::{Cell, Engine, Examined, Row, Tested, Worker};
-use crate::gates::conclusion;
+use crate::gates::{Expectations, conclusion};
 use crate::outcome::{CaseResult, Command, Excerpts, Finding, FindingKind, Report, Shard, Verdict};
 use crate::paths;
 use crate::suite::fixture::{self, Fixture};
@@ -30,10 +30,9 @@ pub struct Run<'a> {
     /// Each has a seat for each of the settings' suites.
     pub rows: Vec<Vec<Seat<'a>>>,
     pub shard: Option<Shard>,
-    /// Tells the failures that do not fail the run.
-    pub is_excused: &'a (dyn Fn(&CaseResult) -> bool + Sync),
+    pub expectations: &'a Expectations,
     pub fail_fast: bool,
-    pub listener: &'a dyn FailureListener,
+    pub listener: FailureListener<'a>,
 }
 
 /// What is kept of a case once its files have been freed.
@@ -203,7 +202,9 @@ impl<'a> Run<'a> {
         // A folder with no game ends the run, once its election is over.
         let Some(driver) = driver else { return done };
         let Tested { result, objections, .. } =
-            worker.test_expecting(driver, &loaded, self.is_excused);
+            worker.test_expecting(driver, &loaded, &|result: &CaseResult| {
+                self.expectations.excuses(result)
+            });
         if !result.passed() && objections.is_empty() {
             done.excerpts = Some(loaded.excerpts());
         }
@@ -234,13 +235,18 @@ impl<'a> Run<'a> {
     /// A driver that cannot start gets one message at the end instead.
     fn early_failure(&self, done: &Done, worker: &Worker) -> Option<Box<EarlyFailure>> {
         let result = done.result.as_ref()?;
-        if !self.is_unexpected_failure(done) || result.verdict == Verdict::SpawnError {
+        let awaits_second_try = worker.deserves_second_try();
+        if !self.is_unexpected_failure(done)
+            || result.verdict == Verdict::SpawnError
+            || !(awaits_second_try || self.expectations.is_urgent(result))
+        {
             return None;
         }
         Some(Box::new(EarlyFailure {
             result: result.clone(),
             errors: done.findings.clone(),
-            awaits_second_try: worker.deserves_second_try(),
+            is_one_of_several: self.rows.len() > 1,
+            awaits_second_try,
         }))
     }
 
@@ -248,7 +254,7 @@ impl<'a> Run<'a> {
     fn is_unexpected_failure(&self, done: &Done) -> bool {
         let Some(result) = &done.result else { return false };
         let is_one_of_several = self.rows.len() > 1 && result.verdict == Verdict::SpawnError;
-        !result.passed() && !is_one_of_several && !(self.is_excused)(result)
+        !result.passed() && !is_one_of_several && !self.expectations.excuses(result)
     }
 
     /// A shard reads the other shards' cases too, so that all have the same digest.

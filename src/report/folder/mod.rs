@@ -101,7 +101,7 @@ fn write_each_team(
     visibility: &str,
 ) -> io::Result<()> {
     let cases: HashMap<_, _> = report.cases.iter().map(|case| (&*case.id, case)).collect();
-    let rows: Vec<_> = report.results.chunk_by(|a, b| a.driver == b.driver).collect();
+    let rows: Vec<_> = report.rows().collect();
     report.teams.par_iter().zip(folders).try_for_each(|(team, name)| {
         let row = rows.iter().find(|row| row[0].driver == team.name);
         let results = row.copied().unwrap_or_default();

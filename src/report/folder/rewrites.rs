@@ -14,8 +14,7 @@ pub fn flag(report: &mut Report, out: &Path) {
         |team: &&Team| team.hand_in.as_ref().is_some_and(|hand_in| hand_in.dates.is_some());
     let teams: Vec<_> =
         report.teams.iter().filter(has_dates).map(|team| team.name.clone()).collect();
-    let assignment = report.grading.as_ref().and_then(|grading| grading.assignment.as_deref());
-    let earlier = folder::earlier_dates(out, assignment, &teams);
+    let earlier = folder::earlier_dates(out, report.assignment(), &teams);
     for team in &mut report.teams {
         let (Some(hand_in), Some(before)) = (&mut team.hand_in, earlier.get(&team.name)) else {
             continue;

@@ -51,9 +51,7 @@ pub fn feedback(
     ];
     sections.retain(|(_, items)| !items.is_empty());
     let mut title = format!("Feedback for {}", printable(&team.name));
-    if let Some(assignment) =
-        report.grading.as_ref().and_then(|grading| grading.assignment.as_ref())
-    {
+    if let Some(assignment) = report.assignment() {
         title += &format!(" on {}", printable(assignment));
     }
     let earnings = earnings::of_team(report, team);

@@ -8,7 +8,6 @@ mod feedback;
 mod model;
 mod reruns;
 mod script;
-mod side_by_side;
 
 use std::io::{self, Write};
 
@@ -35,17 +34,13 @@ pub fn index_with_links(
     folders: &[String],
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let data =
-        serde_json::to_string(&model::IndexModel::of(report, folders))?.replace('<', "\\u003c");
-    let mut title = format!("testfest {}", report.command);
-    if report.is_matrix() {
-        title = "testfest conformance report".into();
-    }
-    if let Some(grading) = &report.grading
-        && let Some(assignment) = &grading.assignment
-    {
-        title += &format!(" {}", text::printable(assignment));
-    }
+    let model = model::IndexModel::of(report, folders);
+    let data = serde_json::to_string(&model)?.replace('<', "\\u003c");
+    let title = match (&model.side_by_side, report.assignment()) {
+        (Some(_), _) => "testfest conformance report".into(),
+        (None, Some(name)) => format!("testfest {} {}", report.command, text::printable(name)),
+        (None, None) => format!("testfest {}", report.command),
+    };
     IndexPage { title, summary: text::printable(&summary::line(report)).into(), data }
         .write_into(out)
 }

@@ -12,8 +12,8 @@ use super::blocks::Blocks;
 use super::changes::ChangesView;
 use super::failures::{FailureStore, FailureView};
 use super::reruns::RerunStore;
-use super::side_by_side::SideBySideView;
 use crate::outcome::{CaseInfo, Command, Excerpts, Grouping, Report, Standing, Team};
+use crate::report::conformance::Conformance;
 use crate::report::page::{Layout, Page, Tone};
 use crate::report::{boards, dates, dispute, failure, finding, summary, terminal};
 
@@ -36,7 +36,7 @@ pub struct IndexModel<'a> {
     findings: Vec<NoteView<'a>>,
     disputes: Vec<NoteView<'a>>,
     changes: Option<ChangesView<'a>>,
-    side_by_side: Option<SideBySideView<'a>>,
+    pub side_by_side: Option<Conformance<'a>>,
 }
 
 #[derive(Serialize)]
@@ -93,11 +93,10 @@ impl<'a> IndexModel<'a> {
         let mut reruns = RerunStore::default();
         let drivers = drivers(report, &mut failures, &mut reruns);
         let notices = report.gates.failed.iter().chain(&report.notices);
-        let is_graded = report.grading.is_some();
         Self {
             command: report.command,
             grouping: report.grouping,
-            standings: if is_graded { summary::standings(report) } else { String::new() },
+            standings: summary::standings(report),
             notices: notices.map(|notice| printable(notice)).collect(),
             cases: cases(report),
             skipped: report.skipped.iter().map(|case| printable(&case.id)).collect(),
@@ -108,7 +107,7 @@ impl<'a> IndexModel<'a> {
             findings: findings(report),
             disputes: disputes(report),
             changes: report.changes.as_ref().map(ChangesView::of),
-            side_by_side: SideBySideView::of(report),
+            side_by_side: Conformance::of(report),
         }
     }
 }
@@ -197,25 +196,26 @@ fn drivers<'a>(
     failures: &mut FailureStore<'a>,
     rerun_store: &mut RerunStore,
 ) -> Vec<DriverView<'a>> {
-    let columns: HashMap<&str, usize> =
-        report.cases.iter().map(|case| &*case.id).zip(0..).collect();
-    let is_graded = report.grading.is_some();
+    let columns = report.case_positions();
     let excuse = report.excuses();
     let mut drivers = Vec::new();
     for row in report.rows() {
         let mut results = vec![NOT_RUN; report.cases.len()];
         let mut reruns = BTreeMap::new();
+        let driver = &row[0].driver;
+        let team = report.teams.iter().find(|team| team.name == *driver);
+        let is_handed_in = team.is_some_and(|team| team.hand_in.is_some());
         for result in row {
             let Some(&column) = columns.get(&*result.case) else { continue };
             if result.passed() {
                 results[column] = PASSED;
             } else {
                 results[column] = failures.add(result, excuse(result)) as isize;
-                reruns.insert(column, rerun_store.add(result, is_graded));
+                reruns.insert(column, rerun_store.add(result, is_handed_in));
             }
         }
-        let one_for_all = if report.is_matrix() { None } else { report.driver.as_deref() };
-        let name = printable(one_for_all.unwrap_or(&row[0].driver));
+        let name =
+            printable(report.driver_label(driver).or(report.driver.as_deref()).unwrap_or(driver));
         drivers.push(DriverView { name, results, reruns });
     }
     drivers
@@ -247,7 +247,7 @@ fn teams<'a>(report: &'a Report, folders: &[String]) -> Vec<TeamView<'a>> {
 }
 
 fn score_parts(team: &Team) -> Vec<(&'static str, f64)> {
-    let (Some(_), Some(marks)) = (team.score, &team.marks) else { return Vec::new() };
+    let Some(marks) = team.final_marks() else { return Vec::new() };
     let mut parts = vec![("Tests", marks.tests), ("Driver", marks.driver)];
     if marks.adjustment != 0.0 {
         parts.push(("Adjustment", marks.adjustment));

@@ -21,12 +21,12 @@ pub struct RerunStore {
 
 impl RerunStore {
     /// Gives the page's index.
-    pub fn add(&mut self, result: &CaseResult, is_fest: bool) -> usize {
+    pub fn add(&mut self, result: &CaseResult, is_handed_in: bool) -> usize {
         let mut page = Blocks::of(|page| {
             failure::how_to_repeat(page, result);
             let has_no_driver =
                 result.verdict == Verdict::SpawnError && result.detail().rerun.is_empty();
-            if is_fest && has_no_driver {
+            if is_handed_in && has_no_driver {
                 let flags = format!("--team {} --keep", shell::word(&*result.driver));
                 page.copyable("it has no driver to rerun, so repeat the fest with", &flags);
             }

@@ -11,8 +11,7 @@ use crate::report::{failure, finding};
 /// Remembers what it has shown.
 #[derive(Default)]
 pub struct FailurePrinter {
-    verbose: bool,
-    names_drivers: bool,
+    pub(super) verbose: bool,
     /// Each one's driver and case.
     shown: HashSet<(Arc<str>, Arc<str>)>,
     /// The failures that read the same whatever their case.
@@ -20,12 +19,18 @@ pub struct FailurePrinter {
 }
 
 impl FailurePrinter {
-    pub fn new(verbose: bool, names_drivers: bool) -> Self {
-        Self { verbose, names_drivers, ..Self::default() }
+    pub fn new(verbose: bool) -> Self {
+        Self { verbose, ..Self::default() }
     }
 
     /// Shows a failure, unless one that reads the same has been shown. `errors` are its fixture's.
-    pub fn add(&mut self, page: &mut Page, result: &CaseResult, errors: &[&Finding]) {
+    pub fn add(
+        &mut self,
+        page: &mut Page,
+        label: Option<&str>,
+        result: &CaseResult,
+        errors: &[&Finding],
+    ) {
         if let Some((verdict, message, stderr)) = result.generic_failure()
             && !self.shown_kinds.insert((
                 result.driver.clone(),
@@ -36,7 +41,7 @@ impl FailurePrinter {
         {
             return;
         }
-        self.show(page, result, errors);
+        self.show(page, label, result, errors);
         self.end_block(page);
     }
 
@@ -44,15 +49,21 @@ impl FailurePrinter {
         self.verbose || self.shown.len() <= IN_FULL
     }
 
-    fn show(&mut self, page: &mut Page, result: &CaseResult, errors: &[&Finding]) {
+    fn show(
+        &mut self,
+        page: &mut Page,
+        label: Option<&str>,
+        result: &CaseResult,
+        errors: &[&Finding],
+    ) {
         self.shown.insert((result.driver.clone(), result.case.clone()));
         if !self.is_in_full() {
-            failure::heading(page, result, self.names_drivers);
+            failure::heading(page, result, label);
             page.line(Tone::Dim, text::clip(&result.message, 80));
         } else if result.verdict == Verdict::BadFixture && !errors.is_empty() {
             bad_fixture(page, &result.case, if self.verbose { errors } else { &errors[..1] });
         } else {
-            failure::in_full(page, result, self.names_drivers);
+            failure::in_full(page, result, label);
         }
     }
 
@@ -64,7 +75,6 @@ impl FailurePrinter {
 
     /// Shows the rest of the report's failures, regressions first.
     pub fn finish(mut self, page: &mut Page, report: &Report) {
-        self.names_drivers = report.is_matrix();
         let errors = report.errors_by_case();
         let named_others = if self.verbose { usize::MAX } else { 3 };
         for mut group in failure::grouped(self.worth_showing(report)) {
@@ -80,7 +90,8 @@ impl FailurePrinter {
                 }
                 continue;
             }
-            self.show(page, group[0], errors.get(&*group[0].case).map_or(&[], Vec::as_slice));
+            let errors = errors.get(&*group[0].case).map_or(&[][..], Vec::as_slice);
+            self.show(page, report.driver_label(&group[0].driver), group[0], errors);
             failure::others(page, &group, named_others);
             self.end_block(page);
         }

@@ -6,6 +6,8 @@ use crate::report::page::{Page, Tone, fit, width};
 use crate::report::{dates, dispute, failure, finding, summary};
 
 pub fn show(page: &mut Page, report: &Report, verbose: bool) {
+    commits(page, report);
+    page.gap();
     // One team is a student trying their hand-in, or a regrade: they want the reasons.
     if verbose || report.teams.len() == 1 {
         for team in report.teams.iter().filter(|team| has_reasons(report, team)) {
@@ -22,6 +24,21 @@ pub fn show(page: &mut Page, report: &Report, verbose: bool) {
     disputes(page, report);
     page.gap();
     page.line(Tone::Plain, summary::standings(report));
+}
+
+/// Those that were graded, where there are deadlines.
+fn commits(page: &mut Page, report: &Report) {
+    let dated: Vec<_> =
+        report.teams.iter().filter_map(|team| Some((team, dates::lines(team, 7)?))).collect();
+    let Some(name_width) = dated.iter().map(|(team, _)| width(&team.name).min(24)).max() else {
+        return;
+    };
+    page.gap();
+    page.line(Tone::Strong, "What was graded");
+    for (team, [tests, code]) in dated {
+        page.line(Tone::Plain, format!("  {}  {tests}", fit(&team.name, name_width)));
+        page.line(Tone::Plain, format!("  {}  {code}", fit("", name_width)));
+    }
 }
 
 fn has_reasons(report: &Report, team: &Team) -> bool {
@@ -46,7 +63,7 @@ fn reasons(page: &mut Page, report: &Report, team: &Team, verbose: bool) {
         failure::grouped(report.results.iter().filter(|result| result.driver == team.name));
     let shown = if verbose { groups.len() } else { groups.len().min(super::IN_FULL) };
     for group in &groups[..shown] {
-        failure::in_full(page, group[0], false);
+        failure::in_full(page, group[0], None);
         failure::others(page, group, 3);
         page.gap();
     }
@@ -69,7 +86,7 @@ fn ranking(page: &mut Page, report: &Report, name_width: usize) {
         format!("    {}   score   tests  driver      passed  valid", fit("team", name_width)),
     );
     for (rank, team) in summary::ranking(report) {
-        let marks = if team.score.is_some() { team.marks.as_ref() } else { None };
+        let marks = team.final_marks();
         let tests = summary::points(marks.map(|marks| marks.tests));
         let driver = summary::points(marks.map(|marks| marks.driver));
         let passed = format!("{}/{}", team.passed, team.total);

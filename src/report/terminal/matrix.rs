@@ -74,7 +74,7 @@ fn count_failures<'a>(report: &'a Report, authors: &[&str]) -> HashMap<&'a str, 
         counted_cases(report).map(|case| (&*case.id, author_columns[&*case.team])).collect();
     let empty_row = || vec![FailureCount::default(); authors.len()];
     let mut rows = HashMap::new();
-    for results in report.results.chunk_by(|a, b| a.driver == b.driver) {
+    for results in report.rows() {
         let row = rows.entry(&*results[0].driver).or_insert_with(empty_row);
         for result in results {
             let Some(&column) = case_columns.get(&*result.case) else { continue };

@@ -1,6 +1,5 @@
 //! The report on the terminal. It ends with what matters most, since that stays on the screen.
 
-mod commits;
 mod failures;
 mod fest;
 mod matrix;
@@ -9,33 +8,24 @@ pub(super) mod strength;
 
 pub use failures::FailurePrinter;
 
+use super::conformance::Conformance;
 use super::page::{Page, Tone, fit, width};
 use super::{changes, finding, summary};
-use crate::outcome::{Command, FindingKind, Grouping, Report, Team};
+use crate::outcome::{Command, Conclusion, FindingKind, Grouping, Report, Team};
 
 /// Without `--verbose`, further failures get one line each.
 const IN_FULL: usize = 25;
 const COLUMNS: usize = 100;
 
-pub fn page(report: &Report, verbose: bool) -> Page {
-    rest_of_page(report, verbose, FailurePrinter::new(verbose, false))
-}
-
 /// Without the failures that this printer has shown already.
-pub fn rest_of_page(report: &Report, verbose: bool, printer: FailurePrinter) -> Page {
+pub fn page(report: &Report, printer: FailurePrinter) -> Page {
+    let verbose = printer.verbose;
     let mut page = Page::default();
     match report.command {
         Command::List => list(&mut page, report),
-        Command::Run => {
-            printer.finish(&mut page, report);
-            run(&mut page, report, verbose);
-        }
+        Command::Run => run(&mut page, report, verbose, printer),
         Command::Verify => verify(&mut page, report),
-        Command::Fest => {
-            commits::show(&mut page, report);
-            page.gap();
-            fest::show(&mut page, report, verbose);
-        }
+        Command::Fest => fest::show(&mut page, report, verbose),
     }
     page.gap();
     page.warnings(&report.notices);
@@ -45,10 +35,10 @@ pub fn rest_of_page(report: &Report, verbose: bool, printer: FailurePrinter) -> 
     if let Some(hint) = &report.hint {
         page.line(Tone::Dim, format!("hint: {hint}"));
     }
-    let tone = match report.command {
-        _ if !report.complete || !report.is_success() => Tone::Bad,
-        Command::List | Command::Fest => Tone::Strong,
-        Command::Run | Command::Verify => Tone::Good,
+    let tone = match report.conclusion() {
+        Conclusion::Failed => Tone::Bad,
+        Conclusion::Passed => Tone::Good,
+        Conclusion::Graded | Conclusion::Listed => Tone::Strong,
     };
     page.line(tone, summary::line(report));
     page
@@ -76,7 +66,8 @@ fn list(page: &mut Page, report: &Report) {
     }
 }
 
-fn run(page: &mut Page, report: &Report, verbose: bool) {
+fn run(page: &mut Page, report: &Report, verbose: bool, printer: FailurePrinter) {
+    printer.finish(page, report);
     for found in &report.findings {
         // With an oracle, a case that has a finding was skipped, so no failure tells of it.
         let explains_skip =
@@ -88,9 +79,9 @@ fn run(page: &mut Page, report: &Report, verbose: bool) {
             finding::show(page, found);
         }
     }
-    if report.is_matrix() {
-        side_by_side::show(page, report, verbose);
-    } else if report.teams.len() > 1 && !report.has_a_folder_for_each_case() {
+    if let Some(conformance) = Conformance::of(report) {
+        side_by_side::show(page, report, &conformance, verbose);
+    } else if report.has_groups() {
         let title = match report.grouping {
             Grouping::Team => "passed, by the team that wrote the case".into(),
             grouping => format!("passed, by {grouping}"),

@@ -9,14 +9,13 @@ const LISTED: usize = 15;
 const WIDEST_LABEL: usize = 44;
 const WIDEST_CELL: usize = 24;
 
-pub fn show(page: &mut Page, report: &Report, verbose: bool) {
-    let conformance = Conformance::of(report);
-    cases(page, "The drivers differ on", &conformance.differing, verbose);
-    cases(page, "Every driver fails", &conformance.failed_by_all, verbose);
+pub fn show(page: &mut Page, report: &Report, conformance: &Conformance, verbose: bool) {
+    cases(page, report, "The drivers differ on", &conformance.differing, verbose);
+    cases(page, report, "Every driver fails", &conformance.failed_by_all, verbose);
     table(page, &conformance.table(report));
 }
 
-fn cases(page: &mut Page, lead: &str, cases: &[CaseVerdicts], verbose: bool) {
+fn cases(page: &mut Page, report: &Report, lead: &str, cases: &[CaseVerdicts], verbose: bool) {
     if cases.is_empty() {
         return;
     }
@@ -25,7 +24,8 @@ fn cases(page: &mut Page, lead: &str, cases: &[CaseVerdicts], verbose: bool) {
     let shown = if verbose { cases.len() } else { cases.len().min(LISTED) };
     for case in &cases[..shown] {
         let failures: Vec<String> = case.failures().collect();
-        page.plain(format!("  {}  ", case.id)).line(Tone::Bad, failures.join(", "));
+        page.plain(format!("  {}  ", report.cases[case.index].id))
+            .line(Tone::Bad, failures.join(", "));
     }
     if shown < cases.len() {
         page.line(Tone::Dim, format!("  and {} more, which --verbose lists", cases.len() - shown));
@@ -33,30 +33,21 @@ fn cases(page: &mut Page, lead: &str, cases: &[CaseVerdicts], verbose: bool) {
 }
 
 /// Drivers that do not fit on one line go in a further block.
-fn table(page: &mut Page, rows: &[Vec<String>]) {
-    let widest = |column: usize| rows.iter().map(|row| width(&row[column])).max().unwrap_or(0);
+fn table(page: &mut Page, rows: &[Vec<(Tone, String)>]) {
+    let widest = |column: usize| rows.iter().map(|row| width(&row[column].1)).max().unwrap_or(0);
     let label_width = widest(0).min(WIDEST_LABEL);
     let columns: Vec<usize> = (1..rows[0].len()).collect();
     let cell_width =
         columns.iter().map(|&column| widest(column)).max().unwrap_or(0).min(WIDEST_CELL);
     for block in columns.chunks((super::COLUMNS - label_width) / (cell_width + 2)) {
         page.gap();
-        for (index, row) in rows.iter().enumerate() {
-            page.put(Tone::Dim, fit(&row[0], label_width));
-            for cell in block.iter().map(|&column| &row[column]) {
+        for row in rows {
+            page.put(row[0].0, fit(&row[0].1, label_width));
+            for (tone, cell) in block.iter().map(|&column| &row[column]) {
                 let padding = " ".repeat(2 + cell_width.saturating_sub(width(cell)));
-                let tone = if index == 0 { Tone::Strong } else { tone_of(cell) };
-                page.plain(padding).put(tone, fit(cell, width(cell).min(cell_width)));
+                page.plain(padding).put(*tone, fit(cell, width(cell).min(cell_width)));
             }
             page.end();
         }
-    }
-}
-
-fn tone_of(cell: &str) -> Tone {
-    match cell.split_once('/') {
-        Some((passed, total)) if passed == total => Tone::Good,
-        Some(_) => Tone::Bad,
-        None => Tone::Plain,
     }
 }
