@@ -66,8 +66,9 @@ impl Destinations {
         Ok(())
     }
 
-    /// The programs and the lists that the settings name.
-    pub fn spare_settings(&self, settings: &Settings) -> Result<()> {
+    /// The programs and the lists that the settings name, and the cases beneath these paths, which
+    /// the job reads beside its own.
+    pub fn spare_inputs(&self, settings: &Settings, paths: &[PathBuf]) -> Result<()> {
         for command in settings.commands() {
             for word in exec::split(command.text.trim_start_matches(SERVE), &command.folder)
                 .unwrap_or_default()
@@ -78,11 +79,6 @@ impl Destinations {
         for list in settings.suites().filter_map(|view| view.layout.only.as_ref()) {
             self.spare(list, "the list of --only")?;
         }
-        Ok(())
-    }
-
-    /// The cases beneath these paths, which the job reads beside its own.
-    pub fn spare_cases_in(&self, paths: &[PathBuf], settings: &Settings) -> Result<()> {
         if self.occupied.is_empty() || paths.is_empty() {
             return Ok(());
         }
@@ -93,10 +89,8 @@ impl Destinations {
         if self.occupied.is_empty() {
             return Ok(());
         }
-        let files: BTreeSet<&Path> =
-            suite.all_cases().flat_map(Case::files).map(AsRef::as_ref).collect();
-        for file in files {
-            self.spare(file, "a fixture")?;
+        if let Some(file) = suite.file_among(&self.occupied) {
+            return refuse(file, "a fixture");
         }
         // In `--json tables/*.json` the flag takes the first file, so that is not in the suite.
         let shared = suite.all_cases().filter(|case| case.shares_file()).map(Case::file);

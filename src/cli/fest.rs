@@ -163,9 +163,8 @@ impl Args {
         let bar = Bar::new();
         let engine = Engine::new(&settings, &bar)?;
         self.verifying.engine.start()?;
-        destinations.spare_settings(&settings)?;
-        destinations.spare_cases_in(&self.against, &settings)?;
-        destinations.spare_cases_in(&self.class.cases, &settings)?;
+        destinations.spare_inputs(&settings, &self.against)?;
+        destinations.spare_inputs(&settings, &self.class.cases)?;
         let mut private: Vec<PathBuf> = self.reports.files().map(PathBuf::from).collect();
         private.extend(self.folder.out.clone());
         private.extend(config.path.clone());

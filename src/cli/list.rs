@@ -37,7 +37,7 @@ impl Args {
         self.cases.apply_to(&mut settings, config)?;
         let suite = self.cases.find(&settings)?;
         destinations.spare_suite(&suite)?;
-        destinations.spare_settings(&settings)?;
+        destinations.spare_inputs(&settings, &[])?;
         reports.publish(list::list(&suite, self.reading.max_fixture), None)
     }
 }

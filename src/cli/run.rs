@@ -112,7 +112,7 @@ impl Args {
         let mut suite = self.cases.find(&settings)?;
         suite.allow_inputs_alone(|case| settings.has_checker(case.suite));
         destinations.spare_suite(&suite)?;
-        destinations.spare_settings(&settings)?;
+        destinations.spare_inputs(&settings, &[])?;
         let line_up =
             LineUp::new(&settings, |index| suite.cases.iter().any(|case| case.suite == index))?;
         let drivers = line_up.names();

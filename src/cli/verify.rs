@@ -60,8 +60,7 @@ impl Args {
         let mut suite = self.cases.find(&settings)?;
         suite.allow_inputs_alone(|_| settings.suite.validator.is_some());
         destinations.spare_suite(&suite)?;
-        destinations.spare_settings(&settings)?;
-        destinations.spare_cases_in(&self.against, &settings)?;
+        destinations.spare_inputs(&settings, &self.against)?;
         let known = self.known.read(config, &suite, &[], &destinations)?;
         let against = TakenInputs::read(&self.against, &settings)?;
 

@@ -92,6 +92,17 @@ impl Suite {
         self.folders.iter().map(PathBuf::as_path).collect()
     }
 
+    /// A file of any case that is one of these canonical paths.
+    pub fn file_among(&self, real_paths: &[PathBuf]) -> Option<&PathBuf> {
+        if real_paths.is_empty() {
+            return None;
+        }
+        let files = std::collections::BTreeSet::from_iter(self.all_cases().flat_map(Case::files));
+        files
+            .into_iter()
+            .find(|file| file.canonicalize().is_ok_and(|real| real_paths.contains(&real)))
+    }
+
     /// Of every case that is known to exist.
     pub fn all_ids(&self) -> impl Iterator<Item = &str> {
         self.all_cases().map(|case| &case.id).chain(&self.unpicked_ids).map(|id| &**id)

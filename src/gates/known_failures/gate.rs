@@ -36,7 +36,7 @@ impl KnownFailureGate {
         for (path, driver) in paths(path, drivers)? {
             if update {
                 ensure!(
-                    !is_fixture_of(suite, &path),
+                    suite.file_among(&Vec::from_iter(path.canonicalize())).is_none(),
                     "{} is a fixture, so it cannot be the list of known failures",
                     text::of_name(&path)
                 );
@@ -86,13 +86,6 @@ impl KnownFailureGate {
         }
         Ok(())
     }
-}
-
-fn is_fixture_of(suite: &Suite, path: &Path) -> bool {
-    let Ok(real) = path.canonicalize() else { return false };
-    let files = suite.all_cases().flat_map(|case| case.files());
-    let mut namesakes = files.filter(|file| file.file_name() == real.file_name());
-    namesakes.any(|file| file.canonicalize().is_ok_and(|file| file == real))
 }
 
 /// Each list's path, with its driver if it is for one alone.
