@@ -4,7 +4,6 @@ use super::config::Config;
 use super::console::{Bar, Stream};
 use super::flags::{CaseFlags, VerifyingFlags};
 use crate::author::{self, Blessing, BlessingPlan};
-use crate::engine::Engine;
 use crate::outcome::{Finding, FindingKind};
 use crate::report::finding;
 use crate::report::page::{Page, Tone};
@@ -16,7 +15,7 @@ use crate::{files, paths};
 Examples:
   testfest bless Deliverables/3/3.1 --dry-run
   testfest bless tests --oracle 'python3 reference.py'")]
-pub struct Args {
+pub struct BlessCommand {
     #[command(flatten)]
     cases: CaseFlags,
     /// Show what would change and write nothing; exit 1 if anything would
@@ -26,7 +25,7 @@ pub struct Args {
     verifying: VerifyingFlags,
 }
 
-impl Args {
+impl BlessCommand {
     pub fn run(&self, config: &Config) -> Result<bool> {
         let plan = self.plan(config)?;
         // What was written before an error is shown too.
@@ -40,8 +39,7 @@ impl Args {
         let mut settings = self.verifying.settings(config);
         self.cases.apply_to(&mut settings, config)?;
         let bar = Bar::new();
-        let engine = Engine::new(&settings, &bar)?;
-        self.verifying.engine.start()?;
+        let engine = self.verifying.engine.start(&settings, &bar)?;
         author::plan_blessing(&engine, &self.cases.find(&settings)?)
     }
 

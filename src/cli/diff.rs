@@ -18,7 +18,7 @@ Examples:
   testfest diff output1.json mine.json
   ./run < input1.json | testfest diff output1.json -
   testfest diff a.json b.json --tolerance 1e-9 --unordered /moves")]
-pub struct Args {
+pub struct DiffCommand {
     /// The right replies; - is stdin
     expected: PathBuf,
     /// The replies to check; - is stdin
@@ -40,7 +40,7 @@ pub fn read_named(path: &Path, form: Form, max_size: u64) -> Result<Result<Docum
     Ok(Document::read_stream(file, form, max_size))
 }
 
-impl Args {
+impl DiffCommand {
     pub fn run(&self) -> Result<bool> {
         ensure!(
             [&self.expected, &self.actual] != [Path::new("-"); 2],

@@ -16,7 +16,7 @@ Examples:
   testfest driver backgammon < input1.json
   testfest run tests --driver 'testfest driver santorini'
   testfest run tests --driver 'serve:testfest driver santorini --serve'")]
-pub struct Args {
+pub struct DriverCommand {
     /// Which protocol to speak
     #[arg(value_parser = values::game())]
     game: &'static dyn Game,
@@ -25,7 +25,7 @@ pub struct Args {
     serve: bool,
 }
 
-impl Args {
+impl DriverCommand {
     pub fn run(&self) -> Result<bool> {
         if self.serve {
             return self.serve();

@@ -14,7 +14,6 @@ use super::publish::Reports;
 use super::values;
 use crate::class::ClassSource;
 use crate::destinations::Destinations;
-use crate::engine::Engine;
 use crate::files;
 use crate::jobs::fest::{Fest, Venue};
 use crate::outcome::{Report, Shard};
@@ -28,7 +27,7 @@ Examples:
   testfest fest class --cases staff-tests --cache cache --out fest-report
   testfest fest class --team alpha --keep
   testfest fest . --assignment 3.1    (your own checkout, as the grader will run it)")]
-pub struct Args {
+pub struct FestCommand {
     #[command(flatten)]
     class: ClassFlags,
     /// A team's copy of an input found here earns nothing
@@ -88,7 +87,7 @@ pub struct Args {
     reports: Reports,
 }
 
-impl Args {
+impl FestCommand {
     fn settings(&self, config: &Config) -> Result<Settings> {
         let mut settings = self.verifying.settings(config);
         self.driving.apply_to(&mut settings);
@@ -161,8 +160,7 @@ impl Args {
     fn hold(&self, config: &Config, destinations: &Destinations) -> Result<Report> {
         let settings = self.settings(config)?;
         let bar = Bar::new();
-        let engine = Engine::new(&settings, &bar)?;
-        self.verifying.engine.start()?;
+        let engine = self.verifying.engine.start(&settings, &bar)?;
         destinations.spare_inputs(&settings, &self.against)?;
         destinations.spare_inputs(&settings, &self.class.cases)?;
         let mut private: Vec<PathBuf> = self.reports.files().map(PathBuf::from).collect();

@@ -13,7 +13,7 @@ use super::flags::{DriverFlags, EngineFlags};
 use super::values;
 use crate::author;
 use crate::driver::{self, Driver};
-use crate::engine::{Engine, Rerun};
+use crate::engine::Rerun;
 use crate::files;
 use crate::fuzz::{Disagreement, Found, Fuzz, InputSource, SearchOutcome};
 use crate::report::failure;
@@ -28,7 +28,7 @@ Examples:
   testfest fuzz --driver ./run --game backgammon --save Deliverables/3/3.1
   testfest fuzz --driver ./run --game santorini --time 60 --seed 7
   testfest fuzz --driver ./run --oracle 'python3 reference.py' --from tests")]
-pub struct Args {
+pub struct FuzzCommand {
     /// Make up requests of this built-in game
     #[arg(long, value_name = "GAME", value_parser = values::game(), help_heading = "Cases")]
     game: Option<&'static dyn Game>,
@@ -62,7 +62,7 @@ pub struct Args {
     time: Option<Duration>,
 }
 
-impl Args {
+impl FuzzCommand {
     pub fn run(&self, config: &Config) -> Result<bool> {
         let started = Instant::now();
         let settings = self.settings(config)?;
@@ -113,13 +113,12 @@ impl Args {
 
     fn search(&self, settings: &Settings, driver: &dyn Driver, seed: u64) -> Result<SearchOutcome> {
         let bar = Bar::new();
-        let engine = Engine::new(settings, &bar)?;
+        let engine = self.engine.start(settings, &bar)?;
         let oracle = engine.oracle().context(NO_ORACLE)?;
         if let Some(folder) = &self.save {
             files::prepare_folder(folder)
                 .with_context(|| format!("cannot write to {}", text::of_name(folder)))?;
         }
-        self.engine.start()?;
         let source = if self.from.is_empty() {
             let oracles_game = settings.suite.oracle.as_ref().and_then(CommandLine::game);
             InputSource::Game(self.game.or(oracles_game).context(

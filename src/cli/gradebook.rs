@@ -13,7 +13,7 @@ use crate::report::page::{Page, Tone};
 Examples:
   testfest gradebook report-3.1 report-3.2 --csv marks.csv
   testfest gradebook report-3.1 regrade-bravo --students canvas.csv --csv upload.csv")]
-pub struct Args {
+pub struct GradebookCommand {
     /// A fest's JSON report, or its --out folder. Of two marks for a team, the later one stands
     #[arg(value_name = "REPORT", required = true)]
     paths: Vec<PathBuf>,
@@ -33,7 +33,7 @@ fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
         .ok_or("expected a name such as windows-1250, macintosh or shift_jis")
 }
 
-impl Args {
+impl GradebookCommand {
     pub fn run(&self) -> Result<bool> {
         let students =
             self.students.as_deref().map(|path| StudentsFile { path, encoding: self.encoding });

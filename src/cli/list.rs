@@ -14,7 +14,7 @@ use crate::settings::{Compare, Settings};
 Examples:
   testfest list class
   testfest list pool --filter team14 --json -")]
-pub struct Args {
+pub struct ListCommand {
     #[command(flatten)]
     cases: CaseFlags,
     /// How replies are compared, which says what the expected outputs must be [default: json]
@@ -27,7 +27,7 @@ pub struct Args {
     json: Option<PathBuf>,
 }
 
-impl Args {
+impl ListCommand {
     pub fn run(self, config: &Config) -> Result<bool> {
         let reports = Reports::only_json(self.json);
         let destinations = reports.prepare(config, None)?;

@@ -15,7 +15,7 @@ Examples:
   testfest merge fest-*.json --out fest-report
   testfest merge class.json regrade.json --out fest-report
   testfest merge report.json --html report.html")]
-pub struct Args {
+pub struct MergeCommand {
     /// The report of every shard, in any order. Of two regrades of a team, the later one stands
     #[arg(value_name = "REPORT", required = true)]
     paths: Vec<PathBuf>,
@@ -25,7 +25,7 @@ pub struct Args {
     reports: Reports,
 }
 
-impl Args {
+impl MergeCommand {
     pub fn run(&self, config: &Config) -> Result<bool> {
         let report = merge::merge(&self.paths)?;
         ensure!(

@@ -7,7 +7,6 @@ use super::config::Config;
 use super::console::{Bar, Stream};
 use super::flags::VerifyingFlags;
 use crate::author::{self, Added};
-use crate::engine::Engine;
 use crate::report::finding;
 use crate::report::page::{Page, Tone};
 use crate::suite::Case;
@@ -18,7 +17,7 @@ use crate::suite::Case;
 Examples:
   testfest new Deliverables/3/3.1 --input draft.json
   echo '[1, 2]' | testfest new tests --oracle 'python3 reference.py'")]
-pub struct Args {
+pub struct NewCommand {
     /// The folder to add the pair to
     dir: PathBuf,
     /// Take the input from this file, not from stdin
@@ -28,7 +27,7 @@ pub struct Args {
     verifying: VerifyingFlags,
 }
 
-impl Args {
+impl NewCommand {
     pub fn run(&self, config: &Config) -> Result<bool> {
         let added = self.add(config)?;
         Stream::Out.show(&Page::of(|page| show(page, &added)))?;
@@ -46,8 +45,7 @@ impl Args {
         let compare = settings.comparison.compare.unwrap_or_default();
         let input = super::diff::read_named(source, compare.into(), settings.suite.max_fixture)?;
         let bar = Bar::new();
-        let engine = Engine::new(&settings, &bar)?;
-        self.verifying.engine.start()?;
+        let engine = self.verifying.engine.start(&settings, &bar)?;
         let mut case =
             Case::lone(if source == Path::new("-") { Path::new("<stdin>") } else { source });
         case.compare_as(compare);

@@ -5,7 +5,6 @@ use anyhow::{Context, Result, ensure};
 use super::config::Config;
 use super::console::{Bar, Stream};
 use super::flags::{ClassFlags, RefereedCaseFlags, VerifyingFlags};
-use crate::engine::Engine;
 use crate::jobs::pool::{self, Exported};
 use crate::report::page::{Page, Tone};
 
@@ -15,7 +14,7 @@ use crate::report::page::{Page, Tone};
 Examples:
   testfest pool class --assignment 3.1 --out pool
   testfest pool submitted-tests --oracle ./reference --out pool")]
-pub struct Args {
+pub struct PoolCommand {
     #[command(flatten)]
     class: ClassFlags,
     /// The folder to fill, which must be new or empty (required)
@@ -27,7 +26,7 @@ pub struct Args {
     refereed: RefereedCaseFlags,
 }
 
-impl Args {
+impl PoolCommand {
     pub fn run(&self, config: &Config) -> Result<bool> {
         let out = self.out.as_ref().context("name the folder to export to with --out DIR")?;
         let name = text::of_name(out);
@@ -56,8 +55,7 @@ impl Args {
         settings.class = self.class.settings(config)?;
         self.class.suites.apply_to(&mut settings, config, false)?;
         let bar = Bar::new();
-        let engine = Engine::new(&settings, &bar)?;
-        self.verifying.engine.start()?;
+        let engine = self.verifying.engine.start(&settings, &bar)?;
         pool::export(&engine, &self.class.source(), out)
     }
 }

@@ -11,7 +11,6 @@ use super::live::LiveFailures;
 use super::publish::Reports;
 use super::values;
 use crate::driver::LineUp;
-use crate::engine::Engine;
 use crate::gates::Expectations;
 use crate::gates::earlier::{self, Baseline};
 use crate::outcome::{Report, Shard};
@@ -29,7 +28,7 @@ Examples:
   testfest run tests --driver ./run --driver 'node other.js' --html conformance.html
   testfest run --driver ./run --baseline main.json
   testfest run --driver ./run --shard 2/4 --json shard-2.json")]
-pub struct Args {
+pub struct RunCommand {
     #[command(flatten)]
     cases: CaseFlags,
     /// Take only every Nth case, starting with the Ith; `merge` joins the reports
@@ -68,7 +67,7 @@ pub struct Args {
     reports: Reports,
 }
 
-impl Args {
+impl RunCommand {
     pub fn run(&self, config: &Config) -> Result<bool> {
         let started = Instant::now();
         ensure!(
@@ -106,8 +105,7 @@ impl Args {
     fn run_suite(&self, config: &Config) -> Result<(Report, FailurePrinter)> {
         let settings = self.settings(config)?;
         let bar = Bar::new();
-        let engine = Engine::new(&settings, &bar)?;
-        self.engine.start()?;
+        let engine = self.engine.start(&settings, &bar)?;
         let destinations = self.reports.prepare(config, None)?;
         let mut suite = self.cases.find(&settings)?;
         suite.allow_inputs_alone(|case| settings.has_checker(case.suite));

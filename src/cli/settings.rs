@@ -9,12 +9,14 @@ use compare::json::Rules;
 use exec::interrupt;
 
 use super::config::Config;
+use super::console::Bar;
 use super::flags::{
     CaseFlags, ClassFlags, ComparingFlags, DriverFlags, EngineFlags, EqualityFlags,
     KnownFailureFlags, LayoutFlags, ReadingFlags, RefereeFlags, VerifyingFlags,
 };
 use crate::class::ClassSource;
 use crate::destinations::Destinations;
+use crate::engine::Engine;
 use crate::gates::KnownFailureGate;
 use crate::settings::{
     ClassSettings, CommandLine, ComparisonSettings, Deadlines, Glob, LayoutSettings,
@@ -150,10 +152,12 @@ impl EngineFlags {
         settings
     }
 
-    /// Starts the threads, and the watch for signals.
-    pub fn start(&self) -> Result<()> {
+    /// Starts the engine, its threads, and the watch for signals.
+    pub fn start<'a>(&self, settings: &'a Settings, bar: &'a Bar) -> Result<Engine<'a>> {
+        let engine = Engine::new(settings, bar)?;
         self.reading.start_threads()?;
-        Ok(interrupt::watch(&compare::cancel::flag())?)
+        interrupt::watch(&compare::cancel::flag())?;
+        Ok(engine)
     }
 }
 

@@ -46,11 +46,8 @@ impl SuiteChoiceFlags {
             bail!("there is no suite {unknown}; the suites are {}", text::some_of(&names, 20));
         }
         if !self.suite.is_empty() {
-            return Ok(config
-                .suites
-                .iter()
-                .filter(|section| self.suite.contains(&section.name))
-                .collect());
+            let is_picked = |section: &&SuiteSection| self.suite.contains(&section.name);
+            return Ok(config.suites.iter().filter(is_picked).collect());
         }
         let is_given = |flag, value: &Option<String>| value.is_some() && !config.supplies(flag);
         let describes_own =

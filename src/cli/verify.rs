@@ -7,7 +7,6 @@ use super::config::Config;
 use super::console::Bar;
 use super::flags::{CaseFlags, KnownFailureFlags, RefereedCaseFlags, VerifyingFlags};
 use super::publish::Reports;
-use crate::engine::Engine;
 use crate::outcome::Report;
 use crate::suite::taken::TakenInputs;
 use crate::verify::Verify;
@@ -18,7 +17,7 @@ use crate::verify::Verify;
 Examples:
   testfest verify Deliverables/3/3.1 --min-cases 5 --strength
   testfest verify tests --oracle 'python3 reference.py' --against staff-tests")]
-pub struct Args {
+pub struct VerifyCommand {
     #[command(flatten)]
     cases: CaseFlags,
     /// Count the inputs here as taken when looking for duplicates
@@ -40,7 +39,7 @@ pub struct Args {
     reports: Reports,
 }
 
-impl Args {
+impl VerifyCommand {
     pub fn run(&self, config: &Config) -> Result<bool> {
         let started = Instant::now();
         let mut report = self.verify(config)?;
@@ -54,8 +53,7 @@ impl Args {
         self.cases.apply_to(&mut settings, config)?;
         settings.suite.min_cases = self.min_cases;
         let bar = Bar::new();
-        let engine = Engine::new(&settings, &bar)?;
-        self.verifying.engine.start()?;
+        let engine = self.verifying.engine.start(&settings, &bar)?;
         let destinations = self.reports.prepare(config, None)?;
         let mut suite = self.cases.find(&settings)?;
         suite.allow_inputs_alone(|_| settings.suite.validator.is_some());

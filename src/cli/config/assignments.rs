@@ -10,12 +10,6 @@ use crate::settings::staff::Staff;
 
 pub struct Assignments(Table);
 
-pub enum Choice {
-    NoTables,
-    Found { name: String, keys: Table },
-    Missing { warning: String },
-}
-
 impl Assignments {
     /// Takes them out of the file, and checks the keys of all, whichever is used.
     pub fn take(file: &mut Table, root: &Command) -> Result<Self> {
@@ -43,13 +37,18 @@ impl Assignments {
         Ok(Self(all))
     }
 
-    /// The table of the assignment that a command is about.
-    pub fn choose(mut self, given: &ArgMatches, settings: &Table) -> Result<Choice> {
+    /// The keys of the assignment that a command is about, with its name among them.
+    pub fn choose(
+        mut self,
+        given: &ArgMatches,
+        settings: &Table,
+        warnings: &mut Vec<String>,
+    ) -> Result<Table> {
         let flag = given.get_one::<String>("assignment");
         let asked = flag.map(String::as_str).or(settings.get("assignment").and_then(Value::as_str));
         let names: Vec<&str> = self.0.keys().map(String::as_str).collect();
         let name = match (asked, &names[..]) {
-            (_, []) => return Ok(Choice::NoTables),
+            (_, []) => return Ok(Table::new()),
             (Some(asked), _) => asked.trim_end_matches('/').to_owned(),
             (None, [only]) => (*only).to_owned(),
             (None, _) => bail!(
@@ -66,10 +65,13 @@ impl Assignments {
             [short, major, ..] if short.starts_with(&format!("{major}.")) => short,
             _ => &name,
         };
-        match self.0.remove(&name).or_else(|| self.0.remove(short)) {
-            Some(Value::Table(keys)) => Ok(Choice::Found { name, keys }),
-            _ => Ok(Choice::Missing { warning }),
-        }
+        let Some(Value::Table(mut keys)) = self.0.remove(&name).or_else(|| self.0.remove(short))
+        else {
+            warnings.push(warning);
+            return Ok(Table::new());
+        };
+        keys.insert("assignment".into(), name.into());
+        Ok(keys)
     }
 }
 

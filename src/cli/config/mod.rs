@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use assignments::{Assignments, Choice};
+use assignments::Assignments;
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, parser::ValueSource};
 use compare::json::Place;
 pub use suite_sections::SuiteSection;
@@ -142,19 +142,11 @@ impl Config {
         let sections = suite_sections::take(&mut table)?;
         let mut settings = settings_for(name, table, &root)?;
         settings.extend(staff);
-        let is_about_class = root
-            .find_subcommand(name)
-            .is_some_and(|command| find_flag(command, "assignment").is_some());
-        if is_about_class {
-            match assignments.choose(given, &settings)? {
-                Choice::Found { name: assignment, mut keys } => {
-                    keys.retain(|key, value| !is_for_another_command(key, value, name));
-                    keys.insert("assignment".into(), assignment.into());
-                    assignments::overlay(&mut settings, keys);
-                }
-                Choice::Missing { warning } => self.warnings.push(warning),
-                Choice::NoTables => {}
-            }
+        let command = root.find_subcommand(name).context("no command")?;
+        if find_flag(command, "assignment").is_some() {
+            let mut keys = assignments.choose(given, &settings, &mut self.warnings)?;
+            keys.retain(|key, value| !is_for_another_command(key, value, name));
+            assignments::overlay(&mut settings, keys);
         }
         self.staff = take_staff(&mut settings)?;
         for (name, section) in sections {
