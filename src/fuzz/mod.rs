@@ -59,15 +59,10 @@ pub struct SearchOutcome {
 enum Trial {
     /// The oracle did not accept it.
     Skipped,
-    /// The oracle broke down on it.
-    Unjudged(Box<Unjudged>),
+    /// How the oracle broke down, and on what.
+    Unjudged(String),
     Agreed,
     Disagreed(Box<Disagreement>),
-}
-
-struct Unjudged {
-    input: Document,
-    reason: String,
 }
 
 /// Trials in order, up to the first disagreement.
@@ -75,7 +70,7 @@ struct Unjudged {
 struct Series {
     tried: usize,
     unjudged: usize,
-    first_unjudged: Option<Box<Unjudged>>,
+    first_unjudged: Option<String>,
     first_disagreement: Option<(usize, Disagreement)>,
 }
 
@@ -84,7 +79,11 @@ impl<'a> Fuzz<'a> {
         self.engine.progress.begin("fuzzing", self.cases);
         let series = self.series(self.cases, |worker, index| self.try_new_input(worker, index))?;
         let Some((index, first)) = series.first_disagreement else {
-            series.ensure_judged()?;
+            // A search with gaps cannot vouch for the driver.
+            if let Some(first) = series.first_unjudged {
+                let (agreed, unjudged) = (text::count(series.tried, "case"), series.unjudged);
+                bail!("the driver agreed on {agreed}, but {unjudged} could not be judged: {first}");
+            }
             return Ok(SearchOutcome { tried: series.tried, found: None });
         };
         if !first.is_the_drivers() {
@@ -159,7 +158,8 @@ impl<'a> Fuzz<'a> {
             OracleRuling::Replies(replies) => replies,
             OracleRuling::Silent(_) | OracleRuling::Refused(_) => return Trial::Skipped,
             OracleRuling::Failed(failure) => {
-                return Trial::Unjudged(Unjudged { input, reason: failure.message }.into());
+                let input = text::clip(json::lines(&input.values).trim(), 200);
+                return Trial::Unjudged(format!("{} on {input}", failure.message));
             }
         };
         if !self.source.is_fully_answered(&input.values, &replies.values) {
@@ -214,20 +214,6 @@ impl<'a> Fuzz<'a> {
             worker.test(self.driver, &disagreement.loaded).result.passed()
         };
         Ok(self.engine.run_row(1, passes)? != [Some(true)])
-    }
-}
-
-impl Series {
-    /// A search with gaps cannot vouch for the driver.
-    fn ensure_judged(&self) -> Result<()> {
-        let Some(first) = &self.first_unjudged else { return Ok(()) };
-        bail!(
-            "the driver agreed on {}, but {} could not be judged: {} on {}",
-            text::count(self.tried, "case"),
-            self.unjudged,
-            first.reason,
-            text::clip(json::lines(&first.input.values).trim(), 200)
-        )
     }
 }
 

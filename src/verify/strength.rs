@@ -45,13 +45,9 @@ impl Reach {
     fn strength(&self, team: Option<Arc<str>>) -> Strength {
         let game = GAMES[self.game];
         let mistakes = game.mistakes();
-        let mut missed = Vec::new();
-        for (index, mistake) in mistakes.iter().enumerate() {
-            if !self.caught.contains(&index) {
-                missed
-                    .push(MissedMistake { fault: mistake.fault.into(), test: mistake.test.into() });
-            }
-        }
+        let missed = mistakes.iter().enumerate().filter(|(index, _)| !self.caught.contains(index));
+        let missed =
+            missed.map(|(_, it)| MissedMistake { fault: it.fault.into(), test: it.test.into() });
         let topics = game.topics();
         let groups = topics.chunk_by(|(a, _), (b, _)| a == b);
         Strength {
@@ -60,25 +56,18 @@ impl Reach {
             cases: self.cases,
             caught: self.caught.len(),
             mistakes: mistakes.len(),
-            missed,
+            missed: missed.collect(),
             coverage: groups.map(|topics| self.coverage(topics)).collect(),
         }
     }
 
     /// The topics are all of one group.
     fn coverage(&self, topics: &[Topic]) -> Coverage {
-        let (group, _) = topics[0];
-        let mut coverage =
-            Coverage { group: group.into(), covered: Vec::new(), missing: Vec::new() };
-        for topic in topics {
-            let (_, name) = topic;
-            if self.covered.contains(topic) {
-                coverage.covered.push(name.clone());
-            } else {
-                coverage.missing.push(name.clone());
-            }
-        }
-        coverage
+        let names = |is_covered| {
+            let topics = topics.iter().filter(|topic| self.covered.contains(topic) == is_covered);
+            topics.map(|(_, name)| name.clone()).collect()
+        };
+        Coverage { group: topics[0].0.into(), covered: names(true), missing: names(false) }
     }
 }
 
