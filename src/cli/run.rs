@@ -10,12 +10,9 @@ use super::flags::{CaseFlags, DriverFlags, EngineFlags, KnownFailureFlags, Refer
 use super::live::LiveFailures;
 use super::publish::Reports;
 use super::values;
-use crate::driver::LineUp;
-use crate::gates::Expectations;
-use crate::gates::earlier::{self, Baseline};
+use crate::jobs::run::RunJob;
 use crate::outcome::{Report, Shard};
 use crate::report::terminal::FailurePrinter;
-use crate::run::Run;
 use crate::settings::Settings;
 
 /// Run a driver, or several side by side, on the cases found
@@ -107,38 +104,17 @@ impl RunCommand {
         let bar = Bar::new();
         let engine = self.engine.start(&settings, &bar)?;
         let destinations = self.reports.prepare(config, None)?;
-        let mut suite = self.cases.find(&settings)?;
-        suite.allow_inputs_alone(|case| settings.has_checker(case.suite));
-        destinations.spare_suite(&suite)?;
-        destinations.spare_inputs(&settings, &[])?;
-        let line_up =
-            LineUp::new(&settings, |index| suite.cases.iter().any(|case| case.suite == index))?;
-        let drivers = line_up.names();
-        if let Some(path) = &self.failed_in {
-            let notice = earlier::keep_failed(&mut suite, path, &drivers)?;
-            suite.notices.extend(notice);
-        }
-        let known = self.known.read(config, &suite, &drivers, &destinations)?;
-        let baseline = self
-            .baseline
-            .as_ref()
-            .map(|path| Baseline::read(path, &suite, &drivers))
-            .transpose()?;
-        let expectations = Expectations { known, baseline };
-
         let live = LiveFailures::new(self.reports.for_people(), &bar, self.reports.printer());
-        let run = Run {
-            engine: &engine,
-            suite: &suite,
-            rows: line_up.rows(),
+        let job = RunJob {
+            destinations: &destinations,
+            failed_in: self.failed_in.as_deref(),
+            known: self.known.file(config)?,
+            baseline: self.baseline.as_deref(),
             shard: self.shard,
-            expectations: &expectations,
             fail_fast: self.fail_fast,
             listener: &|failure| live.show(failure),
         };
-        let mut report = run.report()?;
-        expectations.enforce(&suite, &settings, &mut report)?;
-        std::mem::forget(suite); // Freeing 100,000 cases takes longer than exiting.
+        let report = job.report(&engine, self.cases.find(&settings)?)?;
         Ok((report, live.into_printer()))
     }
 }

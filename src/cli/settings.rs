@@ -2,7 +2,6 @@
 
 use std::num::NonZeroUsize;
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use compare::json::Rules;
@@ -15,9 +14,8 @@ use super::flags::{
     KnownFailureFlags, LayoutFlags, ReadingFlags, RefereeFlags, VerifyingFlags,
 };
 use crate::class::ClassSource;
-use crate::destinations::Destinations;
 use crate::engine::Engine;
-use crate::gates::KnownFailureGate;
+use crate::gates::KnownFailureFile;
 use crate::settings::{
     ClassSettings, CommandLine, ComparisonSettings, Deadlines, Glob, LayoutSettings,
     RefereeSettings, Settings,
@@ -199,25 +197,13 @@ impl RefereeFlags {
 }
 
 impl KnownFailureFlags {
-    pub fn read(
-        &self,
-        config: &Config,
-        suite: &Suite,
-        drivers: &[Arc<str>],
-        destinations: &Destinations,
-    ) -> Result<Option<KnownFailureGate>> {
-        let Some(path) = &self.known_failures else {
-            ensure!(
-                !self.update_known_failures,
-                "--update-known-failures needs --known-failures FILE"
-            );
-            return Ok(None);
-        };
-        let base = config.home_of("known-failures");
-        let gate = KnownFailureGate::read(path, base, self.update_known_failures, suite, drivers)?;
-        for list in &gate.lists {
-            destinations.spare(&list.path, "the list of known failures")?;
-        }
-        Ok(Some(gate))
+    pub fn file<'a>(&'a self, config: &'a Config) -> Result<Option<KnownFailureFile<'a>>> {
+        let (path, update) = (self.known_failures.as_deref(), self.update_known_failures);
+        ensure!(path.is_some() || !update, "--update-known-failures needs --known-failures FILE");
+        Ok(path.map(|path| KnownFailureFile {
+            path,
+            base: config.home_of("known-failures"),
+            update,
+        }))
     }
 }

@@ -7,9 +7,8 @@ use super::config::Config;
 use super::console::Bar;
 use super::flags::{CaseFlags, KnownFailureFlags, RefereedCaseFlags, VerifyingFlags};
 use super::publish::Reports;
+use crate::jobs::verify::VerifyJob;
 use crate::outcome::Report;
-use crate::suite::taken::TakenInputs;
-use crate::verify::Verify;
 
 /// Check the fixtures themselves, and say how to mend them
 #[derive(clap::Args)]
@@ -55,22 +54,9 @@ impl VerifyCommand {
         let bar = Bar::new();
         let engine = self.verifying.engine.start(&settings, &bar)?;
         let destinations = self.reports.prepare(config, None)?;
-        let mut suite = self.cases.find(&settings)?;
-        suite.allow_inputs_alone(|_| settings.suite.validator.is_some());
-        destinations.spare_suite(&suite)?;
-        destinations.spare_inputs(&settings, &self.against)?;
-        let known = self.known.read(config, &suite, &[], &destinations)?;
-        let against = TakenInputs::read(&self.against, &settings)?;
-
-        let verify =
-            Verify { engine: &engine, suite: &suite, against: &against, strength: self.strength };
-        let mut report = verify.report()?;
-        report.notices.extend(engine.leaks.take_warnings());
-        if let Some(known) = &known {
-            known.enforce(&suite, &mut report)?;
-        }
-        settings.stamp(&mut report, &[]);
-        std::mem::forget(suite); // Freeing 100,000 cases takes longer than exiting.
-        Ok(report)
+        let (destinations, known) = (&destinations, self.known.file(config)?);
+        let job =
+            VerifyJob { destinations, known, against: &self.against, strength: self.strength };
+        job.report(&engine, self.cases.find(&settings)?)
     }
 }

@@ -6,18 +6,18 @@ mod known_failures;
 
 use anyhow::Result;
 use earlier::Baseline;
-pub use known_failures::KnownFailureGate;
+pub use known_failures::{KnownFailureFile, KnownFailureGate};
 
 use crate::outcome::{CaseResult, Report, Verdict};
 use crate::settings::{Settings, digest};
 use crate::suite::Suite;
 
-pub struct Expectations {
-    pub known: Option<KnownFailureGate>,
+pub struct Expectations<'a> {
+    pub known: Option<KnownFailureGate<'a>>,
     pub baseline: Option<Baseline>,
 }
 
-impl Expectations {
+impl Expectations<'_> {
     pub fn excuses(&self, result: &CaseResult) -> bool {
         self.known.as_ref().is_some_and(|known| known.excuses(result))
             || self.baseline.as_ref().is_some_and(|baseline| baseline.excuses(result))
@@ -27,7 +27,7 @@ impl Expectations {
     /// is being rewritten will excuse them all.
     pub fn is_urgent(&self, result: &CaseResult) -> bool {
         let is_first = |baseline: &Baseline| baseline.verdict_for(result) == Some(Verdict::Pass);
-        self.known.as_ref().is_none_or(|known| !known.update)
+        self.known.as_ref().is_none_or(|known| !known.file.update)
             && self.baseline.as_ref().is_none_or(is_first)
     }
 

@@ -3,3 +3,5 @@
 pub mod fest;
 pub mod list;
 pub mod pool;
+pub mod run;
+pub mod verify;

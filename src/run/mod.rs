@@ -30,7 +30,7 @@ pub struct Run<'a> {
     /// Each has a seat for each of the settings' suites.
     pub rows: Vec<Vec<Seat<'a>>>,
     pub shard: Option<Shard>,
-    pub expectations: &'a Expectations,
+    pub expectations: &'a Expectations<'a>,
     pub fail_fast: bool,
     pub listener: FailureListener<'a>,
 }

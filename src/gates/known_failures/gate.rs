@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::KnownFailures;
+use crate::destinations::Destinations;
 use crate::files::{self, cannot_write};
 use crate::outcome::{CaseResult, Report};
 use crate::paths::folder_of;
@@ -14,24 +15,31 @@ use crate::suite::Suite;
 
 const DRIVER: &str = "{driver}";
 
-pub struct KnownFailureGate {
-    /// One for all drivers, or one for each.
-    pub lists: Vec<KnownFailures>,
+/// As `--known-failures` names it.
+#[derive(Clone, Copy)]
+pub struct KnownFailureFile<'a> {
+    pub path: &'a Path,
     /// The folder that the lists' ids start at.
-    base: PathBuf,
+    pub base: &'a Path,
     /// The lists are to be rewritten to match the run.
     pub update: bool,
 }
 
-impl KnownFailureGate {
+pub struct KnownFailureGate<'a> {
+    /// One for all drivers, or one for each.
+    lists: Vec<KnownFailures>,
+    pub file: KnownFailureFile<'a>,
+}
+
+impl<'a> KnownFailureGate<'a> {
     /// Fails now, not after the run, if a list cannot be rewritten.
     pub fn read(
-        path: &Path,
-        base: &Path,
-        update: bool,
+        file: KnownFailureFile<'a>,
         suite: &Suite,
         drivers: &[Arc<str>],
+        destinations: &Destinations,
     ) -> Result<Self> {
+        let KnownFailureFile { path, base, update } = file;
         let mut lists = Vec::new();
         for (path, driver) in paths(path, drivers)? {
             if update {
@@ -48,10 +56,11 @@ impl KnownFailureGate {
             }
             // A driver with no known failure needs no list of its own.
             let mut list = KnownFailures::read(&path, base, suite, update || driver.is_some())?;
+            destinations.spare(&path, "the list of known failures")?;
             list.driver = driver;
             lists.push(list);
         }
-        Ok(Self { lists, base: base.into(), update })
+        Ok(Self { lists, file })
     }
 
     pub fn excuses(&self, result: &CaseResult) -> bool {
@@ -70,7 +79,7 @@ impl KnownFailureGate {
                     text::of_name(&list.path)
                 ));
             }
-            if !self.update || !report.complete {
+            if !self.file.update || !report.complete {
                 list.apply(report);
                 continue;
             }
@@ -80,7 +89,7 @@ impl KnownFailureGate {
                 .with_context(|| cannot_write(path))?;
             report.notices.extend(updated.notices);
             report.notices.push(format!("{} was rewritten to match this run", text::of_name(path)));
-            let mut rewritten = KnownFailures::read(path, &self.base, suite, false)?;
+            let mut rewritten = KnownFailures::read(path, self.file.base, suite, false)?;
             rewritten.driver = list.driver.clone();
             rewritten.apply(report);
         }

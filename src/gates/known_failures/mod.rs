@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-pub use gate::KnownFailureGate;
+pub use gate::{KnownFailureFile, KnownFailureGate};
 use outcomes::CaseOutcome;
 use searched::{SearchCoverage, SearchedPlaces};
 
