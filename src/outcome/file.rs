@@ -2,23 +2,18 @@
 //!
 //! Stored reports must stay readable: add fields with a default, and never change one.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Result, anyhow, ensure};
-use serde::de::{DeserializeOwned, value::MapDeserializer};
+use serde::de::DeserializeOwned;
 use serde::{Serialize, Serializer};
-use serde_json::value::RawValue;
 
 use super::finding::REFUSAL;
 use super::{Command, Grading, Report};
 
 const FORMAT: u64 = 1;
-
-/// The members of a file's one object. They hold the flattened parts of a report too, which serde
-/// cannot read as such: it would lose exact numbers and raw values.
-type Members<'a> = BTreeMap<String, &'a RawValue>;
 
 impl Report {
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -41,19 +36,17 @@ impl Report {
             format: u64,
         }
         let text = text::read_file(path)?;
-        let mut members: Members = serde_json::from_str(&text).map_err(explain)?;
-        // These are long, and belong to no part.
-        members.retain(|name, _| name != "cases" && name != "results");
-        let Header { format } = part(&members)?;
+        let Header { format } = parse(&text)?;
         ensure!(
             format <= FORMAT,
             "it has format {format}, and this testfest reads formats up to {FORMAT}; upgrade testfest"
         );
-        let mut report: Self = serde_json::from_str(&text).map_err(explain)?;
-        report.identity = part(&members)?;
-        report.gates = part(&members)?;
+        let mut report: Self = parse(&text)?;
+        // Each flattened part takes a pass of its own, since serde would lose its exact numbers.
+        report.identity = parse(&text)?;
+        report.gates = parse(&text)?;
         if report.command == Command::Fest {
-            let mut grading: Grading = part(&members)?;
+            let mut grading: Grading = parse(&text)?;
             grading.filter = grading.filter.or_else(|| filter_in(&report.notices));
             report.grading = Some(grading);
         }
@@ -76,16 +69,13 @@ impl Report {
     }
 }
 
-fn part<T: DeserializeOwned>(members: &Members) -> Result<T> {
-    let members = members.iter().map(|(name, value)| (name.as_str(), *value));
-    T::deserialize(MapDeserializer::new(members)).map_err(explain)
-}
-
-fn explain(error: serde_json::Error) -> anyhow::Error {
-    if error.is_eof() {
-        return anyhow!("it is truncated; run the command that wrote it again");
-    }
-    anyhow!("it is not a testfest report: {error}")
+fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| {
+        if error.is_eof() {
+            return anyhow!("it is truncated; run the command that wrote it again");
+        }
+        anyhow!("it is not a testfest report: {error}")
+    })
 }
 
 /// Every report has a list of disputes, also one that has no grading.
