@@ -29,6 +29,7 @@ mod sandbox;
 mod semester;
 mod serving;
 mod shards;
+mod snapshots;
 mod stored;
 mod suites;
 #[path = "../support/mod.rs"]

@@ -61,31 +61,6 @@ fn differences_have_a_reply_a_pointer_and_both_values() {
 }
 
 #[test]
-fn a_failure_shows_context_boards_stderr_and_a_rerun_that_works() {
-    let dir = Dir::new();
-    let board = |black: &str| format!("{{\"black\": {black}, \"white\": {WHITE}}}");
-    dir.pair(
-        "my cases",
-        1,
-        &request("board", r#"["black",6,5]"#),
-        &board(&BLACK.replace("6,6", "5,6")),
-    );
-    dir.script("my driver", &format!("echo '{}'; echo oops >&2", board(BLACK)));
-    let ran = dir
-        .run("run --driver './my driver'")
-        .exits(1)
-        .prints("reply 1, .black[10]   expected 5, got 6");
-    let ran = ran
-        .prints("\"black\": [ … 4, 5, 5,\n  -       5,\n  +       6,")
-        .prints(" 3* 1*")
-        .prints(" 2* 2*")
-        .prints("│ oops");
-    let rerun = ran.out.lines().find_map(|line| line.strip_prefix("  rerun: ")).unwrap();
-    assert_eq!(dir.shell(rerun).out.trim(), board(BLACK));
-    ran.prints("0 passed, 1 failed in ").prints(" with ./my driver");
-}
-
-#[test]
 fn a_job_that_cannot_be_done_is_one_message() {
     let dir = Dir::new();
     dir.run("run").refuses("no cases found");
@@ -125,21 +100,6 @@ fn stderr_and_exit_codes_count_as_asked() {
     let with = |flags| verdicts(&dir.report(&format!("run --driver ./fake {flags}"), 1));
     assert_eq!(with("--strict-stderr"), ["bad-output", "crash", "crash"]);
     assert_eq!(with("--ignore-exit-code"), ["pass", "pass", "crash"]);
-}
-
-#[test]
-fn a_bad_reply_gets_a_hint() {
-    let dir = Dir::new();
-    dir.scripted(".", 1, "echo Building board...; echo true", "true").scripted(
-        ".",
-        2,
-        "echo True",
-        "true",
-    );
-    dir.run("run --driver ./fake").prints("a banner or a debug print").prints("True is Python");
-    dir.pair("quoted", 1, "\"true\"", "true")
-        .run("run quoted --driver cat")
-        .prints("drop the quotes and write true");
 }
 
 #[test]

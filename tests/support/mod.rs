@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
+use regex_lite::Regex;
 use serde_json::{Value, json};
+use snapbox::IntoData;
 
 pub const TESTFEST: &str = env!("CARGO_BIN_EXE_testfest");
 pub const REPO: &str = env!("CARGO_MANIFEST_DIR");
@@ -141,6 +143,7 @@ impl Dir {
             "GITHUB_STEP_SUMMARY",
             "CLICOLOR_FORCE",
             "NO_COLOR",
+            "COLUMNS",
             "MAKEFLAGS",
             "MAKELEVEL",
         ] {
@@ -228,6 +231,14 @@ impl Ran {
         self
     }
 
+    /// The whole of both streams, with no wildcards.
+    #[track_caller]
+    pub fn shows(self, stdout: impl IntoData, stderr: impl IntoData) -> Self {
+        snapbox::assert_data_eq!(redacted(&self.out), stdout.raw());
+        snapbox::assert_data_eq!(redacted(&self.err), stderr.raw());
+        self
+    }
+
     /// On stdout.
     #[track_caller]
     pub fn prints(self, text: &str) -> Self {
@@ -259,6 +270,14 @@ impl Ran {
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.out).unwrap()
     }
+}
+
+/// With `[TIME]` for each time that was measured, and `[CR]`, since snapbox would drop that.
+pub fn redacted(text: &str) -> String {
+    let in_text = Regex::new(r"(  |\bin )[0-9.]+ m?s\b").unwrap();
+    let in_xml = Regex::new(r#"( time=")[0-9.]+"#).unwrap();
+    let text = in_text.replace_all(text, "$1[TIME]");
+    in_xml.replace_all(&text, "$1[TIME]").replace('\r', "[CR]")
 }
 
 /// One field of each row of one of a report's arrays, as text.
