@@ -48,16 +48,16 @@ fn only_what_changed_is_done_again() {
 
 #[test]
 fn what_may_be_the_machines_fault_is_tried_afresh() {
-    for trouble in [
-        "sleep 900",
-        "exec python0",
-        "kill -9 $$",
-        "kill -SEGV $$",
-        "echo Disk quota exceeded >&2; exit 1",
-        "exit 1",
-        "exit 0",
-        "echo Disk quota exceeded; exit 0",
-        "echo Disk quota exceeded >&2; n=0",
+    for (trouble, verdict) in [
+        ("sleep 900", "timeout"),
+        ("exec python0", "crash"),
+        ("kill -9 $$", "crash"),
+        ("kill -SEGV $$", "crash"),
+        ("echo Disk quota exceeded >&2; exit 1", "crash"),
+        ("exit 1", "crash"),
+        ("exit 0", "mismatch"),
+        ("echo Disk quota exceeded; exit 0", "bad-output"),
+        ("echo Disk quota exceeded >&2; n=0", "mismatch"),
     ] {
         let dir = class();
         add_team(
@@ -69,7 +69,7 @@ fn what_may_be_the_machines_fault_is_tried_afresh() {
                 dir.path("mended").display()
             ),
         );
-        assert_ne!(verdicts(&fest(&dir, "--timeout 1").1)[1], "pass");
+        assert_eq!(verdicts(&fest(&dir, "--timeout 1").1), ["pass", verdict], "{trouble}");
         let (work, report) = fest(dir.write("mended", ""), "--timeout 1");
         assert!(work == "make-a a2" && verdicts(&report) == ["pass"; 2], "{trouble}: {work}");
     }

@@ -59,7 +59,7 @@ fn drivers_dispute_plain_text_too() {
         "z",
     );
     dir.run("fest class --compare tokens").prints("DISPUTED");
-    dir.run("fest class --compare text").lacks("DISPUTED");
+    dir.run("fest class --compare text").exits(0).lacks("DISPUTED");
 }
 
 #[test]

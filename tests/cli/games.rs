@@ -30,12 +30,9 @@ fn the_suites_and_the_deliverables_catch_every_catalogued_mistake() {
             Dir::new().report(&format!("verify '{REPO}/{folder}' --strength --min-cases 5"), 0);
         assert_eq!(kinds(&report), [""; 0], "{folder}");
         assert_eq!(column(&report, "strength", "missed"), ["[]", "[]"], "{folder}");
-        assert!(
-            column(&report["strength"][0], "coverage", "missing")
-                .iter()
-                .all(|missing| missing == "[]"),
-            "{folder}"
-        );
+        let mut missing = column(&report["strength"][0], "coverage", "missing");
+        missing.dedup();
+        assert_eq!(missing, ["[]"], "{folder}");
     }
 }
 

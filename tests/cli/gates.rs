@@ -140,9 +140,12 @@ fn updating_from_another_directory_loses_nothing() {
     dir.pair("t", 1, "1", "1").pair("u", 2, "1", "0").pair(".", 3, "3", "3");
     let update = "testfest run --driver cat --update-known-failures --known-failures";
     let list = "u/input2.json # bug\ninput2.json\n*2.json\n*.json\n";
-    dir.write("known", list).shell(&format!("cd t; {update} ../known")).lacks("removed");
+    dir.write("known", list).shell(&format!("cd t; {update} ../known")).exits(1).lacks("removed");
     assert_eq!(dir.read("known"), list);
-    dir.write("u/known", "input2.json\n").shell(&format!("{update} u/known")).lacks("removed");
+    dir.write("u/known", "input2.json\n")
+        .shell(&format!("{update} u/known"))
+        .exits(1)
+        .lacks("removed");
 
     // A list that is merely kept in another folder still loses a deleted case.
     dir.write("ci/known", "input9.json\nt/input9.json\n");
@@ -158,7 +161,7 @@ fn updating_keeps_cases_that_were_skipped_or_unjudged() {
     // A file that is there, but gave no case, has not been deleted.
     let list = "s/input2.json\ns/input3.json\ns/table.json#one\n";
     dir.write("s/table.json", "[").write("known", list);
-    dir.run(&format!("{UPDATE} --oracle ./oracle")).lacks("removed");
+    dir.run(&format!("{UPDATE} --oracle ./oracle")).exits(1).lacks("removed");
     assert_eq!(dir.read("known"), list);
 }
 

@@ -1,5 +1,7 @@
 //! Rough hand-ins, and how a fest builds and launches them.
 
+use std::collections::HashSet;
+
 use crate::support::*;
 
 fn class() -> Dir {
@@ -132,16 +134,22 @@ fn a_class_needs_no_deliverables_folders() {
 #[test]
 fn executions_of_one_team_overlap_but_never_share_a_folder() {
     let dir = Dir::new();
-    dir.team(
-        "a",
-        &format!(
-            "mkdir busy $TMPDIR/busy || exit 1; pwd >> {}; sleep 0.1; rmdir busy $TMPDIR/busy; cat",
-            dir.path("folders").display()
-        ),
-    );
-    (0..24).for_each(|id| _ = dir.pair(&hand_in("a"), id, &id.to_string(), &id.to_string()));
+    let note = |event| format!("echo {event} $PWD $TMPDIR >> {}", dir.path("log").display());
+    dir.team("a", &format!("{}; sleep 0.1; {}; cat", note("enter"), note("leave")));
+    dir.echoes("a", &Vec::from_iter(1..=24));
     assert_eq!(verdicts(&dir.report("fest class -j 4 --no-sandbox", 0)), ["pass"; 24]);
-    assert!(dir.read("folders").lines().collect::<std::collections::HashSet<_>>().len() > 1);
+
+    let log = dir.read("log");
+    let (mut busy, mut overlaps) = (HashSet::new(), 0);
+    for (event, folders) in log.lines().map(|line| line.split_once(' ').unwrap()) {
+        if event == "enter" {
+            overlaps += usize::from(!busy.is_empty());
+            assert!(folders.split(' ').all(|folder| busy.insert(folder)), "shared:\n{log}");
+        } else {
+            folders.split(' ').for_each(|folder| _ = busy.remove(folder));
+        }
+    }
+    assert!(overlaps > 0, "one at a time:\n{log}");
 }
 
 #[test]

@@ -166,7 +166,7 @@ fn what_staff_wrote_in_the_folder_is_set_aside() {
     let dir = class();
     dir.write("out/index.html", "my page").run("fest class --out out").exits(0);
     assert_eq!(dir.read("out/previous-index.html"), "my page");
-    dir.run("fest class --out out").lacks("previous-grades.csv");
+    dir.run("fest class --out out").exits(0).lacks("previous-grades.csv");
     dir.write("out/grades.csv", dir.read("out/grades.csv").replace("27.00", "31.00"));
     dir.shell("touch -t 200001010000 out/report.json");
     dir.run("fest class --out out").exits(0);

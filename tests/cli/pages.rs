@@ -37,7 +37,7 @@ fn a_configuration_at_the_root_of_the_class_is_not_ignored_silently() {
     let dir = Dir::new();
     dir.team("a", "cat").echoes("a", &[1]).write("class/testfest.toml", "");
     dir.run("fest class").prints("class/testfest.toml is ignored");
-    dir.run("fest class --config ./class/testfest.toml").lacks("is ignored");
+    dir.run("fest class --config ./class/testfest.toml").exits(0).lacks("is ignored");
 }
 
 #[test]

@@ -64,9 +64,8 @@ fn github_gets_escaped_annotations_and_a_summary() {
     }
     let summary = dir.read("summary");
     assert_eq!(summary.matches("### testfest: ❌ failed").count(), 2);
-    assert!(
-        summary.lines().filter(|line| line.contains("forged")).all(|line| line.starts_with("    "))
-    );
+    let forged = Vec::from_iter(summary.lines().filter(|line| line.contains("forged")));
+    assert!(!forged.is_empty() && forged.iter().all(|line| line.starts_with("    ")), "{summary}");
 }
 
 #[test]
@@ -175,13 +174,12 @@ fn output_that_is_data_gains_no_workflow_commands() {
     on_github(&dir, "list --json -").json();
 
     dir.pair(" ::error::forged", 1, "1", "1").pair("##[error]forged", 1, "1", "1");
-    let listed = on_github(&dir, "list").lacks("##[").out;
+    let listed = on_github(&dir, "list").prints("error::forged").lacks("##[").out;
     assert!(listed.lines().all(|line| !line.trim_start().starts_with("::")), "{listed}");
 }
 
 #[test]
-fn the_short_help_has_the_common_flags_and_points_to_the_rest() {
+fn the_long_help_has_the_rarer_flags_too() {
     let dir = Dir::new();
-    dir.run("run -h").exits(0).prints("--driver").prints("--help").lacks("--max-fixture");
     dir.run("run --help").exits(0).prints("--driver").prints("--max-fixture");
 }

@@ -19,7 +19,10 @@ fn it_keeps_the_folder_the_feed_and_the_rules() {
 
     dir.script("my tool/run", "echo [2.1, 7]");
     let flags = "--cwd 'my tool' --driver ./run --feed compact --tolerance 0.5 --unordered ''";
-    paste(&dir, &format!("testfest run s {flags}")).exits(1).prints("7").lacks("got 2.1");
+    let command = format!("testfest run s {flags}");
+    // Only with both rules does 2.1 match.
+    let [first, again] = [dir.shell(&command), paste(&dir, &command)].map(|ran| ran.exits(1).out);
+    assert_eq!(redacted(&again), redacted(&first));
 }
 
 #[test]
@@ -42,14 +45,14 @@ fn it_keeps_the_programs_of_a_configuration_in_another_folder() {
 
 #[test]
 fn it_builds_a_teams_driver_first() {
-    for (flags, failure) in [("", "7"), ("--feed pretty", "expected 1, got 7")] {
+    for (flags, failure) in [("", "\n7\n"), ("--feed pretty", "expected 1, got 7")] {
         let dir = Dir::new();
         let folder = hand_in("a");
         dir.pair(&folder, 1, "1", "1").write(format!("{folder}/source"), "#!/bin/sh\necho $REPLY");
         dir.write(format!("{folder}/Makefile"), "run:\n\tcat; cp source run; false\n");
         dir.write("testfest.toml", "[teams.a]\nenv = { REPLY = '7' }");
         let ran = paste(&dir, &format!("testfest fest class {flags}"));
-        assert!(ran.out.contains(failure), "{}{}", ran.out, ran.err);
+        assert!(format!("\n{}", ran.out).contains(failure), "{ran}");
     }
 }
 

@@ -341,7 +341,7 @@ fn another_commit_for_the_same_deadline_is_flagged_from_then_on() {
     let first = commit(dir.team("a", HALF), "a", "14T12:00");
     commit(dir.team("b", HALF), "b", "14T12:00");
     commit(dir.team("b", RIGHT), "b", "17T12:00");
-    dir.run("fest class --out out").lacks("earlier report");
+    dir.run("fest class --out out").exits(0).lacks("earlier report");
 
     git(dir.team("a", RIGHT), "a", "14T12:00", "git commit -qam. --amend");
     configure(&dir, "teams.b.code-due = 2021-04-18T23:59:00-05:00");

@@ -24,7 +24,9 @@ fn one_process_takes_every_case_and_is_let_finish() {
     dir.script("wrapper", "./server; echo bye; touch finished");
     dir.run("run s --driver serve:./wrapper -j 1").exits(0);
     let pids = dir.read("pids");
-    assert!(pids.lines().take(5).all(|pid| pids.starts_with(pid)) && dir.has("finished"));
+    let first = pids.lines().next().unwrap();
+    assert_eq!(Vec::from_iter(pids.lines().take(5)), [first; 5]);
+    assert!(dir.has("finished"));
 }
 
 #[test]

@@ -284,7 +284,7 @@ fn skipping_unpaired_inputs_does_not_hide_a_mistyped_name() {
 
     dir.write("t/ok/e.conf", "x").write("t/ok/e.error", "");
     dir.run("list --must-reject-if {stem}.eror").prints("no case has the file {stem}.eror");
-    dir.run("list --must-reject-if {stem}.error").lacks("warning");
+    dir.run("list --must-reject-if {stem}.error").exits(0).lacks("warning");
 }
 
 #[test]
@@ -322,9 +322,11 @@ fn a_normalize_that_cannot_apply_is_pointed_out() {
     let dir = counting();
     dir.write("testfest.toml", COUNTING);
     dir.run("run --compare text --normalize floor").prints("normalize is for JSON");
-    dir.run("run --normalize floor").lacks("normalize is for JSON");
+    dir.run("run --normalize floor").prints(" passed, ").lacks("normalize is for JSON");
     dir.run("run --compare text --tolerance 1").prints("a tolerance does nothing");
-    dir.run("run --compare tokens --tolerance 1").lacks("a tolerance does nothing");
+    dir.run("run --compare tokens --tolerance 1")
+        .prints(" passed, ")
+        .lacks("a tolerance does nothing");
     dir.write("a", "1")
         .run("diff a a --compare exact --tolerance 1")
         .exits(0)
