@@ -96,3 +96,89 @@ impl Deadlines {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings::ClassSettings;
+
+    const NOON: &str = "2021-04-13T12:00:00+00:00";
+    const NOON_IN_CHICAGO: &str = "2021-04-13T12:00:00-05:00";
+    const FIVE_IN_UTC: &str = "2021-04-13T17:00:00+00:00";
+
+    fn due(text: &str) -> Option<Due> {
+        Some(text.parse().unwrap())
+    }
+
+    fn deadlines(tests_due: Option<Due>, code_due: Option<Due>) -> Deadlines {
+        Deadlines { tests_due, code_due, ..Deadlines::default() }
+    }
+
+    #[test]
+    fn a_deadline_is_an_instant_and_is_shown_as_it_was_set() {
+        let due: Due = "1970-01-02T00:00:00-05:00".parse().unwrap();
+        assert_eq!(due.seconds, (24 + 5) * 3600);
+        assert_eq!(String::from(due), "1970-01-02T00:00:00-05:00");
+        assert_eq!("1970-01-01T00:01:00Z".parse::<Due>().unwrap().seconds, 60);
+    }
+
+    #[test]
+    fn a_deadline_needs_a_real_date_a_time_and_an_offset() {
+        for (text, start) in [
+            ("2021-04-13", "a deadline needs"),
+            ("2021-04-13T23:59:00", "a deadline needs"),
+            ("2021-02-30T23:59:00Z", "expected a time"),
+            ("Tuesday", "expected a time"),
+        ] {
+            let error = text.parse::<Due>().unwrap_err();
+            assert!(error.starts_with(start), "{text}: {error}");
+        }
+    }
+
+    #[test]
+    fn a_commits_time_reads_as_on_the_deadlines_clock() {
+        assert_eq!(time_of(3600, None), "1970-01-01T01:00:00+00:00");
+        assert_eq!(time_of(3600, due(NOON_IN_CHICAGO)), "1969-12-31T20:00:00-05:00");
+        assert_eq!(time_of(i64::MAX, None), "9223372036854775807 s after 1970");
+    }
+
+    #[test]
+    fn tests_may_be_due_with_the_code_but_not_after_it() {
+        deadlines(due(FIVE_IN_UTC), due(NOON_IN_CHICAGO)).check("").unwrap();
+        deadlines(due(NOON), None).check("").unwrap();
+        assert_eq!(
+            deadlines(due(NOON_IN_CHICAGO), due(NOON)).check("").unwrap_err().to_string(),
+            format!("tests-due, {NOON_IN_CHICAGO}, is after code-due, {NOON}")
+        );
+    }
+
+    #[test]
+    fn only_an_earlier_deadline_is_no_extension() {
+        let class = deadlines(due(NOON), due(NOON_IN_CHICAGO));
+        assert_eq!(deadlines(due(FIVE_IN_UTC), due(FIVE_IN_UTC)).earlier_than(&class), [""; 0]);
+        assert_eq!(
+            deadlines(None, due(NOON)).earlier_than(&class),
+            [format!("its own code-due, {NOON}, is earlier than the class's")]
+        );
+    }
+
+    #[test]
+    fn an_extension_moves_one_deadline_of_one_team() {
+        let deadlines = Deadlines { late_days: 2, ..deadlines(due(NOON), due(NOON)) };
+        let mut class = ClassSettings { deadlines, ..ClassSettings::default() };
+        class.staff.teams.entry("a".into()).or_default().code_due = due(FIVE_IN_UTC);
+        let of = |team| {
+            let Deadlines { tests_due, code_due, late_days, .. } = class.deadlines_of(team);
+            ([tests_due, code_due].map(|due| String::from(due.unwrap())), late_days)
+        };
+        assert_eq!(of("a"), ([NOON.into(), FIVE_IN_UTC.into()], 2));
+        assert_eq!(of("b"), ([NOON.into(), NOON.into()], 2));
+        class.check_deadlines().unwrap();
+
+        class.staff.teams.entry("b".into()).or_default().tests_due = due(FIVE_IN_UTC);
+        assert_eq!(
+            class.check_deadlines().unwrap_err().to_string(),
+            format!("tests-due for b, {FIVE_IN_UTC}, is after code-due, {NOON}")
+        );
+    }
+}

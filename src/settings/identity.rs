@@ -100,3 +100,117 @@ pub(super) fn optional_path<S: Serializer>(
 ) -> Result<S::Ok, S::Error> {
     path.as_ref().map(text::of_name).serialize(serializer)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+    use std::time::Duration;
+
+    use super::*;
+    use crate::outcome::{Command, Shard};
+    use crate::settings::{CommandLine, Compare, Feed, Glob, SandboxSettings};
+
+    fn stamped(settings: &Settings, contents: &[(&str, blake3::Hash)]) -> Identity {
+        let mut report = Report::new(Command::Run);
+        report.shard = Some(Shard { index: 1, count: 2 });
+        settings.stamp(&mut report, contents);
+        report.identity
+    }
+
+    fn after(change: impl FnOnce(&mut Settings)) -> Identity {
+        let mut settings = Settings::default();
+        change(&mut settings);
+        stamped(&settings, &[])
+    }
+
+    fn sandboxed_with(name: &str, value: &str) -> Identity {
+        after(|settings| {
+            let sandbox = SandboxSettings { allow_read: Vec::new(), allow_write: Vec::new() };
+            settings.execution.sandbox = Some(sandbox);
+            settings.execution.environment.set(name, value);
+        })
+    }
+
+    fn differing_parts<'a>(one: &'a Identity, other: &Identity) -> Vec<&'a str> {
+        let parts = one.setting_parts.iter();
+        let differing = parts.filter(|&(name, hash)| other.setting_parts.get(name) != Some(hash));
+        differing.map(|(name, _)| name.as_str()).collect()
+    }
+
+    #[test]
+    fn a_digest_is_the_hash_of_compact_json() {
+        assert_eq!(digest(&("a", [1, 2], None::<u8>)), blake3::hash(br#"["a",[1,2],null]"#));
+    }
+
+    #[test]
+    fn a_changed_setting_changes_the_stamp_and_is_named_by_its_key() {
+        type Change = fn(&mut Settings);
+        let changes: [(&str, Change); 7] = [
+            ("timeout", |settings| settings.execution.timeout = Duration::from_millis(10_001)),
+            ("feed", |settings| settings.execution.feed = Feed::Pretty),
+            ("compare", |settings| settings.comparison.compare = Some(Compare::Text)),
+            ("oracle", |settings| settings.suite.oracle = Some(CommandLine::here("cat".into()))),
+            ("each", |settings| settings.suite.layout.each = Some(".[]".into())),
+            ("late-days", |settings| settings.class.deadlines.late_days = 1),
+            ("reject", |settings| settings.class.staff.reject.push("input1.json".into())),
+        ];
+        let usual = after(|_| ());
+        for (key, change) in changes {
+            let changed = after(change);
+            assert_ne!(changed.settings, usual.settings, "{key}");
+            assert_eq!(differing_parts(&changed, &usual), [key]);
+        }
+    }
+
+    #[test]
+    fn the_files_that_were_read_count() {
+        let with = |content| stamped(&Settings::default(), &[("hand-ins", digest(&content))]);
+        assert_eq!(with("a").settings, with("a").settings);
+        assert_ne!(with("a").settings, with("b").settings);
+        assert_eq!(differing_parts(&with("a"), &with("b")), ["hand-ins"]);
+    }
+
+    #[test]
+    fn a_shard_has_the_stamp_of_the_whole_run_and_only_a_shard_has_parts() {
+        let mut whole = Report::new(Command::Run);
+        Settings::default().stamp(&mut whole, &[]);
+        assert_eq!(whole.identity.settings, after(|_| ()).settings);
+        assert_eq!((whole.identity.setting_parts.len(), whole.identity.variables.len()), (0, 0));
+    }
+
+    #[test]
+    fn a_variable_that_a_sandbox_passes_on_is_a_setting() {
+        let [one, other] = ["a", "b"].map(|value| sandboxed_with("COURSE", value));
+        assert_ne!(one.settings, other.settings);
+        assert_eq!(differing_parts(&one, &other), ["$COURSE"]);
+    }
+
+    #[test]
+    fn with_no_sandbox_a_variable_is_only_noted_and_by_a_short_hash() {
+        let with = |value| after(|settings| settings.execution.environment.set("COURSE", value));
+        let [one, other] = ["first secret", "second secret"].map(with);
+        assert_eq!(one.settings, other.settings);
+        assert_ne!(one.variables["COURSE"], other.variables["COURSE"]);
+        assert_eq!(one.variables["COURSE"].len(), 3);
+    }
+
+    #[test]
+    fn what_a_shell_sets_by_itself_does_not_count() {
+        for name in ["_", "OLDPWD", "PWD", "SHLVL"] {
+            let [one, other] = ["1", "2"].map(|value| sandboxed_with(name, value));
+            assert_eq!((one.settings, one.variables), (other.settings, other.variables), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_glob_counts_by_its_text_and_its_folder_whatever_bytes_that_has() {
+        let glob = |text: &str, folder, must_match| {
+            let folder = OsStr::from_bytes(folder).into();
+            digest(&Glob { text: text.into(), folder, must_match })
+        };
+        assert_eq!(glob("*", b"a", true), glob("*", b"a", false));
+        assert_ne!(glob("*", b"a", true), glob("?", b"a", true));
+        assert_ne!(glob("*", b"a\xe9", true), glob("*", b"a\xe8", true));
+    }
+}

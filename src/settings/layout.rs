@@ -109,3 +109,71 @@ impl Settings {
         std::iter::once(self.unnamed_suite()).chain(self.named_suites())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings::RefereeSettings;
+
+    fn command(text: &str) -> CommandLine {
+        CommandLine::here(text.into())
+    }
+
+    /// Of the two named suites, only the second has programs of its own.
+    fn two_suites() -> Settings {
+        let named = |name: &str| NamedSuite {
+            name: name.into(),
+            layout: LayoutSettings { each: Some(format!(".{name}")), ..LayoutSettings::default() },
+            comparison: ComparisonSettings::default(),
+            driver: None,
+            config: "testfest.toml".into(),
+        };
+        let mut settings = Settings::default();
+        settings.suite.named = vec![named("plain"), named("own")];
+        settings.suite.named[1].driver = Some(command("suite's driver"));
+        settings.suite.named[1].comparison.checker = Some(command("suite's checker"));
+        settings
+    }
+
+    #[test]
+    fn the_jobs_own_suite_is_0_and_the_named_ones_follow_with_their_layouts() {
+        let settings = two_suites();
+        let views = settings.suites().map(|view| {
+            (view.index, view.named.map(|named| named.name.as_str()), view.layout.each.as_deref())
+        });
+        assert_eq!(
+            Vec::from_iter(views),
+            [(0, None, None), (1, Some("plain"), Some(".plain")), (2, Some("own"), Some(".own"))]
+        );
+    }
+
+    #[test]
+    fn a_checker_is_its_own_suites_alone() {
+        let mut settings = two_suites();
+        assert_eq!([0, 1, 2].map(|suite| settings.has_checker(suite)), [false, false, true]);
+        settings.comparison.checker = Some(command("checker"));
+        assert_eq!([0, 1, 2].map(|suite| settings.has_checker(suite)), [true, false, true]);
+    }
+
+    #[test]
+    fn every_program_is_among_the_commands() {
+        let mut settings = two_suites();
+        settings.comparison.checker = Some(command("checker"));
+        settings.execution.driver = Some(command("driver"));
+        settings.execution.referee = Some(RefereeSettings {
+            command: command("referee"),
+            timeout: settings.execution.timeout,
+            stop_driver: false,
+            loopback: false,
+        });
+        settings.suite.drivers = vec![command("left"), command("right")];
+        settings.suite.oracle = Some(command("oracle"));
+        settings.suite.validator = Some(command("validator"));
+        let mut commands = Vec::from_iter(settings.commands().into_iter().map(CommandLine::label));
+        commands.sort();
+        assert_eq!(
+            commands.join(", "),
+            "checker, driver, left, oracle, referee, right, suite's checker, suite's driver, validator"
+        );
+    }
+}

@@ -135,3 +135,99 @@ fn names_case(entry: &str, id: &str) -> bool {
     };
     ends_with(id, entry.trim_start_matches("./")) || ends_with(entry, id)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings::digest;
+
+    fn staff(toml: &str) -> Staff {
+        toml::from_str(toml).unwrap()
+    }
+
+    #[test]
+    fn a_ruling_names_a_case_by_whole_folders_from_the_end() {
+        for (ruling, is_named) in [
+            ("class/ab/input1.json", true),
+            ("./ab/input1.json", true),
+            ("input1.json", true),
+            ("term/class/ab/input1.json", true),
+            ("b/input1.json", false),
+            ("subclass/ab/input1.json", false),
+            ("class/ab", false),
+            ("", false),
+        ] {
+            let [accepting, rejecting] =
+                ["accept", "reject"].map(|key| staff(&format!("{key} = ['{ruling}']")));
+            let id = "class/ab/input1.json";
+            let rulings = |staff: &Staff| (staff.accepts(id), staff.rejects(id));
+            assert_eq!(rulings(&accepting), (is_named, false), "{ruling}");
+            assert_eq!(rulings(&rejecting), (false, is_named), "{ruling}");
+        }
+    }
+
+    #[test]
+    fn a_ruling_must_name_one_case_and_go_one_way() {
+        let check = |toml| staff(toml).check_rulings(&["a/1.in", "b/1.in"]);
+        let error = |toml| check(toml).unwrap_err().to_string();
+        assert_eq!(check("accept = ['a/1.in']\nreject = ['b/1.in']").unwrap(), [""; 0]);
+        assert_eq!(
+            check("reject = ['c/1.in']").unwrap(),
+            ["testfest.toml accepts or rejects c/1.in, but there is no such case"]
+        );
+        assert_eq!(
+            error("accept = ['1.in']"),
+            "1.in in testfest.toml could be any of a/1.in, b/1.in; write the whole id"
+        );
+        assert_eq!(
+            error("accept = ['a/1.in']\nreject = ['class/a/1.in']"),
+            "testfest.toml both accepts and rejects a/1.in"
+        );
+    }
+
+    #[test]
+    fn a_weight_that_is_not_set_keeps_its_default() {
+        let weights = |toml| {
+            let Weights { per_pair, pairs_max, driver, .. } = staff(toml).weights();
+            [per_pair, pairs_max, driver]
+        };
+        assert_eq!(weights(""), [2.0, 10.0, 50.0]);
+        assert_eq!(weights("marks.pairs-max = 4"), [2.0, 4.0, 50.0]);
+    }
+
+    #[test]
+    fn numbers_that_would_spoil_a_mark_are_refused() {
+        staff("marks.driver = 0\nteams.a = { adjustment = -5, reason = 'late' }").check().unwrap();
+        for (toml, complaint) in [
+            ("marks.per-pair = -1", "must be 0 or more"),
+            ("marks.pairs-max = inf", "must be 0 or more"),
+            ("marks.driver = nan", "must be 0 or more"),
+            ("marks.cases-per-author = 0", "must be 1 or more"),
+            ("teams.a = { adjustment = nan, reason = 'late' }", "for a is not a usable number"),
+            ("teams.a = { adjustment = -5, reason = ' ' }", "for a needs a reason"),
+        ] {
+            let error = staff(toml).check().unwrap_err().to_string();
+            assert!(error.contains(complaint), "{toml}: {error}");
+        }
+    }
+
+    #[test]
+    fn without_its_marks_a_team_keeps_only_how_it_is_run() {
+        let is_usual = |line| {
+            let staff = staff(&format!("[teams.a]\n{line}"));
+            digest(&staff.team("a").without_marks()) == digest(staff.team("unlisted"))
+        };
+        for line in [
+            "adjustment = 1",
+            "reason = 'late'",
+            "commit = 'abc'",
+            "tests-due = '2021-04-13T12:00:00Z'",
+            "code-due = '2021-04-13T12:00:00Z'",
+        ] {
+            assert!(is_usual(line), "{line}");
+        }
+        for line in ["run = 'cat'", "build = false", "env.A = 'b'"] {
+            assert!(!is_usual(line), "{line}");
+        }
+    }
+}
