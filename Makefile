@@ -1,17 +1,21 @@
 # The tools that ci/install fetches come first.
 export PATH := $(CURDIR)/target/tools/venv/bin:$(CURDIR)/target/tools/conda/bin:$(PATH)
 
-.PHONY: build test test-extra stress bench
+.PHONY: build test lint test-portable test-extra test-release stress bench
 
 build:
 	cargo build --release --locked
 
-# Everything that needs only Rust and a Unix shell.
+# Every crate's tests, and those of the binary that need only a Unix shell.
 test:
+	cargo test --locked
+
+lint:
 	ci/lint-rust
-	cargo test --locked --workspace
-	TESTFEST_PORTABLE=1 cargo test --locked --test cli -- hostile:: run:: fest::
-	ci/check-deliverables
+
+# Starts and waits for processes as on a system other than Linux.
+test-portable:
+	TESTFEST_PORTABLE=1 cargo test --locked --test cli -- hostile:: run:: fest:: snapshots::
 
 # What needs Python, Node, Java, a browser or other tools. It installs those that are missing.
 test-extra:
@@ -19,6 +23,10 @@ test-extra:
 	ci/lint-other
 	cargo test --locked --test runtimes
 	TESTFEST=$(CURDIR)/target/debug/testfest npm test
+
+# What a grader or a user builds. These and `stress` share one release build.
+test-release:
+	ci/check-deliverables
 	ci/check-install
 
 stress: build

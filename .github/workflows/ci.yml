@@ -13,10 +13,7 @@ jobs:
       CHROMIUM: google-chrome
     steps:
       - uses: actions/checkout@v4
-      - run: ci/install extra
-      - run: make test
-      - run: make test-extra
-      - run: make stress
+      - run: .ci/run
       - uses: ./
         with:
           command: verify
