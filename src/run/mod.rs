@@ -202,7 +202,7 @@ impl<'a> Run<'a> {
         // A folder with no game ends the run, once its election is over.
         let Some(driver) = driver else { return done };
         let Tested { result, objections, .. } =
-            worker.test_expecting(driver, &loaded, &|result: &CaseResult| {
+            worker.test_expecting(driver, &loaded, |result: &CaseResult| {
                 self.expectations.excuses(result)
             });
         if !result.passed() && objections.is_empty() {
