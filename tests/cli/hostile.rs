@@ -28,7 +28,6 @@ fn a_background_child_holding_stdout_is_ended_and_not_waited_for() {
 }
 
 /// Commands that leave a process outside the driver's group, and wait until its id is in `pid`.
-#[cfg(target_os = "linux")]
 fn escapes() -> [String; 6] {
     [
         "setsid ./linger &",
@@ -41,12 +40,13 @@ fn escapes() -> [String; 6] {
     .map(|escape| format!("{escape} until [ -s pid ]; do sleep 0.01; done"))
 }
 
-#[cfg(target_os = "linux")]
 const LINGER: &str = "echo $$ > pid; exec sleep 900";
 
 #[test]
-#[cfg(target_os = "linux")]
 fn a_child_that_leaves_the_group_is_ended_too() {
+    if is_portable() {
+        return;
+    }
     for escape in escapes() {
         let dir = Dir::new();
         dir.script("linger", LINGER).script("driver", &format!("{escape}; echo 1"));
@@ -56,8 +56,10 @@ fn a_child_that_leaves_the_group_is_ended_too() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn a_daemon_lives_as_long_as_its_own_execution_and_no_longer() {
+    if is_portable() {
+        return;
+    }
     let dir = Dir::new();
     let daemon = |name| format!("(setsid sleep 900 > /dev/null 2>&1 & echo $! > {name})");
     let until = |condition| format!("until {condition}; do sleep 0.01; done");
@@ -71,16 +73,20 @@ fn a_daemon_lives_as_long_as_its_own_execution_and_no_longer() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn a_driver_sees_its_dead_daemon_disappear() {
+    if is_portable() {
+        return;
+    }
     let commands = "(setsid sleep 900 & echo $! > pid); kill $(cat pid); \
                     while kill -0 $(cat pid); do sleep 0.01; done; echo 1";
     assert_eq!(result(&Dir::new(), commands, "--timeout 20")["verdict"], "pass");
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn a_child_inherited_from_the_shell_is_left_alone() {
+    if is_portable() {
+        return;
+    }
     let dir = Dir::new();
     dir.script("linger", LINGER).scripted(".", 1, &format!("{}; echo 1", escapes()[0]), "1");
     // The reader ends by itself, once the test writes to the pipe.
@@ -203,12 +209,12 @@ fn a_driver_that_always_hangs_gets_only_three_second_tries() {
 
 #[test]
 fn a_signal_ends_the_children_and_leaves_incomplete_reports() {
-    const ESCAPE: &str = if cfg!(target_os = "linux") { "setsid" } else { "" };
+    let escape = if is_portable() { "" } else { "setsid" };
     for (signal, code) in [(Signal::INT, 130), (Signal::TERM, 143)] {
         for command in ["run class --driver ./fake", "fest class --no-sandbox --out out"] {
             let dir = Dir::new();
             let hang = format!(
-                "{ESCAPE} sleep 900 & echo $! > {0}.new; mv {0}.new {0}; wait",
+                "{escape} sleep 900 & echo $! > {0}.new; mv {0}.new {0}; wait",
                 dir.path("pid").display()
             );
             dir.program(&format!("{}/run", hand_in("a")), FAKE)
@@ -233,6 +239,20 @@ fn a_signal_ends_the_children_and_leaves_incomplete_reports() {
             assert_eq!(dir.path(".tmp").read_dir().unwrap().count(), 0, "scratch space is left");
         }
     }
+}
+
+#[test]
+fn no_process_outlives_a_runner_that_gets_sigkill() {
+    if is_portable() {
+        return;
+    }
+    let dir = Dir::new();
+    dir.script("linger", LINGER).script("driver", &format!("{}; wait", escapes()[3]));
+    dir.pair(".", 1, "1", "1");
+    let mut runner = dir.command("run --driver ./driver --timeout 90").spawn().unwrap();
+    eventually(|| dir.path("pid").metadata().is_ok_and(|file| file.len() > 0));
+    runner.kill().and_then(|()| runner.wait()).unwrap();
+    dir.assert_gone("pid");
 }
 
 #[test]

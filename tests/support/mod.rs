@@ -197,6 +197,11 @@ impl Dir {
     }
 }
 
+/// Programs are started as on a system other than Linux, where only their group ends with them.
+pub fn is_portable() -> bool {
+    cfg!(not(target_os = "linux")) || std::env::var_os("TESTFEST_PORTABLE").is_some()
+}
+
 pub fn hand_in(team: &str) -> String {
     format!("class/{team}/Deliverables/3/3.1")
 }

@@ -4,28 +4,35 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
-use std::sync::{PoisonError, RwLock, RwLockWriteGuard};
+use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
 use rustix::io::{Errno, retry_on_intr};
 use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions};
 
 use super::Program;
-use super::native::{self, CallListener, Family, Mark};
+use super::native::{self, Lease};
 use crate::interrupt;
 
 /// How long a start is tried again while its file is busy or the machine is short of something.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-/// Held for reading from a child's creation until it has become its program and its family knows it.
+/// Held for reading from the creation of a child of ours until it has become its program.
 static STARTING: RwLock<()> = RwLock::new(());
 
 /// A running program that leads a session and a process group of its own. Dropping it ends it.
 pub(super) struct Child {
     /// `None` once it has been reaped.
     pid: Option<Pid>,
-    /// Ends what has left the process group. As a field it is dropped after the child is reaped.
-    _family: Family,
+    lease: Option<Lease>,
+}
+
+/// A program that has just started.
+pub(super) struct Spawned {
+    pub pid: Pid,
+    pub exit: OwnedFd,
+    /// `None` if it is our own child, and no keeper's.
+    pub lease: Option<Lease>,
 }
 
 /// What to poll while a child runs.
@@ -35,33 +42,33 @@ pub(super) struct Channels {
     pub stdin: OwnedFd,
     pub stdout: OwnedFd,
     pub stderr: OwnedFd,
-    /// A sandboxed program waits in a few system calls until this has answered them.
-    pub calls: Option<CallListener>,
 }
 
 impl Child {
-    /// On Linux the child is killed when the calling thread ends.
     pub fn start(program: &Program) -> io::Result<(Self, Channels)> {
+        // A broken pipe is an idle keeper that someone has killed.
         let passing =
-            [Errno::TXTBSY, Errno::AGAIN, Errno::MFILE, Errno::NFILE, Errno::NOMEM].map(Some);
-        let family = Family::new();
+            [Errno::TXTBSY, Errno::AGAIN, Errno::MFILE, Errno::NFILE, Errno::NOMEM, Errno::PIPE];
         let mut pause = Duration::from_millis(1);
         loop {
-            match spawn_into(&family, program) {
-                Ok((pid, channels)) => {
-                    return Ok((Self { pid: Some(pid), _family: family }, channels));
-                }
+            match Self::start_once(program) {
                 Err(error)
-                    if passing.contains(&Errno::from_io_error(&error))
+                    if passing.map(Some).contains(&Errno::from_io_error(&error))
                         && pause < PATIENCE / 2
                         && !interrupt::happened() =>
                 {
                     std::thread::sleep(pause);
                     pause *= 2;
                 }
-                Err(error) => return Err(error),
+                result => return result,
             }
         }
+    }
+
+    fn start_once(program: &Program) -> io::Result<(Self, Channels)> {
+        let ([stdin, stdout, stderr], theirs) = pipes(program.one_output)?;
+        let Spawned { pid, exit, lease } = native::spawn(program, theirs)?;
+        Ok((Self { pid: Some(pid), lease }, Channels { exit, stdin, stdout, stderr }))
     }
 
     pub fn pid(&self) -> Option<Pid> {
@@ -70,38 +77,39 @@ impl Child {
 
     /// Kills the program, unless it has exited, and all that it left. Gives the program's status.
     pub fn end(mut self) -> io::Result<ExitStatus> {
-        stop_and_reap(self.pid.take().ok_or(io::ErrorKind::NotFound)?)
+        self.stop()
+    }
+
+    fn stop(&mut self) -> io::Result<ExitStatus> {
+        let pid = self.pid.take().ok_or(io::ErrorKind::NotFound)?;
+        match self.lease.take() {
+            Some(lease) => lease.end(),
+            None => stop_and_reap(pid).map(ExitStatus::from_raw),
+        }
     }
 }
 
 impl Drop for Child {
     fn drop(&mut self) {
-        if let Some(pid) = self.pid {
-            let _ = stop_and_reap(pid);
-        }
+        let _ = self.stop();
     }
 }
 
-fn spawn_into(family: &Family, program: &Program) -> io::Result<(Pid, Channels)> {
-    let _starting = STARTING.read();
-    let (pid, channels) = native::spawn(program, family.mark())?;
-    family.set_leader(pid);
-    Ok((pid, channels))
-}
-
-/// Waits for the children that are being started, and lets no other start while the guard lives.
-pub(super) fn pause_starts() -> RwLockWriteGuard<'static, ()> {
-    STARTING.write().unwrap_or_else(PoisonError::into_inner)
+/// To be held while a child of ours is being started.
+pub(super) fn note_start() -> RwLockReadGuard<'static, ()> {
+    STARTING.read().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A child that is being started holds all our open files, and a program that is open for writing
 /// cannot be run. After this call, no child holds a file that we closed before it.
 pub fn wait_for_starting_children() {
-    drop(pause_starts());
+    drop(STARTING.write());
 }
 
 /// Our ends of the three pipes, then the child's. With `one_output`, its stdout joins its stderr.
-pub(super) fn pipes(one_output: bool) -> io::Result<([OwnedFd; 3], [OwnedFd; 3])> {
+fn pipes(one_output: bool) -> io::Result<([OwnedFd; 3], [OwnedFd; 3])> {
+    // Elsewhere a pipe is not close-on-exec at once, so a child that starts meanwhile inherits it.
+    let _alone = cfg!(not(target_os = "linux")).then(|| STARTING.write());
     let (child_stdin, stdin) = io::pipe()?;
     let (stdout, mut child_stdout) = io::pipe()?;
     let (stderr, child_stderr) = io::pipe()?;
@@ -113,12 +121,7 @@ pub(super) fn pipes(one_output: bool) -> io::Result<([OwnedFd; 3], [OwnedFd; 3])
 }
 
 /// Runs in a new child, so it makes system calls and nothing else.
-pub(super) fn detach(memory: Option<u64>, mark: Option<Mark>) -> io::Result<()> {
-    // A session, not just a group: with no terminal, sudo fails at once instead of prompting.
-    rustix::process::setsid()?;
-    if let Some(mark) = mark {
-        mark.put_on_self();
-    }
+pub(super) fn set_limits(memory: Option<u64>) -> io::Result<()> {
     if memory.is_some() {
         rustix::process::setrlimit(Resource::Data, Rlimit { current: memory, maximum: memory })?;
     }
@@ -126,9 +129,9 @@ pub(super) fn detach(memory: Option<u64>, mark: Option<Mark>) -> io::Result<()> 
 }
 
 /// Ends the whole group. The leader is reaped last, so that its id cannot have been reused.
-pub(super) fn stop_and_reap(leader: Pid) -> io::Result<ExitStatus> {
+pub(super) fn stop_and_reap(leader: Pid) -> io::Result<i32> {
     let _ = rustix::process::kill_process_group(leader, Signal::KILL);
     let status = retry_on_intr(|| rustix::process::waitpid(Some(leader), WaitOptions::empty()))?;
     let (_, status) = status.ok_or(io::ErrorKind::NotFound)?;
-    Ok(ExitStatus::from_raw(status.as_raw()))
+    Ok(status.as_raw())
 }

@@ -5,6 +5,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 /// Variables that name a toolchain's folder, and where under the home folder it is by default.
 pub(super) const TOOLCHAINS: [(&str, Option<&str>); 11] = [
     ("RUSTUP_HOME", Some(".rustup")),
@@ -53,11 +55,12 @@ const MAKE_OPTIONS: [&str; 6] =
 
 const JAVA_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Environment {
     /// Each is `NAME=value`.
     entries: Arc<Vec<CString>>,
     /// What the JVM will print on stderr because of an option that we gave it.
+    #[serde(skip)]
     noise: Option<Arc<str>>,
 }
 

@@ -7,8 +7,6 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
-use super::native::CallListener;
-
 /// How much of each end of stderr is kept.
 const STDERR_END: usize = 32 * 1024;
 
@@ -27,15 +25,6 @@ pub fn wait<const N: usize>(
         Some(_) => events.next().unwrap_or(PollFlags::empty()),
         None => PollFlags::empty(),
     }))
-}
-
-pub fn answer_call(calls: &mut Option<CallListener>, events: PollFlags) {
-    let Some(listener) = calls else { return };
-    if events.contains(PollFlags::IN) {
-        listener.answer();
-    } else if events.contains(PollFlags::HUP) {
-        *calls = None;
-    }
 }
 
 pub struct InputPipe<'a> {

@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io;
+use std::os::fd::OwnedFd;
 use std::os::unix::{ffi::OsStrExt, process::CommandExt};
 use std::process::Command;
 use std::sync::Mutex;
@@ -9,26 +10,31 @@ use std::sync::Mutex;
 use rustix::process::{Pid, WaitId, WaitIdOptions};
 
 use super::Program;
-use super::child::{Channels, detach, pipes, stop_and_reap};
-use super::native::Mark;
+use super::child::{Spawned, note_start, set_limits, stop_and_reap};
 
 /// Where a pipe cannot be made close-on-exec at once, a concurrent fork would inherit it.
 static SPAWNING: Mutex<()> = Mutex::new(());
 
-pub(super) fn spawn(program: &Program, mark: Option<Mark>) -> io::Result<(Pid, Channels)> {
+pub(super) fn spawn(
+    program: &Program,
+    [stdin, stdout, stderr]: [OwnedFd; 3],
+) -> io::Result<Spawned> {
     let _alone = SPAWNING.lock();
-    let ([stdin, stdout, stderr], [their_in, their_out, their_err]) = pipes(program.one_output)?;
+    let _starting = note_start();
     let (exit, exit_notifier) = io::pipe()?;
     let mut words = program.argv.iter().map(|word| OsStr::from_bytes(word.as_bytes()));
     let mut command = Command::new(OsStr::from_bytes(program.path.as_bytes()));
     command.arg0(words.next().unwrap_or_default()).args(words);
     command.env_clear().envs(program.environment.pairs());
-    command.stdin(their_in).stdout(their_out).stderr(their_err);
+    command.stdin(stdin).stdout(stdout).stderr(stderr);
     if let Some(folder) = &program.folder {
         command.current_dir(OsStr::from_bytes(folder.as_bytes()));
     }
     let memory = program.memory;
-    let detach = move || detach(memory, mark);
+    let detach = move || {
+        rustix::process::setsid()?;
+        set_limits(memory)
+    };
     // SAFETY: `detach` only makes system calls, which is allowed between fork and exec.
     let pid = Pid::from_child(&unsafe { command.pre_exec(detach) }.spawn()?);
 
@@ -39,5 +45,5 @@ pub(super) fn spawn(program: &Program, mark: Option<Mark>) -> io::Result<(Pid, C
         drop(exit_notifier);
     });
     waiter.inspect_err(|_| drop(stop_and_reap(pid)))?;
-    Ok((pid, Channels { exit: exit.into(), stdin, stdout, stderr, calls: None }))
+    Ok(Spawned { pid, exit: exit.into(), lease: None })
 }

@@ -8,20 +8,23 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustix::fs::Access;
+use serde::{Deserialize, Serialize};
 use text::shell;
 
 use super::native::Network;
 use super::{Environment, Sandbox};
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Program {
     pub(super) path: CString,
     pub(super) argv: Vec<CString>,
     pub(super) folder: Option<CString>,
     pub(super) environment: Environment,
     /// `None` for the machine's own.
+    #[serde(skip)]
     pub(super) network: Option<Arc<Network>>,
     pub memory: Option<u64>,
+    #[serde(skip)]
     pub sandbox: Option<Arc<Sandbox>>,
     /// Stdout joins stderr, as in a build's log.
     pub one_output: bool,

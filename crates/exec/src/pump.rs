@@ -10,7 +10,6 @@ use rustix::io::Errno;
 use crate::interrupt;
 
 use super::child::{Channels, Child};
-use super::native::CallListener;
 use super::pipes::{self, InputPipe, OutputPipe};
 use super::{Ending, Execution, Limits, Program};
 
@@ -22,7 +21,7 @@ const DRIP: Duration = Duration::from_millis(1);
 /// Runs a program on an input. With `dribble` it is given a few bytes at a time, each lot once it
 /// has read the one before.
 pub fn execute(program: &Program, input: &[u8], dribble: bool, limits: &Limits) -> Execution {
-    let (child, Channels { exit, stdin, stdout, stderr, calls }) = match Child::start(program) {
+    let (child, Channels { exit, stdin, stdout, stderr }) = match Child::start(program) {
         Ok(started) => started,
         Err(error) => {
             let ending = start_failure(error);
@@ -36,7 +35,6 @@ pub fn execute(program: &Program, input: &[u8], dribble: bool, limits: &Limits) 
         stdin: InputPipe { pipe: Some(stdin), rest: input, piece },
         stdout: OutputPipe::new(stdout),
         stderr: OutputPipe::new(stderr),
-        calls,
         deadline: started + limits.timeout,
     };
     let stopped = pump.run(limits.max_output);
@@ -71,7 +69,6 @@ struct Pump<'a> {
     stdin: InputPipe<'a>,
     stdout: OutputPipe,
     stderr: OutputPipe,
-    calls: Option<CallListener>,
     deadline: Instant,
 }
 
@@ -88,14 +85,13 @@ impl Pump<'_> {
             }
             // Taken before the wait, so that a timeout rests on one last look past the deadline.
             let left = self.deadline.saturating_duration_since(Instant::now());
-            let [woken, exited, out, err, called, _] = match self.wait(left) {
+            let [woken, exited, out, err, _] = match self.wait(left) {
                 Err(Errno::INTR) => continue,
                 events => events?,
             };
             if !woken.is_empty() {
                 return Ok(Some(Ending::Interrupted));
             }
-            pipes::answer_call(&mut self.calls, called);
             self.stdout.read(out);
             self.stderr.read(err);
             if self.stdout.bytes.len() as u64 > max_output {
@@ -122,7 +118,7 @@ impl Pump<'_> {
         Ok(None)
     }
 
-    fn wait(&self, longest: Duration) -> Result<[PollFlags; 6], Errno> {
+    fn wait(&self, longest: Duration) -> Result<[PollFlags; 5], Errno> {
         let dripping = self.stdin.pipe.is_some() && self.stdin.piece.is_some();
         let stdin = if dripping { None } else { self.stdin.pipe.as_ref() };
         let watched = [
@@ -130,7 +126,6 @@ impl Pump<'_> {
             (self.exit.as_ref().map(AsFd::as_fd), PollFlags::IN),
             (self.stdout.pipe.as_ref().map(AsFd::as_fd), PollFlags::IN),
             (self.stderr.pipe.as_ref().map(AsFd::as_fd), PollFlags::IN),
-            (self.calls.as_ref().map(AsFd::as_fd), PollFlags::IN),
             (stdin.map(AsFd::as_fd), PollFlags::OUT),
         ];
         pipes::wait(watched, if dripping { longest.min(DRIP) } else { longest })

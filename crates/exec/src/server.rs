@@ -8,7 +8,6 @@ use rustix::event::PollFlags;
 use rustix::io::Errno;
 
 use super::child::{Channels, Child};
-use super::native::CallListener;
 use super::pipes::{self, OutputPipe};
 use super::{Ending, Environment, Program};
 use crate::interrupt;
@@ -25,7 +24,6 @@ pub struct Server {
     stdin: Option<OwnedFd>,
     stdout: OutputPipe,
     stderr: OutputPipe,
-    calls: Option<CallListener>,
     environment: Environment,
     /// It has read from its stdin, so its start-up is over.
     has_started: bool,
@@ -58,7 +56,7 @@ pub struct Remains {
 
 impl Server {
     pub fn start(program: &Program) -> io::Result<Self> {
-        let (child, Channels { exit, stdin, stdout, stderr, calls }) = Child::start(program)?;
+        let (child, Channels { exit, stdin, stdout, stderr }) = Child::start(program)?;
         rustix::io::ioctl_fionbio(&stdin, true)?;
         Ok(Self {
             child,
@@ -66,7 +64,6 @@ impl Server {
             stdin: Some(stdin),
             stdout: OutputPipe::new(stdout),
             stderr: OutputPipe::new(stderr),
-            calls,
             environment: program.environment.clone(),
             has_started: false,
             sent: 0,
@@ -182,14 +179,12 @@ impl Server {
             (self.exit.as_ref().map(AsFd::as_fd), PollFlags::IN),
             (self.stdout.pipe.as_ref().map(AsFd::as_fd), PollFlags::IN),
             (self.stderr.pipe.as_ref().map(AsFd::as_fd), PollFlags::IN),
-            (self.calls.as_ref().map(AsFd::as_fd), PollFlags::IN),
             (stdin.map(AsFd::as_fd), PollFlags::OUT),
         ];
-        let [_, exited, out, err, called, writable] = match pipes::wait(watched, longest) {
+        let [_, exited, out, err, writable] = match pipes::wait(watched, longest) {
             Err(Errno::INTR) => return Ok(false),
             events => events?,
         };
-        pipes::answer_call(&mut self.calls, called);
         self.stdout.read(out);
         self.stderr.read(err);
         self.stderr.keep_small();

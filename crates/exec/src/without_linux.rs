@@ -2,7 +2,8 @@
 //! is ended with it.
 
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::BorrowedFd;
+use std::process::ExitStatus;
 
 use rustix::process::Pid;
 
@@ -57,35 +58,10 @@ pub fn segment_count(_: Pid) -> Option<u64> {
     None
 }
 
-pub struct Family;
+pub enum Lease {}
 
-impl Family {
-    pub fn new() -> Self {
-        Self
-    }
-
-    pub fn mark(&self) -> Option<Mark> {
-        None
-    }
-
-    pub fn set_leader(&self, _: Pid) {}
-}
-
-#[derive(Clone, Copy)]
-pub enum Mark {}
-
-impl Mark {
-    pub fn put_on_self(self) {}
-}
-
-pub enum CallListener {}
-
-impl CallListener {
-    pub fn answer(&self) {}
-}
-
-impl AsFd for CallListener {
-    fn as_fd(&self) -> BorrowedFd<'_> {
-        match *self {}
+impl Lease {
+    pub fn end(self) -> io::Result<ExitStatus> {
+        match self {}
     }
 }

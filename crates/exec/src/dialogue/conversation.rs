@@ -122,18 +122,16 @@ impl<'a> Conversation<'a> {
 
     /// A message costs three system calls: this poll, a read and a write.
     fn exchange(&mut self, longest: Duration) -> Result<(), Errno> {
-        let [driver_exit, driver_stderr, driver_calls] = self.driver.watched();
-        let [referee_exit, referee_stderr, referee_calls] = self.referee.watched();
+        let [driver_exit, driver_stderr] = self.driver.watched();
+        let [referee_exit, referee_stderr] = self.referee.watched();
         let [ipv4, ipv6] = self.traffic.watched();
         let watched = [
             self.from_driver.watched(),
             self.from_referee.watched(),
             driver_exit,
             driver_stderr,
-            driver_calls,
             referee_exit,
             referee_stderr,
-            referee_calls,
             ipv4,
             ipv6,
             (interrupt::waker(), PollFlags::IN),
@@ -141,11 +139,11 @@ impl<'a> Conversation<'a> {
         let events = pipes::wait(watched, longest)?;
         self.relay(Speaker::Driver, events[0]);
         self.relay(Speaker::Referee, events[1]);
-        self.driver.attend([events[2], events[3], events[4]]);
-        self.referee.attend([events[5], events[6], events[7]]);
+        self.driver.attend([events[2], events[3]]);
+        self.referee.attend([events[4], events[5]]);
         // A poll looks at its descriptors one by one, so it can show an exit without the segments
         // that came before.
-        let has_segments = !(events[8] | events[9]).is_empty();
+        let has_segments = !(events[6] | events[7]).is_empty();
         if (has_segments || self.referee.exited_at.is_some()) && self.traffic.read() {
             self.traffic.find_listeners(Speaker::Referee, self.referee.pid());
             self.traffic.find_listeners(Speaker::Driver, self.driver.pid());

@@ -9,7 +9,7 @@ use rustix::process::{Pid, Signal};
 
 use crate::activity::Activity;
 use crate::child::{Channels, Child};
-use crate::native::{self, CallListener};
+use crate::native;
 use crate::pipes::{self, OutputPipe};
 use crate::pump::GRACE;
 use crate::{Ending, Program};
@@ -18,7 +18,6 @@ pub struct Side {
     child: Option<Child>,
     exit: Option<OwnedFd>,
     stderr: OutputPipe,
-    calls: Option<CallListener>,
     /// The inodes of its stdin and stdout.
     pipes: [u64; 2],
     pub exited_at: Option<Instant>,
@@ -33,12 +32,11 @@ pub struct Started {
 
 impl Side {
     pub fn start(program: &Program) -> io::Result<Started> {
-        let (child, Channels { exit, stdin, stdout, stderr, calls }) = Child::start(program)?;
+        let (child, Channels { exit, stdin, stdout, stderr }) = Child::start(program)?;
         let side = Self {
             child: Some(child),
             exit: Some(exit),
             stderr: OutputPipe::new(stderr),
-            calls,
             pipes: [rustix::fs::fstat(&stdin)?.st_ino, rustix::fs::fstat(&stdout)?.st_ino],
             exited_at: None,
             ending: None,
@@ -46,17 +44,15 @@ impl Side {
         Ok(Started { side, stdin, stdout })
     }
 
-    pub fn watched(&self) -> [(Option<BorrowedFd<'_>>, PollFlags); 3] {
+    pub fn watched(&self) -> [(Option<BorrowedFd<'_>>, PollFlags); 2] {
         [
             (self.exit.as_ref().map(AsFd::as_fd), PollFlags::IN),
             (self.stderr.pipe.as_ref().map(AsFd::as_fd), PollFlags::IN),
-            (self.calls.as_ref().map(AsFd::as_fd), PollFlags::IN),
         ]
     }
 
     /// Takes the events of `watched`.
-    pub fn attend(&mut self, [exited, stderr, called]: [PollFlags; 3]) {
-        pipes::answer_call(&mut self.calls, called);
+    pub fn attend(&mut self, [exited, stderr]: [PollFlags; 2]) {
         self.stderr.read(stderr);
         self.stderr.keep_small();
         if !exited.is_empty() {

@@ -1,6 +1,7 @@
 //! Which of the sandbox's guards this system cannot enforce.
 
-use super::{family, sandbox, seccomp};
+use super::keeper::seccomp;
+use super::{sandbox, threads};
 use crate::SandboxGap;
 
 /// The Landlock ABI that each guard needs.
@@ -23,7 +24,8 @@ const NO_ADOPTION: SandboxGap = SandboxGap::minor(
 );
 
 pub fn sandbox_gaps() -> Vec<SandboxGap> {
-    gaps(sandbox::landlock_abi(), seccomp::architecture().is_some(), family::can_end_orphans())
+    let can_end_orphans = threads::own_thread().join("children").exists();
+    gaps(sandbox::landlock_abi(), seccomp::architecture().is_some(), can_end_orphans)
 }
 
 fn gaps(abi: u8, has_filters: bool, can_end_orphans: bool) -> Vec<SandboxGap> {

@@ -8,7 +8,9 @@ use std::ptr;
 use rustix::process::{Pid, WaitOptions};
 
 use super::check;
-use super::spawn::Stack;
+
+#[repr(align(16))]
+pub(super) struct Stack(pub MaybeUninit<[u8; 64 * 1024]>);
 
 type Job<'a> = &'a mut dyn FnMut() -> io::Result<()>;
 
@@ -18,7 +20,6 @@ pub(super) fn run_in_helper(flags: c_int, mut job: Job) -> io::Result<()> {
     let mut stack = Stack(MaybeUninit::uninit());
     let mut all_signals = MaybeUninit::uninit();
     let mut old_mask = MaybeUninit::uninit();
-    // With no exit signal, only a wait with `__WCLONE` sees it, so it is not reaped as an orphan.
     let flags = flags | libc::CLONE_VFORK | libc::CLONE_FILES;
     // SAFETY: this thread sleeps until the helper has exited, so the job and the stack outlive their
     // use. Signals are blocked, so none of our handlers runs in the helper.

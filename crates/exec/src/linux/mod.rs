@@ -1,42 +1,43 @@
-//! Every Linux-only call: a `vfork`-style spawn, process descriptors, orphans, Landlock and seccomp.
+//! Every Linux-only call: keepers, namespaces, Landlock, seccomp and `/proc`.
 
-mod family;
 mod gaps;
 mod helper;
-mod listener;
-mod mark;
+mod keeper;
 mod network;
 mod sandbox;
-mod seccomp;
-mod spawn;
 mod tcp_watch;
 mod threads;
 
 use std::io;
+use std::os::fd::OwnedFd;
 use std::sync::LazyLock;
 
-pub(super) use family::Family;
 pub use gaps::sandbox_gaps;
-pub(super) use listener::CallListener;
-pub(super) use mark::Mark;
+pub(super) use keeper::Lease;
 pub(super) use network::Network;
 pub use network::loopback_gap;
-use rustix::process::{Pid, PidfdFlags, getpid, pidfd_open};
+use rustix::process::{PidfdFlags, getpid, pidfd_open};
 pub use sandbox::Sandbox;
 pub(super) use tcp_watch::{TcpWatch, watched_network};
 pub(super) use threads::{activity, listening_ports, segment_count};
 
-use super::child::Channels;
+use super::child::Spawned;
 use super::{Program, portable};
 
-/// False on kernels before 5.3 and on WSL 1. The variable lets tests take that path too.
+/// False on kernels before 5.3, on WSL 1 and without `/proc`. The variable lets tests take that path.
 static IS_NATIVE: LazyLock<bool> = LazyLock::new(|| {
     std::env::var_os("TESTFEST_PORTABLE").is_none()
         && pidfd_open(getpid(), PidfdFlags::empty()).is_ok()
+        && threads::own_thread().exists()
 });
 
-pub(super) fn spawn(program: &Program, mark: Option<Mark>) -> io::Result<(Pid, Channels)> {
-    if *IS_NATIVE { spawn::spawn(program, mark) } else { portable::spawn(program, mark) }
+pub(super) fn spawn(program: &Program, stdio: [OwnedFd; 3]) -> io::Result<Spawned> {
+    if !*IS_NATIVE {
+        return portable::spawn(program, stdio);
+    }
+    let (pid, lease) = keeper::spawn(program, &stdio)?;
+    drop(stdio);
+    Ok(Spawned { pid, exit: pidfd_open(pid, PidfdFlags::empty())?, lease: Some(lease) })
 }
 
 /// Turns a system call's -1 into its error.

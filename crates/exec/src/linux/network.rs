@@ -3,7 +3,7 @@
 use std::ffi::CStr;
 use std::fs::File;
 use std::io;
-use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::sync::LazyLock;
 
 use rustix::fs::{Mode, OFlags};
@@ -53,11 +53,10 @@ impl Network {
         Ok(Self { owner, namespace: make_namespace(owner, inside)? })
     }
 
-    /// Runs in a new child, so it makes system calls and nothing else. An ordinary user's
-    /// capabilities in the user namespace end with `execve`.
-    pub(super) fn join(&self) -> io::Result<()> {
-        join_owner(self.owner)?;
-        Ok(move_into_link_name_space(self.namespace.as_fd(), Some(LinkNameSpaceType::Network))?)
+    /// What a child must join, in this order. An ordinary user's capabilities in the user namespace
+    /// end with `execve`.
+    pub(super) fn namespaces(&self) -> impl Iterator<Item = BorrowedFd<'_>> {
+        self.owner.into_iter().chain([&self.namespace]).map(AsFd::as_fd)
     }
 }
 

@@ -84,16 +84,25 @@ pub fn activity(leader: Pid, pipes: [u64; 2]) -> Option<Activity> {
 /// These are paths, since each of procfs's tasks holds a descriptor and a dialogue has few to spare.
 fn threads(leader: Pid) -> Vec<PathBuf> {
     let mut threads = Vec::new();
-    let mut processes = vec![leader.to_string()];
+    let mut processes = vec![leader];
     while let Some(process) = processes.pop() {
         let Ok(entries) = fs::read_dir(format!("/proc/{process}/task")) else { continue };
         for entry in entries.flatten().take(MOST_THREADS - threads.len()) {
-            let children = fs::read_to_string(entry.path().join("children")).unwrap_or_default();
-            processes.extend(children.split_whitespace().map(String::from));
+            processes.extend(children(&entry.path()));
             threads.push(entry.path());
         }
     }
     threads
+}
+
+/// The folder of this process's first thread, to which the kernel gives the orphans that it adopts.
+pub(super) fn own_thread() -> PathBuf {
+    format!("/proc/self/task/{}", rustix::process::getpid()).into()
+}
+
+pub(super) fn children(thread: &Path) -> Vec<Pid> {
+    let list = fs::read_to_string(thread.join("children")).unwrap_or_default();
+    list.split_whitespace().filter_map(|word| Pid::from_raw(word.parse().ok()?)).collect()
 }
 
 fn awaits_other(thread: &Path, call: c_long, arguments: [u64; 6], pipes: [u64; 2]) -> bool {

@@ -1,0 +1,93 @@
+//! Answers the system calls whose outcome depends on what a filter cannot see.
+//!
+//! The protocol is that of seccomp_unotify(2).
+
+use std::io::{self, ErrorKind};
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::sync::mpsc;
+
+use procfs::process::{Process, Stat};
+use rustix::process::getpid;
+
+use super::seccomp;
+use crate::linux::check;
+
+enum CallAnswer {
+    /// The kernel makes the call as usual.
+    Proceed,
+    Return(i64),
+    Fail(i32),
+}
+
+/// Filters the calls of this thread, and of all that it starts from now on.
+pub fn filter_calls() -> io::Result<()> {
+    let (sender, receiver) = mpsc::channel();
+    // Started first, so that its own calls are not referred to it.
+    std::thread::Builder::new().spawn(move || {
+        let Ok(Some(listener)) = receiver.recv() else { return };
+        loop {
+            answer(&listener);
+        }
+    })?;
+    sender.send(seccomp::install()?).map_err(io::Error::other)
+}
+
+/// Waits for a call, and answers it.
+fn answer(listener: &OwnedFd) {
+    let descriptor = listener.as_raw_fd();
+    // SAFETY: the struct holds only numbers, and the kernel wants it zeroed.
+    let mut call: libc::seccomp_notif = unsafe { std::mem::zeroed() };
+    // SAFETY: the request's number includes the size of this struct, which it fills.
+    if unsafe { libc::ioctl(descriptor, libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut call) } != 0 {
+        return; // The caller is gone.
+    }
+    let mut response = libc::seccomp_notif_resp { id: call.id, val: 0, error: 0, flags: 0 };
+    match decide(&call) {
+        CallAnswer::Proceed => response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
+        CallAnswer::Return(value) => response.val = value,
+        CallAnswer::Fail(errno) => response.error = -errno,
+    }
+    // SAFETY: the request only reads this struct.
+    let send =
+        || check(unsafe { libc::ioctl(descriptor, libc::SECCOMP_IOCTL_NOTIF_SEND, &response) });
+    // Any other failure means that the caller is gone.
+    while send().is_err_and(|error| error.kind() == ErrorKind::Interrupted) {}
+}
+
+fn decide(call: &libc::seccomp_notif) -> CallAnswer {
+    let caller = call.pid as libc::pid_t;
+    let first = call.data.args[0] as libc::pid_t;
+    let second = call.data.args[1] as libc::pid_t;
+    match libc::c_long::from(call.data.nr) {
+        // The first process already has the session and the group that it asks for. The kernel would
+        // refuse only because we made them for it.
+        libc::SYS_setsid => match session_led_by(caller) {
+            Some(leader) => CallAnswer::Return(leader.into()),
+            None => CallAnswer::Proceed,
+        },
+        libc::SYS_setpgid => match session_led_by(caller) {
+            Some(leader) if [first, second].iter().all(|&pid| pid == 0 || pid == leader) => {
+                CallAnswer::Return(0)
+            }
+            _ => CallAnswer::Proceed,
+        },
+        libc::SYS_prlimit64 if !descends_from_keeper(first) => CallAnswer::Fail(libc::EPERM),
+        _ => CallAnswer::Proceed,
+    }
+}
+
+fn stat(process: libc::pid_t) -> Option<Stat> {
+    Process::new(process).ok()?.stat().ok()
+}
+
+/// The session that this thread's process leads, if it is a child of the keeper.
+fn session_led_by(thread: libc::pid_t) -> Option<libc::pid_t> {
+    let Stat { session, ppid, .. } = stat(thread)?;
+    let leads = Process::new(session).ok()?.task_from_tid(thread).is_ok();
+    (leads && ppid == getpid().as_raw_pid()).then_some(session)
+}
+
+fn descends_from_keeper(process: libc::pid_t) -> bool {
+    let parent = |process: &libc::pid_t| Some(stat(*process)?.ppid);
+    std::iter::successors(parent(&process), parent).any(|above| above == getpid().as_raw_pid())
+}

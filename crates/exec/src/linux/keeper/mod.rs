@@ -1,0 +1,121 @@
+//! A *keeper* is a process of ours that starts one program at a time, and adopts all that it leaves.
+//!
+//! So whatever descends from a keeper is one execution's. The keeper ends it when the runner says
+//! so, or when the runner has gone, even by SIGKILL. This file is the runner's side.
+
+mod confinement;
+mod family;
+mod listener;
+pub(super) mod seccomp;
+mod serve;
+mod spawn;
+mod wire;
+
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{self, Command, ExitStatus, Stdio};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+
+pub(super) use confinement::Confinement;
+use rustix::process::Pid;
+use wire::{Line, Order, Report};
+
+use crate::Program;
+use crate::child::note_start;
+
+/// Its presence makes this program a keeper.
+const VARIABLE: &str = "TESTFEST_KEEPER";
+
+/// For programs with no sandbox.
+static PLAIN: LazyLock<Arc<Keepers>> = LazyLock::new(|| Keepers::new(None));
+
+/// Keepers that are alike. One is started whenever none is idle.
+pub(super) struct Keepers {
+    confinement: Option<Confinement>,
+    idle: Mutex<Vec<Keeper>>,
+}
+
+struct Keeper {
+    line: Line,
+    process: process::Child,
+}
+
+/// A keeper that has an execution in its charge.
+pub struct Lease {
+    keeper: Keeper,
+    keepers: Arc<Keepers>,
+}
+
+impl Keepers {
+    pub fn new(confinement: Option<Confinement>) -> Arc<Self> {
+        Arc::new(Self { confinement, idle: Mutex::default() })
+    }
+
+    fn take(&self) -> io::Result<Keeper> {
+        let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        idle.map_or_else(|| Keeper::start(&self.confinement), Ok)
+    }
+
+    fn put_back(&self, keeper: Keeper) {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(keeper);
+    }
+}
+
+impl Keeper {
+    fn start(confinement: &Option<Confinement>) -> io::Result<Self> {
+        let _starting = note_start();
+        let (ours, theirs) = UnixStream::pair()?;
+        // Under another name, so that `pkill testfest` leaves it to clear up.
+        let process = Command::new("/proc/self/exe")
+            .arg0("keeper")
+            .env(VARIABLE, "")
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
+        let keeper = Self { line: Line(ours), process };
+        let ready: Result<(), String> = keeper.line.ask(confinement, &[])?;
+        ready.map_err(|error| io::Error::other(format!("cannot set up the sandbox: {error}")))?;
+        Ok(keeper)
+    }
+}
+
+impl Drop for Keeper {
+    fn drop(&mut self) {
+        let _ = self.line.0.shutdown(std::net::Shutdown::Both);
+        let _ = self.process.wait();
+    }
+}
+
+/// The keeper leaves the program unreaped until its lease ends, so the id stays its own.
+pub(super) fn spawn(program: &Program, stdio: &[OwnedFd; 3]) -> io::Result<(Pid, Lease)> {
+    let keepers = program.sandbox.as_ref().map_or(&*PLAIN, |sandbox| &sandbox.keepers).clone();
+    let keeper = keepers.take()?;
+    let mut descriptors: Vec<BorrowedFd> = stdio.iter().map(AsFd::as_fd).collect();
+    descriptors.extend(program.network.iter().flat_map(|network| network.namespaces()));
+    match keeper.line.ask::<Result<i32, i32>>(&Order::Start(program), &descriptors)? {
+        Ok(pid) => {
+            let pid = Pid::from_raw(pid).ok_or(io::ErrorKind::InvalidData)?;
+            Ok((pid, Lease { keeper, keepers }))
+        }
+        Err(errno) => {
+            keepers.put_back(keeper);
+            Err(io::Error::from_raw_os_error(errno))
+        }
+    }
+}
+
+impl Lease {
+    /// Kills the program, unless it has exited, and all that it left.
+    pub fn end(self) -> io::Result<ExitStatus> {
+        let report: Report = self.keeper.line.ask(&Order::<&Program>::End, &[]).map_err(|_| {
+            io::Error::other("the process that testfest had watching over it was killed")
+        })?;
+        if report.is_clean {
+            self.keepers.put_back(self.keeper);
+        }
+        Ok(ExitStatus::from_raw(report.status))
+    }
+}

@@ -1,0 +1,84 @@
+//! The keeper's own loop.
+
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, OwnedFd};
+use std::time::Duration;
+
+use rustix::event::PollFlags;
+use rustix::process::getpid;
+
+use super::confinement::{Confined, Confinement};
+use super::family::Family;
+use super::wire::{Line, Order, Report};
+use super::{VARIABLE, spawn};
+use crate::{Program, pipes};
+
+/// How often a running execution is looked at.
+const LOOK_INTERVAL: Duration = Duration::from_millis(10);
+
+/// Runs before `main`, so that any program that links this crate can be its own keeper.
+#[used]
+#[unsafe(link_section = ".init_array")]
+static ENTRY: extern "C" fn() = keep_if_asked;
+
+extern "C" fn keep_if_asked() {
+    if std::env::var_os(VARIABLE).is_some() {
+        // It ends with an error once the runner has hung up.
+        let _ = keep();
+        std::process::exit(0);
+    }
+}
+
+fn keep() -> io::Result<()> {
+    stand_apart()?;
+    let line = Line(io::stdin().as_fd().try_clone_to_owned()?.into());
+    let (confinement, _) = line.receive::<Option<Confinement>>()?;
+    let confined = confinement.map(Confinement::apply).transpose();
+    line.send(&confined.as_ref().map(drop).map_err(ToString::to_string), &[])?;
+    let confined = confined?;
+    while let (Order::Start(program), descriptors) = line.receive::<Order<Program>>()? {
+        watch_over(&program, descriptors, confined.as_ref(), &line)?;
+    }
+    Ok(())
+}
+
+/// No signal to the runner's group or terminal reaches a keeper, and nothing that the user's shell
+/// left open or ignored reaches a program.
+fn stand_apart() -> io::Result<()> {
+    let mut all_signals = MaybeUninit::uninit();
+    // SAFETY: no handler is installed, and no descriptor that is closed has an owner yet.
+    unsafe {
+        libc::sigfillset(all_signals.as_mut_ptr());
+        libc::sigprocmask(libc::SIG_SETMASK, all_signals.as_ptr(), std::ptr::null_mut());
+        for signal in 1..32 {
+            libc::signal(signal, libc::SIG_DFL);
+        }
+        libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0);
+    }
+    rustix::process::setsid()?;
+    rustix::thread::set_name(c"keeper")?;
+    Ok(rustix::process::set_child_subreaper(Some(getpid()))?)
+}
+
+fn watch_over(
+    program: &Program,
+    descriptors: Vec<OwnedFd>,
+    confined: Option<&Confined>,
+    line: &Line,
+) -> io::Result<()> {
+    let started = spawn::spawn(program, &descriptors, confined).map(Family::led_by);
+    drop(descriptors);
+    let errno = |error: &io::Error| error.raw_os_error().unwrap_or(libc::EIO);
+    line.send(&started.as_ref().map(|family| family.leader.as_raw_pid()).map_err(errno), &[])?;
+    let Ok(family) = started else { return Ok(()) };
+
+    while pipes::wait([(Some(line.0.as_fd()), PollFlags::IN)], LOOK_INTERVAL)
+        .is_ok_and(|[events]| events.is_empty())
+    {
+        family.reap_orphans();
+    }
+    line.receive::<Order<Program>>()?;
+    let (status, is_clean) = family.end()?;
+    line.send(&Report { status, is_clean }, &[])
+}

@@ -1,0 +1,103 @@
+//! Starts a child that borrows the keeper's memory until it has called `execve`, as `posix_spawn`
+//! does, which cannot enter a sandbox.
+//!
+//! The price is that code run in the child may only make system calls: no allocation, no lock and
+//! no panic.
+
+use std::convert::Infallible;
+use std::ffi::{CString, c_char, c_int, c_void};
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::ptr;
+
+use rustix::process::{Pid, Signal};
+
+use super::confinement::Confined;
+use super::seccomp::OWN_CALL;
+use crate::Program;
+use crate::child::{set_limits, stop_and_reap};
+use crate::linux::check;
+use crate::linux::helper::Stack;
+
+struct Plan<'a> {
+    program: &'a Program,
+    confined: Option<&'a Confined>,
+    stdio: &'a [OwnedFd],
+    namespaces: &'a [OwnedFd],
+    argv: Vec<*const c_char>,
+    envp: Vec<*const c_char>,
+    /// Set by the child if it could not become the program.
+    failure: Option<io::Error>,
+}
+
+fn pointers(strings: &[CString]) -> Vec<*const c_char> {
+    strings.iter().map(|string| string.as_ptr()).chain([ptr::null()]).collect()
+}
+
+/// `descriptors` are its three pipes, and then the namespaces that it joins.
+pub fn spawn(
+    program: &Program,
+    descriptors: &[OwnedFd],
+    confined: Option<&Confined>,
+) -> io::Result<Pid> {
+    let (stdio, namespaces) = descriptors.split_at_checked(3).ok_or(rustix::io::Errno::MFILE)?;
+    let argv = pointers(&program.argv);
+    let envp = pointers(program.environment.entries());
+    let mut plan = Plan { program, confined, stdio, namespaces, argv, envp, failure: None };
+    let mut stack = Stack(MaybeUninit::uninit());
+    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+    // SAFETY: this thread sleeps until the child has exec'd or exited, so the plan and the stack
+    // outlive their use. A keeper has no signal handler that could run in the child.
+    let pid = unsafe {
+        let top = stack.0.as_mut_ptr().add(1).cast();
+        let pid = libc::clone(child_main, top, flags, (&raw mut plan).cast());
+        check(pid)?;
+        Pid::from_raw_unchecked(pid)
+    };
+    match plan.failure {
+        None => Ok(pid),
+        Some(error) => stop_and_reap(pid).and(Err(error)),
+    }
+}
+
+extern "C" fn child_main(plan: *mut c_void) -> c_int {
+    // SAFETY: `spawn` passes its plan, and does not touch it while the child runs.
+    let plan = unsafe { &mut *plan.cast::<Plan>() };
+    let Err(error) = become_program(plan);
+    plan.failure = Some(error);
+    127
+}
+
+fn become_program(plan: &Plan) -> io::Result<Infallible> {
+    let program = plan.program;
+    // A session, not just a group: with no terminal, sudo fails at once instead of prompting.
+    // SAFETY: the call takes no argument, so only our filter sees this one.
+    check(unsafe { libc::syscall(libc::SYS_setsid, OWN_CALL) })?;
+    set_limits(program.memory)?;
+    // First, since a change of credentials can clear the death signal.
+    for namespace in plan.namespaces {
+        rustix::thread::move_into_link_name_space(namespace.as_fd(), None)?;
+    }
+    rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    if let Some(folder) = &program.folder {
+        rustix::process::chdir(folder.as_c_str())?;
+    }
+    if let Some(confined) = plan.confined {
+        confined.enter()?;
+    }
+    for (number, pipe) in (0..).zip(plan.stdio) {
+        // SAFETY: the child has its own table of descriptors.
+        check(unsafe { libc::dup2(pipe.as_raw_fd(), number) })?;
+    }
+    // SAFETY: the child has its own descriptors and mask, and both lists end with a null pointer.
+    unsafe {
+        // execve would close the keeper's only after waking it.
+        libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0);
+        let mut none = MaybeUninit::uninit();
+        libc::sigemptyset(none.as_mut_ptr());
+        libc::sigprocmask(libc::SIG_SETMASK, none.as_ptr(), ptr::null_mut());
+        libc::execve(program.path.as_ptr(), plan.argv.as_ptr(), plan.envp.as_ptr());
+    }
+    Err(io::Error::last_os_error())
+}

@@ -1,0 +1,89 @@
+//! What the runner and a keeper say to each other. They take turns.
+
+use std::io::{self, IoSlice, IoSliceMut, Read};
+use std::mem::MaybeUninit;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+
+use rustix::io::retry_on_intr;
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+const ANCILLARY_SPACE: usize = rustix::cmsg_space!(ScmRights(8));
+
+#[derive(Serialize, Deserialize)]
+pub enum Order<P> {
+    /// With its three pipes, and then any namespaces to join. The answer is an id or an errno.
+    Start(P),
+    /// The answer is a [`Report`].
+    End,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Report {
+    /// As `wait` gives it.
+    pub status: i32,
+    /// Nothing of the execution is left, so the keeper can take another.
+    pub is_clean: bool,
+}
+
+/// A message is its length and its bytes, and may carry descriptors.
+pub struct Line(pub UnixStream);
+
+impl Line {
+    pub fn ask<A: DeserializeOwned>(
+        &self,
+        question: &impl Serialize,
+        descriptors: &[BorrowedFd],
+    ) -> io::Result<A> {
+        self.send(question, descriptors)?;
+        Ok(self.receive()?.0)
+    }
+
+    pub fn send(&self, message: &impl Serialize, descriptors: &[BorrowedFd]) -> io::Result<()> {
+        let body = postcard::to_stdvec(message).map_err(io::Error::other)?;
+        let frame = [&(body.len() as u32).to_ne_bytes()[..], &body].concat();
+        let mut space = [MaybeUninit::uninit(); ANCILLARY_SPACE];
+        let mut ancillary = SendAncillaryBuffer::new(&mut space);
+        if !descriptors.is_empty() {
+            ancillary.push(SendAncillaryMessage::ScmRights(descriptors));
+        }
+        let mut rest = &frame[..];
+        while !rest.is_empty() {
+            let sent = retry_on_intr(|| {
+                let bytes = [IoSlice::new(rest)];
+                rustix::net::sendmsg(&self.0, &bytes, &mut ancillary, SendFlags::NOSIGNAL)
+            })?;
+            rest = &rest[sent..];
+            ancillary.clear();
+        }
+        Ok(())
+    }
+
+    pub fn receive<M: DeserializeOwned>(&self) -> io::Result<(M, Vec<OwnedFd>)> {
+        let mut start = [0; 4096];
+        let mut space = [MaybeUninit::uninit(); ANCILLARY_SPACE];
+        let mut ancillary = RecvAncillaryBuffer::new(&mut space);
+        let received = retry_on_intr(|| {
+            let bytes = &mut [IoSliceMut::new(&mut start)];
+            rustix::net::recvmsg(&self.0, bytes, &mut ancillary, RecvFlags::CMSG_CLOEXEC)
+        })?;
+        let mut descriptors = Vec::new();
+        for message in ancillary.drain() {
+            if let RecvAncillaryMessage::ScmRights(passed) = message {
+                descriptors.extend(passed);
+            }
+        }
+
+        let mut frame = start[..received.bytes].chain(&self.0);
+        let mut length = [0; 4];
+        frame.read_exact(&mut length)?;
+        let mut body = vec![0; u32::from_ne_bytes(length) as usize];
+        frame.read_exact(&mut body)?;
+        Ok((postcard::from_bytes(&body).map_err(io::Error::other)?, descriptors))
+    }
+}
