@@ -4,7 +4,7 @@ use exec::{Dialogue, DialogueOutcome, Ending, Limits, Speaker};
 
 use super::EXCERPT;
 use crate::driver::Refereed;
-use crate::outcome::{CaseResult, Verdict, to_microseconds};
+use crate::outcome::{CaseResult, Verdict};
 use crate::settings::ComparisonSettings;
 
 pub struct DialogueJudge<'a> {
@@ -21,7 +21,7 @@ impl DialogueJudge<'_> {
         result: &mut CaseResult,
         Refereed { dialogue, for_team, for_staff }: &Refereed,
     ) {
-        result.seconds = to_microseconds(dialogue.seconds);
+        result.note_cost(dialogue.seconds, dialogue.usage);
         let said = if for_team.is_empty() {
             String::new()
         } else {

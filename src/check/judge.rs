@@ -13,7 +13,7 @@ use super::dialogue::DialogueJudge;
 use super::{Comparison, Decision, Explanation};
 use crate::driver::Response;
 use crate::driver::serving::protocol;
-use crate::outcome::{CaseResult, Verdict, to_microseconds};
+use crate::outcome::{CaseResult, Verdict};
 use crate::settings::{Compare, ComparisonSettings, ExecutionSettings};
 use crate::suite::fixture::LoadedCase;
 use crate::suite::{Document, Expect, Form};
@@ -114,14 +114,14 @@ impl Judge {
                 .judge(&mut result, refereed);
             }
             Response::Ran(execution) if must_reject => {
-                result.seconds = to_microseconds(execution.seconds);
+                result.note_cost(execution.seconds, execution.usage);
                 self.judge_rejection(&mut result, &execution.ending);
                 self.add_evidence(&mut result, loaded, execution);
             }
             Response::Replied { .. } if must_reject => result.fail(Verdict::Mismatch, ACCEPTED),
             Response::Objected(_) if must_reject => {}
             Response::Ran(execution) => {
-                result.seconds = to_microseconds(execution.seconds);
+                result.note_cost(execution.seconds, execution.usage);
                 let replies = self.judge_execution(&mut result, loaded, execution);
                 if result.verdict == Verdict::Mismatch {
                     wrong_replies = replies;
@@ -129,7 +129,7 @@ impl Judge {
                 self.add_evidence(&mut result, loaded, execution);
             }
             Response::Replied { replies, seconds } => {
-                result.seconds = to_microseconds(*seconds);
+                result.note_cost(*seconds, None);
                 self.judge_replies(&mut result, loaded, replies);
                 if !result.passed() {
                     result.stdout = match replies.form {

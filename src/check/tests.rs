@@ -36,12 +36,7 @@ impl Trial {
             alternatives: self.answers[1..].iter().map(document).collect(),
             expects_oracles_replies: false,
         };
-        let execution = Execution {
-            stdout: stdout.into(),
-            stderr: self.stderr.into(),
-            ending,
-            ..Execution::not_started(String::new())
-        };
+        let execution = Execution::unmeasured(stdout.into(), self.stderr.into(), ending);
         let judge = Judge::new(self.compare, &self.settings, &Settings::default().execution);
         judge.unwrap().verdict(&"driver".into(), &loaded, &Response::Ran(execution)).result
     }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use exec::{Ending, Execution};
+use exec::{Ending, Execution, Usage};
 use serde::{Deserialize, Serialize};
 
 use super::cache_file::{CacheFile, OpenCacheFile, RecordName};
@@ -94,6 +94,7 @@ struct StoredExecution {
     stderr: StoredBytes,
     ending: Ending,
     seconds: f64,
+    usage: Option<Usage>,
 }
 
 impl From<&Execution> for StoredExecution {
@@ -103,6 +104,7 @@ impl From<&Execution> for StoredExecution {
             stderr: StoredBytes::of(&execution.stderr),
             ending: execution.ending.clone(),
             seconds: to_microseconds(execution.seconds),
+            usage: execution.usage,
         }
     }
 }
@@ -114,6 +116,7 @@ impl From<StoredExecution> for Execution {
             stderr: stored.stderr.into_vec(),
             ending: stored.ending,
             seconds: stored.seconds,
+            usage: stored.usage,
         }
     }
 }

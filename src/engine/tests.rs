@@ -62,7 +62,7 @@ impl Session for &FakeDriver {
             *self.tries.lock().unwrap().entry(number).and_modify(|n| *n += 1).or_insert(1);
         let ending = (self.script)(number, attempt);
         let stdout = input.bytes().to_vec();
-        Response::Ran(Execution { stdout, stderr: Vec::new(), ending, seconds: 0.0 })
+        Response::Ran(Execution::unmeasured(stdout, Vec::new(), ending))
     }
 
     fn remember(&mut self, Request { input, .. }: Request, _: &Response) {
@@ -179,8 +179,7 @@ fn a_panic_outside_a_case_ends_the_job_and_leaves_no_thread_waiting() {
 #[test]
 fn an_oracles_ending_decides_its_ruling() {
     let ruling = |ending, stdout: &str| {
-        let execution =
-            Execution { stdout: stdout.into(), stderr: Vec::new(), ending, seconds: 0.0 };
+        let execution = Execution::unmeasured(stdout.into(), Vec::new(), ending);
         let limits = Settings::default().execution.limits();
         let LoadedCase { case, input, .. } = &echo_case(0);
         match OracleRuling::of(Response::Ran(execution), Request::new(case, input), &limits) {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use compare::json::Excerpt;
 use compare::plain::TextDiff;
-use exec::{Ending, Speaker, Transcript};
+use exec::{Ending, Speaker, Transcript, Usage};
 use serde::{Deserialize, Serialize};
 
-use super::{Difference, Drawing, is_default};
+use super::{Difference, Drawing, is_default, to_microseconds};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -30,6 +30,8 @@ pub struct CaseResult {
     pub driver: Arc<str>,
     pub verdict: Verdict,
     pub seconds: f64,
+    pub cpu_seconds: Option<f64>,
+    pub peak_bytes: Option<u64>,
     pub message: Box<str>,
     pub stdout: Box<str>,
     pub stderr: Box<str>,
@@ -110,6 +112,8 @@ impl CaseResult {
             driver: driver.clone(),
             verdict,
             seconds: 0.0,
+            cpu_seconds: None,
+            peak_bytes: None,
             message: Box::default(),
             stdout: Box::default(),
             stderr: Box::default(),
@@ -138,6 +142,12 @@ impl CaseResult {
     pub fn fail(&mut self, verdict: Verdict, message: impl Into<Box<str>>) {
         self.verdict = verdict;
         self.message = message.into();
+    }
+
+    pub fn note_cost(&mut self, seconds: f64, usage: Option<Usage>) {
+        self.seconds = to_microseconds(seconds);
+        self.cpu_seconds = usage.map(|usage| to_microseconds(usage.cpu_seconds));
+        self.peak_bytes = usage.map(|usage| usage.peak_bytes);
     }
 
     pub fn note_ending(&mut self, ending: &Ending) {

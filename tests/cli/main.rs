@@ -17,6 +17,8 @@ mod hand_ins;
 mod hostile;
 mod kept_marks;
 mod layouts;
+#[cfg(target_os = "linux")]
+mod limits;
 mod odd_json;
 mod oracles;
 mod pages;

@@ -309,7 +309,8 @@ pub fn timeless(mut report: Value) -> Value {
         match value {
             Value::Array(items) => items.iter_mut().for_each(strip),
             Value::Object(members) => {
-                members.retain(|key, _| key != "seconds" && key != "reused");
+                let measured = ["seconds", "cpu_seconds", "peak_bytes", "reused"];
+                members.retain(|key, _| !measured.contains(&key.as_str()));
                 members.values_mut().for_each(strip);
             }
             _ => {}

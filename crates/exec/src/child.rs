@@ -2,17 +2,16 @@
 
 use std::io;
 use std::os::fd::OwnedFd;
-use std::os::unix::process::ExitStatusExt;
-use std::process::ExitStatus;
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
-use rustix::io::{Errno, retry_on_intr};
-use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions};
+use rustix::io::Errno;
+use rustix::process::{Pid, Resource, Rlimit, Signal};
 
-use super::Program;
 use super::native::{self, Lease};
+use super::{Ending, Program, Usage};
 use crate::interrupt;
+use crate::usage::{Reaped, reap};
 
 /// How long a start is tried again while its file is busy or the machine is short of something.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -75,16 +74,16 @@ impl Child {
         self.pid
     }
 
-    /// Kills the program, unless it has exited, and all that it left. Gives the program's status.
-    pub fn end(mut self) -> io::Result<ExitStatus> {
+    /// Kills the program, unless it has exited, and all that it left.
+    pub fn end(mut self) -> io::Result<(Ending, Usage)> {
         self.stop()
     }
 
-    fn stop(&mut self) -> io::Result<ExitStatus> {
+    fn stop(&mut self) -> io::Result<(Ending, Usage)> {
         let pid = self.pid.take().ok_or(io::ErrorKind::NotFound)?;
         match self.lease.take() {
             Some(lease) => lease.end(),
-            None => stop_and_reap(pid).map(ExitStatus::from_raw),
+            None => stop_and_reap(pid).map(|own| (Ending::of_status(own.status), own.usage)),
         }
     }
 }
@@ -129,9 +128,7 @@ pub(super) fn set_limits(memory: Option<u64>) -> io::Result<()> {
 }
 
 /// Ends the whole group. The leader is reaped last, so that its id cannot have been reused.
-pub(super) fn stop_and_reap(leader: Pid) -> io::Result<i32> {
+pub(super) fn stop_and_reap(leader: Pid) -> io::Result<Reaped> {
     let _ = rustix::process::kill_process_group(leader, Signal::KILL);
-    let status = retry_on_intr(|| rustix::process::waitpid(Some(leader), WaitOptions::empty()))?;
-    let (_, status) = status.ok_or(io::ErrorKind::NotFound)?;
-    Ok(status.as_raw())
+    Ok(reap(leader.as_raw_pid(), 0)?.ok_or(io::ErrorKind::NotFound)?)
 }

@@ -15,6 +15,7 @@ mod program;
 mod pump;
 mod server;
 mod transcript;
+mod usage;
 #[cfg(not(target_os = "linux"))]
 mod without_linux;
 
@@ -35,6 +36,7 @@ use rustix::process::Resource;
 use serde::{Deserialize, Serialize};
 pub use server::{Answer, Remains, Server, ServerLimits};
 pub use transcript::{Speaker, Transcript};
+pub use usage::Usage;
 #[cfg(not(target_os = "linux"))]
 use without_linux as native;
 
@@ -52,6 +54,8 @@ pub struct Execution {
     pub stderr: Vec<u8>,
     pub ending: Ending,
     pub seconds: f64,
+    /// `None` if it did not start, or the system does not tell.
+    pub usage: Option<Usage>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,26 +78,25 @@ pub enum Ending {
 }
 
 impl Execution {
+    pub fn unmeasured(stdout: Vec<u8>, stderr: Vec<u8>, ending: Ending) -> Self {
+        Self { stdout, stderr, ending, seconds: 0.0, usage: None }
+    }
+
     pub fn not_started(reason: String) -> Self {
-        Self {
-            stdout: Vec::new(),
-            stderr: Vec::new(),
-            ending: Ending::NotStarted(reason),
-            seconds: 0.0,
-        }
+        Self::unmeasured(Vec::new(), Vec::new(), Ending::NotStarted(reason))
     }
 }
 
-impl From<ExitStatus> for Ending {
-    fn from(status: ExitStatus) -> Self {
+impl Ending {
+    /// From what `wait` gives.
+    fn of_status(status: i32) -> Self {
+        let status = ExitStatus::from_raw(status);
         match status.code() {
             Some(code) => Self::Exited(code),
             None => Self::Signalled(status.signal().unwrap_or(0)),
         }
     }
-}
 
-impl Ending {
     /// How the process itself ended, whether or not it was to serve more cases.
     pub fn of_process(&self) -> &Self {
         if let Self::Unanswered(ending) = self { ending } else { self }

@@ -23,10 +23,7 @@ const DRIP: Duration = Duration::from_millis(1);
 pub fn execute(program: &Program, input: &[u8], dribble: bool, limits: &Limits) -> Execution {
     let (child, Channels { exit, stdin, stdout, stderr }) = match Child::start(program) {
         Ok(started) => started,
-        Err(error) => {
-            let ending = start_failure(error);
-            return Execution { ending, ..Execution::not_started(String::new()) };
-        }
+        Err(error) => return Execution::unmeasured(Vec::new(), Vec::new(), start_failure(error)),
     };
     let started = Instant::now();
     let piece = if dribble { Some((input.len() / 200).max(3)) } else { None };
@@ -38,10 +35,12 @@ pub fn execute(program: &Program, input: &[u8], dribble: bool, limits: &Limits) 
         deadline: started + limits.timeout,
     };
     let stopped = pump.run(limits.max_output);
-    let ending = match (stopped, child.end()) {
+    let ended = child.end();
+    let usage = ended.as_ref().ok().map(|&(_, usage)| usage);
+    let ending = match (stopped, ended) {
         _ if interrupt::happened() => Ending::Interrupted,
         (Ok(Some(ending)), _) => ending,
-        (Ok(None), Ok(status)) => status.into(),
+        (Ok(None), Ok((ending, _))) => ending,
         (Err(error), _) | (_, Err(error)) => Ending::NotStarted(error.to_string()),
     };
     let stderr = program.environment.without_our_noise(pump.stderr.take_ends());
@@ -50,6 +49,7 @@ pub fn execute(program: &Program, input: &[u8], dribble: bool, limits: &Limits) 
         stderr,
         ending,
         seconds: started.elapsed().as_secs_f64(),
+        usage,
     }
 }
 

@@ -8,8 +8,9 @@ use rustix::event::PollFlags;
 use rustix::io::Errno;
 
 use super::child::{Channels, Child};
+use super::native::Gauge;
 use super::pipes::{self, OutputPipe};
-use super::{Ending, Environment, Program};
+use super::{Ending, Environment, Program, Usage};
 use crate::interrupt;
 
 /// How often a new process is checked for having read its first request.
@@ -19,6 +20,7 @@ const READS_TO_EMPTY: usize = 16;
 
 pub struct Server {
     child: Child,
+    gauge: Gauge,
     /// `None` once the program has exited.
     exit: Option<OwnedFd>,
     stdin: Option<OwnedFd>,
@@ -59,6 +61,7 @@ impl Server {
         let (child, Channels { exit, stdin, stdout, stderr }) = Child::start(program)?;
         rustix::io::ioctl_fionbio(&stdin, true)?;
         Ok(Self {
+            gauge: Gauge::new(child.pid().ok_or(io::ErrorKind::NotFound)?),
             child,
             exit: Some(exit),
             stdin: Some(stdin),
@@ -115,6 +118,11 @@ impl Server {
         unread.is_none_or(|unread| unread < self.sent as u64)
     }
 
+    /// Its time on a processor since the last call, and its peak so far.
+    pub fn take_usage(&mut self) -> Option<Usage> {
+        self.gauge.read()
+    }
+
     /// All that it wrote there since the last call.
     pub fn take_stderr(&mut self) -> Vec<u8> {
         self.environment.without_our_noise(self.stderr.take_ends())
@@ -145,8 +153,8 @@ impl Server {
         self.stdin = None;
         self.await_exit(grace, 1 << 20);
         let stderr = self.take_stderr();
-        let status = self.child.end().ok();
-        let ending = if self.exit.is_none() { status.map(Ending::from) } else { None };
+        let ending =
+            self.child.end().ok().map(|(ending, _)| ending).filter(|_| self.exit.is_none());
         Remains { ending, stdout: self.stdout.bytes, stderr }
     }
 

@@ -3,14 +3,13 @@
 
 use std::io;
 use std::os::fd::BorrowedFd;
-use std::process::ExitStatus;
 
 use rustix::process::Pid;
 
 use super::activity::Activity;
 use super::connections::Segment;
 pub(super) use super::portable::spawn;
-use super::{Grants, SandboxGap};
+use super::{Ending, Grants, SandboxGap, Usage};
 
 pub enum Sandbox {}
 
@@ -58,10 +57,22 @@ pub fn segment_count(_: Pid) -> Option<u64> {
     None
 }
 
+pub struct Gauge;
+
+impl Gauge {
+    pub fn new(_: Pid) -> Self {
+        Self
+    }
+
+    pub fn read(&mut self) -> Option<Usage> {
+        None
+    }
+}
+
 pub enum Lease {}
 
 impl Lease {
-    pub fn end(self) -> io::Result<ExitStatus> {
+    pub fn end(self) -> io::Result<(Ending, Usage)> {
         match self {}
     }
 }

@@ -93,8 +93,11 @@ impl<'a> ServingSession<'a> {
         };
         let request = protocol::to_line(&RequestLine::new(self.seq, input));
         let (answer, seconds) = server.ask(&request, &limits)?;
+        let usage = server.take_usage();
         let stopped = match answer {
-            Answer::Lines(printed) => return Ok(Some(self.read_lines(server, printed, seconds))),
+            Answer::Lines(printed) => {
+                return Ok(Some(Execution { seconds, usage, ..self.read_lines(server, printed) }));
+            }
             Answer::Exited => None,
             Answer::Stopped(ending) => Some(ending),
         };
@@ -128,7 +131,7 @@ impl<'a> ServingSession<'a> {
         let Remains { ending, stdout, stderr } = remains;
         let ending = stopped
             .unwrap_or_else(|| Ending::Unanswered(Box::new(ending.unwrap_or(Ending::Interrupted))));
-        Ok(Some(Execution { stdout, stderr, ending, seconds }))
+        Ok(Some(Execution { stdout, stderr, ending, seconds, usage }))
     }
 
     /// Whether a new process gets done well within the time limit if its input is ended early. One
@@ -154,19 +157,14 @@ impl<'a> ServingSession<'a> {
         self.starts.note_failure(reason, remains.ending.is_none());
     }
 
-    fn read_lines(&mut self, mut server: Server, printed: Vec<u8>, seconds: f64) -> Execution {
+    fn read_lines(&mut self, mut server: Server, printed: Vec<u8>) -> Execution {
         let mut stderr = server.take_stderr();
         let reply = match protocol::read_reply(&printed, self.seq) {
             Ok(reply) => reply,
             Err(flaw) => {
                 self.sharing.broke_off = true;
                 self.sharing.suspects_previous |= self.seq > 1;
-                return Execution {
-                    stdout: printed,
-                    stderr,
-                    ending: Ending::StrayLine(flaw),
-                    seconds,
-                };
+                return Execution::unmeasured(printed, stderr, Ending::StrayLine(flaw));
             }
         };
         if self.seq == 1 {
@@ -182,7 +180,7 @@ impl<'a> ServingSession<'a> {
             Reply::Error(why) => (Ending::Erred, String::new(), why),
         };
         stderr.extend(why.as_bytes());
-        Execution { stdout: output.into_bytes(), stderr, ending, seconds }
+        Execution::unmeasured(output.into_bytes(), stderr, ending)
     }
 }
 

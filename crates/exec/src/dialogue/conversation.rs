@@ -84,6 +84,7 @@ impl<'a> Conversation<'a> {
             was_accepted: self.referee.ending == Some(ACCEPT),
             seconds,
             driver_stderr: self.driver.finish(),
+            usage: self.driver.usage,
             referee_stderr: self.referee.finish(),
             transcript: self.recorder.finish(),
         }

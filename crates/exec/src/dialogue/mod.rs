@@ -21,7 +21,7 @@ use side::Side;
 use traffic::Traffic;
 
 use super::pump::start_failure;
-use super::{Ending, Limits, Program, Transcript, loopback_gap, native};
+use super::{Ending, Limits, Program, Transcript, Usage, loopback_gap, native};
 use crate::interrupt;
 
 /// Held by a dialogue that uses the machine's own ports, for lack of a network of its own.
@@ -46,6 +46,8 @@ pub struct Dialogue {
     pub was_accepted: bool,
     /// The driver's own time.
     pub seconds: f64,
+    /// The driver's.
+    pub usage: Option<Usage>,
     pub driver_stderr: Vec<u8>,
     pub referee_stderr: Vec<u8>,
     pub transcript: Transcript,
@@ -67,6 +69,7 @@ impl Dialogue {
             outcome,
             was_accepted: false,
             seconds: 0.0,
+            usage: None,
             driver_stderr: Vec::new(),
             referee_stderr: Vec::new(),
             transcript: Transcript::default(),

@@ -12,7 +12,7 @@ use crate::child::{Channels, Child};
 use crate::native;
 use crate::pipes::{self, OutputPipe};
 use crate::pump::GRACE;
-use crate::{Ending, Program};
+use crate::{Ending, Program, Usage};
 
 pub struct Side {
     child: Option<Child>,
@@ -22,6 +22,8 @@ pub struct Side {
     pipes: [u64; 2],
     pub exited_at: Option<Instant>,
     pub ending: Option<Ending>,
+    /// Known once it has been ended.
+    pub usage: Option<Usage>,
 }
 
 pub struct Started {
@@ -40,6 +42,7 @@ impl Side {
             pipes: [rustix::fs::fstat(&stdin)?.st_ino, rustix::fs::fstat(&stdout)?.st_ino],
             exited_at: None,
             ending: None,
+            usage: None,
         };
         Ok(Started { side, stdin, stdout })
     }
@@ -67,7 +70,8 @@ impl Side {
             && (stdout_is_closed || exited_at.elapsed() > GRACE)
             && let Some(child) = self.child.take()
         {
-            self.ending = Some(child.end()?.into());
+            let (ending, usage) = child.end()?;
+            (self.ending, self.usage) = (Some(ending), Some(usage));
         }
         Ok(())
     }
@@ -98,8 +102,10 @@ impl Side {
     }
 
     /// Ends it, if it still runs, and gives its stderr.
-    pub fn finish(mut self) -> Vec<u8> {
-        drop(self.child.take());
+    pub fn finish(&mut self) -> Vec<u8> {
+        if let Some(Ok((_, usage))) = self.child.take().map(Child::end) {
+            self.usage = Some(usage);
+        }
         // 16 reads empty the largest pipe.
         for _ in 0..16 {
             let stderr = (self.stderr.pipe.as_ref().map(AsFd::as_fd), PollFlags::IN);

@@ -1,6 +1,8 @@
 //! Every Linux-only call: keepers, namespaces, Landlock, seccomp and `/proc`.
 
+mod census;
 mod gaps;
+mod gauge;
 mod helper;
 mod keeper;
 mod network;
@@ -13,6 +15,7 @@ use std::os::fd::OwnedFd;
 use std::sync::LazyLock;
 
 pub use gaps::sandbox_gaps;
+pub(super) use gauge::Gauge;
 pub(super) use keeper::Lease;
 pub(super) use network::Network;
 pub use network::loopback_gap;

@@ -6,61 +6,73 @@
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions, WaitOptions};
+use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions};
 
 use crate::child::stop_and_reap;
 use crate::linux::threads::{children, own_thread};
+use crate::usage::{Usage, reap};
 
 /// How long killed processes are waited for. One can be stuck in the kernel, or be another user's.
 const PATIENCE: Duration = Duration::from_secs(2);
+const ANY_CHILD: libc::pid_t = -1;
 
 /// Dropping it ends it.
 pub struct Family {
     pub leader: Pid,
+    /// Of those that have been reaped.
+    pub usage: Usage,
     has_ended: bool,
 }
 
 impl Family {
     pub fn led_by(leader: Pid) -> Self {
-        Self { leader, has_ended: false }
+        Self { leader, usage: Usage::default(), has_ended: false }
     }
 
     /// A program may be waiting for its daemon to be gone.
-    pub fn reap_orphans(&self) {
-        for orphan in children(&own_thread()).into_iter().filter(|&child| child != self.leader) {
-            let _ = process::waitpid(Some(orphan), WaitOptions::NOHANG);
+    pub fn reap_orphans(&mut self) {
+        for orphan in children(&own_thread()) {
+            if orphan != self.leader
+                && let Ok(Some(reaped)) = reap(orphan.as_raw_pid(), libc::WNOHANG)
+            {
+                self.count(reaped.usage);
+            }
         }
     }
 
-    /// Gives the leader's status, and whether every process has gone.
-    pub fn end(mut self) -> io::Result<(i32, bool)> {
-        self.kill_and_reap()
-    }
-
-    fn kill_and_reap(&mut self) -> io::Result<(i32, bool)> {
+    /// Gives the leader's status.
+    pub fn end(&mut self) -> io::Result<i32> {
         self.has_ended = true;
-        let status = stop_and_reap(self.leader)?;
+        let leader = stop_and_reap(self.leader)?;
+        self.count(leader.usage);
         let deadline = Instant::now() + PATIENCE;
-        while has_children() && Instant::now() < deadline {
+        while !self.is_gone() && Instant::now() < deadline {
             kill_children();
             thread::sleep(Duration::from_micros(100));
-            while let Ok(Some(_)) = process::wait(WaitOptions::NOHANG) {}
+            while let Ok(Some(reaped)) = reap(ANY_CHILD, libc::WNOHANG) {
+                self.count(reaped.usage);
+            }
         }
-        Ok((status, !has_children()))
+        Ok(leader.status)
+    }
+
+    pub fn is_gone(&self) -> bool {
+        let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        process::waitid(WaitId::All, peek).is_err()
+    }
+
+    fn count(&mut self, used: Usage) {
+        self.usage.cpu_seconds += used.cpu_seconds;
+        self.usage.peak_bytes = self.usage.peak_bytes.max(used.peak_bytes);
     }
 }
 
 impl Drop for Family {
     fn drop(&mut self) {
         if !self.has_ended {
-            let _ = self.kill_and_reap();
+            let _ = self.end();
         }
     }
-}
-
-fn has_children() -> bool {
-    let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-    process::waitid(WaitId::All, peek).is_ok()
 }
 
 /// Their own children become orphans, for the next call.

@@ -6,6 +6,7 @@
 mod confinement;
 mod family;
 mod listener;
+mod meter;
 pub(super) mod seccomp;
 mod serve;
 mod spawn;
@@ -14,16 +15,16 @@ mod wire;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{self, Command, ExitStatus, Stdio};
+use std::os::unix::process::CommandExt;
+use std::process::{self, Command, Stdio};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 pub(super) use confinement::Confinement;
 use rustix::process::Pid;
 use wire::{Line, Order, Report};
 
-use crate::Program;
 use crate::child::note_start;
+use crate::{Ending, Program, Usage};
 
 /// Its presence makes this program a keeper.
 const VARIABLE: &str = "TESTFEST_KEEPER";
@@ -109,13 +110,13 @@ pub(super) fn spawn(program: &Program, stdio: &[OwnedFd; 3]) -> io::Result<(Pid,
 
 impl Lease {
     /// Kills the program, unless it has exited, and all that it left.
-    pub fn end(self) -> io::Result<ExitStatus> {
+    pub fn end(self) -> io::Result<(Ending, Usage)> {
         let report: Report = self.keeper.line.ask(&Order::<&Program>::End, &[]).map_err(|_| {
             io::Error::other("the process that testfest had watching over it was killed")
         })?;
         if report.is_clean {
             self.keepers.put_back(self.keeper);
         }
-        Ok(ExitStatus::from_raw(report.status))
+        Ok((Ending::of_status(report.status), report.usage))
     }
 }

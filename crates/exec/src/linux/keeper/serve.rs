@@ -3,19 +3,21 @@
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, OwnedFd};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::event::PollFlags;
 use rustix::process::getpid;
 
 use super::confinement::{Confined, Confinement};
 use super::family::Family;
+use super::meter::Meter;
 use super::wire::{Line, Order, Report};
 use super::{VARIABLE, spawn};
-use crate::{Program, pipes};
+use crate::{Program, Usage, pipes};
 
-/// How often a running execution is looked at.
-const LOOK_INTERVAL: Duration = Duration::from_millis(10);
+/// Between two looks at a running execution. It is longer after a look that took long.
+const SHORTEST_PAUSE: Duration = Duration::from_millis(10);
+const LONGEST_PAUSE: Duration = Duration::from_millis(50);
 
 /// Runs before `main`, so that any program that links this crate can be its own keeper.
 #[used]
@@ -71,14 +73,24 @@ fn watch_over(
     drop(descriptors);
     let errno = |error: &io::Error| error.raw_os_error().unwrap_or(libc::EIO);
     line.send(&started.as_ref().map(|family| family.leader.as_raw_pid()).map_err(errno), &[])?;
-    let Ok(family) = started else { return Ok(()) };
+    let Ok(mut family) = started else { return Ok(()) };
 
-    while pipes::wait([(Some(line.0.as_fd()), PollFlags::IN)], LOOK_INTERVAL)
-        .is_ok_and(|[events]| events.is_empty())
-    {
+    let mut meter = Meter::default();
+    let mut pause = SHORTEST_PAUSE;
+    while is_silent(line, pause) {
+        let began = Instant::now();
         family.reap_orphans();
+        meter.look();
+        pause = (began.elapsed() * 20).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
     }
     line.receive::<Order<Program>>()?;
-    let (status, is_clean) = family.end()?;
-    line.send(&Report { status, is_clean }, &[])
+    let status = family.end()?;
+    let usage = Usage { peak_bytes: meter.peak_bytes.max(family.usage.peak_bytes), ..family.usage };
+    line.send(&Report { status, usage, is_clean: family.is_gone() }, &[])
+}
+
+/// Waits for the runner to speak, or to hang up.
+fn is_silent(line: &Line, pause: Duration) -> bool {
+    pipes::wait([(Some(line.0.as_fd()), PollFlags::IN)], pause)
+        .is_ok_and(|[events]| events.is_empty())
 }

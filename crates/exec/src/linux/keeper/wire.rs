@@ -13,6 +13,8 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::Usage;
+
 const ANCILLARY_SPACE: usize = rustix::cmsg_space!(ScmRights(8));
 
 #[derive(Serialize, Deserialize)]
@@ -27,6 +29,7 @@ pub enum Order<P> {
 pub struct Report {
     /// As `wait` gives it.
     pub status: i32,
+    pub usage: Usage,
     /// Nothing of the execution is left, so the keeper can take another.
     pub is_clean: bool,
 }
