@@ -209,7 +209,9 @@ impl Judge {
             Ending::Exited(code) if *code == 0 || self.settings.ignore_exit_code => None,
             Ending::Exited(_) | Ending::Signalled(_) | Ending::Interrupted => Some(Verdict::Crash),
             Ending::Rejected if self.settings.ignore_exit_code => None,
-            Ending::Rejected | Ending::Erred | Ending::Unanswered(_) => Some(Verdict::Crash),
+            Ending::Rejected | Ending::Erred | Ending::Unanswered(_) | Ending::Exceeded(_) => {
+                Some(Verdict::Crash)
+            }
             Ending::StrayLine(_) => Some(Verdict::BadOutput),
             Ending::NotStarted(_) => Some(Verdict::SpawnError),
             Ending::TimedOut => Some(Verdict::Timeout),
@@ -234,6 +236,11 @@ impl Judge {
             }
             (_, Ending::StrayLine(_)) => protocol::EXAMPLE,
             (_, Ending::Unanswered(ending)) if **ending == Ending::Exited(0) => protocol::EXAMPLE,
+            (Verdict::Crash, _)
+                if String::from_utf8_lossy(&execution.stderr).contains("Java heap space") =>
+            {
+                "under --memory, the JVM's heap may take 70% of that limit"
+            }
             (Verdict::OutputLimit, _) => {
                 "look for a loop that goes on at the end of input; --max-output sets the limit"
             }

@@ -5,10 +5,10 @@ use games::{GAMES, Game};
 
 use super::console::Stream;
 use super::flags::EqualityFlags;
-use super::values;
 use crate::check::{self, Decision, Explanation};
 use crate::report::page::{Page, Tone};
 use crate::report::{differences, finding, text_diff};
+use crate::settings::limits;
 use crate::suite::{Case, Document, Form, Unusable};
 
 /// Compare two files as a reply is compared with the expected one
@@ -26,7 +26,7 @@ pub struct DiffCommand {
     #[command(flatten)]
     equality: EqualityFlags,
     /// Refuse a file that is larger
-    #[arg(long, value_name = "BYTES", default_value = "16M", value_parser = values::bytes, help_heading = "Limits")]
+    #[arg(long, value_name = "BYTES", default_value = "16M", value_parser = limits::bytes, help_heading = "Limits")]
     max_fixture: u64,
 }
 

@@ -17,7 +17,7 @@ use crate::destinations::Destinations;
 use crate::files;
 use crate::jobs::fest::{Fest, Venue};
 use crate::outcome::{Report, Shard};
-use crate::settings::{CommandLine, FILE_NAME, SandboxSettings, Settings};
+use crate::settings::{CommandLine, FEST_QUOTA, FILE_NAME, SandboxSettings, Settings, limits};
 
 /// Build every team's driver, run it on every team's valid cases, and give marks
 #[derive(clap::Args)]
@@ -79,7 +79,7 @@ pub struct FestCommand {
     #[command(flatten)]
     verifying: VerifyingFlags,
     /// Stop a team's make that takes longer
-    #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = values::seconds, help_heading = "Limits")]
+    #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = limits::seconds, help_heading = "Limits")]
     build_timeout: Duration,
     #[command(flatten)]
     folder: FolderFlags,
@@ -90,6 +90,7 @@ pub struct FestCommand {
 impl FestCommand {
     fn settings(&self, config: &Config) -> Result<Settings> {
         let mut settings = self.verifying.settings(config);
+        settings.execution.quota = FEST_QUOTA;
         self.driving.apply_to(&mut settings);
         self.refereeing.apply_to(&mut settings, config)?;
         settings.execution.driver = self.run.clone().map(CommandLine::here);

@@ -8,7 +8,7 @@ use clap::{Args, ValueHint};
 use compare::json::{Number, Pattern};
 
 use super::values;
-use crate::settings::{Compare, Due, Feed, Unpaired};
+use crate::settings::{Compare, Due, Feed, Unpaired, limits};
 
 #[derive(Args)]
 #[command(next_help_heading = "Cases")]
@@ -111,7 +111,7 @@ pub struct ReadingFlags {
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
     /// Refuse a fixture that is larger
-    #[arg(long, value_name = "BYTES", default_value = "16M", value_parser = values::bytes)]
+    #[arg(long, value_name = "BYTES", default_value = "16M", value_parser = limits::bytes)]
     pub max_fixture: u64,
 }
 
@@ -158,10 +158,10 @@ pub struct EngineFlags {
     #[command(flatten)]
     pub reading: ReadingFlags,
     /// Stop a program that takes longer on one case
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = values::seconds, help_heading = "Limits")]
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = limits::seconds, help_heading = "Limits")]
     pub timeout: Duration,
     /// Stop a program that prints more
-    #[arg(long, value_name = "BYTES", default_value = "16M", value_parser = values::bytes, help_heading = "Limits")]
+    #[arg(long, value_name = "BYTES", default_value = "16M", value_parser = limits::bytes, help_heading = "Limits")]
     pub max_output: u64,
 }
 
@@ -188,9 +188,12 @@ pub struct DriverFlags {
     /// Judge the replies of a driver that exits with a code other than 0
     #[arg(long)]
     pub ignore_exit_code: bool,
-    /// Limit the memory of each of the driver's processes, such as 512M
-    #[arg(long, value_name = "BYTES", value_parser = values::memory, help_heading = "Limits")]
+    /// Stop a driver whose processes use more together, such as 512M or unlimited [default: 2G under fest]
+    #[arg(long, value_name = "BYTES", value_parser = limits::room, help_heading = "Limits")]
     pub memory: Option<u64>,
+    /// Stop a driver that has more processes and threads at once [default: 512 under fest]
+    #[arg(long, value_name = "N", value_parser = limits::processes, help_heading = "Limits")]
+    pub processes: Option<u64>,
 }
 
 #[derive(Args)]
@@ -217,7 +220,7 @@ pub struct RefereeFlags {
     #[arg(long)]
     pub loopback: bool,
     /// The referee's own time for one case [default: --timeout and 10 more]
-    #[arg(long, value_name = "SECONDS", value_parser = values::seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = limits::seconds)]
     pub referee_timeout: Option<Duration>,
 }
 

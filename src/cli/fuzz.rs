@@ -18,7 +18,7 @@ use crate::files;
 use crate::fuzz::{Disagreement, Found, Fuzz, InputSource, SearchOutcome};
 use crate::report::failure;
 use crate::report::page::{Page, Tone};
-use crate::settings::{BUILT_IN, CommandLine, Settings};
+use crate::settings::{BUILT_IN, CommandLine, Settings, limits};
 use crate::suite::{self, Case};
 
 /// Look for an input on which a driver and the oracle disagree, and shrink it
@@ -58,7 +58,7 @@ pub struct FuzzCommand {
     #[arg(long, value_name = "N", help_heading = "Limits")]
     cases: Option<NonZeroUsize>,
     /// Stop after this long
-    #[arg(long, value_name = "SECONDS", value_parser = values::seconds, help_heading = "Limits")]
+    #[arg(long, value_name = "SECONDS", value_parser = limits::seconds, help_heading = "Limits")]
     time: Option<Duration>,
 }
 
@@ -154,7 +154,10 @@ impl FuzzCommand {
         page.field("saved", format!("{} and {}", text::of_name(&input), text::of_name(&output)));
         loaded.case = Case { input: Some(input), output: Some(output), ..loaded.case };
         loaded.expects_oracles_replies = false;
-        page.field("rerun", Rerun::new(settings).line(driver, &loaded, result.verdict));
+        page.field(
+            "rerun",
+            Rerun::new(settings).line(driver, &settings.execution, &loaded, &result),
+        );
         Ok(())
     }
 }

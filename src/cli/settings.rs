@@ -168,7 +168,9 @@ impl VerifyingFlags {
 impl DriverFlags {
     pub fn apply_to(&self, settings: &mut Settings) {
         settings.execution.feed = self.feed;
-        settings.execution.memory = self.memory;
+        let quota = &mut settings.execution.quota;
+        quota.memory = self.memory.unwrap_or(quota.memory);
+        quota.processes = self.processes.unwrap_or(quota.processes);
         settings.comparison.strict_stderr = self.strict_stderr;
         settings.comparison.ignore_exit_code = self.ignore_exit_code;
     }

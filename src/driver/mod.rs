@@ -47,6 +47,11 @@ pub trait Driver: Send + Sync {
     /// How to start it from a shell. `None` if there is nothing to start.
     fn invocation(&self) -> Option<&Invocation>;
 
+    /// Its own, where they differ from the job's.
+    fn settings(&self) -> Option<&ExecutionSettings> {
+        None
+    }
+
     /// Whether one more session would get these cases done sooner.
     fn gains_from_help(&self, _cases_left: usize) -> bool {
         true

@@ -38,11 +38,9 @@ pub struct Here<'a> {
 impl Here<'_> {
     fn find(&self, words: &[String]) -> Result<Program, StartError> {
         let mut environment = self.settings.environment.clone();
-        if let Some(bytes) = self.settings.memory {
-            environment.announce_memory(bytes);
-        }
+        environment.announce_memory(self.settings.quota.memory);
         let mut program = Program::new(words, &self.invocation.folder, environment)?;
-        program.memory = self.settings.memory;
+        program.quota = self.settings.quota;
         Ok(program)
     }
 }

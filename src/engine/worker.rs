@@ -229,6 +229,7 @@ impl<'a> Worker<'a> {
     ) -> Tested {
         let judge = self.engine.judge(&loaded.case);
         let request = loaded.request();
+        let settings = driver.settings().unwrap_or(&self.engine.settings.execution);
         let (response, judged) = self.consult(driver, request, |response| {
             let judged = judge.verdict(driver.name(), loaded, &response);
             let result = &judged.result;
@@ -257,7 +258,7 @@ impl<'a> Worker<'a> {
             result.detail_mut().input = text::excerpt(loaded.input.bytes(), EXCERPT);
         }
         result.detail_mut().unconfirmed = result.timed_out() && !self.is_second_try;
-        result.detail_mut().rerun = self.engine.rerun.line(driver, loaded, result.verdict);
+        result.detail_mut().rerun = self.engine.rerun.line(driver, settings, loaded, &result);
         Tested { wrong_replies, ..result.into() }
     }
 }

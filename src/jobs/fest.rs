@@ -48,6 +48,7 @@ impl Fest<'_> {
         if settings.execution.sandbox.is_some() {
             report.notices.extend(scratch::sandbox_notice(self.venue.require_sandbox)?);
         }
+        report.notices.extend(settings.execution.quota_notice());
         scratch.referee = Referee::of(&settings.execution, Some(&scratch.root))?;
         report.notices.extend(loopback_notice(&settings.execution, self.venue.require_sandbox)?);
         scratch.confine(&roster, self.source.root, &settings.execution)?;

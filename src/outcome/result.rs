@@ -78,6 +78,9 @@ pub struct Detail {
     pub exit_code: Option<i32>,
     #[serde(skip_serializing_if = "is_default")]
     pub signal: Option<i32>,
+    /// The key of the limit that the driver went past.
+    #[serde(skip_serializing_if = "is_default")]
+    pub limit: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub excuse: Option<Excuse>,
     /// A timeout that was not tried again alone.
@@ -154,6 +157,7 @@ impl CaseResult {
         match *ending.of_process() {
             Ending::Exited(code) => self.detail_mut().exit_code = Some(code),
             Ending::Signalled(signal) => self.detail_mut().signal = Some(signal),
+            Ending::Exceeded(excess) => self.detail_mut().limit = Some(excess.key().into()),
             _ => {}
         }
     }

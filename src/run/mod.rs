@@ -72,6 +72,7 @@ impl<'a> Run<'a> {
         }
         report.notices.extend(self.engine.leaks.take_warnings());
         report.notices.extend(loopback_notice(execution, false)?);
+        report.notices.extend(execution.quota_notice());
         conclusion::ensure_started(&mut report)?;
         if report.gates.min_cases.is_some() && self.engine.oracle().is_none() {
             report.gates.verified_cases = Some(self.count_valid_cases()?);

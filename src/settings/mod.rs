@@ -6,6 +6,7 @@
 mod due;
 mod identity;
 mod layout;
+pub mod limits;
 pub mod staff;
 
 use std::path::PathBuf;
@@ -13,7 +14,7 @@ use std::time::Duration;
 
 use compare::json::Rules;
 pub use due::{Deadlines, Due, time_of};
-use exec::{Environment, Limits};
+use exec::{Environment, Limits, Quota};
 use games::Game;
 pub use identity::digest;
 pub use layout::{Glob, LayoutSettings, NamedSuite, SuiteView, Unpaired};
@@ -21,6 +22,10 @@ use serde::Serialize;
 use staff::Staff;
 
 use crate::paths;
+
+pub const USUAL_TIMEOUT: Duration = Duration::from_secs(10);
+/// What a team's driver may use, unless staff say otherwise. Under `run` there is no such limit.
+pub const FEST_QUOTA: Quota = Quota { memory: 2 << 30, processes: 512 };
 
 pub const FILE_NAME: &str = "testfest.toml";
 
@@ -49,7 +54,8 @@ pub struct ExecutionSettings {
     pub driver: Option<CommandLine>,
     pub timeout: Duration,
     pub max_output: u64,
-    pub memory: Option<u64>,
+    #[serde(flatten)]
+    pub quota: Quota,
     pub feed: Feed,
     /// No team's `make` is run.
     pub no_build: bool,
@@ -160,11 +166,19 @@ impl ExecutionSettings {
         Limits { timeout: self.timeout, max_output: self.max_output }
     }
 
+    /// Says so if this system cannot enforce the quota.
+    pub fn quota_notice(&self) -> Option<String> {
+        let is_void = self.quota != Quota::NONE && !exec::enforces_quotas();
+        is_void.then(|| {
+            "only time and output were limited, since the other limits take Linux 5.3".into()
+        })
+    }
+
     /// The staff's own programs, an oracle or a checker, have the limits on time and output alone.
     pub fn for_trusted_programs(&self) -> Self {
         let environment = Environment::inherited();
         Self {
-            memory: None,
+            quota: Quota::NONE,
             feed: Feed::Verbatim,
             sandbox: None,
             referee: None,
@@ -218,9 +232,9 @@ impl Default for Settings {
         Self {
             execution: ExecutionSettings {
                 driver: None,
-                timeout: Duration::from_secs(10),
+                timeout: USUAL_TIMEOUT,
                 max_output: 16 << 20,
-                memory: None,
+                quota: Quota::NONE,
                 feed: Feed::Verbatim,
                 no_build: false,
                 build_timeout: Duration::from_secs(300),

@@ -62,3 +62,88 @@ fn a_server_and_a_refereed_driver_are_measured_too() {
     let refereed = dir.report("run --driver ./player --referee ./referee", 0);
     assert!(mebibytes(&refereed["results"][0]) >= 40);
 }
+
+#[track_caller]
+fn assert_stopped(result: &Value, message: &str) {
+    assert_eq!([&result["verdict"], &result["message"]], ["crash", message], "{result:#}");
+}
+
+const OVER_MEMORY: &str = "the driver used more than 64 MiB of memory (--memory)";
+
+#[test]
+fn memory_is_limited_over_all_processes_however_briefly_one_holds_it() {
+    let hog = holding(30, "sleep 60");
+    for commands in [
+        holding(80, ""),
+        holding(80, "sleep 60"),
+        format!("{hog} & {hog} & {hog}; wait"),
+        format!("(setsid {hog} &); (setsid {hog} &); {hog}"),
+    ] {
+        let result = result(&commands, "--memory 64M --timeout 50");
+        assert_stopped(&result, OVER_MEMORY);
+        assert!(result["detail"]["rerun"].as_str().unwrap().contains("--memory 67108864"));
+    }
+}
+
+#[test]
+fn memory_that_is_shared_or_only_reserved_is_not_held_against_a_driver() {
+    // Perl's `vec` would write zeros, but a read into a large buffer only reserves it.
+    let reserving = "perl -e 'open NULL, \"/dev/null\"; sysread NULL, $room, 1 << 30; sleep 1'";
+    for commands in [reserving, &holding(40, "fork; fork; sleep 1")] {
+        assert_eq!(result(commands, "--memory 64M")["verdict"], "pass", "{commands}");
+    }
+}
+
+#[test]
+fn processes_are_limited_even_if_the_driver_does_not_wait_for_them() {
+    let start = |count| format!("for n in $(seq {count}); do sleep 60 > /dev/null 2>&1 & done");
+    assert_eq!(result(&start(5), "--processes 8")["verdict"], "pass");
+    for commands in [start(9), start(40) + "; wait"] {
+        let result = result(&commands, "--processes 8 --timeout 50");
+        assert_stopped(&result, "the driver had more than 8 processes and threads (--processes)");
+    }
+}
+
+#[test]
+fn a_server_past_its_limit_fails_only_that_case() {
+    let dir = Dir::new();
+    dir.program("server", SERVER).pair(".", 1, "1", "1").pair(".", 2, "80", "80");
+    let report =
+        dir.pair(".", 3, "2", "2").report("run --driver serve:./server -j 1 --memory 64M", 1);
+    assert_eq!(verdicts(&report), ["pass", "crash", "pass"]);
+}
+
+#[test]
+fn a_referee_cannot_accept_a_driver_that_went_past_its_limit() {
+    let dir = Dir::new();
+    dir.script("player", &holding(80, "$| = 1; print \"move\\n\"; sleep 60"));
+    dir.script("referee", "read move; exit 42").pair(".", 1, "1", "1");
+    let report =
+        dir.report("run --driver ./player --referee ./referee --stop-driver --memory 64M", 1);
+    assert_stopped(&report["results"][0], OVER_MEMORY);
+}
+
+#[test]
+fn a_fest_limits_processes_with_no_flag_and_a_build_gets_four_times_a_limit() {
+    let dir = Dir::new();
+    dir.team("crowd", "for n in $(seq 600); do sleep 60 & done; wait").pair("staff", 1, "1", "1");
+    let report = dir.report("fest class --cases staff --no-sandbox --timeout 50", 0);
+    assert_stopped(
+        &report["results"][0],
+        "the driver had more than 512 processes and threads (--processes)",
+    );
+
+    let dir = Dir::new();
+    for (name, size) in [("modest", 40), ("greedy", 80)] {
+        let recipe = holding(size, "").replace('$', "$$");
+        dir.team(name, "cat").write(hand_in(name) + "/Makefile", format!("all:\n\t@{recipe}\n"));
+    }
+    let report = dir
+        .pair("staff", 1, "1", "1")
+        .report("fest class --cases staff --no-sandbox --memory 16M", 0);
+    assert_eq!(team(&report, "modest")["needs_attention"], false);
+    assert_eq!(
+        team(&report, "greedy")["attention"][0],
+        "make used more than 64 MiB of memory (--memory), which is 4 times a driver's limit"
+    );
+}

@@ -6,7 +6,7 @@ use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
 use rustix::io::Errno;
-use rustix::process::{Pid, Resource, Rlimit, Signal};
+use rustix::process::{Pid, Signal};
 
 use super::native::{self, Lease};
 use super::{Ending, Program, Usage};
@@ -117,14 +117,6 @@ fn pipes(one_output: bool) -> io::Result<([OwnedFd; 3], [OwnedFd; 3])> {
     }
     let ours = [stdin.into(), stdout.into(), stderr.into()];
     Ok((ours, [child_stdin.into(), child_stdout.into(), child_stderr.into()]))
-}
-
-/// Runs in a new child, so it makes system calls and nothing else.
-pub(super) fn set_limits(memory: Option<u64>) -> io::Result<()> {
-    if memory.is_some() {
-        rustix::process::setrlimit(Resource::Data, Rlimit { current: memory, maximum: memory })?;
-    }
-    Ok(())
 }
 
 /// Ends the whole group. The leader is reaped last, so that its id cannot have been reused.

@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::UNLIMITED;
+
 /// Variables that name a toolchain's folder, and where under the home folder it is by default.
 pub(super) const TOOLCHAINS: [(&str, Option<&str>); 11] = [
     ("RUSTUP_HOME", Some(".rustup")),
@@ -139,9 +141,12 @@ impl Environment {
         ));
     }
 
-    /// The JVM sizes its heap from the machine's memory unless it is told the limit.
+    /// The JVM sizes its heap from the machine's memory unless it is told the limit. It would take
+    /// only a quarter of that, and needs some room beside its heap.
     pub fn announce_memory(&mut self, bytes: u64) {
-        self.tell_java(&format!("-XX:MaxRAM={bytes}"));
+        if bytes != UNLIMITED {
+            self.tell_java(&format!("-XX:MaxRAM={bytes} -XX:MaxRAMPercentage=70.0"));
+        }
     }
 
     fn tell_java(&mut self, options: &str) {

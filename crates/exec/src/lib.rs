@@ -13,6 +13,7 @@ mod pipes;
 mod portable;
 mod program;
 mod pump;
+mod quota;
 mod server;
 mod transcript;
 mod usage;
@@ -29,12 +30,13 @@ pub use environment::Environment;
 pub use grants::Grants;
 #[cfg(target_os = "linux")]
 use linux as native;
-pub use native::{Sandbox, loopback_gap, sandbox_gaps};
+pub use native::{Sandbox, enforces_quotas, loopback_gap, sandbox_gaps};
 pub use program::{Program, StartError, before_input_file, split};
 pub use pump::execute;
+pub use quota::{Excess, Quota, UNLIMITED};
 use rustix::process::Resource;
 use serde::{Deserialize, Serialize};
-pub use server::{Answer, Remains, Server, ServerLimits};
+pub use server::{Answer, Exchange, Remains, Server, ServerLimits};
 pub use transcript::{Speaker, Transcript};
 pub use usage::Usage;
 #[cfg(not(target_os = "linux"))]
@@ -64,6 +66,7 @@ pub enum Ending {
     Signalled(i32),
     TimedOut,
     Flooded,
+    Exceeded(Excess),
     NotStarted(String),
     /// testfest was told to stop, so this says nothing about the program.
     Interrupted,
@@ -102,6 +105,10 @@ impl Ending {
         if let Self::Unanswered(ending) = self { ending } else { self }
     }
 
+    pub fn excess(&self) -> Option<Excess> {
+        if let Self::Exceeded(excess) = self.of_process() { Some(*excess) } else { None }
+    }
+
     /// Completes "the program …".
     pub fn describe(&self, limits: &Limits) -> String {
         let signal = |number| signal_hook::low_level::signal_name(number);
@@ -119,6 +126,7 @@ impl Ending {
             }
             Self::TimedOut => format!("did not finish within {} s", limits.timeout.as_secs_f64()),
             Self::Flooded => format!("printed more than {}", text::size(limits.max_output)),
+            Self::Exceeded(excess) => excess.describe(),
             Self::NotStarted(ref reason) => format!("could not be started: {reason}"),
             Self::Rejected => "rejected the input".into(),
             Self::Erred => "answered with an error".into(),

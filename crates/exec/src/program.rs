@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use text::shell;
 
 use super::native::Network;
-use super::{Environment, Sandbox};
+use super::{Environment, Quota, Sandbox};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Program {
@@ -23,7 +23,7 @@ pub struct Program {
     /// `None` for the machine's own.
     #[serde(skip)]
     pub(super) network: Option<Arc<Network>>,
-    pub memory: Option<u64>,
+    pub quota: Quota,
     #[serde(skip)]
     pub sandbox: Option<Arc<Sandbox>>,
     /// Stdout joins stderr, as in a build's log.
@@ -157,7 +157,7 @@ impl Program {
             folder,
             environment,
             network: None,
-            memory: None,
+            quota: Quota::NONE,
             sandbox: None,
             one_output: false,
             needs_shell,

@@ -39,6 +39,7 @@ pub fn execute(program: &Program, input: &[u8], dribble: bool, limits: &Limits) 
     let usage = ended.as_ref().ok().map(|&(_, usage)| usage);
     let ending = match (stopped, ended) {
         _ if interrupt::happened() => Ending::Interrupted,
+        (_, Ok((exceeded @ Ending::Exceeded(_), _))) => exceeded,
         (Ok(Some(ending)), _) => ending,
         (Ok(None), Ok((ending, _))) => ending,
         (Err(error), _) | (_, Err(error)) => Ending::NotStarted(error.to_string()),

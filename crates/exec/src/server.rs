@@ -10,7 +10,7 @@ use rustix::io::Errno;
 use super::child::{Channels, Child};
 use super::native::Gauge;
 use super::pipes::{self, OutputPipe};
-use super::{Ending, Environment, Program, Usage};
+use super::{Ending, Environment, Program, Quota, Usage};
 use crate::interrupt;
 
 /// How often a new process is checked for having read its first request.
@@ -21,6 +21,7 @@ const READS_TO_EMPTY: usize = 16;
 pub struct Server {
     child: Child,
     gauge: Gauge,
+    quota: Quota,
     /// `None` once the program has exited.
     exit: Option<OwnedFd>,
     stdin: Option<OwnedFd>,
@@ -38,6 +39,14 @@ pub struct ServerLimits {
     /// From when a request is sent, or the start-up ends.
     pub timeout: Duration,
     pub longest_line: u64,
+}
+
+pub struct Exchange {
+    pub answer: Answer,
+    /// Without the start-up.
+    pub seconds: f64,
+    /// Its time on a processor since its last answer, and its peak so far.
+    pub usage: Option<Usage>,
 }
 
 pub enum Answer {
@@ -63,6 +72,7 @@ impl Server {
         Ok(Self {
             gauge: Gauge::new(child.pid().ok_or(io::ErrorKind::NotFound)?),
             child,
+            quota: program.quota,
             exit: Some(exit),
             stdin: Some(stdin),
             stdout: OutputPipe::new(stdout),
@@ -73,8 +83,7 @@ impl Server {
         })
     }
 
-    /// Also gives the seconds that it took, without the start-up.
-    pub fn ask(&mut self, request: &[u8], limits: &ServerLimits) -> io::Result<(Answer, f64)> {
+    pub fn ask(&mut self, request: &[u8], limits: &ServerLimits) -> io::Result<Exchange> {
         self.sent = 0;
         let mut since = Instant::now();
         let mut searched = 0;
@@ -108,7 +117,12 @@ impl Server {
                 searched = self.stdout.bytes.len();
                 continue;
             };
-            return Ok((answer, since.elapsed().as_secs_f64()));
+            let seconds = since.elapsed().as_secs_f64();
+            let usage = self.gauge.read();
+            // Its keeper would see a brief peak only later, and blame another request.
+            let excess = usage.and_then(|usage| self.quota.excess_of_memory(usage.peak_bytes));
+            let answer = excess.map_or(answer, |excess| Answer::Stopped(Ending::Exceeded(excess)));
+            return Ok(Exchange { answer, seconds, usage });
         }
     }
 
@@ -116,11 +130,6 @@ impl Server {
     pub fn has_read_request(&self) -> bool {
         let unread = self.stdin.as_ref().and_then(|pipe| rustix::io::ioctl_fionread(pipe).ok());
         unread.is_none_or(|unread| unread < self.sent as u64)
-    }
-
-    /// Its time on a processor since the last call, and its peak so far.
-    pub fn take_usage(&mut self) -> Option<Usage> {
-        self.gauge.read()
     }
 
     /// All that it wrote there since the last call.

@@ -19,6 +19,10 @@ impl Sandbox {
     }
 }
 
+pub fn enforces_quotas() -> bool {
+    false
+}
+
 pub fn sandbox_gaps() -> Vec<SandboxGap> {
     vec![SandboxGap::EVERYTHING]
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use text::shell;
 
 use super::tree::TreeSurvey;
-use super::workspace::Workspace;
+use super::workspace::{BUILD_FACTOR, Workspace};
 use crate::class::launcher;
 
 /// All that a build leaves but its files, so the cache can stand in for one.
@@ -81,6 +81,9 @@ fn run_make(workspace: &Workspace, record: &mut BuildRecord) {
     }
     record.preparation.push(format!("({MAKE} || true)"));
     let mut warning = format!("make {}", execution.ending.describe(&limits));
+    if execution.ending.excess().is_some() {
+        warning += &format!(", which is {BUILD_FACTOR} times a driver's limit");
+    }
     if let Some(line) = record.log.lines().map(str::trim).find(|line| line.starts_with("sudo ")) {
         warning += &format!(" (its Makefile runs `{}`)", text::clip(line, 60));
     }

@@ -18,6 +18,9 @@ use crate::settings::staff::TeamSettings;
 use crate::settings::{ExecutionSettings, SERVE};
 use crate::{files, paths};
 
+/// A build may use this many times what a driver may.
+pub const BUILD_FACTOR: u64 = 4;
+
 /// All that a build is made from.
 #[derive(Clone, Copy)]
 pub struct Recipe<'a> {
@@ -138,21 +141,22 @@ impl<'a> Workspace<'a> {
         {
             environment.set("BASH_ENV", startup);
         }
+        let quota = self.recipe.settings.quota.times(BUILD_FACTOR);
+        environment.announce_memory(quota.memory);
         let mut make = self.confined_program(&["make".into()], 0, environment, true)?;
         make.one_output = true;
+        make.quota = quota;
         Ok(make)
     }
 
     /// The driver, ready to run in a lane.
     pub fn driver(&self, words: &[String], lane: usize) -> Result<Program, String> {
-        let memory = self.recipe.settings.memory;
+        let quota = self.recipe.settings.quota;
         let mut environment = self.environment(lane);
-        if let Some(bytes) = memory {
-            environment.announce_memory(bytes);
-        }
+        environment.announce_memory(quota.memory);
         let mut driver =
             self.confined_program(words, lane, environment, self.recipe.settings.has_loopback())?;
-        driver.memory = memory;
+        driver.quota = quota;
         Ok(driver)
     }
 

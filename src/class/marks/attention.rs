@@ -21,6 +21,9 @@ pub fn notes(team: &Team, results: &[CaseResult]) -> Vec<String> {
             cause(denied.first)
         ));
     }
+    if let Some(stopped) = Failures::among(results, |result| result.detail().limit.is_some()) {
+        notes.push(format!("on {}, {}", stopped.cases, stopped.first.message));
+    }
     if let Some(unjudged) = Failures::among(results, |result| result.verdict == Verdict::BadFixture)
     {
         notes.push(format!(

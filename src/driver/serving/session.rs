@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use exec::{Answer, Ending, Execution, Program, Remains, Server, ServerLimits};
+use exec::{Answer, Ending, Exchange, Execution, Program, Remains, Server, ServerLimits};
 
 use super::StartWatch;
 use super::protocol::{self, AFTER_ANSWER, EXAMPLE, Reply, RequestLine};
@@ -92,8 +92,7 @@ impl<'a> ServingSession<'a> {
                 .saturating_add(1024),
         };
         let request = protocol::to_line(&RequestLine::new(self.seq, input));
-        let (answer, seconds) = server.ask(&request, &limits)?;
-        let usage = server.take_usage();
+        let Exchange { answer, seconds, usage } = server.ask(&request, &limits)?;
         let stopped = match answer {
             Answer::Lines(printed) => {
                 return Ok(Some(Execution { seconds, usage, ..self.read_lines(server, printed) }));
@@ -139,7 +138,8 @@ impl<'a> ServingSession<'a> {
     fn acts_at_end_of_input(&self, request: &[u8], limits: &ServerLimits) -> bool {
         let Ok(mut server) = Server::start(&self.program) else { return false };
         let brief = ServerLimits { timeout: GRACE.min(limits.timeout / 8), ..*limits };
-        matches!(server.ask(request, &brief), Ok((Answer::Stopped(Ending::TimedOut), _)))
+        let answer = server.ask(request, &brief).map(|exchange| exchange.answer);
+        matches!(answer, Ok(Answer::Stopped(Ending::TimedOut)))
             && has_acted(&server.finish(GRACE.min(limits.timeout / 2)))
     }
 

@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
+use exec::UNLIMITED;
 use text::shell;
 
 use crate::settings::{
-    self, CommandLine, Compare, ComparisonSettings, RefereeSettings, SERVE, Settings, SuiteView,
+    self, CommandLine, Compare, ComparisonSettings, ExecutionSettings, FEST_QUOTA, RefereeSettings,
+    SERVE, Settings, SuiteView, USUAL_TIMEOUT,
 };
 use crate::suite::{Case, Expect};
 
@@ -73,9 +75,6 @@ fn limit_flags(settings: &Settings) -> Vec<String> {
     if execution.feed != usual.execution.feed {
         flags.push(format!("--feed {}", execution.feed.name()));
     }
-    if execution.timeout != usual.execution.timeout {
-        flags.push(format!("--timeout {}", execution.timeout.as_secs_f64()));
-    }
     if execution.max_output != usual.execution.max_output {
         flags.push(format!("--max-output {}", execution.max_output));
     }
@@ -91,11 +90,25 @@ fn limit_flags(settings: &Settings) -> Vec<String> {
             flags.push("--loopback".into());
         }
     }
-    if let Some(memory) = execution.memory {
-        flags.push(format!("--memory {memory}"));
-    }
     if settings.suite.max_fixture != usual.suite.max_fixture {
         flags.push(format!("--max-fixture {}", settings.suite.max_fixture));
+    }
+    flags
+}
+
+/// The limits that can be a driver's own. A fest's usual quota is left out unless it was `exceeded`.
+pub fn own_limit_flags(execution: &ExecutionSettings, exceeded: bool) -> String {
+    let mut flags = String::new();
+    if execution.timeout != USUAL_TIMEOUT {
+        flags += &format!(" --timeout {}", execution.timeout.as_secs_f64());
+    }
+    for (key, limit, usual) in [
+        ("memory", execution.quota.memory, FEST_QUOTA.memory),
+        ("processes", execution.quota.processes, FEST_QUOTA.processes),
+    ] {
+        if limit != UNLIMITED && (exceeded || limit != usual) {
+            flags += &format!(" --{key} {limit}");
+        }
     }
     flags
 }

@@ -2,12 +2,13 @@
 
 mod flags;
 
-use flags::{SuiteFlags, program_flag};
+use exec::UNLIMITED;
+use flags::{SuiteFlags, own_limit_flags, program_flag};
 use text::shell;
 
 use crate::driver::{Driver, Invocation};
-use crate::outcome::Verdict;
-use crate::settings::{Feed, Settings};
+use crate::outcome::{CaseResult, Verdict};
+use crate::settings::{ExecutionSettings, FEST_QUOTA, Feed, Settings};
 use crate::suite::fixture::LoadedCase;
 
 /// A longer input with no file of its own is not written out in the command.
@@ -25,9 +26,7 @@ impl Rerun {
     pub fn new(settings: &Settings) -> Self {
         let execution = &settings.execution;
         Self {
-            is_fed_plainly: execution.feed == Feed::Verbatim
-                && execution.memory.is_none()
-                && execution.referee.is_none(),
+            is_fed_plainly: execution.feed == Feed::Verbatim && execution.referee.is_none(),
             oracle_flag: settings
                 .suite
                 .oracle
@@ -38,10 +37,19 @@ impl Rerun {
     }
 
     /// Empty for a driver that cannot be started.
-    pub fn line(&self, driver: &dyn Driver, loaded: &LoadedCase, verdict: Verdict) -> String {
+    pub fn line(
+        &self,
+        driver: &dyn Driver,
+        execution: &ExecutionSettings,
+        loaded: &LoadedCase,
+        result: &CaseResult,
+    ) -> String {
         let Some(invocation) = driver.invocation() else { return String::new() };
-        // On its own, a driver that hangs or floods would never stop.
-        let needs_limits = matches!(verdict, Verdict::Timeout | Verdict::OutputLimit);
+        let exceeded = result.detail().limit.is_some();
+        // On its own, a driver that hangs or floods would never stop. A JVM is told its memory.
+        let needs_limits = exceeded
+            || matches!(result.verdict, Verdict::Timeout | Verdict::OutputLimit)
+            || ![UNLIMITED, FEST_QUOTA.memory].contains(&execution.quota.memory);
         if self.is_fed_plainly && !loaded.input.was_recoded && !needs_limits && !invocation.serves {
             let input = loaded.input.bytes();
             if let Some(file) = loaded.case.input_file() {
@@ -51,10 +59,14 @@ impl Rerun {
                 return format!("{} | {}", shell::printing(input), invocation.direct());
             }
         }
-        invocation.through(self.testfest_run(invocation, loaded))
+        invocation.through(self.testfest_run(
+            invocation,
+            loaded,
+            &own_limit_flags(execution, exceeded),
+        ))
     }
 
-    fn testfest_run(&self, invocation: &Invocation, loaded: &LoadedCase) -> String {
+    fn testfest_run(&self, invocation: &Invocation, loaded: &LoadedCase, limits: &str) -> String {
         let suite = &self.suites[loaded.case.suite];
         let driver = shell::word(invocation.command());
         let mut line = format!("testfest run {} --driver {driver}", suite.for_case(&loaded.case));
@@ -66,6 +78,6 @@ impl Rerun {
         {
             line += &format!(" {flag}");
         }
-        line + &suite.others
+        line + limits + &suite.others
     }
 }

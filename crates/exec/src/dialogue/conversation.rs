@@ -69,21 +69,24 @@ impl<'a> Conversation<'a> {
     }
 
     pub fn run(mut self) -> Dialogue {
-        let outcome = match self.converse() {
-            Ok(()) => ruling::rule(&self.facts()),
-            Err(error) => DialogueOutcome::RefereeFailed(Ending::NotStarted(error.to_string())),
-        };
+        let conversed = self.converse();
         let seconds = self.driver_time().as_secs_f64();
         // Otherwise it would see the stopped driver's sockets close, and write that the driver left.
         self.referee.freeze();
         // What a side said just before the end may not have been relayed.
         self.recorder.record(Speaker::Referee, self.from_referee.receive(true));
         self.recorder.record(Speaker::Driver, self.from_driver.receive(true));
+        // Only its end shows whether it has kept to its quota.
+        let driver_stderr = self.driver.finish();
+        let outcome = match conversed {
+            Ok(()) => ruling::rule(&self.facts()),
+            Err(error) => DialogueOutcome::RefereeFailed(Ending::NotStarted(error.to_string())),
+        };
         Dialogue {
             outcome,
             was_accepted: self.referee.ending == Some(ACCEPT),
             seconds,
-            driver_stderr: self.driver.finish(),
+            driver_stderr,
             usage: self.driver.usage,
             referee_stderr: self.referee.finish(),
             transcript: self.recorder.finish(),

@@ -43,7 +43,9 @@ impl Facts {
 pub fn rule(facts: &Facts) -> DialogueOutcome {
     use DialogueOutcome::{Accepted, DriverFailed, RefereeFailed, Rejected};
     match (facts.driver.clone(), facts.referee.clone()) {
-        (Some(limit @ (Ending::TimedOut | Ending::Flooded)), _) => DriverFailed(limit),
+        (Some(limit @ (Ending::TimedOut | Ending::Flooded | Ending::Exceeded(_))), _) => {
+            DriverFailed(limit)
+        }
         (None | Some(Ending::Exited(0)), Some(ACCEPT)) => Accepted,
         (Some(_), Some(ACCEPT)) if facts.stop_driver && facts.referee_may_have_left_first() => {
             Accepted

@@ -103,7 +103,10 @@ impl Side {
 
     /// Ends it, if it still runs, and gives its stderr.
     pub fn finish(&mut self) -> Vec<u8> {
-        if let Some(Ok((_, usage))) = self.child.take().map(Child::end) {
+        if let Some(Ok((ending, usage))) = self.child.take().map(Child::end) {
+            if ending.excess().is_some() {
+                self.ending = Some(ending);
+            }
             self.usage = Some(usage);
         }
         // 16 reads empty the largest pipe.

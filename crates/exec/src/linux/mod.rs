@@ -34,6 +34,10 @@ static IS_NATIVE: LazyLock<bool> = LazyLock::new(|| {
         && threads::own_thread().exists()
 });
 
+pub fn enforces_quotas() -> bool {
+    *IS_NATIVE
+}
+
 pub(super) fn spawn(program: &Program, stdio: [OwnedFd; 3]) -> io::Result<Spawned> {
     if !*IS_NATIVE {
         return portable::spawn(program, stdio);

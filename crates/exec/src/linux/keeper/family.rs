@@ -29,14 +29,32 @@ impl Family {
         Self { leader, usage: Usage::default(), has_ended: false }
     }
 
-    /// A program may be waiting for its daemon to be gone.
-    pub fn reap_orphans(&mut self) {
+    /// A program may be waiting for its daemon to be gone. Gives how many are still alive.
+    pub fn reap_orphans(&mut self) -> usize {
+        let mut alive = 0;
         for orphan in children(&own_thread()) {
-            if orphan != self.leader
-                && let Ok(Some(reaped)) = reap(orphan.as_raw_pid(), libc::WNOHANG)
-            {
-                self.count(reaped.usage);
+            if orphan == self.leader {
+                continue;
             }
+            match reap(orphan.as_raw_pid(), libc::WNOHANG) {
+                Ok(Some(reaped)) => self.count(reaped.usage),
+                _ => alive += 1,
+            }
+        }
+        alive
+    }
+
+    /// Kills the keeper's children. Their own children become orphans, for the next call.
+    pub fn kill(&self) {
+        for child in children(&own_thread()) {
+            // One by one, we might never catch up with processes that keep forking. The group is in a
+            // session that the family made, so it holds nobody else. Group 1 would mean process id -1.
+            if let Ok(group) = process::getpgid(Some(child))
+                && !group.is_init()
+            {
+                let _ = process::kill_process_group(group, Signal::KILL);
+            }
+            let _ = process::kill_process(child, Signal::KILL);
         }
     }
 
@@ -47,7 +65,7 @@ impl Family {
         self.count(leader.usage);
         let deadline = Instant::now() + PATIENCE;
         while !self.is_gone() && Instant::now() < deadline {
-            kill_children();
+            self.kill();
             thread::sleep(Duration::from_micros(100));
             while let Ok(Some(reaped)) = reap(ANY_CHILD, libc::WNOHANG) {
                 self.count(reaped.usage);
@@ -72,19 +90,5 @@ impl Drop for Family {
         if !self.has_ended {
             let _ = self.end();
         }
-    }
-}
-
-/// Their own children become orphans, for the next call.
-fn kill_children() {
-    for child in children(&own_thread()) {
-        // One by one, we might never catch up with processes that keep forking. The group is in a
-        // session that the family made, so it holds nobody else. Group 1 would mean process id -1.
-        if let Ok(group) = process::getpgid(Some(child))
-            && !group.is_init()
-        {
-            let _ = process::kill_process_group(group, Signal::KILL);
-        }
-        let _ = process::kill_process(child, Signal::KILL);
     }
 }

@@ -117,6 +117,6 @@ impl Lease {
         if report.is_clean {
             self.keepers.put_back(self.keeper);
         }
-        Ok((Ending::of_status(report.status), report.usage))
+        Ok((report.ending, report.usage))
     }
 }

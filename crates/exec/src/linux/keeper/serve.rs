@@ -13,7 +13,7 @@ use super::family::Family;
 use super::meter::Meter;
 use super::wire::{Line, Order, Report};
 use super::{VARIABLE, spawn};
-use crate::{Program, Usage, pipes};
+use crate::{Ending, Program, Usage, pipes};
 
 /// Between two looks at a running execution. It is longer after a look that took long.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(10);
@@ -75,18 +75,28 @@ fn watch_over(
     line.send(&started.as_ref().map(|family| family.leader.as_raw_pid()).map_err(errno), &[])?;
     let Ok(mut family) = started else { return Ok(()) };
 
-    let mut meter = Meter::default();
+    let mut meter = Meter::new(program.quota);
+    let mut excess = None;
     let mut pause = SHORTEST_PAUSE;
     while is_silent(line, pause) {
         let began = Instant::now();
         family.reap_orphans();
-        meter.look();
+        excess = excess.or_else(|| meter.look());
+        if excess.is_some() {
+            family.kill();
+        }
         pause = (began.elapsed() * 20).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
     }
     line.receive::<Order<Program>>()?;
+    // What it leaves counts, however soon it exits.
+    if excess.is_none() && family.reap_orphans() > 0 {
+        excess = meter.look();
+    }
     let status = family.end()?;
     let usage = Usage { peak_bytes: meter.peak_bytes.max(family.usage.peak_bytes), ..family.usage };
-    line.send(&Report { status, usage, is_clean: family.is_gone() }, &[])
+    let excess = excess.or(program.quota.excess_of_memory(usage.peak_bytes));
+    let ending = excess.map_or(Ending::of_status(status), Ending::Exceeded);
+    line.send(&Report { ending, usage, is_clean: family.is_gone() }, &[])
 }
 
 /// Waits for the runner to speak, or to hang up.

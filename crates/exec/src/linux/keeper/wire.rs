@@ -13,7 +13,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::Usage;
+use crate::{Ending, Usage};
 
 const ANCILLARY_SPACE: usize = rustix::cmsg_space!(ScmRights(8));
 
@@ -27,8 +27,7 @@ pub enum Order<P> {
 
 #[derive(Serialize, Deserialize)]
 pub struct Report {
-    /// As `wait` gives it.
-    pub status: i32,
+    pub ending: Ending,
     pub usage: Usage,
     /// Nothing of the execution is left, so the keeper can take another.
     pub is_clean: bool,
