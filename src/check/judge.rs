@@ -33,7 +33,6 @@ pub struct Judge {
     checker: Option<Checker>,
     form: Form,
     pub settings: ComparisonSettings,
-    limits: Limits,
     referee_time: Duration,
     lacks_network: bool,
 }
@@ -56,7 +55,6 @@ impl Judge {
             checker: checker.transpose()?,
             form: compare.into(),
             settings: settings.clone(),
-            limits: execution.limits(),
             lacks_network: execution.sandbox.is_some() && !execution.has_loopback(),
             referee_time: execution
                 .referee
@@ -98,16 +96,23 @@ impl Judge {
         self.comparison.explain(game, expected, actual)
     }
 
-    pub fn verdict(&self, driver: &Arc<str>, loaded: &LoadedCase, response: &Response) -> Judged {
+    /// `limits` are those that the driver had.
+    pub fn verdict(
+        &self,
+        driver: &Arc<str>,
+        limits: &Limits,
+        loaded: &LoadedCase,
+        response: &Response,
+    ) -> Judged {
         let mut result = CaseResult::new(&loaded.case.id, driver, Verdict::Pass);
         let mut wrong_replies = None;
         let must_reject = loaded.case.expect == Expect::Rejection;
         match response {
             Response::Refereed(refereed) => {
-                let referee_limits = Limits { timeout: self.referee_time, ..self.limits };
+                let referee_limits = Limits { timeout: self.referee_time, ..*limits };
                 DialogueJudge {
                     settings: &self.settings,
-                    limits: self.limits,
+                    limits: *limits,
                     referee_limits,
                     lacks_network: self.lacks_network,
                 }
@@ -115,14 +120,14 @@ impl Judge {
             }
             Response::Ran(execution) if must_reject => {
                 result.note_cost(execution.seconds, execution.usage);
-                self.judge_rejection(&mut result, &execution.ending);
+                self.judge_rejection(&mut result, &execution.ending, limits);
                 self.add_evidence(&mut result, loaded, execution);
             }
             Response::Replied { .. } if must_reject => result.fail(Verdict::Mismatch, ACCEPTED),
             Response::Objected(_) if must_reject => {}
             Response::Ran(execution) => {
                 result.note_cost(execution.seconds, execution.usage);
-                let replies = self.judge_execution(&mut result, loaded, execution);
+                let replies = self.judge_execution(&mut result, loaded, execution, limits);
                 if result.verdict == Verdict::Mismatch {
                     wrong_replies = replies;
                 }
@@ -148,7 +153,7 @@ impl Judge {
         Judged { result, wrong_replies }
     }
 
-    fn judge_rejection(&self, result: &mut CaseResult, ending: &Ending) {
+    fn judge_rejection(&self, result: &mut CaseResult, ending: &Ending, limits: &Limits) {
         let code = self.settings.reject_code.unwrap_or(1);
         if *ending == Ending::Exited(code.into()) || *ending == Ending::Rejected {
             return;
@@ -157,7 +162,7 @@ impl Judge {
             result.fail(Verdict::Mismatch, ACCEPTED);
         } else {
             let verdict = self.failure_by_ending(ending).unwrap_or(Verdict::Crash);
-            result.fail(verdict, format!("the driver {}", ending.describe(&self.limits)));
+            result.fail(verdict, format!("the driver {}", ending.describe(limits)));
         }
         if matches!(ending, Ending::Exited(_)) {
             result.detail_mut().help = format!(
@@ -172,9 +177,10 @@ impl Judge {
         result: &mut CaseResult,
         loaded: &LoadedCase,
         execution: &Execution,
+        limits: &Limits,
     ) -> Option<Document> {
         if let Some(verdict) = self.failure_by_ending(&execution.ending) {
-            result.fail(verdict, format!("the driver {}", execution.ending.describe(&self.limits)));
+            result.fail(verdict, format!("the driver {}", execution.ending.describe(limits)));
             return None;
         }
         let replies = match Document::parse(&execution.stdout, self.form) {

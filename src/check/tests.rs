@@ -37,8 +37,12 @@ impl Trial {
             expects_oracles_replies: false,
         };
         let execution = Execution::unmeasured(stdout.into(), self.stderr.into(), ending);
-        let judge = Judge::new(self.compare, &self.settings, &Settings::default().execution);
-        judge.unwrap().verdict(&"driver".into(), &loaded, &Response::Ran(execution)).result
+        let usual = Settings::default().execution;
+        let judge = Judge::new(self.compare, &self.settings, &usual);
+        judge
+            .unwrap()
+            .verdict(&"driver".into(), &usual.limits(), &loaded, &Response::Ran(execution))
+            .result
     }
 
     fn verdict(&self, ending: Ending, stdout: &str) -> Verdict {

@@ -42,6 +42,8 @@ pub fn open<'a>(
         Protocol::Serving(starts) => {
             Box::new(ServingSession::new(program, place, settings, starts))
         }
-        Protocol::Refereed(referee) => Box::new(RefereedSession { program, place, referee }),
+        Protocol::Refereed(referee) => {
+            Box::new(RefereedSession { program, place, referee, limits: settings.limits() })
+        }
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use exec::{Dialogue, DialogueOutcome, DialogueRules, Ending, Program};
+use exec::{Dialogue, DialogueOutcome, DialogueRules, Ending, Limits, Program};
 
 use super::{CaseFiles, Isolation, Place, Response, Session, locate};
 use crate::settings::{CommandLine, ExecutionSettings, SERVE};
@@ -56,7 +56,7 @@ impl Referee {
         files
     }
 
-    fn hold(&self, driver: &Program, request: Request) -> io::Result<Refereed> {
+    fn hold(&self, driver: &Program, limits: Limits, request: Request) -> io::Result<Refereed> {
         let files = CaseFiles::new(request.case, self.private.as_deref())?;
         let nothing = Document::printed(Vec::new(), request.case.compare.into());
         // The format promises a path that a file's name can simply be appended to.
@@ -68,8 +68,8 @@ impl Referee {
             messages.clone(),
         ];
 
-        let dialogue =
-            exec::converse(driver, &self.program.with_arguments(&arguments), &self.rules);
+        let rules = DialogueRules { limits, ..self.rules };
+        let dialogue = exec::converse(driver, &self.program.with_arguments(&arguments), &rules);
         let for_staff = [
             read_message(messages.join("judgemessage.txt")),
             String::from_utf8_lossy(&dialogue.referee_stderr).trim().into(),
@@ -119,19 +119,22 @@ pub struct RefereedSession<'a> {
     pub program: Program,
     pub place: Box<dyn Place + 'a>,
     pub referee: &'a Referee,
+    /// The driver's.
+    pub limits: Limits,
 }
 
 impl Session for RefereedSession<'_> {
     fn run(&mut self, request: Request, _: Isolation) -> Response {
         self.place.enter();
-        let mut refereed = self.referee.hold(&self.program, request).unwrap_or_else(|error| {
-            let ending = Ending::NotStarted(format!("cannot write its files: {error}"));
-            Refereed {
-                dialogue: Dialogue::not_held(DialogueOutcome::RefereeFailed(ending)),
-                for_team: String::new(),
-                for_staff: String::new(),
-            }
-        });
+        let mut refereed =
+            self.referee.hold(&self.program, self.limits, request).unwrap_or_else(|error| {
+                let ending = Ending::NotStarted(format!("cannot write its files: {error}"));
+                Refereed {
+                    dialogue: Dialogue::not_held(DialogueOutcome::RefereeFailed(ending)),
+                    for_team: String::new(),
+                    for_staff: String::new(),
+                }
+            });
         self.place.leave(&mut refereed.dialogue.driver_stderr);
         Response::Refereed(Box::new(refereed))
     }

@@ -231,7 +231,7 @@ impl<'a> Worker<'a> {
         let request = loaded.request();
         let settings = driver.settings().unwrap_or(&self.engine.settings.execution);
         let (response, judged) = self.consult(driver, request, |response| {
-            let judged = judge.verdict(driver.name(), loaded, &response);
+            let judged = judge.verdict(driver.name(), &settings.limits(), loaded, &response);
             let result = &judged.result;
             let has_failed = !result.passed();
             Reading {

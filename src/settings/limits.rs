@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use exec::UNLIMITED;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
 
 const NO_LIMIT: &str = "unlimited";
 
@@ -49,6 +51,30 @@ pub fn processes(text: &str) -> Result<u64, String> {
         Ok(count @ 1..) => Ok(count),
         _ => Err(format!("expected a number above 0, or {NO_LIMIT}")),
     }
+}
+
+pub fn seconds_in_table<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Duration>, D::Error> {
+    in_table(from, seconds)
+}
+
+pub fn room_in_table<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u64>, D::Error> {
+    in_table(from, room)
+}
+
+pub fn processes_in_table<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u64>, D::Error> {
+    in_table(from, processes)
+}
+
+/// TOML may give the flag's text as a string or as a number.
+fn in_table<'de, D: Deserializer<'de>, T>(
+    from: D,
+    parse: fn(&str) -> Result<T, String>,
+) -> Result<Option<T>, D::Error> {
+    let text = match toml::Value::deserialize(from)? {
+        toml::Value::String(text) => text,
+        other => other.to_string(),
+    };
+    parse(&text).map(Some).map_err(D::Error::custom)
 }
 
 #[cfg(test)]

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
+use exec::Quota;
 use serde::{Deserialize, Serialize};
 
-use super::Due;
+use super::{Due, ExecutionSettings, limits};
 use crate::outcome::Weights;
 
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -41,6 +43,12 @@ pub struct TeamSettings {
     pub run: Option<String>,
     pub env: BTreeMap<String, String>,
     pub build: Option<bool>,
+    #[serde(deserialize_with = "limits::seconds_in_table")]
+    timeout: Option<Duration>,
+    #[serde(deserialize_with = "limits::room_in_table")]
+    memory: Option<u64>,
+    #[serde(deserialize_with = "limits::processes_in_table")]
+    processes: Option<u64>,
     pub tests_due: Option<Due>,
     pub code_due: Option<Due>,
     /// The code to grade, whatever its date.
@@ -50,6 +58,16 @@ pub struct TeamSettings {
 }
 
 impl TeamSettings {
+    /// The class's settings, with the team's own limits.
+    pub fn execution(&self, for_all: &ExecutionSettings) -> ExecutionSettings {
+        let quota = Quota {
+            memory: self.memory.unwrap_or(for_all.quota.memory),
+            processes: self.processes.unwrap_or(for_all.quota.processes),
+        };
+        let timeout = self.timeout.unwrap_or(for_all.timeout);
+        ExecutionSettings { timeout, quota, ..for_all.clone() }
+    }
+
     /// Without what changes only the team's marks or which files are graded, and not what those do.
     pub fn without_marks(&self) -> Self {
         Self {

@@ -147,3 +147,29 @@ fn a_fest_limits_processes_with_no_flag_and_a_build_gets_four_times_a_limit() {
         "make used more than 64 MiB of memory (--memory), which is 4 times a driver's limit"
     );
 }
+
+#[test]
+fn a_team_can_have_limits_of_its_own() {
+    let dir = Dir::new();
+    let hog = format!("{}; cat", holding(40, ""));
+    dir.team("big", &hog)
+        .team("plain", &hog)
+        .team("quick", "sleep 60")
+        .team("slim", "sleep 1 | sleep 1");
+    dir.pair("staff", 1, "1", "1").write(
+        "testfest.toml",
+        "memory = '32M'\n[teams]\nbig.memory = 'unlimited'\nquick.timeout = 0.2\nslim.processes = 2",
+    );
+    let report = dir.report("fest class --cases staff --no-sandbox", 0);
+    let messages = [
+        "",
+        "the driver used more than 32 MiB of memory (--memory)",
+        "the driver did not finish within 0.2 s",
+        "the driver had more than 2 processes and threads (--processes)",
+    ];
+    assert_eq!(column(&report, "results", "message"), messages);
+    assert!(report["results"][2]["detail"]["rerun"].as_str().unwrap().contains("--timeout 0.2"));
+    dir.write("testfest.toml", "teams.big.memory = 512")
+        .run("fest class")
+        .refuses("did you mean 512M?");
+}

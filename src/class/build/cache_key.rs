@@ -25,7 +25,7 @@ pub fn cache_key(recipe: &Recipe, tree: [u8; 32], build_failed: bool) -> blake3:
     let hash_file = |path| Some(blake3::hash(&std::fs::read(path).ok()?).into());
     digest(&Key {
         release: env!("CARGO_PKG_VERSION"),
-        settings: recipe.settings,
+        settings: &recipe.settings,
         team_settings: recipe.team_settings.without_marks(),
         team: &recipe.hand_in.name,
         assignment: &text::of_name(recipe.assignment),

@@ -23,7 +23,7 @@ use super::HandIn;
 use crate::driver::{
     self, Cache, CacheFile, Driver, Invocation, NoSession, Protocol, RecordName, Session,
 };
-use crate::settings::Settings;
+use crate::settings::{ExecutionSettings, Settings};
 use crate::{outcome, panics};
 
 pub struct Build<'a> {
@@ -63,17 +63,18 @@ impl<'a> Build<'a> {
         scratch: &'a Scratch,
         cache: Option<&CacheRequest>,
     ) -> Self {
+        let team_settings = settings.class.staff.team(&hand_in.name);
         let recipe = match &hand_in.folder {
             Ok(assignment) => Ok(Recipe {
                 hand_in,
                 assignment,
-                team_settings: settings.class.staff.team(&hand_in.name),
-                settings: &settings.execution,
+                team_settings,
+                settings: team_settings.execution(&settings.execution),
                 scratch,
             }),
             Err(reason) => Err(format!("no hand-in: {reason}")),
         };
-        let cached = recipe.as_ref().ok().copied().zip(cache);
+        let cached = recipe.clone().ok().zip(cache);
         let serves = recipe.as_ref().is_ok_and(Recipe::serves);
         let mut build = Self {
             hand_in,
@@ -86,7 +87,7 @@ impl<'a> Build<'a> {
             made: OnceLock::new(),
             invocation: OnceLock::new(),
         };
-        if let Some((recipe, cache)) = cached
+        if let Some((recipe, cache)) = &cached
             && build.recall(recipe, cache).is_some()
         {
             return build;
@@ -111,13 +112,13 @@ impl<'a> Build<'a> {
     }
 
     /// `None` unless the cache can stand in for the build and for every execution.
-    fn recall(&mut self, recipe: Recipe, cache: &CacheRequest) -> Option<()> {
+    fn recall(&mut self, recipe: &Recipe, cache: &CacheRequest) -> Option<()> {
         if cache.wants_copies {
             return None;
         }
         self.tree_digest = recipe.mirror(None).ok()?.digest;
         // A failed build may be this machine's fault, so only a good one is taken on trust.
-        let file = CacheFile::index(cache.folder, cache_key(&recipe, self.tree_digest, false));
+        let file = CacheFile::index(cache.folder, cache_key(recipe, self.tree_digest, false));
         if !file.holds(&RecordName::BUILD) || !cache.inputs.iter().all(|input| file.holds(input)) {
             return None;
         }
@@ -176,7 +177,7 @@ impl<'a> Build<'a> {
         let Made { record, lanes, .. } = self.made();
         match (&record.command, lanes) {
             (Ok(words), Some(lanes)) => {
-                let settings = lanes.workspace.recipe.settings;
+                let settings = &lanes.workspace.recipe.settings;
                 driver::open(words, &self.protocol, Box::new(lanes.take()), settings)
             }
             (command, _) => Box::new(NoSession(command.clone().err().unwrap_or_default())),
@@ -218,6 +219,10 @@ impl Driver for Build<'_> {
             })
         };
         self.invocation.get_or_init(in_hand_in).as_ref()
+    }
+
+    fn settings(&self) -> Option<&ExecutionSettings> {
+        Some(&self.recipe.as_ref().ok()?.settings)
     }
 
     fn gains_from_help(&self, cases_left: usize) -> bool {

@@ -22,13 +22,14 @@ use crate::{files, paths};
 pub const BUILD_FACTOR: u64 = 4;
 
 /// All that a build is made from.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Recipe<'a> {
     pub hand_in: &'a HandIn,
     /// The assignment's folder within the checkout.
     pub assignment: &'a Path,
     pub team_settings: &'a TeamSettings,
-    pub settings: &'a ExecutionSettings,
+    /// With the team's own limits.
+    pub settings: ExecutionSettings,
     pub scratch: &'a Scratch,
 }
 
@@ -76,7 +77,7 @@ impl<'a> Workspace<'a> {
             .keep();
         let workspace = Self { recipe, root, checkout };
         fs::create_dir(workspace.root.join("home"))?;
-        let survey = workspace.fill_lane(0, |to| recipe.mirror(Some(to)))?;
+        let survey = workspace.fill_lane(0, |to| workspace.recipe.mirror(Some(to)))?;
         Ok((workspace, survey))
     }
 
