@@ -73,7 +73,7 @@ pub struct FestCommand {
     /// Let them write here too, such as /dev/shm for Python's multiprocessing; all teams share it
     #[arg(long, value_name = "PATH", help_heading = "Sandbox")]
     allow_write: Vec<PathBuf>,
-    /// Let builds and drivers see this variable too
+    /// Give builds and drivers this variable as you have it
     #[arg(long, value_name = "NAME", help_heading = "Sandbox")]
     pass_env: Vec<String>,
     #[command(flatten)]
@@ -96,10 +96,11 @@ impl FestCommand {
         settings.execution.driver = self.run.clone().map(CommandLine::here);
         settings.execution.build_timeout = self.build_timeout;
         settings.execution.no_build = self.no_build;
+        let environment = Environment::inherited().standardized(&self.pass_env);
         if self.no_sandbox {
-            settings.execution.environment = Environment::outside_make();
+            settings.execution.environment = environment.outside_make();
         } else {
-            settings.execution.environment = Environment::scrubbed(&self.pass_env);
+            settings.execution.environment = environment.scrubbed(&self.pass_env);
             settings.execution.sandbox = Some(SandboxSettings {
                 allow_read: self.allow_read.clone(),
                 allow_write: self.allow_write.clone(),

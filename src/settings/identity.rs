@@ -27,7 +27,7 @@ impl Settings {
         // Shards must then agree on the ones that a sandbox would pass on.
         let mut shared = self.clone();
         if self.execution.sandbox.is_none() {
-            shared.execution.environment = Environment::scrubbed(&[]);
+            shared.execution.environment = shared.execution.environment.scrubbed(&[]);
         }
         let mut parts = shared.parts();
         parts.extend(contents.iter().map(|(name, hash)| (name.to_string(), hash.to_string())));

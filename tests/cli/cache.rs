@@ -171,7 +171,7 @@ fn a_changed_launcher_is_a_miss_and_a_flood_is_not_stored() {
 
 #[test]
 fn a_variable_that_reaches_the_driver_is_part_of_the_key() {
-    for (name, flags) in [("TZ", ""), ("MODE", "--pass-env MODE"), ("MODE", "--no-sandbox")] {
+    for (name, flags) in [("LOGNAME", ""), ("MODE", "--pass-env MODE"), ("MODE", "--no-sandbox")] {
         let dir = Dir::new();
         dir.team("a", &format!("echo ${name}")).pair(&hand_in("a"), 1, "0", "2");
         let with = |value: &str| {

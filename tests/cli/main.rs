@@ -3,6 +3,8 @@
 mod agreement;
 mod authoring;
 mod cache;
+#[cfg(target_os = "linux")]
+mod clean;
 mod comparing;
 mod config;
 mod discovery;

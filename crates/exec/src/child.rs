@@ -5,8 +5,9 @@ use std::os::fd::OwnedFd;
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
+use rustix::fs::Mode;
 use rustix::io::Errno;
-use rustix::process::{Pid, Signal};
+use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, setrlimit};
 
 use super::native::{self, Lease};
 use super::{Ending, Program, Usage};
@@ -117,6 +118,20 @@ fn pipes(one_output: bool) -> io::Result<([OwnedFd; 3], [OwnedFd; 3])> {
     }
     let ours = [stdin.into(), stdout.into(), stderr.into()];
     Ok((ours, [child_stdin.into(), child_stdout.into(), child_stderr.into()]))
+}
+
+/// Runs in a new child, so it makes system calls and nothing else.
+pub(super) fn standardize() {
+    const STACK: u64 = 8 << 20;
+    rustix::process::umask(Mode::from_raw_mode(0o022));
+    let most = getrlimit(Resource::Stack).maximum;
+    let wanted = Rlimit { current: Some(STACK), maximum: most.map(|most| most.max(STACK)) };
+    // Only root can raise a hard limit.
+    if setrlimit(Resource::Stack, wanted).is_err() {
+        let _ = setrlimit(Resource::Stack, Rlimit { current: most, maximum: most });
+    }
+    // A core file would count as written by the program.
+    let _ = setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
 }
 
 /// Ends the whole group. The leader is reaped last, so that its id cannot have been reused.

@@ -35,11 +35,8 @@ pub(super) const CERTIFICATES: [&str; 7] = [
     "GIT_SSL_CAINFO",
 ];
 
-const HARMLESS: [&str; 10] = [
+const HARMLESS: [&str; 7] = [
     "PATH",
-    "LANG",
-    "LANGUAGE",
-    "TZ",
     "USER",
     "LOGNAME",
     "LD_LIBRARY_PATH",
@@ -55,6 +52,9 @@ const ADDRESSES: [&str; 5] =
 const MAKE_OPTIONS: [&str; 6] =
     ["MAKEFLAGS", "GNUMAKEFLAGS", "MFLAGS", "MAKEOVERRIDES", "MAKEFILES", "MAKELEVEL"];
 
+/// Older versions of macOS have no `C.UTF-8`.
+const STANDARD_LOCALE: &str = if cfg!(target_vendor = "apple") { "en_US.UTF-8" } else { "C.UTF-8" };
+
 const JAVA_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -68,21 +68,34 @@ pub struct Environment {
 
 impl Environment {
     pub fn inherited() -> Self {
-        Self::inheriting(|_, _| true)
+        let entries = std::env::vars_os().filter_map(|(name, value)| entry(&name, &value));
+        Self { entries: Arc::new(entries.collect()), noise: None }
     }
 
     /// Without the options of a `make` that started testfest, which a team's `make` would obey.
-    pub fn outside_make() -> Self {
-        Self::inheriting(|name, _| !MAKE_OPTIONS.contains(&name))
+    pub fn outside_make(mut self) -> Self {
+        self.retain(|name, _| !MAKE_OPTIONS.contains(&name));
+        self
+    }
+
+    /// With one locale and one time zone for every grader, but for the variables named.
+    pub fn standardized(mut self, but_for: &[String]) -> Self {
+        self.retain(|name, _| !is_regional(name) || but_for.iter().any(|kept| kept == name));
+        for (name, value) in [("LANG", STANDARD_LOCALE), ("TZ", "UTC")] {
+            if self.get(name).is_none() {
+                self.set(name, value);
+            }
+        }
+        self
     }
 
     /// Only what tools need, and the variables named: the caller's tokens stay behind.
-    pub fn scrubbed(also: &[String]) -> Self {
-        let mut environment = Self::inheriting(|name, value| {
+    pub fn scrubbed(mut self, also: &[String]) -> Self {
+        self.retain(|name, value| {
             let mut listed =
                 HARMLESS.into_iter().chain(CERTIFICATES).chain(TOOLCHAINS.map(|(name, _)| name));
             listed.any(|listed| listed == name)
-                || name.starts_with("LC_")
+                || is_regional(name)
                 || also.iter().any(|wanted| wanted == name)
                 || (ADDRESSES.contains(&&*name.to_uppercase()) && !value.as_bytes().contains(&b'@'))
         });
@@ -91,26 +104,24 @@ impl Environment {
             let folder =
                 std::env::home_dir().zip(default).map(|(home, default)| home.join(default));
             if let Some(folder) =
-                folder.filter(|folder| environment.get(name).is_none() && folder.is_dir())
+                folder.filter(|folder| self.get(name).is_none() && folder.is_dir())
             {
-                environment.set(name, folder);
+                self.set(name, folder);
             }
         }
-        environment
+        self
     }
 
-    fn inheriting(keep: impl Fn(&str, &OsStr) -> bool) -> Self {
-        let kept = std::env::vars_os().filter(|(name, value)| keep(&name.to_string_lossy(), value));
-        Self {
-            entries: Arc::new(kept.filter_map(|(name, value)| entry(&name, &value)).collect()),
-            noise: None,
-        }
+    fn retain(&mut self, keep: impl Fn(&str, &OsStr) -> bool) {
+        Arc::make_mut(&mut self.entries).retain(|entry| {
+            let (name, value) = pair(entry);
+            keep(&name.to_string_lossy(), value)
+        });
     }
 
     pub fn set(&mut self, name: &str, value: impl AsRef<OsStr>) {
-        let entries = Arc::make_mut(&mut self.entries);
-        entries.retain(|other| pair(other).0 != name);
-        entries.extend(entry(name.as_ref(), value.as_ref()));
+        self.retain(|other, _| other != name);
+        Arc::make_mut(&mut self.entries).extend(entry(name.as_ref(), value.as_ref()));
     }
 
     pub fn get(&self, name: &str) -> Option<&OsStr> {
@@ -163,6 +174,10 @@ impl Environment {
         let lines = stderr.split_inclusive(|&byte| byte == b'\n');
         lines.filter(|&line| line != noise.as_bytes()).collect::<Vec<_>>().concat()
     }
+}
+
+fn is_regional(name: &str) -> bool {
+    ["LANG", "LANGUAGE", "TZ"].contains(&name) || name.starts_with("LC_")
 }
 
 fn entry(name: &OsStr, value: &OsStr) -> Option<CString> {

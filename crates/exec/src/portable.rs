@@ -10,7 +10,7 @@ use std::sync::Mutex;
 use rustix::process::{Pid, WaitId, WaitIdOptions};
 
 use super::Program;
-use super::child::{Spawned, note_start, stop_and_reap};
+use super::child::{Spawned, note_start, standardize, stop_and_reap};
 
 /// Where a pipe cannot be made close-on-exec at once, a concurrent fork would inherit it.
 static SPAWNING: Mutex<()> = Mutex::new(());
@@ -30,7 +30,13 @@ pub(super) fn spawn(
     if let Some(folder) = &program.folder {
         command.current_dir(OsStr::from_bytes(folder.as_bytes()));
     }
-    let detach = || Ok(rustix::process::setsid().map(drop)?);
+    let is_standardized = program.is_standardized;
+    let detach = move || {
+        if is_standardized {
+            standardize();
+        }
+        Ok(rustix::process::setsid().map(drop)?)
+    };
     // SAFETY: `detach` only makes system calls, which is allowed between fork and exec.
     let pid = Pid::from_child(&unsafe { command.pre_exec(detach) }.spawn()?);
 

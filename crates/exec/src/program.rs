@@ -26,6 +26,8 @@ pub struct Program {
     pub quota: Quota,
     #[serde(skip)]
     pub sandbox: Option<Arc<Sandbox>>,
+    /// Its umask and its stack are the same for every grader.
+    pub is_standardized: bool,
     /// Stdout joins stderr, as in a build's log.
     pub one_output: bool,
     /// It is a script with no `#!` line, so a shell runs it.
@@ -159,6 +161,7 @@ impl Program {
             network: None,
             quota: Quota::NONE,
             sandbox: None,
+            is_standardized: false,
             one_output: false,
             needs_shell,
         })

@@ -1,6 +1,6 @@
 //! Hashes, copies and removes a team's tree. No link is ever followed.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
@@ -49,6 +49,7 @@ pub fn mirror(from: &Path, to: Option<&Path>, kind: &TreeKind) -> io::Result<Tre
     let root = paths::or_dot(from).canonicalize()?;
     if let Some(to) = to {
         fs::create_dir_all(to)?;
+        fs::set_permissions(to, Permissions::from_mode(0o755))?;
     }
     let mut mirror = TreeMirror {
         root: &root,
@@ -88,7 +89,8 @@ impl TreeMirror<'_> {
         let mut content = blake3::Hasher::new();
         if entry.file_type().is_dir() {
             if let Some(copy) = copy {
-                fs::create_dir(copy)?;
+                fs::create_dir(&copy)?;
+                fs::set_permissions(copy, Permissions::from_mode(0o755))?;
             }
         } else if entry.file_type().is_symlink() {
             let Some(target) = self.kind.link_target(entry.path(), self.root)? else {
@@ -127,7 +129,7 @@ fn hash_and_copy(
     hasher.update(if is_executable { b"exec" } else { b"file" });
     let mode = if is_executable { 0o755 } else { 0o644 };
     let mut copy = match to {
-        Some(to) => Some(File::options().write(true).create_new(true).mode(mode).open(to)?),
+        Some(to) => Some(File::options().write(true).create_new(true).open(to)?),
         None => None,
     };
     while let length @ 1.. = file.read(buffer)? {
@@ -137,6 +139,8 @@ fn hash_and_copy(
         }
     }
     if let Some(copy) = copy {
+        // Whatever our umask is.
+        copy.set_permissions(Permissions::from_mode(mode))?;
         // make must see the same times as it would in the hand-in.
         copy.set_modified(metadata.modified()?)?;
     }

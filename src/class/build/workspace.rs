@@ -170,6 +170,7 @@ impl<'a> Workspace<'a> {
     ) -> Result<Program, String> {
         let mut program = Program::new(words, &self.folder(lane), environment)
             .map_err(|error| error.to_string())?;
+        program.is_standardized = true;
         if let Some(mut grants) = self.recipe.scratch.grants.clone() {
             grants.network = may_use_network;
             grants.write.push(self.root.clone());

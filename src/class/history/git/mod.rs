@@ -37,7 +37,7 @@ impl Repository {
             return Err("it is not a git repository".into());
         }
         let checkout = paths::or_dot(checkout).canonicalize().map_err(|error| error.to_string())?;
-        let mut environment = Environment::scrubbed(&[]);
+        let mut environment = Environment::inherited().scrubbed(&[]);
         environment.set("GIT_CONFIG_NOSYSTEM", "1");
         // This alone reads the team's settings, and it opens no object and no file of the tree.
         let question = ["--git-dir=.git", "rev-parse", "--git-common-dir", "--revs-only", "HEAD"];
@@ -79,7 +79,7 @@ impl Repository {
 
 /// Fails if this machine has no git that works, which is no team's fault.
 pub fn check_installed() -> Result<(), String> {
-    run(Path::new("/"), &Environment::scrubbed(&[]), &["--version"], b"")?;
+    run(Path::new("/"), &Environment::inherited().scrubbed(&[]), &["--version"], b"")?;
     Ok(())
 }
 

@@ -16,7 +16,7 @@ use rustix::process::{Pid, Signal};
 use super::confinement::Confined;
 use super::seccomp::OWN_CALL;
 use crate::Program;
-use crate::child::stop_and_reap;
+use crate::child::{standardize, stop_and_reap};
 use crate::linux::check;
 use crate::linux::helper::Stack;
 
@@ -74,6 +74,9 @@ fn become_program(plan: &Plan) -> io::Result<Infallible> {
     // A session, not just a group: with no terminal, sudo fails at once instead of prompting.
     // SAFETY: the call takes no argument, so only our filter sees this one.
     check(unsafe { libc::syscall(libc::SYS_setsid, OWN_CALL) })?;
+    if program.is_standardized {
+        standardize();
+    }
     // First, since a change of credentials can clear the death signal.
     for namespace in plan.namespaces {
         rustix::thread::move_into_link_name_space(namespace.as_fd(), None)?;
