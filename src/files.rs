@@ -1,26 +1,16 @@
 //! Writing files so that a reader sees the old one or the new one, never a part.
 
 use std::collections::HashSet;
-use std::fs::{File, Permissions};
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use tempfile::{NamedTempFile, TempDir};
+use tempfile::NamedTempFile;
 
 use crate::paths::folder_of;
 
 pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", text::of_name(path))
-}
-
-/// A private folder that is removed when dropped.
-pub fn scratch_folder() -> io::Result<TempDir> {
-    tempfile::Builder::new()
-        .prefix("testfest-")
-        .rand_bytes(12)
-        .permissions(Permissions::from_mode(0o700))
-        .tempdir()
 }
 
 /// The file that a path names, through any links.

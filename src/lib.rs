@@ -25,6 +25,7 @@ mod panics;
 mod paths;
 mod report;
 mod run;
+mod scratch_folder;
 mod settings;
 mod suite;
 mod verify;

@@ -7,9 +7,10 @@ use compare::json;
 use exec::{Ending, Execution, Limits, Program};
 
 use super::{Decision, Rejection};
+use crate::driver;
+use crate::scratch_folder::ScratchFolder;
 use crate::settings::{CommandLine, ExecutionSettings};
 use crate::suite::{Document, Form};
-use crate::{driver, files};
 
 pub struct Checker {
     program: Program,
@@ -47,7 +48,7 @@ impl Checker {
         expected: &Document,
         actual: &Document,
     ) -> io::Result<Execution> {
-        let folder = files::scratch_folder()?;
+        let folder = ScratchFolder::new()?;
         let path = |name: &str, document: &Document| {
             folder.path().join(name).with_extension(document.form.extension())
         };

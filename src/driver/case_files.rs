@@ -4,23 +4,21 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
-
-use crate::files;
+use crate::scratch_folder::ScratchFolder;
 use crate::suite::{Case, Document};
 
 /// Each path is absolute: the fixture's own if that holds the right bytes, and else a copy's.
 pub struct CaseFiles<'a> {
     case: &'a Case,
-    pub folder: TempDir,
+    pub folder: ScratchFolder,
 }
 
 impl<'a> CaseFiles<'a> {
     /// The copies go in a new folder, in `parent` if that is given.
     pub fn new(case: &'a Case, parent: Option<&Path>) -> io::Result<Self> {
         let folder = match parent {
-            Some(parent) => tempfile::tempdir_in(parent)?,
-            None => files::scratch_folder()?,
+            Some(parent) => ScratchFolder::within(parent)?,
+            None => ScratchFolder::new()?,
         };
         Ok(Self { case, folder })
     }

@@ -13,6 +13,7 @@ use crate::class::history::snapshots::Snapshots;
 use crate::class::roster::Roster;
 use crate::class::{ClassSource, history};
 use crate::engine::Engine;
+use crate::scratch_folder::ScratchFolder;
 use crate::suite::Expect;
 use crate::suite::fixture::LoadedCase;
 use crate::{files, suite};
@@ -71,7 +72,7 @@ fn select(engine: &Engine, source: &ClassSource, out: &Path) -> Result<Standings
         roster = Roster::default();
         added.insert(0, source.root.to_owned());
     }
-    let scratch = files::scratch_folder()?;
+    let scratch = ScratchFolder::new()?;
     let snapshots = Snapshots::new(&scratch.path().canonicalize()?);
     let class = history::class_of(roster, &settings, &snapshots)?;
     Ok(Selection::make(engine, &class, ClassSource { added: &added, ..*source })?.standings)

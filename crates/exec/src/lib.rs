@@ -5,6 +5,7 @@ mod child;
 mod connections;
 mod dialogue;
 mod environment;
+mod folders;
 mod grants;
 pub mod interrupt;
 #[cfg(target_os = "linux")]
@@ -27,6 +28,7 @@ use std::time::Duration;
 pub use child::wait_for_starting_children;
 pub use dialogue::{Dialogue, DialogueOutcome, DialogueRules, converse};
 pub use environment::Environment;
+pub use folders::remove_all;
 pub use grants::Grants;
 #[cfg(target_os = "linux")]
 use linux as native;

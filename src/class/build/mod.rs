@@ -167,7 +167,7 @@ impl<'a> Build<'a> {
             Some(workspace) if keep => {
                 record.kept = Some(text::of_name(&workspace.folder(0)).into())
             }
-            Some(workspace) => tree::remove(&workspace.root),
+            Some(workspace) => _ = exec::remove_all(&workspace.root),
             None => {}
         }
         record

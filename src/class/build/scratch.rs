@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use exec::Grants;
-use tempfile::TempDir;
 
 use crate::class::roster::Roster;
 use crate::driver::Referee;
+use crate::paths;
+use crate::scratch_folder::ScratchFolder;
 use crate::settings::ExecutionSettings;
-use crate::{files, paths};
 
 pub struct Scratch {
-    folder: TempDir,
+    folder: ScratchFolder,
     /// The folder's canonical path.
     pub root: PathBuf,
     /// Canonical paths that no team may see, and that are never part of a team's tree.
@@ -25,7 +25,8 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new(private: &[PathBuf]) -> Result<Self> {
-        let folder = files::scratch_folder().context("cannot make scratch space; check TMPDIR")?;
+        ScratchFolder::remove_abandoned();
+        let folder = ScratchFolder::new().context("cannot make scratch space; check TMPDIR")?;
         let root = folder.path().canonicalize()?;
         let private = private.iter().chain([&root]).filter_map(|path| paths::real(path)).collect();
         Ok(Self { folder, root, private, grants: None, referee: None })
@@ -54,7 +55,7 @@ impl Scratch {
 
     /// Leaves the folder in place, for the user to look at.
     pub fn keep(self) {
-        let _ = self.folder.keep();
+        self.folder.keep();
     }
 }
 

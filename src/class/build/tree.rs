@@ -1,4 +1,4 @@
-//! Hashes, copies and removes a team's tree. No link is ever followed.
+//! Hashes and copies a team's tree. No link is ever followed.
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Write};
@@ -159,24 +159,4 @@ fn inner_target(link: &Path, root: &Path) -> Option<PathBuf> {
         return None;
     }
     Some(paths::or_dot(&paths::relative(&target, folder)).to_owned())
-}
-
-/// Removes a tree, also one in which a build left read-only folders.
-pub fn remove(root: &Path) {
-    if fs::remove_dir_all(root).is_err() {
-        unlock(root);
-        let _ = fs::remove_dir_all(root);
-    }
-}
-
-fn unlock(folder: &Path) {
-    let _ = fs::set_permissions(folder, fs::Permissions::from_mode(0o700));
-    // Listed first, so that a deep tree does not hold a descriptor open for each level.
-    let subfolders: Vec<PathBuf> = paths::entries(folder)
-        .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
-        .map(|entry| entry.path())
-        .collect();
-    for subfolder in subfolders {
-        unlock(&subfolder);
-    }
 }

@@ -13,9 +13,9 @@ use std::time::Duration;
 use exec::{Ending, Environment, Limits, Program};
 pub use history::Commit;
 pub use snapshot::Omissions;
-use tempfile::TempDir;
 
-use crate::{files, paths};
+use crate::paths;
+use crate::scratch_folder::ScratchFolder;
 
 const LIMITS: Limits = Limits { timeout: Duration::from_secs(120), max_output: 1 << 30 };
 
@@ -27,7 +27,7 @@ pub struct Repository {
     /// It lacks its older commits.
     pub is_shallow: bool,
     environment: Environment,
-    _ours: TempDir,
+    _ours: ScratchFolder,
 }
 
 impl Repository {
@@ -83,8 +83,8 @@ pub fn check_installed() -> Result<(), String> {
     Ok(())
 }
 
-fn bare_repository(head: &str) -> std::io::Result<TempDir> {
-    let folder = files::scratch_folder()?;
+fn bare_repository(head: &str) -> std::io::Result<ScratchFolder> {
+    let folder = ScratchFolder::new()?;
     fs::create_dir(folder.path().join("refs"))?;
     fs::write(folder.path().join("HEAD"), format!("{head}\n"))?;
     let hash = if head.len() == 64 { "sha256" } else { "sha1" };

@@ -1,0 +1,39 @@
+//! Removes what a program may have made of a folder.
+
+use std::fs::{self, Permissions};
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+/// A folder whose path is longer is moved up before it is entered, since a path has a limit.
+const DEEP: usize = 700;
+
+/// Removes a file or a tree, whatever its permissions and its depth. No link is followed.
+pub fn remove_all(root: &Path) -> io::Result<()> {
+    if !root.symlink_metadata()?.is_dir() {
+        return fs::remove_file(root);
+    }
+    let unlock = |folder: &Path| fs::set_permissions(folder, Permissions::from_mode(0o700));
+    unlock(root)?;
+    let mut folders = vec![root.to_owned()];
+    let mut entered = 0;
+    while let Some(folder) = folders.get(entered).cloned() {
+        entered += 1;
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            let mut path = entry.path();
+            if !entry.file_type()?.is_dir() {
+                fs::remove_file(path)?;
+                continue;
+            }
+            unlock(&path)?;
+            if entered > 1 && path.as_os_str().len() > root.as_os_str().len() + DEEP {
+                let higher = root.join(format!(".testfest-deep-{}", folders.len()));
+                fs::rename(path, &higher)?;
+                path = higher;
+            }
+            folders.push(path);
+        }
+    }
+    folders.iter().rev().try_for_each(fs::remove_dir)
+}
