@@ -173,6 +173,7 @@ impl FestCommand {
             keep_copies: self.keep,
             require_sandbox: self.require_sandbox,
             private,
+            config_folder: config.path.as_ref().map(|_| config.folder()),
             destinations,
         };
         let source = ClassSource { against: &self.against, ..self.class.source() };

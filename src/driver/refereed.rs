@@ -45,17 +45,6 @@ impl Referee {
         Ok(Some(Arc::new(Self { program, rules, private: private.map(PathBuf::from) })))
     }
 
-    /// The files that its command names, but for an interpreter that drivers may need too.
-    pub fn own_files(command: &CommandLine) -> Vec<PathBuf> {
-        let words = exec::split(&command.text, &command.folder).unwrap_or_default();
-        let mut files: Vec<PathBuf> = words.iter().map(|word| command.folder.join(word)).collect();
-        if files.len() > 1 && words[0].starts_with('/') {
-            files.remove(0);
-        }
-        files.retain(|file| file.is_file());
-        files
-    }
-
     fn hold(&self, driver: &Program, limits: Limits, request: Request) -> io::Result<Refereed> {
         let files = CaseFiles::new(request.case, self.private.as_deref())?;
         let nothing = Document::printed(Vec::new(), request.case.compare.into());

@@ -7,7 +7,7 @@ use exec::interrupt;
 use rayon::prelude::*;
 
 use crate::class::build::scratch::{self, Scratch};
-use crate::class::build::{Build, CacheRequest};
+use crate::class::build::{Build, CacheRequest, staff_material};
 use crate::class::cases::standing::CountedCase;
 use crate::class::cases::{Selection, judging};
 use crate::class::history::snapshots::Snapshots;
@@ -26,6 +26,7 @@ pub struct Venue<'a> {
     pub require_sandbox: bool,
     /// The reports and the configuration, which no team may see.
     pub private: Vec<PathBuf>,
+    pub config_folder: Option<&'a Path>,
     pub destinations: &'a Destinations,
 }
 
@@ -51,7 +52,7 @@ impl Fest<'_> {
         report.notices.extend(settings.execution.quota_notice());
         scratch.referee = Referee::of(&settings.execution, Some(&scratch.root))?;
         report.notices.extend(loopback_notice(&settings.execution, self.venue.require_sandbox)?);
-        scratch.confine(&roster, self.source.root, &settings.execution)?;
+        scratch.confine(&roster, self.source.root, self.venue.config_folder, settings)?;
         let snapshots = Snapshots::new(&scratch.root);
         let class = history::class_of(roster, &settings.class, &snapshots)?;
 
@@ -103,7 +104,8 @@ impl Fest<'_> {
         let mut private = self.source.staff_folders();
         private.extend_from_slice(&self.venue.private);
         if let Some(referee) = &self.engine.settings.execution.referee {
-            private.extend(Referee::own_files(&referee.command));
+            let named = staff_material::named_by(&referee.command);
+            private.extend(named.into_iter().filter(|path| path.is_file()));
         }
         private.extend(self.venue.cache.map(PathBuf::from));
         private

@@ -73,6 +73,74 @@ fn hand_ins_suites_reports_and_the_cache_are_out_of_reach() {
     assert!(succeeds(&dir, "touch here $HOME/a $TMPDIR/b && cat /dev/stdin", ""));
 }
 
+/// Which of these files a driver can read, in a fest that starts in `course`.
+fn readable(dir: &Dir, files: &[&str], before: &str, flags: &str) -> String {
+    let tries = format!(
+        "for f in {}; do cat {}$f >&2 && echo $f; done",
+        files.join(" "),
+        dir.path("").display()
+    );
+    dir.team("spy", &format!("echo \"\\\"$(echo $({tries}))\\\"\"")).pair("staff", 1, "0", "0");
+    let fest = format!(
+        "R=$PWD; cd course; {before} testfest fest ../class --cases ../staff --json - {flags}"
+    );
+    let results = &dir.shell(&fest).exits(0).json()["results"];
+    results[0]["stdout"].as_str().unwrap().trim().replace('"', "")
+}
+
+#[test]
+fn the_staffs_programs_are_closed_even_among_open_tools() {
+    if is_skipped() {
+        return;
+    }
+    let dir = Dir::new();
+    dir.script("bin/oracle", "cat").script("bin/checker", "cmp $2 $3").script("bin/tool", "");
+    dir.write("bin/validator.sh", "true").write("course/.keep", "");
+    let files = ["bin/oracle", "bin/checker", "bin/validator.sh", "bin/tool"];
+    let flags = "--oracle oracle --checker ../bin/checker --validator \"sh $R/bin/validator.sh\"";
+    assert_eq!(readable(&dir, &files, "PATH=$R/bin:$PATH", flags), "bin/tool");
+}
+
+#[test]
+fn the_configurations_folder_is_closed_but_for_a_toolchain_that_is_named() {
+    if is_skipped() {
+        return;
+    }
+    let dir = Dir::new();
+    let files = [
+        "course/students.csv",
+        "course/answers/solve",
+        "course/sdk/lib/code",
+        "course/bin/helper",
+        "other",
+    ];
+    files
+        .iter()
+        .chain(&["course/testfest.toml", "course/lib/.keep", "course/sdk/bin/tool", "links/.keep"])
+        .for_each(|file| _ = dir.write(file, ""));
+    dir.link("links/solve", "../course/answers/solve");
+    let on_path = "PATH=$R/links:$R/course:$R/course/bin:$R/course/sdk/bin:$PATH";
+    assert_eq!(readable(&dir, &files, on_path, ""), "course/sdk/lib/code course/bin/helper");
+    assert_eq!(readable(&dir, &files, "JAVA_HOME=$R", ""), "other");
+    assert_eq!(readable(&dir, &files, "", "--allow-read .."), "other");
+    assert_eq!(readable(&dir, &files, "", "--allow-read answers"), "course/answers/solve");
+}
+
+#[test]
+fn a_link_on_the_path_opens_no_folder_that_holds_a_secret() {
+    if is_skipped() {
+        return;
+    }
+    let dir = Dir::new();
+    dir.script("course/solve", "cat")
+        .write("course/notes", "")
+        .write("sdk/tool", "")
+        .write("links/.keep", "");
+    dir.link("links/solve", "../course/solve").link("links/tool", "../sdk/tool");
+    let files = ["course/solve", "course/notes", "sdk/tool"];
+    assert_eq!(readable(&dir, &files, "PATH=$R/links:$PATH", "--oracle ./solve"), "sdk/tool");
+}
+
 #[test]
 fn a_build_is_confined_too() {
     if is_skipped() {

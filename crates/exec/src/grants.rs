@@ -34,61 +34,119 @@ pub struct Grants {
     pub network: bool,
 }
 
+/// What no grant takes in unasked. All paths are canonical.
+#[derive(Default)]
+pub struct Secrets {
+    pub paths: Vec<PathBuf>,
+    /// These are closed too, but for a toolchain inside that the environment itself names.
+    pub staff_folders: Vec<PathBuf>,
+}
+
 impl Grants {
     /// Grants the system, the toolchains that the environment names, `extra` and `writable`, less the
-    /// canonical paths `secrets` that lie within those.
+    /// secrets that lie within those.
     pub fn new(
         environment: &Environment,
         extra: &[PathBuf],
         writable: &[PathBuf],
-        secrets: &[PathBuf],
+        secrets: &Secrets,
     ) -> Self {
-        let real = |path: &PathBuf| path.canonicalize().ok();
-        let variables = TOOLCHAINS
-            .map(|(name, _)| name)
-            .into_iter()
-            .chain(CERTIFICATES)
-            .chain(["LD_LIBRARY_PATH"]);
-        let named =
-            variables.flat_map(|name| environment.paths(name)).filter(|path| path.is_absolute());
-        let mut wanted: BTreeSet<PathBuf> = SYSTEM
-            .map(PathBuf::from)
-            .into_iter()
-            .chain(named)
-            .filter_map(|path| real(&path))
-            .collect();
-
         let home = std::env::home_dir().as_ref().and_then(real).unwrap_or_default();
-        let is_new = |path: &PathBuf| !wanted.iter().any(|granted| path.starts_with(granted));
-        let searched = environment.paths("PATH").into_iter().filter(|path| path.is_absolute());
-        let mut tools: BTreeSet<PathBuf> =
-            searched.filter_map(|path| real(&path)).filter(is_new).collect();
-        // An entry of ~/.local/bin is often a link to an installation elsewhere.
-        let entries =
-            tools.iter().flat_map(|folder| children(folder)).filter(|path| path.is_symlink());
-        let linked: Vec<PathBuf> =
-            entries.filter_map(|link| Some(real(&link)?.parent()?.into())).filter(is_new).collect();
-        tools.extend(linked);
-        wanted.extend(tools.iter().flat_map(|folder| installation(folder, &home)));
-        wanted.retain(|path| {
-            !home.starts_with(path) || path.starts_with("/usr") || path.starts_with("/opt")
-        });
+        let mut staff_folders = secrets.staff_folders.clone();
+        staff_folders.retain(|folder| !home.starts_with(folder) && !is_part_of_system(folder));
+        let secrets = Secrets { paths: secrets.paths.clone(), staff_folders };
 
-        let mut outermost: Vec<PathBuf> = wanted.into_iter().collect();
-        outermost.dedup_by(|inner, outer| inner.starts_with(outer));
-        let read = outermost.into_iter().flat_map(|path| around(path, secrets));
-        // What staff name on purpose may lie inside a secret folder, such as the class's.
+        let wanted = system_and_toolchains(environment, &home, &secrets);
+        let outermost = wanted
+            .iter()
+            .filter(|path| !secrets.is_reached(path, path.ancestors().skip(1), &wanted));
+        let read = outermost.flat_map(|path| {
+            let within = secrets.staff_folders.iter().filter(|folder| folder.starts_with(path));
+            around(path.clone(), &secrets.paths.iter().chain(within).collect::<Vec<_>>())
+        });
+        // What staff name on purpose may lie inside a secret folder, such as the class's, or be one
+        // of their own folders.
         let explicit = |paths: &[PathBuf]| {
             let grant = |path: PathBuf| {
-                let inner: Vec<PathBuf> =
-                    secrets.iter().filter(|secret| secret.starts_with(&path)).cloned().collect();
-                around(path, &inner)
+                let folders = secrets.staff_folders.iter().filter(|&folder| *folder != path);
+                let inner = secrets.paths.iter().chain(folders);
+                around(
+                    path.clone(),
+                    &inner.filter(|secret| secret.starts_with(&path)).collect::<Vec<_>>(),
+                )
             };
             paths.iter().filter_map(real).flat_map(grant).collect::<Vec<_>>()
         };
         let write = DEVICES.map(PathBuf::from).into_iter().chain(explicit(writable)).collect();
         Self { read: read.chain(explicit(extra)).collect(), write, network: false }
     }
+}
+
+impl Secrets {
+    /// Whether a grant of one of these folders above the path takes it in.
+    fn is_reached<'a>(
+        &self,
+        path: &Path,
+        mut above: impl Iterator<Item = &'a Path>,
+        granted: &BTreeSet<PathBuf>,
+    ) -> bool {
+        let is_cut_off = |outer: &Path| {
+            self.staff_folders
+                .iter()
+                .any(|folder| folder.starts_with(outer) && path.starts_with(folder))
+        };
+        above.any(|outer| granted.contains(outer) && !is_cut_off(outer))
+    }
+
+    /// Whether it holds a secret, or lies in one.
+    fn touch(&self, path: &Path) -> bool {
+        let mut all = self.paths.iter().chain(&self.staff_folders);
+        all.any(|secret| secret.starts_with(path) || path.starts_with(secret))
+    }
+}
+
+fn system_and_toolchains(
+    environment: &Environment,
+    home: &Path,
+    secrets: &Secrets,
+) -> BTreeSet<PathBuf> {
+    let named_by = |name| {
+        let paths = environment.paths(name).into_iter().filter(|path| path.is_absolute());
+        paths.filter_map(|path| real(&path))
+    };
+    let variables = TOOLCHAINS.map(|(name, _)| name).into_iter().chain(CERTIFICATES);
+    let system = SYSTEM.iter().filter_map(real);
+    let mut wanted: BTreeSet<PathBuf> =
+        system.chain(variables.chain(["LD_LIBRARY_PATH"]).flat_map(named_by)).collect();
+
+    let is_new = |path: &PathBuf| !secrets.is_reached(path, path.ancestors(), &wanted);
+    let searched: Vec<PathBuf> = named_by("PATH").filter(is_new).collect();
+    // An entry of ~/.local/bin is often a link to an installation elsewhere.
+    let links =
+        searched.iter().flat_map(|folder| children(folder)).filter(|path| path.is_symlink());
+    let linked: BTreeSet<PathBuf> =
+        links.filter_map(|link| Some(real(&link)?.parent()?.into())).filter(is_new).collect();
+    let linked = linked.iter().flat_map(|folder| installation(folder, home));
+    wanted.extend(linked.filter(|folder| !secrets.touch(folder)));
+    wanted.extend(searched.iter().flat_map(|folder| installation(folder, home)));
+    wanted.extend(searched);
+    wanted.retain(|path| {
+        !home.starts_with(path) || path.starts_with("/usr") || path.starts_with("/opt")
+    });
+    wanted
+}
+
+/// Such a folder stays open even if the configuration lies in it, since every program needs it.
+fn is_part_of_system(folder: &Path) -> bool {
+    let is_standard = |prefix| {
+        let parts = ["", "bin", "sbin", "etc", "include", "lib", "lib64", "libexec", "share"];
+        folder.strip_prefix(prefix).is_ok_and(|rest| parts.map(Path::new).contains(&rest))
+    };
+    ["/", "/usr", "/usr/local"].into_iter().any(is_standard) || folder == Path::new("/opt")
+}
+
+fn real(path: &impl AsRef<Path>) -> Option<PathBuf> {
+    path.as_ref().canonicalize().ok()
 }
 
 fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
@@ -112,7 +170,7 @@ fn installation(programs: &Path, home: &Path) -> Vec<PathBuf> {
 }
 
 /// Landlock only grants, so a folder that holds a secret is granted entry by entry.
-fn around(path: PathBuf, secrets: &[PathBuf]) -> Vec<PathBuf> {
+fn around(path: PathBuf, secrets: &[&PathBuf]) -> Vec<PathBuf> {
     if secrets.iter().any(|secret| path.starts_with(secret)) {
         return Vec::new();
     }

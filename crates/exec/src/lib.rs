@@ -29,7 +29,7 @@ pub use child::wait_for_starting_children;
 pub use dialogue::{Dialogue, DialogueOutcome, DialogueRules, converse};
 pub use environment::Environment;
 pub use folders::remove_all;
-pub use grants::Grants;
+pub use grants::{Grants, Secrets};
 #[cfg(target_os = "linux")]
 use linux as native;
 pub use native::{Sandbox, enforces_quotas, loopback_gap, sandbox_gaps};

@@ -5,6 +5,7 @@ mod describe;
 mod lanes;
 mod make;
 pub mod scratch;
+pub mod staff_material;
 mod tree;
 mod workspace;
 

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use exec::Grants;
+use exec::{Grants, Secrets};
 
+use super::staff_material;
 use crate::class::roster::Roster;
 use crate::driver::Referee;
 use crate::paths;
 use crate::scratch_folder::ScratchFolder;
-use crate::settings::ExecutionSettings;
+use crate::settings::Settings;
 
 pub struct Scratch {
     folder: ScratchFolder,
@@ -37,19 +38,24 @@ impl Scratch {
         &mut self,
         roster: &Roster,
         root: &Path,
-        settings: &ExecutionSettings,
+        config_folder: Option<&Path>,
+        settings: &Settings,
     ) -> Result<()> {
-        let Some(sandbox) = &settings.sandbox else { return Ok(()) };
+        let Some(sandbox) = &settings.execution.sandbox else { return Ok(()) };
         for path in sandbox.allow_read.iter().chain(&sandbox.allow_write) {
             path.metadata()
                 .with_context(|| format!("cannot allow the sandbox {}", text::of_name(path)))?;
         }
         let with_hand_in = roster.hand_ins.iter().filter(|hand_in| hand_in.folder.is_ok());
         let checkouts = with_hand_in.map(|hand_in| paths::or_dot(&hand_in.root)).chain([root]);
-        let mut secrets: Vec<PathBuf> = checkouts.filter_map(paths::real).collect();
-        secrets.extend_from_slice(&self.private);
+        let (mut staff_folders, mut paths): (Vec<_>, Vec<_>) =
+            staff_material::of(settings).into_iter().partition(|path| path.is_dir());
+        staff_folders.extend(config_folder.and_then(paths::real));
+        paths.extend(checkouts.filter_map(paths::real));
+        paths.extend_from_slice(&self.private);
+        let secrets = Secrets { paths, staff_folders };
         let (read, write) = (&sandbox.allow_read, &sandbox.allow_write);
-        self.grants = Some(Grants::new(&settings.environment, read, write, &secrets));
+        self.grants = Some(Grants::new(&settings.execution.environment, read, write, &secrets));
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use super::DialogueOutcome::{Accepted, DriverFailed, RefereeFailed, Rejected};
 use super::tests::{HASTY, PATIENT, program};
 use super::*;
 use crate::Ending::{Exited, Signalled, TimedOut, Unanswered};
-use crate::{Environment, Grants, Sandbox};
+use crate::{Environment, Grants, Sandbox, Secrets};
 
 const PRELUDE: &str = r#"use IO::Socket::INET; $| = 1;
     sub serve { IO::Socket::INET->new(LocalAddr => "127.0.0.1:4567", Listen => 5) or die }
@@ -36,7 +36,10 @@ fn check(driver: &str, referee: &str, rules: &DialogueRules, outcome: DialogueOu
     if is_skipped() {
         return;
     }
-    let grants = Grants { network: true, ..Grants::new(&Environment::inherited(), &[], &[], &[]) };
+    let grants = Grants {
+        network: true,
+        ..Grants::new(&Environment::inherited(), &[], &[], &Secrets::default())
+    };
     let mut confined = perl(driver);
     confined.sandbox = Sandbox::new(&grants).unwrap().map(Arc::new);
     let dialogue = converse(&confined, &perl(referee), &DialogueRules { loopback: true, ..*rules });

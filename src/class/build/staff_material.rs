@@ -1,0 +1,87 @@
+//! The files and folders that the staff's programs consist of, as far as their commands say.
+
+use std::path::{Path, PathBuf};
+
+use crate::settings::{CommandLine, SERVE, Settings};
+
+/// Where a distribution keeps its programs.
+const SYSTEM_PROGRAMS: [&str; 7] =
+    ["/bin", "/usr/bin", "/usr/sbin", "/usr/lib", "/usr/libexec", "/nix/store", "/snap"];
+/// These run the staff's code and the teams' alike, wherever they are installed.
+const INTERPRETERS: [&str; 22] = [
+    "bash", "bun", "cargo", "deno", "dotnet", "env", "go", "gradle", "java", "jq", "make", "mvn",
+    "node", "npm", "npx", "perl", "pypy", "python", "racket", "ruby", "sh", "uv",
+];
+
+/// What the commands of the oracle, the checkers, the validator and the referee name.
+pub fn of(settings: &Settings) -> Vec<PathBuf> {
+    let referee = settings.execution.referee.as_ref().map(|referee| &referee.command);
+    let checkers = settings.suites().filter_map(|view| view.comparison.checker.as_ref());
+    let others = [settings.suite.oracle.as_ref(), settings.suite.validator.as_ref(), referee];
+    checkers.chain(others.into_iter().flatten()).flat_map(named_by).collect()
+}
+
+/// Canonical paths, without the tools that drivers may need too.
+pub fn named_by(command: &CommandLine) -> Vec<PathBuf> {
+    let text = command.text.trim_start_matches(SERVE).trim_start();
+    let words = exec::split(text, &command.folder).unwrap_or_default();
+    let Some((program, arguments)) = words.split_first() else { return Vec::new() };
+    // A path may also stand in `--flag=PATH`, in a list, or in a script for `sh -c`.
+    let pieces = arguments.iter().flat_map(|word| word.split([' ', '=', ':', ';']));
+    let names = arguments.iter().map(String::as_str).chain(pieces).filter(|name| !name.is_empty());
+    let mut named: Vec<PathBuf> = names.map(|name| command.folder.join(name)).collect();
+    named.retain(|path| path.is_file() || path.is_dir());
+
+    let is_beside_us = program.contains('/') && !program.starts_with('/');
+    // An installed program that is given a file is taken to be an interpreter.
+    if is_beside_us || named.is_empty() {
+        named.extend(find(program, &command.folder));
+    }
+    named.retain(|path| !is_interpreter(path));
+    let real = named.iter().filter_map(|path| path.canonicalize().ok());
+    real.filter(|path| !SYSTEM_PROGRAMS.iter().any(|system| path.starts_with(system))).collect()
+}
+
+fn find(program: &str, folder: &Path) -> Option<PathBuf> {
+    if program.contains('/') {
+        return Some(folder.join(program));
+    }
+    let searched = std::env::var_os("PATH")?;
+    std::env::split_paths(&searched).map(|entry| entry.join(program)).find(|path| path.is_file())
+}
+
+fn is_interpreter(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let without_version = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    path.is_file() && INTERPRETERS.contains(&without_version)
+}
+
+#[test]
+fn a_command_names_the_staffs_files_and_no_shared_tool() {
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path().canonicalize().unwrap();
+    for name in ["solve", "solve.pl", "rules", "python3.11", "swipl"] {
+        std::fs::write(root.join(name), "").unwrap();
+    }
+    for (command, expected) in [
+        ("cat", &[][..]),
+        ("/bin/cat", &[]),
+        ("builtin:backgammon", &[]),
+        ("./solve --fast", &["solve"]),
+        ("serve:ROOT/solve", &["solve"]),
+        ("./solve --rules=rules", &["rules", "solve"]),
+        ("ROOT/swipl solve.pl", &["solve.pl"]),
+        ("ROOT/python3.11 -m solution", &[]),
+        ("env ./python3.11 ROOT/solve.pl", &["solve.pl"]),
+        ("sh -c 'exec ./solve; exit'", &["solve"]),
+    ] {
+        let text = command.replace("ROOT", root.to_str().unwrap());
+        let mut named = named_by(&CommandLine { text, folder: root.clone(), name: None });
+        named.dedup();
+        assert_eq!(
+            named,
+            expected.iter().map(|name| root.join(name)).collect::<Vec<_>>(),
+            "{command}"
+        );
+    }
+}
