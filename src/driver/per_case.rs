@@ -12,46 +12,53 @@ use crate::settings::{ExecutionSettings, Feed};
 use crate::suite::{Document, Form, Request};
 
 pub struct PerCaseSession<'a> {
-    pub program: Program,
     pub place: Box<dyn Place + 'a>,
     pub settings: &'a ExecutionSettings,
 }
 
 impl PerCaseSession<'_> {
-    fn execute(&self, request: Request) -> Execution {
+    fn execute(&self, program: &Program, request: Request) -> Execution {
         let feed = self.settings.feed;
         let bytes = laid_out(request.input, feed);
-        if !self.program.takes_input_file() {
+        if !program.takes_input_file() {
             let limits = self.settings.limits();
-            return exec::execute(&self.program, &bytes, feed == Feed::Dribble, &limits);
+            return exec::execute(program, &bytes, feed == Feed::Dribble, &limits);
         }
         // It gets the fixture itself if it can, so that it finds the files beside it.
         let is_as_in_file = feed == Feed::Verbatim && !request.input.was_recoded;
         let fixture = request.case.input_file().filter(|file| is_as_in_file && file.is_file());
         match fixture.and_then(|file| self.place.path_to(file)) {
-            Some(file) => self.execute_on(&file),
-            None => self.execute_on_copy(request, &bytes).unwrap_or_else(|error| {
+            Some(file) => self.execute_on(program, &file),
+            None => self.execute_on_copy(program, request, &bytes).unwrap_or_else(|error| {
                 Execution::not_started(format!("cannot write its input file: {error}"))
             }),
         }
     }
 
-    fn execute_on_copy(&self, request: Request, bytes: &[u8]) -> io::Result<Execution> {
+    fn execute_on_copy(
+        &self,
+        program: &Program,
+        request: Request,
+        bytes: &[u8],
+    ) -> io::Result<Execution> {
         let files = CaseFiles::new(request.case, self.place.temporary().as_deref())?;
         let own_extension = request.case.input_file().and_then(Path::extension);
         let extension = own_extension.unwrap_or(request.input.form.extension().as_ref());
-        Ok(self.execute_on(&files.write("input", extension, bytes)?))
+        let copy = files.write("input", extension, bytes)?;
+        Ok(self.execute_on(program, &self.place.path_to(&copy).unwrap_or(copy)))
     }
 
-    fn execute_on(&self, file: &Path) -> Execution {
-        exec::execute(&self.program.with_input_file(file), b"", false, &self.settings.limits())
+    fn execute_on(&self, program: &Program, file: &Path) -> Execution {
+        exec::execute(&program.with_input_file(file), b"", false, &self.settings.limits())
     }
 }
 
 impl Session for PerCaseSession<'_> {
     fn run(&mut self, request: Request, _: Isolation) -> Response {
-        self.place.enter();
-        let mut execution = self.execute(request);
+        let mut execution = match self.place.prepare() {
+            Ok(program) => self.execute(&program, request),
+            Err(reason) => Execution::not_started(reason),
+        };
         self.place.leave(&mut execution.stderr);
         Response::Ran(execution)
     }

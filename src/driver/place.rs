@@ -3,17 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use exec::{Program, StartError};
+use exec::Program;
 
 use super::Invocation;
 use crate::settings::{CommandLine, ExecutionSettings};
 
 /// One worker keeps it from case to case.
 pub trait Place {
-    /// The program that these words name, ready to start here, or why it cannot.
-    fn program(&self, words: &[String]) -> Result<Program, String>;
+    /// The program, ready for one start, or why it cannot start. A place that keeps executions apart
+    /// undoes here what the last one did, which must have ended.
+    fn prepare(&mut self) -> Result<Program, String>;
 
-    /// The path by which a program here can read a file of the user's, if it can.
+    /// The path by which a program here can read this file, if it can.
     fn path_to(&self, file: &Path) -> Option<PathBuf>;
 
     /// Where to put a file for the program, if not in the system's temporary folder.
@@ -21,33 +22,19 @@ pub trait Place {
         None
     }
 
-    /// Called before each request.
-    fn enter(&mut self) {}
-
     /// Called after each request, with what the program wrote on stderr.
     fn leave(&mut self, _stderr: &mut Vec<u8>) {}
 }
 
 /// The user's own folder, with the user's rights.
-#[derive(Clone, Copy)]
 pub struct Here<'a> {
+    pub program: &'a Program,
     pub invocation: &'a Invocation,
-    pub settings: &'a ExecutionSettings,
-}
-
-impl Here<'_> {
-    fn find(&self, words: &[String]) -> Result<Program, StartError> {
-        let mut environment = self.settings.environment.clone();
-        environment.announce_memory(self.settings.quota.memory);
-        let mut program = Program::new(words, &self.invocation.folder, environment)?;
-        program.quota = self.settings.quota;
-        Ok(program)
-    }
 }
 
 impl Place for Here<'_> {
-    fn program(&self, words: &[String]) -> Result<Program, String> {
-        self.find(words).map_err(|error| error.to_string())
+    fn prepare(&mut self) -> Result<Program, String> {
+        Ok(self.program.clone())
     }
 
     fn path_to(&self, file: &Path) -> Option<PathBuf> {
@@ -67,7 +54,9 @@ pub fn locate(
     if words[0].contains('/') && !folder.join(path).exists() && path.exists() {
         words[0] = std::path::absolute(path)?.to_string_lossy().into_owned();
     }
-    let invocation = Invocation::new(folder.clone(), words);
-    let program = Here { invocation: &invocation, settings }.find(&invocation.words)?;
-    Ok((program, invocation))
+    let mut environment = settings.environment.clone();
+    environment.announce_memory(settings.quota.memory);
+    let mut program = Program::new(&words, folder, environment)?;
+    program.quota = settings.quota;
+    Ok((program, Invocation::new(folder.clone(), words)))
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use exec::Program;
 
 use super::place::Here;
 use super::{Driver, Invocation, Protocol, Referee, Session, locate, refereed};
@@ -10,6 +11,7 @@ use crate::settings::{CommandLine, ExecutionSettings, SERVE};
 
 pub struct ProgramDriver {
     name: Arc<str>,
+    program: Program,
     invocation: Invocation,
     protocol: Protocol,
     settings: ExecutionSettings,
@@ -32,6 +34,7 @@ impl ProgramDriver {
         Ok(Self {
             name: command.label().into(),
             invocation: Invocation { serves, ..invocation },
+            program,
             protocol: Protocol::new(serves, referee),
             settings: settings.clone(),
         })
@@ -44,8 +47,8 @@ impl Driver for ProgramDriver {
     }
 
     fn open(&self) -> Box<dyn Session + '_> {
-        let Self { invocation, protocol, settings, .. } = self;
-        super::open(&invocation.words, protocol, Box::new(Here { invocation, settings }), settings)
+        let Self { program, invocation, protocol, settings, .. } = self;
+        super::open(protocol, Box::new(Here { program, invocation }), settings)
     }
 
     fn invocation(&self) -> Option<&Invocation> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::per_case::PerCaseSession;
 use super::refereed::RefereedSession;
 use super::serving::{ServingSession, StartWatch};
-use super::{NoSession, Place, Referee, Session};
+use super::{Place, Referee, Session};
 use crate::settings::ExecutionSettings;
 
 /// All sessions of one driver share it.
@@ -28,22 +28,15 @@ impl Protocol {
 
 /// The only way to a session with a program.
 pub fn open<'a>(
-    words: &[String],
     protocol: &'a Protocol,
     place: Box<dyn Place + 'a>,
     settings: &'a ExecutionSettings,
 ) -> Box<dyn Session + 'a> {
-    let program = match place.program(words) {
-        Ok(program) => program,
-        Err(reason) => return Box::new(NoSession(reason)),
-    };
     match protocol {
-        Protocol::PerCase => Box::new(PerCaseSession { program, place, settings }),
-        Protocol::Serving(starts) => {
-            Box::new(ServingSession::new(program, place, settings, starts))
-        }
+        Protocol::PerCase => Box::new(PerCaseSession { place, settings }),
+        Protocol::Serving(starts) => Box::new(ServingSession::new(place, settings, starts)),
         Protocol::Refereed(referee) => {
-            Box::new(RefereedSession { program, place, referee, limits: settings.limits() })
+            Box::new(RefereedSession { place, referee, limits: settings.limits() })
         }
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use exec::{Dialogue, DialogueOutcome, DialogueRules, Ending, Limits, Program};
+use exec::{Dialogue, DialogueOutcome, DialogueRules, Ending, Execution, Limits, Program};
 
 use super::{CaseFiles, Isolation, Place, Response, Session, locate};
 use crate::settings::{CommandLine, ExecutionSettings, SERVE};
@@ -105,7 +105,6 @@ pub fn ensure_plain(command: &CommandLine) -> Result<()> {
 }
 
 pub struct RefereedSession<'a> {
-    pub program: Program,
     pub place: Box<dyn Place + 'a>,
     pub referee: &'a Referee,
     /// The driver's.
@@ -114,9 +113,12 @@ pub struct RefereedSession<'a> {
 
 impl Session for RefereedSession<'_> {
     fn run(&mut self, request: Request, _: Isolation) -> Response {
-        self.place.enter();
+        let program = match self.place.prepare() {
+            Ok(program) => program,
+            Err(reason) => return Response::Ran(Execution::not_started(reason)),
+        };
         let mut refereed =
-            self.referee.hold(&self.program, self.limits, request).unwrap_or_else(|error| {
+            self.referee.hold(&program, self.limits, request).unwrap_or_else(|error| {
                 let ending = Ending::NotStarted(format!("cannot write its files: {error}"));
                 Refereed {
                     dialogue: Dialogue::not_held(DialogueOutcome::RefereeFailed(ending)),

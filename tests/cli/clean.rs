@@ -45,3 +45,103 @@ fn the_next_fest_removes_the_scratch_space_of_one_that_was_killed_and_no_other()
     dir.run("fest class --cases staff").exits(0);
     assert_eq!(scratch_folders(), 1);
 }
+
+/// Drivers that keep state, each with the mark that it earns on five cases.
+const STATEFUL: [(&str, f64); 9] = [
+    (r#"cat > "$HOME/request"; sleep 0.02; cat "$HOME/request""#, 50.0),
+    ("mkdir lock || exit 1; read -r n; [ $n = 2 ] && exit 1; rmdir lock; echo $n", 40.0),
+    ("read -r n; [ $n = 1 ] && echo x >> notes; [ -s notes ] && echo $n", 10.0),
+    (
+        r#"read -r n; [ $n = 3 ] && touch "$TMPDIR/x" ../x; [ -e "$TMPDIR/x" -o -e ../x ] && echo $n"#,
+        10.0,
+    ),
+    (
+        r#"[ "$(locale charmap) $(date +%Z) $(umask) $(ulimit -s)" = "UTF-8 UTC 0022 8192" ] && cat"#,
+        50.0,
+    ),
+    ("rm notes run && cat", 50.0),
+    ("mv ../3.1 ../moved && cat", 50.0),
+    ("cat notes && chmod 0 notes .. . && cat", 50.0),
+    (r#"[ "$(cat "$HOME/built")" = 1 ] && echo 2 > "$HOME/built" && cat"#, 50.0),
+];
+
+fn stateful_class() -> Dir {
+    let dir = Dir::new();
+    for (number, (driver, _)) in STATEFUL.iter().enumerate() {
+        let name = format!("team{number}");
+        dir.team(&name, driver);
+        dir.write(hand_in(&name) + "/Makefile", "all:\n\ttouch notes; echo 1 > \"$$HOME/built\"\n");
+    }
+    dir
+}
+
+#[test]
+fn a_refereed_driver_starts_clean_too() {
+    let dir = stateful_class();
+    dir.staff_echoes(5).script(
+        "referee",
+        r#"cat "$1"; exec >&-; [ "$(cat)" = "$(cat "$2")" ] && exit 42; exit 43"#,
+    );
+    assert_eq!(
+        dir.scores("--cases staff --referee ./referee -j 3"),
+        STATEFUL.map(|(_, mark)| mark)
+    );
+}
+
+#[test]
+fn a_server_keeps_its_files_only_while_its_process_lives() {
+    let dir = Dir::new();
+    let serve = r#"mkdir lock || exit 1
+        while read -r request; do
+            seq=${request#*:}; n=${request##*:\"}; n=${n%%\\*}
+            [ $n = 2 ] && exit 1
+            echo $n >> log
+            echo "{\"seq\": ${seq%%,*}, \"output\": \"$((n + 10 * $(wc -l < log) - 10 * ${seq%%,*}))\"}"
+        done"#;
+    dir.team("a", serve).staff_echoes(5);
+    assert_eq!(dir.scores("--cases staff --run serve: -j 1"), [40.0]);
+}
+
+#[test]
+fn files_that_name_the_path_of_their_build_work_at_any_number_of_jobs() {
+    let dir = Dir::new();
+    let recipe = "echo 'cd $(CURDIR) && cat > request && sleep 0.05 && cat request' > inner";
+    dir.team("a", "sh inner").write(hand_in("a") + "/Makefile", format!("all:\n\t{recipe}\n"));
+    dir.staff_echoes(12);
+    for before in ["", "TESTFEST_NO_NAMESPACES=1"] {
+        dir.shell(&format!("{before} testfest fest class --cases staff -j 4"))
+            .exits(0)
+            .prints("12/12");
+    }
+}
+
+#[test]
+fn marks_are_the_same_whatever_the_jobs_the_order_the_shards_and_the_shell() {
+    let expected = STATEFUL.map(|(_, mark)| format!("{mark:?}"));
+    let mut random = fastrand::Rng::with_seed(22);
+    for round in 0..6 {
+        let dir = stateful_class();
+        let mut numbers = [1, 2, 3, 4, 5];
+        random.shuffle(&mut numbers);
+        for (id, number) in numbers.iter().enumerate() {
+            dir.pair("staff", id, &format!("{number}\n"), &number.to_string());
+        }
+        let shards = random.usize(1..=3);
+        let mut commands = String::new();
+        for shard in 1..=shards {
+            let mut any = |choices: &[&'static str]| choices[random.usize(..choices.len())];
+            commands += &format!(
+                "(umask {}; ulimit -Ss {}; LC_ALL={} TZ={} {} testfest fest class --cases staff -j {} --shard {shard}/{shards} --json {shard}.json > /dev/null)\n",
+                any(&["022", "077", "002"]),
+                any(&["2048", "8192"]),
+                any(&["C", "C.UTF-8", "POSIX"]),
+                any(&["UTC", "EST5", "JST-9"]),
+                ["", "TESTFEST_NO_NAMESPACES=1"][round % 2],
+                any(&["1", "2", "4", "16"]),
+            );
+        }
+        commands += "testfest merge ?.json --json -";
+        let report = dir.shell(&commands).exits(0).json();
+        assert_eq!(column(&report, "teams", "score"), expected, "{numbers:?}\n{commands}");
+    }
+}

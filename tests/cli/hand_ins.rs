@@ -155,9 +155,13 @@ fn executions_of_one_team_overlap_but_never_share_a_folder() {
 #[test]
 fn a_timeout_or_a_kill_in_a_fest_is_tried_again() {
     let dir = class();
-    dir.team("b", "[ -e $HOME/warm ] || { touch $HOME/warm; sleep 900; }; cat");
-    dir.team("c", "[ -e $HOME/spared ] || { touch $HOME/spared; kill -9 $$; }; cat");
-    assert_eq!(verdicts(&dir.report("fest class --timeout 1", 0)), ["pass"; 6]);
+    let shared = dir.write("shared/.keep", "").path("shared").display().to_string();
+    dir.team("b", &format!("mkdir {shared}/warm && sleep 900; cat"));
+    dir.team("c", &format!("mkdir {shared}/spared && kill -9 $$; cat"));
+    assert_eq!(
+        verdicts(&dir.report("fest class --timeout 1 --allow-write shared", 0)),
+        ["pass"; 6]
+    );
 }
 
 #[test]

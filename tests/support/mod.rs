@@ -115,6 +115,14 @@ impl Dir {
         self
     }
 
+    /// Cases in `staff` that expect their own input back, from 1 to `count`.
+    pub fn staff_echoes(&self, count: u32) -> &Self {
+        for number in 1..=count {
+            self.pair("staff", number, &format!("{number}\n"), &number.to_string());
+        }
+        self
+    }
+
     /// Commits all of a team's checkout, and gives the commit.
     pub fn commit(&self, team: &str) -> String {
         let commands = format!(

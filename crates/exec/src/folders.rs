@@ -1,7 +1,9 @@
-//! Removes what a program may have made of a folder.
+//! What the standard library cannot do with the files that a program leaves.
 
+use std::ffi::CString;
 use std::fs::{self, Permissions};
 use std::io;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
@@ -36,4 +38,14 @@ pub fn remove_all(root: &Path) -> io::Result<()> {
         }
     }
     folders.iter().rev().try_for_each(fs::remove_dir)
+}
+
+pub fn make_named_pipe(path: &Path) -> io::Result<()> {
+    let path = CString::new(path.as_os_str().as_bytes())?;
+    // SAFETY: the call only reads the path.
+    if unsafe { libc::mkfifo(path.as_ptr(), 0o600) } == 0 {
+        Ok(())
+    } else {
+        Err(io::Error::last_os_error())
+    }
 }

@@ -28,11 +28,11 @@ use std::time::Duration;
 pub use child::wait_for_starting_children;
 pub use dialogue::{Dialogue, DialogueOutcome, DialogueRules, converse};
 pub use environment::Environment;
-pub use folders::remove_all;
+pub use folders::{make_named_pipe, remove_all};
 pub use grants::{Grants, Secrets};
 #[cfg(target_os = "linux")]
 use linux as native;
-pub use native::{Sandbox, enforces_quotas, loopback_gap, sandbox_gaps};
+pub use native::{ChangeWatch, Sandbox, enforces_quotas, loopback_gap, sandbox_gaps};
 pub use program::{Program, StartError, before_input_file, split};
 pub use pump::execute;
 pub use quota::{Excess, Quota, UNLIMITED};

@@ -1,8 +1,10 @@
 //! Stands in for `linux/` on other systems. There is no sandbox, and only a child's process group
 //! is ended with it.
 
+use std::collections::HashSet;
 use std::io;
 use std::os::fd::BorrowedFd;
+use std::path::{Path, PathBuf};
 
 use rustix::process::Pid;
 
@@ -59,6 +61,22 @@ pub fn listening_ports(_: Pid) -> Vec<u16> {
 
 pub fn segment_count(_: Pid) -> Option<u64> {
     None
+}
+
+pub enum ChangeWatch {}
+
+impl ChangeWatch {
+    pub fn new() -> Option<Self> {
+        None
+    }
+
+    pub fn add(&mut self, _: &Path) -> io::Result<()> {
+        match *self {}
+    }
+
+    pub fn take(&mut self) -> Option<HashSet<PathBuf>> {
+        match *self {}
+    }
 }
 
 pub struct Gauge;

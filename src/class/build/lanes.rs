@@ -1,12 +1,14 @@
-//! Lets several threads run one team's driver, and never two in one folder at once.
+//! Lets several threads run one team's driver, each in a lane of its own, and each time as built.
 
-use std::collections::BTreeSet;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Instant;
 
 use exec::Program;
 
+use super::image::Image;
+use super::replica::Replica;
 use super::workspace::Workspace;
 use crate::driver::Place;
 
@@ -15,31 +17,45 @@ const LIKELY_SECONDS: f64 = 0.05;
 
 pub struct Lanes<'a> {
     pub workspace: Workspace<'a>,
+    words: Vec<String>,
     state: Mutex<LaneState>,
-    /// Read by lane 0's own session while it runs. Written by whoever else needs that lane at rest,
-    /// so that a copy never catches an execution half done.
-    first_lane: RwLock<()>,
+    first_is_free: Condvar,
 }
 
 struct LaneState {
-    /// The lanes that no session holds.
-    free: BTreeSet<usize>,
-    count: usize,
-    can_copy: bool,
+    /// Only lanes in use hold it, so that a class does not take twice the room.
+    image: Weak<Image>,
+    first: FirstLane,
+    copies: usize,
+    /// `None` until a copy is wanted.
+    can_copy: Option<bool>,
     copy_seconds: f64,
     execution_seconds: f64,
+}
+
+enum FirstLane {
+    /// And as the build left it.
+    Free,
+    Taken,
+    Spoilt(String),
 }
 
 impl<'a> Lanes<'a> {
     pub fn new(workspace: Workspace<'a>, words: &[String], copy_seconds: f64) -> Self {
         let state = LaneState {
-            free: BTreeSet::from([0]),
-            count: 1,
-            can_copy: !names_own_path(&workspace, words),
+            image: Weak::new(),
+            first: FirstLane::Free,
+            copies: 0,
+            can_copy: None,
             copy_seconds,
             execution_seconds: LIKELY_SECONDS,
         };
-        Self { workspace, state: Mutex::new(state), first_lane: RwLock::new(()) }
+        Self {
+            workspace,
+            words: words.into(),
+            state: Mutex::new(state),
+            first_is_free: Condvar::new(),
+        }
     }
 
     fn state(&self) -> MutexGuard<'_, LaneState> {
@@ -47,92 +63,103 @@ impl<'a> Lanes<'a> {
     }
 
     pub fn is_copy_worthwhile(&self, cases_left: usize) -> bool {
-        let state = self.state();
-        state.can_copy && cases_left as f64 * state.execution_seconds > 2.0 * state.copy_seconds
+        let Ok(mut state) = self.state.try_lock() else { return false };
+        let Some(image) = state.image.upgrade() else { return false };
+        cases_left as f64 * state.execution_seconds > 2.0 * state.copy_seconds
+            && self.can_copy(&mut state, &image)
     }
 
-    pub fn take(&self) -> Lane<'_> {
-        let free = self.state().free.pop_first();
-        let own = free.or_else(|| self.copy_first_lane());
-        Lane { lanes: self, own, entered: Instant::now(), running: None, borrowed: None }
+    /// A copy lies at another path, so files that name the path of the build would not work there.
+    fn can_copy(&self, state: &mut LaneState, image: &Image) -> bool {
+        *state
+            .can_copy
+            .get_or_insert_with(|| matches!(image.mentions(&self.workspace.root), Ok(false)))
     }
 
-    fn copy_first_lane(&self) -> Option<usize> {
-        let _at_rest = self.first_lane.write();
-        let lane = {
-            let mut state = self.state();
-            // One may have come free during the wait.
-            if !state.free.is_empty() || !state.can_copy {
-                return state.free.pop_first();
-            }
-            state.count += 1;
-            state.count - 1
-        };
-        let started = Instant::now();
-        let is_whole = self.workspace.add_lane(lane);
+    /// Waits for the first lane if there can be no other.
+    pub fn take(&self) -> Result<Lane<'_>, String> {
         let mut state = self.state();
-        state.copy_seconds = started.elapsed().as_secs_f64();
-        state.can_copy = is_whole;
-        is_whole.then_some(lane)
+        loop {
+            let image = match (&state.first, state.image.upgrade()) {
+                (FirstLane::Spoilt(reason), _) => return Err(reason.clone()),
+                (_, Some(image)) => image,
+                (_, None) => {
+                    Arc::new(Image::capture(&self.workspace.lane(0)).map_err(cannot_keep)?)
+                }
+            };
+            state.image = Arc::downgrade(&image);
+            if matches!(state.first, FirstLane::Free) {
+                let replica = Replica::adopt(image, self.workspace.lane(0)).map_err(cannot_keep)?;
+                state.first = FirstLane::Taken;
+                return Ok(self.lane(0, replica));
+            }
+            if !self.can_copy(&mut state, &image) {
+                state = self.first_is_free.wait(state).unwrap_or_else(PoisonError::into_inner);
+                continue;
+            }
+            state.copies += 1;
+            let (number, started) = (state.copies, Instant::now());
+            drop(state);
+            let copy = Replica::make(image, self.workspace.lane(number));
+            state = self.state();
+            state.copy_seconds = started.elapsed().as_secs_f64();
+            match copy {
+                Ok(replica) => return Ok(self.lane(number, replica)),
+                Err(_) => state.can_copy = Some(false),
+            }
+        }
+    }
+
+    fn lane(&self, number: usize, replica: Replica) -> Lane<'_> {
+        let program = self.workspace.driver(&self.words, number);
+        Lane { lanes: self, number, program, replica, last_request: Instant::now() }
     }
 }
 
-/// A script into which the build wrote its folder's path may go back there from any copy.
-fn names_own_path(workspace: &Workspace, words: &[String]) -> bool {
-    words.iter().map(|word| workspace.folder(0).join(word)).any(|path| {
-        let is_small = path.metadata().is_ok_and(|file| file.is_file() && file.len() < 1 << 16);
-        is_small
-            && std::fs::read_to_string(path)
-                .is_ok_and(|text| text.contains(&*workspace.root.to_string_lossy()))
-    })
+fn cannot_keep(error: io::Error) -> String {
+    format!("this machine could not keep its files as they were built: {error}")
 }
 
 pub struct Lane<'a> {
     lanes: &'a Lanes<'a>,
-    /// `None` if no copy could be made, so that it takes turns in lane 0.
-    own: Option<usize>,
-    entered: Instant,
-    running: Option<RwLockReadGuard<'a, ()>>,
-    borrowed: Option<RwLockWriteGuard<'a, ()>>,
+    number: usize,
+    program: Result<Program, String>,
+    replica: Replica,
+    last_request: Instant,
 }
 
 impl Place for Lane<'_> {
-    fn program(&self, words: &[String]) -> Result<Program, String> {
-        self.lanes.workspace.driver(words, self.own.unwrap_or(0))
+    fn prepare(&mut self) -> Result<Program, String> {
+        self.replica.restore().map_err(cannot_keep)?;
+        self.program.clone()
     }
 
-    fn path_to(&self, _: &Path) -> Option<PathBuf> {
-        None
+    fn path_to(&self, file: &Path) -> Option<PathBuf> {
+        file.starts_with(&self.replica.root).then(|| file.into())
     }
 
     fn temporary(&self) -> Option<PathBuf> {
-        Some(self.lanes.workspace.temporary(self.own.unwrap_or(0)))
-    }
-
-    fn enter(&mut self) {
-        let first_lane = &self.lanes.first_lane;
-        match self.own {
-            Some(0) => {
-                self.running = Some(first_lane.read().unwrap_or_else(PoisonError::into_inner))
-            }
-            Some(_) => {}
-            None => {
-                self.borrowed = Some(first_lane.write().unwrap_or_else(PoisonError::into_inner))
-            }
-        }
-        self.entered = Instant::now();
+        Some(self.lanes.workspace.temporary(self.number))
     }
 
     fn leave(&mut self, stderr: &mut Vec<u8>) {
-        (self.running, self.borrowed) = (None, None);
-        self.lanes.state().execution_seconds = self.entered.elapsed().as_secs_f64();
-        let lane = self.own.unwrap_or(0);
-        *stderr = self.lanes.workspace.without_scratch_path(lane, std::mem::take(stderr));
+        let since = std::mem::replace(&mut self.last_request, Instant::now());
+        self.lanes.state().execution_seconds = since.elapsed().as_secs_f64();
+        *stderr = self.lanes.workspace.without_scratch_path(self.number, std::mem::take(stderr));
     }
 }
 
 impl Drop for Lane<'_> {
     fn drop(&mut self) {
-        self.lanes.state().free.extend(self.own);
+        if self.number > 0 {
+            let _ = exec::remove_all(&self.replica.root);
+            return;
+        }
+        let first = match self.replica.restore() {
+            Ok(_) => FirstLane::Free,
+            Err(error) => FirstLane::Spoilt(cannot_keep(error)),
+        };
+        self.lanes.state().first = first;
+        self.lanes.first_is_free.notify_all();
     }
 }

@@ -2,8 +2,10 @@
 
 mod cache_key;
 mod describe;
+mod image;
 mod lanes;
 mod make;
+mod replica;
 pub mod scratch;
 pub mod staff_material;
 mod tree;
@@ -176,12 +178,14 @@ impl<'a> Build<'a> {
 
     fn open_uncached(&self) -> Box<dyn Session + '_> {
         let Made { record, lanes, .. } = self.made();
-        match (&record.command, lanes) {
-            (Ok(words), Some(lanes)) => {
-                let settings = &lanes.workspace.recipe.settings;
-                driver::open(words, &self.protocol, Box::new(lanes.take()), settings)
+        let (Ok(_), Some(lanes)) = (&record.command, lanes) else {
+            return Box::new(NoSession(record.command.clone().err().unwrap_or_default()));
+        };
+        match lanes.take() {
+            Ok(lane) => {
+                driver::open(&self.protocol, Box::new(lane), &lanes.workspace.recipe.settings)
             }
-            (command, _) => Box::new(NoSession(command.clone().err().unwrap_or_default())),
+            Err(reason) => Box::new(NoSession(reason)),
         }
     }
 }

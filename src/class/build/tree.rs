@@ -18,34 +18,9 @@ pub struct TreeSurvey {
     pub unreadable: Vec<String>,
 }
 
-pub enum TreeKind<'a> {
-    /// `.git`, these canonical paths and links that lead out are left behind.
-    HandIn { without: &'a [PathBuf] },
-    /// Its links, such as a virtual environment's, stay as the build made them.
-    Built,
-}
-
-impl TreeKind<'_> {
-    fn includes(&self, path: &Path) -> bool {
-        match self {
-            Self::HandIn { without } => {
-                !path.ends_with(".git") && !without.iter().any(|other| other == path)
-            }
-            Self::Built => true,
-        }
-    }
-
-    /// Where the copy of a link should lead. `None` if the link is left behind.
-    fn link_target(&self, link: &Path, root: &Path) -> io::Result<Option<PathBuf>> {
-        match self {
-            Self::HandIn { .. } => Ok(inner_target(link, root)),
-            Self::Built => Ok(Some(link.read_link()?)),
-        }
-    }
-}
-
-/// Reads a tree and, given `to`, writes a copy that its owner may change.
-pub fn mirror(from: &Path, to: Option<&Path>, kind: &TreeKind) -> io::Result<TreeSurvey> {
+/// Reads a tree and, given `to`, writes a copy that its owner may change. `.git`, links that lead out
+/// and the canonical paths `without` are left behind.
+pub fn mirror(from: &Path, to: Option<&Path>, without: &[PathBuf]) -> io::Result<TreeSurvey> {
     let root = paths::or_dot(from).canonicalize()?;
     if let Some(to) = to {
         fs::create_dir_all(to)?;
@@ -54,13 +29,15 @@ pub fn mirror(from: &Path, to: Option<&Path>, kind: &TreeKind) -> io::Result<Tre
     let mut mirror = TreeMirror {
         root: &root,
         to,
-        kind,
         survey: TreeSurvey::default(),
         hasher: blake3::Hasher::new(),
         buffer: vec![0; 1 << 16],
     };
+    let is_wanted = |entry: &DirEntry| {
+        entry.file_name() != ".git" && !without.iter().any(|other| other == entry.path())
+    };
     let walk = WalkDir::new(&root).min_depth(1).max_open(3).sort_by_file_name();
-    for entry in walk.into_iter().filter_entry(|entry| kind.includes(entry.path())) {
+    for entry in walk.into_iter().filter_entry(is_wanted) {
         if interrupt::happened() {
             return Err(io::ErrorKind::Interrupted.into());
         }
@@ -76,7 +53,6 @@ pub fn mirror(from: &Path, to: Option<&Path>, kind: &TreeKind) -> io::Result<Tre
 struct TreeMirror<'a> {
     root: &'a Path,
     to: Option<&'a Path>,
-    kind: &'a TreeKind<'a>,
     survey: TreeSurvey,
     hasher: blake3::Hasher,
     buffer: Vec<u8>,
@@ -93,7 +69,7 @@ impl TreeMirror<'_> {
                 fs::set_permissions(copy, Permissions::from_mode(0o755))?;
             }
         } else if entry.file_type().is_symlink() {
-            let Some(target) = self.kind.link_target(entry.path(), self.root)? else {
+            let Some(target) = inner_target(entry.path(), self.root) else {
                 self.survey.links_out.push(text::of_name(&within).into());
                 return Ok(());
             };

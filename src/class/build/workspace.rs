@@ -1,7 +1,7 @@
 //! One team's part of the scratch space: its copy is built there, and its driver runs there.
 //!
-//! A *lane* is one copy of the team's tree, in which one execution runs at a time. The build happens
-//! in lane 0, and the others are copies of that.
+//! A *lane* holds a copy of the team's tree, a home and a temporary folder. One execution runs in it
+//! at a time. The build happens in lane 0.
 
 use std::fs;
 use std::io;
@@ -11,7 +11,7 @@ use std::sync::Arc;
 use exec::{Environment, Program, Sandbox};
 
 use super::scratch::Scratch;
-use super::tree::{self, TreeKind, TreeSurvey};
+use super::tree::{self, TreeSurvey};
 use crate::class::HandIn;
 use crate::class::launcher;
 use crate::settings::staff::TeamSettings;
@@ -55,7 +55,7 @@ impl Recipe<'_> {
         let handed_in = paths::or_dot(&self.hand_in.root).join(self.assignment).canonicalize()?;
         let mut without = self.scratch.private.clone();
         without.retain(|path| !handed_in.starts_with(path));
-        tree::mirror(&self.hand_in.root, to, &TreeKind::HandIn { without: &without })
+        tree::mirror(&self.hand_in.root, to, &without)
     }
 }
 
@@ -76,31 +76,19 @@ impl<'a> Workspace<'a> {
             .tempdir_in(&recipe.scratch.root)?
             .keep();
         let workspace = Self { recipe, root, checkout };
-        fs::create_dir(workspace.root.join("home"))?;
-        let survey = workspace.fill_lane(0, |to| workspace.recipe.mirror(Some(to)))?;
+        fs::create_dir_all(workspace.temporary(0))?;
+        fs::create_dir(workspace.home(0))?;
+        let survey = workspace.recipe.mirror(Some(&workspace.lane(0).join(&workspace.checkout)))?;
+        exec::wait_for_starting_children();
         Ok((workspace, survey))
     }
 
-    /// Copies lane 0, in which nothing may be running. Says whether the copy is whole.
-    pub fn add_lane(&self, lane: usize) -> bool {
-        let built = self.lane(0).join(&self.checkout);
-        let survey = self.fill_lane(lane, |to| tree::mirror(&built, Some(to), &TreeKind::Built));
-        survey.is_ok_and(|survey| survey.unreadable.is_empty())
-    }
-
-    fn fill_lane(
-        &self,
-        lane: usize,
-        copy_to: impl FnOnce(&Path) -> io::Result<TreeSurvey>,
-    ) -> io::Result<TreeSurvey> {
-        fs::create_dir_all(self.temporary(lane))?;
-        let survey = copy_to(&self.lane(lane).join(&self.checkout));
-        exec::wait_for_starting_children();
-        survey
-    }
-
-    fn lane(&self, lane: usize) -> PathBuf {
+    pub fn lane(&self, lane: usize) -> PathBuf {
         self.root.join(format!("lane-{lane}"))
+    }
+
+    fn home(&self, lane: usize) -> PathBuf {
+        self.lane(lane).join(".home")
     }
 
     pub fn temporary(&self, lane: usize) -> PathBuf {
@@ -120,7 +108,7 @@ impl<'a> Workspace<'a> {
         let mut environment = self.recipe.settings.environment.clone();
         let temporary = self.temporary(lane);
         if self.is_sandboxed() {
-            environment.move_into(&self.root.join("home"), &temporary);
+            environment.move_into(&self.home(lane), &temporary);
         } else {
             environment.set("TMPDIR", temporary);
         }
@@ -135,7 +123,7 @@ impl<'a> Workspace<'a> {
     pub fn make(&self) -> Result<Program, String> {
         let mut environment = self.environment(0);
         // After an install, pyenv's pip calls this to rewrite shims that the sandbox protects.
-        let startup = self.root.join("bash-env");
+        let startup = self.lane(0).join(".bash-env");
         if self.is_sandboxed()
             && environment.get("PYENV_ROOT").is_some()
             && fs::write(&startup, "pyenv-rehash() { :; }\n").is_ok()
@@ -173,7 +161,7 @@ impl<'a> Workspace<'a> {
         program.is_standardized = true;
         if let Some(mut grants) = self.recipe.scratch.grants.clone() {
             grants.network = may_use_network;
-            grants.write.push(self.root.clone());
+            grants.write.push(self.lane(lane));
             grants.read.extend(launcher::outside_files(words).map(PathBuf::from));
             let sandbox = Sandbox::new(&grants)
                 .map_err(|error| format!("cannot set up the sandbox: {error}"))?;

@@ -1,8 +1,9 @@
 //! One thread's serving process, which is replaced whenever it cannot be trusted.
 
+use std::io;
 use std::time::Duration;
 
-use exec::{Answer, Ending, Exchange, Execution, Program, Remains, Server, ServerLimits};
+use exec::{Answer, Ending, Exchange, Execution, Remains, Server, ServerLimits};
 
 use super::StartWatch;
 use super::protocol::{self, AFTER_ANSWER, EXAMPLE, Reply, RequestLine};
@@ -22,7 +23,6 @@ const QUIET: Duration = Duration::from_millis(250);
 const ESCAPED_SIZE: u64 = 6;
 
 pub struct ServingSession<'a> {
-    program: Program,
     settings: &'a ExecutionSettings,
     starts: &'a StartWatch,
     /// It is dropped before the place, which is free only once the process has gone.
@@ -35,12 +35,11 @@ pub struct ServingSession<'a> {
 
 impl<'a> ServingSession<'a> {
     pub fn new(
-        program: Program,
         place: Box<dyn Place + 'a>,
         settings: &'a ExecutionSettings,
         starts: &'a StartWatch,
     ) -> Self {
-        Self { program, settings, starts, server: None, place, seq: 0, sharing: Sharing::default() }
+        Self { settings, starts, server: None, place, seq: 0, sharing: Sharing::default() }
     }
 
     fn serve(&mut self, request: Request, isolation: Isolation) -> Execution {
@@ -67,7 +66,7 @@ impl<'a> ServingSession<'a> {
                 (None, Some(reason)) => return Execution::not_started(reason.clone()),
                 (None, None) => {
                     self.seq = 0;
-                    Server::start(&self.program)
+                    self.start()
                 }
             };
             match server.and_then(|server| self.ask(server, input)) {
@@ -78,8 +77,12 @@ impl<'a> ServingSession<'a> {
         }
     }
 
+    fn start(&mut self) -> io::Result<Server> {
+        Server::start(&self.place.prepare().map_err(io::Error::other)?)
+    }
+
     /// `None` if the process never took the request, so that nothing is known of the case.
-    fn ask(&mut self, mut server: Server, input: &[u8]) -> std::io::Result<Option<Execution>> {
+    fn ask(&mut self, mut server: Server, input: &[u8]) -> io::Result<Option<Execution>> {
         self.seq += 1;
         self.sharing.was_shared = self.seq > 1;
         let limits = ServerLimits {
@@ -135,8 +138,8 @@ impl<'a> ServingSession<'a> {
 
     /// Whether a new process gets done well within the time limit if its input is ended early. One
     /// that is only slow on this request does not.
-    fn acts_at_end_of_input(&self, request: &[u8], limits: &ServerLimits) -> bool {
-        let Ok(mut server) = Server::start(&self.program) else { return false };
+    fn acts_at_end_of_input(&mut self, request: &[u8], limits: &ServerLimits) -> bool {
+        let Ok(mut server) = self.start() else { return false };
         let brief = ServerLimits { timeout: GRACE.min(limits.timeout / 8), ..*limits };
         let answer = server.ask(request, &brief).map(|exchange| exchange.answer);
         matches!(answer, Ok(Answer::Stopped(Ending::TimedOut)))
@@ -195,7 +198,6 @@ fn has_acted(remains: &Remains) -> bool {
 
 impl Session for ServingSession<'_> {
     fn run(&mut self, request: Request, isolation: Isolation) -> Response {
-        self.place.enter();
         let mut execution = self.serve(request, isolation);
         self.place.leave(&mut execution.stderr);
         Response::Ran(execution)

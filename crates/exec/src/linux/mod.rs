@@ -1,6 +1,7 @@
 //! Every Linux-only call: keepers, namespaces, Landlock, seccomp and `/proc`.
 
 mod census;
+mod changes;
 mod gaps;
 mod gauge;
 mod helper;
@@ -14,6 +15,7 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::sync::LazyLock;
 
+pub use changes::ChangeWatch;
 pub use gaps::sandbox_gaps;
 pub(super) use gauge::Gauge;
 pub(super) use keeper::Lease;

@@ -1,0 +1,186 @@
+//! A record of a tree, from which any part of it can be made again.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ffi::OsString;
+use std::fs::{self, File, Metadata, Permissions};
+use std::io::{self, BufWriter, Read, Write};
+use std::ops::Range;
+use std::os::unix::fs::{FileExt, FileTypeExt, MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use exec::interrupt;
+use rustix::fs::Timespec;
+
+use crate::paths;
+
+const CHUNK: usize = 1 << 16;
+
+pub struct Image {
+    pub root: Entry,
+    /// How many entries it has.
+    pub length: usize,
+    /// The contents of all files, one after the other. It has no name.
+    pack: File,
+}
+
+pub struct Entry {
+    /// Counts from 0.
+    pub id: usize,
+    pub mode: u32,
+    pub modified: Timespec,
+    pub content: Content,
+}
+
+pub enum Content {
+    Folder(BTreeMap<OsString, Entry>),
+    /// Its place in the pack.
+    File(Range<u64>),
+    /// Another name of the file that has this id, and this path from the root.
+    HardLink(usize, PathBuf),
+    Link(PathBuf),
+    NamedPipe,
+}
+
+impl Image {
+    /// Nothing may be running in the tree. The pack goes beside it.
+    pub fn capture(root: &Path) -> io::Result<Self> {
+        let mut capture = Capture {
+            root,
+            pack: BufWriter::with_capacity(CHUNK, tempfile::tempfile_in(paths::folder_of(root))?),
+            packed: 0,
+            length: 0,
+            first_names: HashMap::new(),
+            buffer: vec![0; CHUNK],
+        };
+        let root = capture.entry(root)?.ok_or(io::ErrorKind::NotADirectory)?;
+        Ok(Self { root, length: capture.length, pack: capture.pack.into_inner()? })
+    }
+
+    pub fn unpack(&self, content: &Range<u64>, to: &mut File) -> io::Result<()> {
+        let mut buffer = vec![0; CHUNK.min((content.end - content.start) as usize)];
+        for offset in content.clone().step_by(CHUNK) {
+            let chunk = &mut buffer[..CHUNK.min((content.end - offset) as usize)];
+            self.pack.read_exact_at(chunk, offset)?;
+            to.write_all(chunk)?;
+        }
+        Ok(())
+    }
+
+    /// Whether a file holds this path, or a link leads there.
+    pub fn mentions(&self, path: &Path) -> io::Result<bool> {
+        let wanted = path.as_os_str().as_encoded_bytes();
+        let finder = memchr::memmem::Finder::new(wanted);
+        let mut buffer = vec![0; CHUNK + wanted.len()];
+        for offset in (0..self.pack.metadata()?.len()).step_by(CHUNK) {
+            let length = self.pack.read_at(&mut buffer, offset)?;
+            if finder.find(&buffer[..length]).is_some() {
+                return Ok(true);
+            }
+        }
+        Ok(self.root.links_into(path))
+    }
+}
+
+impl Entry {
+    fn links_into(&self, folder: &Path) -> bool {
+        match &self.content {
+            Content::Folder(entries) => entries.values().any(|entry| entry.links_into(folder)),
+            Content::Link(target) => target.starts_with(folder),
+            _ => false,
+        }
+    }
+}
+
+pub fn mode_of(found: &Metadata) -> u32 {
+    found.mode() & 0o7777
+}
+
+pub fn time_of(found: &Metadata) -> Timespec {
+    Timespec { tv_sec: found.mtime(), tv_nsec: found.mtime_nsec() as _ }
+}
+
+pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
+    fs::set_permissions(path, Permissions::from_mode(mode))
+}
+
+/// The state of one call of [`Image::capture`].
+struct Capture<'a> {
+    root: &'a Path,
+    pack: BufWriter<File>,
+    packed: u64,
+    length: usize,
+    /// By inode, for the files that have several names.
+    first_names: HashMap<u64, (usize, PathBuf)>,
+    buffer: Vec<u8>,
+}
+
+impl Capture<'_> {
+    /// `None` for a socket, which is removed, since its server has gone.
+    fn entry(&mut self, path: &Path) -> io::Result<Option<Entry>> {
+        if interrupt::happened() {
+            return Err(io::ErrorKind::Interrupted.into());
+        }
+        let found = path.symlink_metadata()?;
+        let (id, mode, kind) = (self.length, mode_of(&found), found.file_type());
+        self.length += 1;
+        let content = if kind.is_symlink() {
+            Content::Link(path.read_link()?)
+        } else if kind.is_fifo() {
+            Content::NamedPipe
+        } else if kind.is_dir() {
+            while_granted(path, mode, 0o700, || self.folder(path))?
+        } else if kind.is_file() {
+            while_granted(path, mode, 0o400, || self.file(path, id, &found))?
+        } else {
+            return fs::remove_file(path).map(|()| None);
+        };
+        Ok(Some(Entry { id, mode, modified: time_of(&found), content }))
+    }
+
+    fn folder(&mut self, path: &Path) -> io::Result<Content> {
+        // In the order of a restore, which must meet a file before its other names.
+        let mut names = names_in(path)?;
+        names.sort();
+        let mut entries = BTreeMap::new();
+        for name in names {
+            entries.extend(self.entry(&path.join(&name))?.map(|entry| (name, entry)));
+        }
+        Ok(Content::Folder(entries))
+    }
+
+    fn file(&mut self, path: &Path, id: usize, found: &Metadata) -> io::Result<Content> {
+        if found.nlink() > 1 {
+            if let Some((first, path)) = self.first_names.get(&found.ino()) {
+                return Ok(Content::HardLink(*first, path.clone()));
+            }
+            self.first_names.insert(found.ino(), (id, paths::relative(path, self.root)));
+        }
+        let start = self.packed;
+        let mut file = File::open(path)?.take(found.len());
+        while let length @ 1.. = file.read(&mut self.buffer)? {
+            self.pack.write_all(&self.buffer[..length])?;
+            self.packed += length as u64;
+        }
+        Ok(Content::File(start..self.packed))
+    }
+}
+
+/// Listed at once, so that a deep tree does not hold a descriptor open for each level.
+pub fn names_in(folder: &Path) -> io::Result<Vec<OsString>> {
+    fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name())).collect()
+}
+
+/// A build may have taken its owner's rights from a file.
+fn while_granted<T>(
+    path: &Path,
+    mode: u32,
+    rights: u32,
+    work: impl FnOnce() -> io::Result<T>,
+) -> io::Result<T> {
+    if mode & rights == rights {
+        return work();
+    }
+    set_mode(path, mode | rights)?;
+    let done = work();
+    set_mode(path, mode).and(done)
+}
