@@ -81,6 +81,9 @@ pub struct FestCommand {
     /// Stop a team's make that takes longer
     #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = limits::seconds, help_heading = "Limits")]
     build_timeout: Duration,
+    /// Stop a driver that writes more to files in one execution [default: 1G]
+    #[arg(long, value_name = "BYTES", value_parser = limits::room, help_heading = "Limits")]
+    max_disk: Option<u64>,
     #[command(flatten)]
     folder: FolderFlags,
     #[command(flatten)]
@@ -91,6 +94,7 @@ impl FestCommand {
     fn settings(&self, config: &Config) -> Result<Settings> {
         let mut settings = self.verifying.settings(config);
         settings.execution.quota = FEST_QUOTA;
+        settings.execution.quota.max_disk = self.max_disk.unwrap_or(FEST_QUOTA.max_disk);
         self.driving.apply_to(&mut settings);
         self.refereeing.apply_to(&mut settings, config)?;
         settings.execution.driver = self.run.clone().map(CommandLine::here);

@@ -72,9 +72,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum CliCommand {
-    Run(run::RunCommand),
+    Run(Box<run::RunCommand>),
     Verify(verify::VerifyCommand),
-    Fest(fest::FestCommand),
+    Fest(Box<fest::FestCommand>),
     List(list::ListCommand),
     Diff(diff::DiffCommand),
     Driver(driver::DriverCommand),

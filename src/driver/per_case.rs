@@ -45,7 +45,10 @@ impl PerCaseSession<'_> {
         let own_extension = request.case.input_file().and_then(Path::extension);
         let extension = own_extension.unwrap_or(request.input.form.extension().as_ref());
         let copy = files.write("input", extension, bytes)?;
-        Ok(self.execute_on(program, &self.place.path_to(&copy).unwrap_or(copy)))
+        let mut program = program.clone();
+        // The copy lies among the files that the program writes.
+        program.quota.max_disk = program.quota.max_disk.saturating_add(bytes.len() as u64);
+        Ok(self.execute_on(&program, &self.place.path_to(&copy).unwrap_or(copy)))
     }
 
     fn execute_on(&self, program: &Program, file: &Path) -> Execution {

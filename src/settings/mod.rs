@@ -25,7 +25,7 @@ use crate::paths;
 
 pub const USUAL_TIMEOUT: Duration = Duration::from_secs(10);
 /// What a team's driver may use, unless staff say otherwise. Under `run` there is no such limit.
-pub const FEST_QUOTA: Quota = Quota { memory: 2 << 30, processes: 512 };
+pub const FEST_QUOTA: Quota = Quota { memory: 2 << 30, processes: 512, max_disk: 1 << 30 };
 
 pub const FILE_NAME: &str = "testfest.toml";
 

@@ -49,6 +49,8 @@ pub struct TeamSettings {
     memory: Option<u64>,
     #[serde(deserialize_with = "limits::processes_in_table")]
     processes: Option<u64>,
+    #[serde(deserialize_with = "limits::room_in_table")]
+    max_disk: Option<u64>,
     pub tests_due: Option<Due>,
     pub code_due: Option<Due>,
     /// The code to grade, whatever its date.
@@ -63,6 +65,7 @@ impl TeamSettings {
         let quota = Quota {
             memory: self.memory.unwrap_or(for_all.quota.memory),
             processes: self.processes.unwrap_or(for_all.quota.processes),
+            max_disk: self.max_disk.unwrap_or(for_all.quota.max_disk),
         };
         let timeout = self.timeout.unwrap_or(for_all.timeout);
         ExecutionSettings { timeout, quota, ..for_all.clone() }

@@ -173,3 +173,42 @@ fn a_team_can_have_limits_of_its_own() {
         .run("fest class")
         .refuses("did you mean 512M?");
 }
+
+#[test]
+fn files_are_limited_wherever_and_however_they_are_written() {
+    let writers = [
+        "head -c 3000000 /dev/zero > file",
+        "head -c 3000000 /dev/zero >> large",
+        r#"for f in a "$HOME/b" "$TMPDIR/c"; do head -c 900000 /dev/zero > $f; done"#,
+        "while :; do head -c 500000 /dev/zero >> log; sleep 0.01; done",
+        "exec 3> gone; rm gone; head -c 3000000 /dev/zero >&3; sleep 60",
+        "touch $(seq 1000)",
+        "fallocate -l 3M file; rm file",
+    ];
+    let dir = Dir::new();
+    for (number, writer) in
+        writers.iter().chain(&["head -c 1500000 /dev/zero >> large"]).enumerate()
+    {
+        let name = format!("team{number}");
+        dir.team(&name, &format!("read -r n; if [ $n = 2 ]; then {writer}; fi; echo $n"));
+        dir.write(hand_in(&name) + "/large", vec![0; 3_000_000]);
+    }
+    let report =
+        dir.staff_echoes(3).report("fest class --cases staff --max-disk 2M --timeout 50", 0);
+    let stopped = ["", "the driver wrote more than 2 MiB of files (--max-disk)", ""];
+    assert_eq!(
+        column(&report, "results", "message"),
+        [stopped.repeat(writers.len()), vec![""; 3]].concat()
+    );
+}
+
+#[test]
+fn a_build_that_writes_too_much_is_named_and_its_driver_is_not_run() {
+    let dir = Dir::new();
+    dir.team("a", "cat")
+        .write(hand_in("a") + "/Makefile", "all:\n\t@head -c 5000000 /dev/zero > big\n");
+    let report = dir.staff_echoes(1).report("fest class --cases staff --max-disk 1M", 0);
+    assert_eq!(verdicts(&report), ["spawn-error"]);
+    let attention = team(&report, "a")["attention"].to_string();
+    assert!(attention.contains("make wrote more than 4 MiB of files (--max-disk)"), "{attention}");
+}

@@ -1,14 +1,39 @@
 //! What the standard library cannot do with the files that a program leaves.
 
 use std::ffi::CString;
-use std::fs::{self, Permissions};
+use std::fs::{self, Metadata, Permissions};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
 
 /// A folder whose path is longer is moved up before it is entered, since a path has a limit.
 const DEEP: usize = 700;
+
+/// What even an empty file counts as, since a disk can run out of inodes too.
+pub(super) const BLOCK: u64 = 4096;
+
+/// What one name of a file counts as. Its length counts, so that all file systems agree.
+pub fn bytes_of(found: &Metadata) -> u64 {
+    let names = if found.is_dir() { 1 } else { found.nlink().max(1) };
+    found.len().max(found.blocks() * 512).max(BLOCK) / names
+}
+
+/// Of what can be read. No link is followed.
+pub fn bytes_in(root: &Path) -> u64 {
+    let mut total = root.symlink_metadata().map_or(0, |found| bytes_of(&found));
+    let mut folders = vec![root.to_owned()];
+    while let Some(folder) = folders.pop() {
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            let Ok(found) = entry.metadata() else { continue };
+            total = total.saturating_add(bytes_of(&found));
+            if found.is_dir() {
+                folders.push(entry.path());
+            }
+        }
+    }
+    total
+}
 
 /// Removes a file or a tree, whatever its permissions and its depth. No link is followed.
 pub fn remove_all(root: &Path) -> io::Result<()> {

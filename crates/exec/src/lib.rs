@@ -28,14 +28,14 @@ use std::time::Duration;
 pub use child::wait_for_starting_children;
 pub use dialogue::{Dialogue, DialogueOutcome, DialogueRules, converse};
 pub use environment::Environment;
-pub use folders::{make_named_pipe, remove_all};
+pub use folders::{bytes_in, bytes_of, make_named_pipe, remove_all};
 pub use grants::{Grants, Secrets};
 #[cfg(target_os = "linux")]
 use linux as native;
 pub use native::{ChangeWatch, Sandbox, enforces_quotas, loopback_gap, sandbox_gaps};
 pub use program::{Program, StartError, before_input_file, split};
 pub use pump::execute;
-pub use quota::{Excess, Quota, UNLIMITED};
+pub use quota::{Excess, Quota, Room, UNLIMITED};
 use rustix::process::Resource;
 use serde::{Deserialize, Serialize};
 pub use server::{Answer, Exchange, Remains, Server, ServerLimits};

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use text::shell;
 
 use super::native::Network;
-use super::{Environment, Quota, Sandbox};
+use super::{Environment, Quota, Room, Sandbox};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Program {
@@ -24,6 +24,8 @@ pub struct Program {
     #[serde(skip)]
     pub(super) network: Option<Arc<Network>>,
     pub quota: Quota,
+    /// `None` if its files are not counted.
+    pub room: Option<Room>,
     #[serde(skip)]
     pub sandbox: Option<Arc<Sandbox>>,
     /// Its umask and its stack are the same for every grader.
@@ -160,6 +162,7 @@ impl Program {
             environment,
             network: None,
             quota: Quota::NONE,
+            room: None,
             sandbox: None,
             is_standardized: false,
             one_output: false,

@@ -1,6 +1,13 @@
 //! What all processes of one execution may use together. Only Linux enforces it.
 
+use std::ffi::OsString;
+use std::os::fd::OwnedFd;
+use std::path::Path;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
+
+use crate::ChangeWatch;
 
 pub const UNLIMITED: u64 = u64::MAX;
 
@@ -10,6 +17,8 @@ pub struct Quota {
     pub memory: u64,
     /// Threads count too.
     pub processes: u64,
+    /// What it may add to its [`Room`].
+    pub max_disk: u64,
 }
 
 /// The limit that an execution went past.
@@ -17,15 +26,34 @@ pub struct Quota {
 pub enum Excess {
     Memory(u64),
     Processes(u64),
+    Disk(u64),
+}
+
+/// The folder in which an execution writes its files.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Room {
+    pub(super) folder: OsString,
+    pub(super) bytes_before: u64,
+    /// While this has nothing to read, the folder need not be walked.
+    #[serde(skip)]
+    pub(super) changes: Option<Arc<OwnedFd>>,
+}
+
+impl Room {
+    /// `folder` is as the program sees it.
+    pub fn new(folder: &Path, bytes_before: u64, watch: Option<&ChangeWatch>) -> Self {
+        Self { folder: folder.into(), bytes_before, changes: watch.map(ChangeWatch::descriptor) }
+    }
 }
 
 impl Quota {
-    pub const NONE: Self = Self { memory: UNLIMITED, processes: UNLIMITED };
+    pub const NONE: Self = Self { memory: UNLIMITED, processes: UNLIMITED, max_disk: UNLIMITED };
 
     pub fn times(self, factor: u64) -> Self {
         Self {
             memory: self.memory.saturating_mul(factor),
             processes: self.processes.saturating_mul(factor),
+            max_disk: self.max_disk.saturating_mul(factor),
         }
     }
 
@@ -40,6 +68,7 @@ impl Excess {
         match self {
             Self::Memory(_) => "memory",
             Self::Processes(_) => "processes",
+            Self::Disk(_) => "max-disk",
         }
     }
 
@@ -48,6 +77,7 @@ impl Excess {
         let deed = match self {
             Self::Memory(bytes) => format!("used more than {} of memory", text::size(bytes)),
             Self::Processes(count) => format!("had more than {count} processes and threads"),
+            Self::Disk(bytes) => format!("wrote more than {} of files", text::size(bytes)),
         };
         format!("{deed} (--{})", self.key())
     }

@@ -3,8 +3,9 @@
 
 use std::collections::HashSet;
 use std::io;
-use std::os::fd::BorrowedFd;
+use std::os::fd::{BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustix::process::Pid;
 
@@ -68,6 +69,10 @@ pub enum ChangeWatch {}
 impl ChangeWatch {
     pub fn new() -> Option<Self> {
         None
+    }
+
+    pub(crate) fn descriptor(&self) -> Arc<OwnedFd> {
+        match *self {}
     }
 
     pub fn add(&mut self, _: &Path) -> io::Result<()> {

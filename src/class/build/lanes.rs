@@ -131,7 +131,9 @@ pub struct Lane<'a> {
 impl Place for Lane<'_> {
     fn prepare(&mut self) -> Result<Program, String> {
         self.replica.restore().map_err(cannot_keep)?;
-        self.program.clone()
+        let mut program = self.program.clone()?;
+        program.room = Some(self.replica.room(&self.replica.root));
+        Ok(program)
     }
 
     fn path_to(&self, file: &Path) -> Option<PathBuf> {

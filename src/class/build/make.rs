@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use exec::{Ending, Execution, Limits, Program, StartError};
+use exec::{Ending, Excess, Execution, Limits, Program, StartError};
 use serde::{Deserialize, Serialize};
 use text::shell;
 
@@ -49,7 +49,14 @@ pub fn build(workspace: &Workspace, survey: &TreeSurvey) -> BuildRecord {
     let recipe = &workspace.recipe;
     let may_build = !recipe.settings.no_build && recipe.team_settings.build != Some(false);
     if may_build && launcher::has_makefile(&workspace.folder(0)) {
-        run_make(workspace, &mut record);
+        let ending = run_make(workspace, &mut record);
+        if matches!(ending, Ending::Exceeded(Excess::Disk(_))) {
+            // The other teams need the room.
+            let _ = exec::remove_all(&workspace.lane(0));
+            record.command =
+                Err("its driver was not run, since its build took too much room".into());
+            return record;
+        }
     }
     record.command = usable_command(workspace, &mut record);
     if let Ok(words) = &record.command
@@ -63,7 +70,7 @@ pub fn build(workspace: &Workspace, survey: &TreeSurvey) -> BuildRecord {
     record
 }
 
-fn run_make(workspace: &Workspace, record: &mut BuildRecord) {
+fn run_make(workspace: &Workspace, record: &mut BuildRecord) -> Ending {
     let timeout = workspace.recipe.settings.build_timeout;
     let limits = Limits { timeout, max_output: u64::MAX };
     let execution = match workspace.make() {
@@ -77,7 +84,7 @@ fn run_make(workspace: &Workspace, record: &mut BuildRecord) {
     const MAKE: &str = "make < /dev/null >&2";
     if !record.failed {
         record.preparation.push(MAKE.into());
-        return;
+        return execution.ending;
     }
     record.preparation.push(format!("({MAKE} || true)"));
     let mut warning = format!("make {}", execution.ending.describe(&limits));
@@ -91,6 +98,7 @@ fn run_make(workspace: &Workspace, record: &mut BuildRecord) {
         warning += &format!(": {line}");
     }
     record.warnings.push(warning);
+    execution.ending
 }
 
 /// Mends in the copy what can be mended.

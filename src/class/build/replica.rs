@@ -12,7 +12,7 @@ use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use exec::ChangeWatch;
+use exec::{ChangeWatch, Room};
 use rustix::fs::{AtFlags, CWD, Timestamps};
 
 use super::image::{Content, Entry, Image, mode_of, names_in, set_mode, time_of};
@@ -20,6 +20,8 @@ use super::image::{Content, Entry, Image, mode_of, names_in, set_mode, time_of};
 pub struct Replica {
     pub root: PathBuf,
     pub image: Arc<Image>,
+    /// What its files count as.
+    bytes: u64,
     /// By id: how each entry looked when it was last known to be right.
     stamps: Vec<Option<Stamp>>,
     /// `None` if it cannot vouch for the tree, so that every restore walks it.
@@ -49,6 +51,7 @@ struct Walk {
     /// These files are made again whatever their stamps, which a coarse clock can leave unchanged.
     touched: HashSet<PathBuf>,
     has_mended: bool,
+    bytes: u64,
 }
 
 impl Replica {
@@ -64,7 +67,7 @@ impl Replica {
 
     fn new(image: Arc<Image>, root: PathBuf, walk: Walk) -> io::Result<Self> {
         let stamps = vec![None; image.length];
-        let mut replica = Self { root, image, stamps, watch: ChangeWatch::new() };
+        let mut replica = Self { root, image, bytes: 0, stamps, watch: ChangeWatch::new() };
         replica.walk(walk)?;
         Ok(replica)
     }
@@ -78,9 +81,15 @@ impl Replica {
         self.walk(Walk { touched, ..Walk::default() }).inspect_err(|_| self.watch = None)
     }
 
+    /// For an execution that starts now, and sees the tree at this path.
+    pub fn room(&self, seen_at: &Path) -> Room {
+        Room::new(seen_at, self.bytes, self.watch.as_ref())
+    }
+
     fn walk(&mut self, mut walk: Walk) -> io::Result<bool> {
         let (root, image) = (self.root.clone(), self.image.clone());
         self.mend(&root, &image.root, &mut walk)?;
+        self.bytes = walk.bytes;
         // Those events were our own.
         self.watch.as_mut().and_then(ChangeWatch::take);
         if walk.has_mended {
@@ -111,6 +120,7 @@ impl Replica {
             found = settle(path, entry)?;
         }
         self.stamps[entry.id] = Some(Stamp::of(&found));
+        walk.bytes += exec::bytes_of(&found);
         Ok(())
     }
 

@@ -8,7 +8,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use exec::{Environment, Program, Sandbox};
+use exec::{Environment, Program, Room, Sandbox};
 
 use super::scratch::Scratch;
 use super::tree::{self, TreeSurvey};
@@ -135,6 +135,7 @@ impl<'a> Workspace<'a> {
         let mut make = self.confined_program(&["make".into()], 0, environment, true)?;
         make.one_output = true;
         make.quota = quota;
+        make.room = Some(Room::new(&self.lane(0), exec::bytes_in(&self.lane(0)), None));
         Ok(make)
     }
 

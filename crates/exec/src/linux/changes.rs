@@ -29,6 +29,10 @@ impl ChangeWatch {
         IS_NATIVE.then_some(Self { events: idle.or_else(new)?, folders: HashMap::new() })
     }
 
+    pub(crate) fn descriptor(&self) -> Arc<OwnedFd> {
+        self.events.clone()
+    }
+
     /// Watches a folder and the files directly in it.
     pub fn add(&mut self, folder: &Path) -> io::Result<()> {
         // A write through a mapping shows only as the close of a file that was open for writing.

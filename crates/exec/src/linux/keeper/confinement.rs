@@ -12,7 +12,8 @@ use rustix::process::DumpableBehavior;
 use rustix::thread::{CapabilitySet, CapabilitySets};
 use serde::{Deserialize, Serialize};
 
-use super::listener;
+use super::listener::{Heard, Listener};
+use crate::Quota;
 use crate::linux::check;
 
 #[derive(Serialize, Deserialize)]
@@ -26,6 +27,7 @@ pub struct Confinement {
 
 pub struct Confined {
     ruleset: Option<OwnedFd>,
+    listener: Listener,
 }
 
 impl Confinement {
@@ -38,8 +40,7 @@ impl Confinement {
             Some(abi) => self.ruleset(ABI::from(i32::from(abi))).map_err(io::Error::other)?,
             None => None,
         };
-        listener::filter_calls()?;
-        Ok(Confined { ruleset })
+        Ok(Confined { ruleset, listener: Listener::start()? })
     }
 
     fn ruleset(&self, abi: ABI) -> Result<Option<OwnedFd>, RulesetError> {
@@ -59,6 +60,16 @@ impl Confinement {
 }
 
 impl Confined {
+    /// Called before each execution.
+    pub(super) fn begin(&self, quota: Quota) {
+        *self.listener.heard() = Heard { max_disk: quota.max_disk, ..Heard::default() };
+    }
+
+    /// Outside its room.
+    pub(super) fn bytes_written(&self) -> u64 {
+        self.listener.heard().refused_bytes
+    }
+
     /// Runs in the child, so it makes system calls and nothing else.
     pub(super) fn enter(&self) -> io::Result<()> {
         let none = CapabilitySet::empty();

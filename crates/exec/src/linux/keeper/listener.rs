@@ -4,7 +4,7 @@
 
 use std::io::{self, ErrorKind};
 use std::os::fd::{AsRawFd, OwnedFd};
-use std::sync::mpsc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 
 use procfs::process::{Process, Stat};
 use rustix::process::getpid;
@@ -19,22 +19,42 @@ enum CallAnswer {
     Fail(i32),
 }
 
-/// Filters the calls of this thread, and of all that it starts from now on.
-pub fn filter_calls() -> io::Result<()> {
-    let (sender, receiver) = mpsc::channel();
-    // Started first, so that its own calls are not referred to it.
-    std::thread::Builder::new().spawn(move || {
-        let Ok(Some(listener)) = receiver.recv() else { return };
-        loop {
-            answer(&listener);
-        }
-    })?;
-    sender.send(seccomp::install()?).map_err(io::Error::other)
+pub struct Listener(Arc<Mutex<Heard>>);
+
+/// What the listener knows of the execution under way.
+#[derive(Default)]
+pub struct Heard {
+    pub max_disk: u64,
+    /// What it asked to have set aside for one file, if that was too much.
+    pub refused_bytes: u64,
+}
+
+impl Listener {
+    /// Filters the calls of this thread, and of all that it starts from now on.
+    pub fn start() -> io::Result<Self> {
+        let listener = Self(Arc::default());
+        let shared = Self(listener.0.clone());
+        let (sender, receiver) = mpsc::channel();
+        // Started first, so that its own calls are not referred to it.
+        std::thread::Builder::new().spawn(move || {
+            let Ok(Some(calls)) = receiver.recv() else { return };
+            loop {
+                answer(&calls, &shared);
+            }
+        })?;
+        sender.send(seccomp::install()?).map_err(io::Error::other)?;
+        Ok(listener)
+    }
+
+    /// The keeper must make no call that is referred while it holds this.
+    pub fn heard(&self) -> MutexGuard<'_, Heard> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 /// Waits for a call, and answers it.
-fn answer(listener: &OwnedFd) {
-    let descriptor = listener.as_raw_fd();
+fn answer(calls: &OwnedFd, listener: &Listener) {
+    let descriptor = calls.as_raw_fd();
     // SAFETY: the struct holds only numbers, and the kernel wants it zeroed.
     let mut call: libc::seccomp_notif = unsafe { std::mem::zeroed() };
     // SAFETY: the request's number includes the size of this struct, which it fills.
@@ -42,7 +62,8 @@ fn answer(listener: &OwnedFd) {
         return; // The caller is gone.
     }
     let mut response = libc::seccomp_notif_resp { id: call.id, val: 0, error: 0, flags: 0 };
-    match decide(&call) {
+    let decided = decide(&call, &mut listener.heard());
+    match decided {
         CallAnswer::Proceed => response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
         CallAnswer::Return(value) => response.val = value,
         CallAnswer::Fail(errno) => response.error = -errno,
@@ -54,7 +75,7 @@ fn answer(listener: &OwnedFd) {
     while send().is_err_and(|error| error.kind() == ErrorKind::Interrupted) {}
 }
 
-fn decide(call: &libc::seccomp_notif) -> CallAnswer {
+fn decide(call: &libc::seccomp_notif, heard: &mut Heard) -> CallAnswer {
     let caller = call.pid as libc::pid_t;
     let first = call.data.args[0] as libc::pid_t;
     let second = call.data.args[1] as libc::pid_t;
@@ -72,6 +93,11 @@ fn decide(call: &libc::seccomp_notif) -> CallAnswer {
             _ => CallAnswer::Proceed,
         },
         libc::SYS_prlimit64 if !descends_from_keeper(first) => CallAnswer::Fail(libc::EPERM),
+        // This would fill a disk sooner than the meter could look.
+        libc::SYS_fallocate if call.data.args[3] > heard.max_disk => {
+            heard.refused_bytes = call.data.args[3];
+            CallAnswer::Fail(libc::ENOSPC)
+        }
         _ => CallAnswer::Proceed,
     }
 }

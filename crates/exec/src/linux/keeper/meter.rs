@@ -2,26 +2,34 @@
 //!
 //! Only a cgroup could have the kernel do this, and few users may make one.
 
+use std::time::Instant;
+
 use rustix::process::{getpgid, setpriority_pgrp};
 
+use super::confinement::Confined;
+use super::disk;
 use crate::linux::census::{self, Member};
 use crate::linux::threads::{children, own_thread};
-use crate::{Excess, Quota, UNLIMITED};
+use crate::{Excess, Program, Quota, Room, UNLIMITED};
 
 /// With more processes than this, an execution yields to all else. One that forks without end could
 /// otherwise starve its keeper before the count is done.
 const CROWD: usize = 32;
 const LOWEST_PRIORITY: i32 = 19;
 
-pub struct Meter {
+pub struct Meter<'a> {
     quota: Quota,
+    room: Option<&'a Room>,
+    confined: Option<&'a Confined>,
+    next_walk: Instant,
     /// The peak of its largest process, or the private memory of all of them if that was more.
     pub peak_bytes: u64,
 }
 
-impl Meter {
-    pub fn new(quota: Quota) -> Self {
-        Self { quota, peak_bytes: 0 }
+impl<'a> Meter<'a> {
+    pub fn new(program: &'a Program, confined: Option<&'a Confined>) -> Self {
+        let room = program.room.as_ref().filter(|_| program.quota.max_disk != UNLIMITED);
+        Self { quota: program.quota, room, confined, next_walk: Instant::now(), peak_bytes: 0 }
     }
 
     pub fn look(&mut self) -> Option<Excess> {
@@ -42,7 +50,26 @@ impl Meter {
             members.push(member);
         }
         self.weigh(&members);
-        self.quota.excess_of_memory(self.peak_bytes)
+        self.quota.excess_of_memory(self.peak_bytes).or_else(|| self.walk_if_due(&members))
+    }
+
+    /// A large tree is walked less often, so that this takes a tenth of the time at most.
+    fn walk_if_due(&mut self, members: &[Member]) -> Option<Excess> {
+        let began = Instant::now();
+        if self.room.is_none() || began < self.next_walk {
+            return None;
+        }
+        let threads = members.iter().map(|member| member.thread.clone());
+        let excess = self.excess_of_files(disk::without_a_name(threads));
+        self.next_walk = began + began.elapsed() * 10;
+        excess
+    }
+
+    /// `nameless` is the size of those that only its processes know of.
+    pub fn excess_of_files(&self, nameless: u64) -> Option<Excess> {
+        let elsewhere = self.confined.map_or(0, Confined::bytes_written);
+        let written = disk::added_to(self.room?).saturating_add(elsewhere).saturating_add(nameless);
+        (written > self.quota.max_disk).then_some(Excess::Disk(self.quota.max_disk))
     }
 
     fn weigh(&mut self, members: &[Member]) {

@@ -4,6 +4,7 @@
 //! so, or when the runner has gone, even by SIGKILL. This file is the runner's side.
 
 mod confinement;
+mod disk;
 mod family;
 mod listener;
 mod meter;
@@ -96,7 +97,10 @@ pub(super) fn spawn(program: &Program, stdio: &[OwnedFd; 3]) -> io::Result<(Pid,
     let keeper = keepers.take()?;
     let mut descriptors: Vec<BorrowedFd> = stdio.iter().map(AsFd::as_fd).collect();
     descriptors.extend(program.network.iter().flat_map(|network| network.namespaces()));
-    match keeper.line.ask::<Result<i32, i32>>(&Order::Start(program), &descriptors)? {
+    let watch = program.room.as_ref().and_then(|room| room.changes.as_ref());
+    descriptors.extend(watch.map(AsFd::as_fd));
+    let order = Order::Start { program, has_watch: watch.is_some() };
+    match keeper.line.ask::<Result<i32, i32>>(&order, &descriptors)? {
         Ok(pid) => {
             let pid = Pid::from_raw(pid).ok_or(io::ErrorKind::InvalidData)?;
             Ok((pid, Lease { keeper, keepers }))

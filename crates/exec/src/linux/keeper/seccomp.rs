@@ -50,7 +50,10 @@ pub(super) fn install() -> io::Result<Option<OwnedFd>> {
 /// The calls that the listener answers.
 fn referred() -> Result<Vec<Call>, BackendError> {
     let not_ours = argument(0, SeccompCmpOp::Ne, OWN_CALL as u64)?;
+    let sets_aside = argument(1, SeccompCmpOp::Le, libc::FALLOC_FL_KEEP_SIZE as u64)?;
+    let much = SeccompCondition::new(3, SeccompCmpArgLen::Qword, SeccompCmpOp::Gt, 1 << 20)?;
     Ok(vec![
+        (libc::SYS_fallocate, vec![SeccompRule::new(vec![sets_aside, much])?]),
         setting_limits_by_id()?,
         (libc::SYS_setsid, vec![SeccompRule::new(vec![not_ours])?]),
         (libc::SYS_setpgid, Vec::new()),

@@ -3,6 +3,7 @@
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, OwnedFd};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rustix::event::PollFlags;
@@ -39,7 +40,12 @@ fn keep() -> io::Result<()> {
     let confined = confinement.map(Confinement::apply).transpose();
     line.send(&confined.as_ref().map(drop).map_err(ToString::to_string), &[])?;
     let confined = confined?;
-    while let (Order::Start(program), descriptors) = line.receive::<Order<Program>>()? {
+    while let (Order::Start { mut program, has_watch }, mut descriptors) =
+        line.receive::<Order<Program>>()?
+    {
+        if has_watch && let Some(room) = &mut program.room {
+            room.changes = descriptors.pop().map(Arc::new);
+        }
         watch_over(&program, descriptors, confined.as_ref(), &line)?;
     }
     Ok(())
@@ -69,13 +75,16 @@ fn watch_over(
     confined: Option<&Confined>,
     line: &Line,
 ) -> io::Result<()> {
+    if let Some(confined) = confined {
+        confined.begin(program.quota);
+    }
     let started = spawn::spawn(program, &descriptors, confined).map(Family::led_by);
     drop(descriptors);
     let errno = |error: &io::Error| error.raw_os_error().unwrap_or(libc::EIO);
     line.send(&started.as_ref().map(|family| family.leader.as_raw_pid()).map_err(errno), &[])?;
     let Ok(mut family) = started else { return Ok(()) };
 
-    let mut meter = Meter::new(program.quota);
+    let mut meter = Meter::new(program, confined);
     let mut excess = None;
     let mut pause = SHORTEST_PAUSE;
     while is_silent(line, pause) {
@@ -94,7 +103,9 @@ fn watch_over(
     }
     let status = family.end()?;
     let usage = Usage { peak_bytes: meter.peak_bytes.max(family.usage.peak_bytes), ..family.usage };
-    let excess = excess.or(program.quota.excess_of_memory(usage.peak_bytes));
+    let excess = excess
+        .or(program.quota.excess_of_memory(usage.peak_bytes))
+        .or_else(|| meter.excess_of_files(0));
     let ending = excess.map_or(Ending::of_status(status), Ending::Exceeded);
     line.send(&Report { ending, usage, is_clean: family.is_gone() }, &[])
 }

@@ -19,8 +19,9 @@ const ANCILLARY_SPACE: usize = rustix::cmsg_space!(ScmRights(8));
 
 #[derive(Serialize, Deserialize)]
 pub enum Order<P> {
-    /// With its three pipes, and then any namespaces to join. The answer is an id or an errno.
-    Start(P),
+    /// With three pipes, any namespaces to join, and any watch on its room. The answer is an id or
+    /// an errno.
+    Start { program: P, has_watch: bool },
     /// The answer is a [`Report`].
     End,
 }
