@@ -70,7 +70,7 @@ pub struct FestCommand {
     /// Let builds and drivers read this too
     #[arg(long, value_name = "PATH", help_heading = "Sandbox")]
     allow_read: Vec<PathBuf>,
-    /// Let them write here too, such as /dev/shm for Python's multiprocessing; all teams share it
+    /// Let them write here too; all teams and all executions share it
     #[arg(long, value_name = "PATH", help_heading = "Sandbox")]
     allow_write: Vec<PathBuf>,
     /// Give builds and drivers this variable as you have it

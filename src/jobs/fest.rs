@@ -47,7 +47,10 @@ impl Fest<'_> {
         roster.check_names(self.source.root, &settings.class)?;
         self.venue.destinations.spare_class(&roster)?;
         if settings.execution.sandbox.is_some() {
-            report.notices.extend(scratch::sandbox_notice(self.venue.require_sandbox)?);
+            report.notices.extend(scratch::sandbox_notice(
+                self.venue.require_sandbox,
+                roster.is_one_checkout,
+            )?);
         }
         report.notices.extend(settings.execution.quota_notice());
         scratch.referee = Referee::of(&settings.execution, Some(&scratch.root))?;

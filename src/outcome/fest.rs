@@ -117,6 +117,9 @@ pub struct HandIn {
     pub dates: Option<Dates>,
     pub command: Option<String>,
     pub sandboxed: bool,
+    /// Its sandbox had a `/tmp`, a `/dev/shm` and pseudo-terminals of its own.
+    #[serde(skip_serializing_if = "is_default")]
+    pub private_mounts: bool,
     pub build_failed: bool,
     pub build_log: String,
     pub warnings: Vec<String>,

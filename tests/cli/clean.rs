@@ -145,3 +145,64 @@ fn marks_are_the_same_whatever_the_jobs_the_order_the_shards_and_the_shell() {
         assert_eq!(column(&report, "teams", "score"), expected, "{numbers:?}\n{commands}");
     }
 }
+
+#[test]
+fn temporary_folders_and_terminals_are_each_executions_own() {
+    if lacks_namespaces() {
+        return;
+    }
+    let dir = Dir::new();
+    let name = dir.path("").file_name().unwrap().to_str().unwrap().to_owned() + ".request";
+    for (team, folder) in [("a", "/tmp"), ("b", "/tmp"), ("c", "/dev/shm")] {
+        let file = format!("{folder}/{name}");
+        dir.team(team, &format!("mkdir {file} && cat > {file}/n && sleep 0.02 && cat {file}/n && chmod 0 {file} {folder}"));
+    }
+    dir.team(
+        "terminal",
+        r#"exec 3<> /dev/ptmx && [ "$(echo /dev/pts/[0-9]*)" = /dev/pts/0 ] && cat"#,
+    );
+    dir.team("system-v", "perl -e 'defined shmget(22, 1, 03600) or die' && cat");
+    assert_eq!(dir.staff_echoes(6).scores("--cases staff -j 4"), [50.0; 5]);
+    assert!(!std::path::Path::new("/tmp").join(&name).exists());
+
+    dir.team("a", "head -c 700000 /dev/zero | tee /tmp/a > /dev/shm/b; cat");
+    let report = dir.report("fest class --cases staff --team a --oracle cat --max-disk 1M", 0);
+    assert_eq!(report["results"][0]["detail"]["limit"], "max-disk");
+}
+
+#[test]
+fn what_is_granted_under_tmp_stays_visible_and_read_only() {
+    if lacks_namespaces() {
+        return;
+    }
+    let dir = Dir::within("/tmp");
+    let root = dir.path("").display().to_string();
+    dir.script("sdk/bin/tool", "echo tool").link("current", "sdk").write("data/file", "data");
+    let commands = format!(
+        "echo $(tool) $(cat {root}data/file) $(rm -rf {root}data {root}sdk; touch {root}data/new {root}new; cat {root}data/*)"
+    );
+    for flags in
+        ["--allow-read data", "--allow-read data --allow-write /dev/shm --allow-write /dev/pts"]
+    {
+        assert_eq!(
+            printed(&dir, &commands, "PATH=$PWD/current/bin:$PATH", flags),
+            "tool data data"
+        );
+    }
+    assert!(!dir.has("data/new") && !dir.has("new"));
+}
+
+#[test]
+fn without_namespaces_a_team_that_needs_tmp_is_named_with_that_cause() {
+    let dir = Dir::new();
+    dir.team("a", "cat > /tmp/request && cat /tmp/request").team("b", "exec 3<> /dev/ptmx; cat");
+    dir.team("c", "cat > ../../../../../../request").staff_echoes(2);
+    let report =
+        dir.shell(&format!("{NO_NAMESPACES} testfest fest class --cases staff --json -")).json();
+    let is_named = |name| {
+        team(&report, name)["attention"]
+            .to_string()
+            .contains("on 2 cases (this machine refuses the user namespace")
+    };
+    assert_eq!(["a", "b", "c"].map(is_named), [true, true, false], "{report:#}");
+}

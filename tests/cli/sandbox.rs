@@ -1,8 +1,6 @@
 //! Each guard is tried on something that the test itself set up, and again with `--no-sandbox` to
 //! show that the attempt works when nothing stops it. These need Linux 6.12 with Landlock.
 
-use std::io::Write;
-
 use crate::support::*;
 
 /// An older kernel is no fault of the code, but CI must not pass without these tests.
@@ -10,36 +8,38 @@ fn is_skipped() -> bool {
     let ran = Dir::new().team("a", "cat").run("fest class --require-sandbox");
     let is_old = ran.err.contains("--require-sandbox is set") && std::env::var_os("CI").is_none();
     if is_old {
-        // Past the test harness's capture, so that it is seen.
-        let test = std::thread::current();
-        let notice = format!("SKIPPED {}: {}", test.name().unwrap(), ran.err);
-        std::io::stderr().write_all(notice.as_bytes()).unwrap();
+        skip(ran.err.trim_end());
     }
     is_old
 }
 
 /// Whether the commands succeed as a driver.
 fn succeeds(dir: &Dir, commands: &str, flags: &str) -> bool {
-    succeeds_on_abi(u8::MAX, dir, commands, flags)
+    succeeds_with("", dir, commands, flags)
 }
 
-/// The same, with no more of Landlock than this ABI has.
-fn succeeds_on_abi(abi: u8, dir: &Dir, commands: &str, flags: &str) -> bool {
+/// The same, with these variables.
+fn succeeds_with(variables: &str, dir: &Dir, commands: &str, flags: &str) -> bool {
     dir.team("spy", &format!("if ({commands}) > /dev/null; then echo true; else echo false; fi"))
         .pair("staff", 1, "0", "true");
-    let mut fest = dir.command(&format!(
-        "fest class --cases staff --team spy --oracle 'echo true' --json - {flags}"
-    ));
-    fest.env("TESTFEST_LANDLOCK_ABI", abi.to_string());
-    let ran = Ran::from(fest.env("COURSE_TOKEN", "hunter2").output().unwrap()).exits(0);
+    let fest = format!(
+        "COURSE_TOKEN=hunter2 {variables} testfest fest class --cases staff --team spy --oracle 'echo true' --json - {flags}"
+    );
+    let ran = dir.shell(&fest).exits(0);
     let verdict = verdicts(&ran.json()).remove(0);
-    assert!(verdict == "pass" || verdict == "mismatch", "{}", ran.err);
+    assert!(verdict == "pass" || verdict == "mismatch", "{ran}");
     verdict == "pass"
 }
 
 #[track_caller]
 fn assert_guarded(dir: &Dir, commands: &str, flags: &str) {
-    assert!(!succeeds(dir, commands, &format!("--require-sandbox {flags}")), "allowed: {commands}");
+    for variables in ["", NO_NAMESPACES] {
+        let required = format!("--require-sandbox {flags}");
+        assert!(
+            !succeeds_with(variables, dir, commands, &required),
+            "allowed: {variables} {commands}"
+        );
+    }
     assert!(succeeds(dir, commands, &format!("--no-sandbox {flags}")), "fails anyway: {commands}");
 }
 
@@ -286,13 +286,45 @@ fn every_landlock_abi_allows_links_between_folders_and_enforces_what_it_can() {
     }
     let dir = Dir::new();
     let read_secret = format!("cat {}", dir.path("staff/output1.json").display());
-    for abi in 1..=6 {
+    for abi in 2..=6 {
+        let variables = format!("TESTFEST_LANDLOCK_ABI={abi} {NO_NAMESPACES}");
+        let succeeds = |commands| succeeds_with(&variables, &dir, commands, "");
         // Unlike mv, ln does not fall back on copying.
-        assert!(succeeds_on_abi(abi, &dir, "mkdir d && ln run d/run", ""), "ABI {abi}");
-        assert!(succeeds_on_abi(abi, &dir, "grep 'NoNewPrivs:.1' /proc/self/status", ""));
-        assert_eq!(succeeds_on_abi(abi, &dir, &read_secret, ""), abi < 2, "ABI {abi}");
-        assert_eq!(succeeds_on_abi(abi, &dir, "kill -0 $PPID", ""), abi < 6, "ABI {abi}");
+        assert!(succeeds("mkdir d && ln run d/run"), "ABI {abi}");
+        assert!(succeeds("grep 'NoNewPrivs:.1' /proc/self/status"));
+        assert!(!succeeds(&read_secret), "ABI {abi}");
+        assert_eq!(succeeds("kill -0 $PPID"), abi < 6, "ABI {abi}");
     }
+}
+
+#[test]
+fn without_usable_landlock_the_namespace_guards_files() {
+    if lacks_namespaces() {
+        return;
+    }
+    // Outside /tmp, which is out of sight in any case.
+    let dir = Dir::within(env!("CARGO_TARGET_TMPDIR"));
+    let root = dir.write("public/data", "").path("").display().to_string();
+    let mut bystander = dir.tool("sleep").arg("120").spawn().unwrap();
+    for abi in [0, 1] {
+        let variables = format!("TESTFEST_LANDLOCK_ABI={abi}");
+        let succeeds =
+            |commands: &str| succeeds_with(&variables, &dir, commands, "--allow-read public");
+        assert!(succeeds(&format!(
+            "mkdir d && ln run d/run && cat {root}public/data /dev/stdin && touch /tmp/x"
+        )));
+        for forbidden in [
+            format!("cat {root}staff/output1.json"),
+            format!("cat {root}fake"),
+            format!("cat /proc/{}/cwd/fake", bystander.id()),
+            format!("echo > {root}public/data"),
+            format!("touch {root}new"),
+            "umount /tmp".into(),
+        ] {
+            assert!(!succeeds(&forbidden), "ABI {abi}: {forbidden}");
+        }
+    }
+    bystander.kill().and_then(|()| bystander.wait()).unwrap();
 }
 
 #[test]
@@ -305,7 +337,7 @@ fn each_missing_guard_is_named_once_and_abi_6_is_enough_to_require() {
     let guards =
         [(2, "writing files"), (3, "truncating"), (4, "TCP"), (6, "signals"), (9, "Unix sockets")];
     for abi in 1..=8 {
-        let fest = format!("TESTFEST_LANDLOCK_ABI={abi} testfest fest class");
+        let fest = format!("TESTFEST_LANDLOCK_ABI={abi} {NO_NAMESPACES} testfest fest class/a");
         let ran = dir.shell(&fest).exits(0);
         for (needed, guard) in guards {
             assert_eq!(ran.out.matches(guard).count(), usize::from(abi < needed), "{}", ran.out);
@@ -320,13 +352,17 @@ fn each_missing_guard_is_named_once_and_abi_6_is_enough_to_require() {
 }
 
 #[test]
-fn a_system_without_landlock_says_so_once_or_refuses() {
+fn where_files_cannot_be_guarded_a_class_is_refused_and_one_checkout_goes_on() {
     let dir = Dir::new();
-    dir.team("a", "cat").team("b", "cat").pair(&hand_in("a"), 1, "1", "1");
-    let ran = dir.shell("TESTFEST_PORTABLE=1 testfest fest class").exits(0).prints("52.00");
-    assert_eq!(ran.out.matches("cannot enforce").count(), 1);
-    dir.shell("TESTFEST_PORTABLE=1 testfest fest class --require-sandbox")
-        .refuses("cannot enforce");
+    dir.team("a", "cat").pair(&hand_in("a"), 1, "1", "1");
+    for system in ["TESTFEST_PORTABLE=1", "TESTFEST_LANDLOCK_ABI=1 TESTFEST_NO_NAMESPACES=1"] {
+        let fest = |words| dir.shell(&format!("{system} testfest fest {words}"));
+        fest("class").refuses("give --no-sandbox");
+        fest("class --no-sandbox").exits(0).prints("52.00");
+        let own = fest("class/a").exits(0).prints("52.00");
+        assert_eq!(own.out.matches("cannot enforce").count(), 1);
+        fest("class/a --require-sandbox").refuses("cannot enforce");
+    }
 }
 
 #[test]

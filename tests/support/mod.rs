@@ -15,6 +15,7 @@ use snapbox::IntoData;
 pub const TESTFEST: &str = env!("CARGO_BIN_EXE_testfest");
 pub const REPO: &str = env!("CARGO_MANIFEST_DIR");
 pub const FAKE: &str = include_str!("../drivers/fake.sh");
+pub const NO_NAMESPACES: &str = "TESTFEST_NO_NAMESPACES=1";
 pub const BLACK: &str = r#"[1,1,2,2,3,3,4,4,5,5,6,6,"home","home","home"]"#;
 pub const WHITE: &str = r#"["bar","bar",12,15,15,15,16,18,18,20,20,20,22,24,24]"#;
 
@@ -34,7 +35,11 @@ pub struct Ran {
 impl Dir {
     /// Holds `./fake`, the scriptable driver.
     pub fn new() -> Self {
-        let dir = Self(tempfile::Builder::new().prefix("suite-").tempdir().unwrap());
+        Self::within(std::env::temp_dir())
+    }
+
+    pub fn within(parent: impl AsRef<Path>) -> Self {
+        let dir = Self(tempfile::Builder::new().prefix("suite-").tempdir_in(parent).unwrap());
         dir.program("fake", FAKE);
         fs::create_dir(dir.path(".tmp")).unwrap();
         dir
@@ -163,6 +168,9 @@ impl Dir {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = self.tool(TESTFEST);
         command.args(shlex::split(arguments).unwrap());
+        if is_portable() && arguments.starts_with("fest ") && !arguments.contains("-sandbox") {
+            command.arg("--no-sandbox");
+        }
         command
     }
 
@@ -208,6 +216,23 @@ impl Dir {
 /// Programs are started as on a system other than Linux, where only their group ends with them.
 pub fn is_portable() -> bool {
     cfg!(not(target_os = "linux")) || std::env::var_os("TESTFEST_PORTABLE").is_some()
+}
+
+/// Says that a test is skipped, past the test harness's capture, so that it is seen.
+pub fn skip(reason: &str) {
+    let notice = format!("SKIPPED {}: {reason}\n", std::thread::current().name().unwrap());
+    std::io::stderr().write_all(notice.as_bytes()).unwrap();
+}
+
+/// Docker's default profile refuses them, which is no fault of the code.
+pub fn lacks_namespaces() -> bool {
+    let mut mount = Command::new("unshare");
+    mount.args(["--map-root-user", "--mount", "mount", "-t", "tmpfs", "none", "/tmp"]);
+    let lacks = !mount.output().is_ok_and(|output| output.status.success());
+    if lacks {
+        skip("this system refuses user namespaces");
+    }
+    lacks
 }
 
 pub fn hand_in(team: &str) -> String {

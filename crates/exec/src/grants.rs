@@ -23,15 +23,19 @@ const SYSTEM: [&str; 15] = [
     // Often a link into /run.
     "/etc/resolv.conf",
 ];
-const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
+/// A program has no terminal, unless it makes one.
+const DEVICES: [&str; 6] =
+    ["/dev/tty", "/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Grants {
     pub read: Vec<PathBuf>,
     pub write: Vec<PathBuf>,
     /// Lifts the ban on TCP. What is then in reach depends on the network that the program runs in,
     /// so a driver gets this only for a dialogue with `loopback`.
     pub network: bool,
+    /// With private mounts: a folder, and the writable one in whose place it appears.
+    pub stand_in: Option<(PathBuf, PathBuf)>,
 }
 
 /// What no grant takes in unasked. All paths are canonical.
@@ -78,7 +82,7 @@ impl Grants {
             paths.iter().filter_map(real).flat_map(grant).collect::<Vec<_>>()
         };
         let write = DEVICES.map(PathBuf::from).into_iter().chain(explicit(writable)).collect();
-        Self { read: read.chain(explicit(extra)).collect(), write, network: false }
+        Self { read: read.chain(explicit(extra)).collect(), write, network: false, stand_in: None }
     }
 }
 

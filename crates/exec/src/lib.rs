@@ -32,7 +32,9 @@ pub use folders::{bytes_in, bytes_of, make_named_pipe, remove_all};
 pub use grants::{Grants, Secrets};
 #[cfg(target_os = "linux")]
 use linux as native;
-pub use native::{ChangeWatch, Sandbox, enforces_quotas, loopback_gap, sandbox_gaps};
+pub use native::{
+    ChangeWatch, Sandbox, enforces_quotas, has_private_mounts, loopback_gap, sandbox_gaps,
+};
 pub use program::{Program, StartError, before_input_file, split};
 pub use pump::execute;
 pub use quota::{Excess, Quota, Room, UNLIMITED};
@@ -155,18 +157,24 @@ pub struct SandboxGap {
     pub guard: &'static str,
     /// Whether `--require-sandbox` refuses to go without it.
     pub is_essential: bool,
+    /// A program can read and write all that its user can.
+    pub leaves_files_open: bool,
 }
 
 impl SandboxGap {
     const EVERYTHING: Self =
-        Self::essential("any of it (that takes Linux 5.19 with Landlock turned on)");
+        Self::of_files("any of it (that takes Linux 5.19 with Landlock turned on)");
+
+    const fn of_files(guard: &'static str) -> Self {
+        Self { leaves_files_open: true, ..Self::essential(guard) }
+    }
 
     const fn essential(guard: &'static str) -> Self {
-        Self { guard, is_essential: true }
+        Self { guard, is_essential: true, leaves_files_open: false }
     }
 
     #[cfg(target_os = "linux")]
     const fn minor(guard: &'static str) -> Self {
-        Self { guard, is_essential: false }
+        Self { guard, is_essential: false, leaves_files_open: false }
     }
 }

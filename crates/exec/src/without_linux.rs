@@ -26,6 +26,10 @@ pub fn enforces_quotas() -> bool {
     false
 }
 
+pub fn has_private_mounts() -> bool {
+    false
+}
+
 pub fn sandbox_gaps() -> Vec<SandboxGap> {
     vec![SandboxGap::EVERYTHING]
 }

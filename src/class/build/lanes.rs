@@ -18,6 +18,8 @@ const LIKELY_SECONDS: f64 = 0.05;
 pub struct Lanes<'a> {
     pub workspace: Workspace<'a>,
     words: Vec<String>,
+    /// The driver in lane 0.
+    as_built: Result<Program, String>,
     state: Mutex<LaneState>,
     first_is_free: Condvar,
 }
@@ -51,6 +53,7 @@ impl<'a> Lanes<'a> {
             execution_seconds: LIKELY_SECONDS,
         };
         Self {
+            as_built: workspace.driver(words, 0),
             workspace,
             words: words.into(),
             state: Mutex::new(state),
@@ -69,11 +72,13 @@ impl<'a> Lanes<'a> {
             && self.can_copy(&mut state, &image)
     }
 
-    /// A copy lies at another path, so files that name the path of the build would not work there.
+    /// Without private mounts a copy lies at another path, where files that name the path of their
+    /// build would not work.
     fn can_copy(&self, state: &mut LaneState, image: &Image) -> bool {
-        *state
-            .can_copy
-            .get_or_insert_with(|| matches!(image.mentions(&self.workspace.root), Ok(false)))
+        *state.can_copy.get_or_insert_with(|| {
+            self.workspace.seen_as(1) == 0
+                || matches!(image.mentions(&self.workspace.root), Ok(false))
+        })
     }
 
     /// Waits for the first lane if there can be no other.
@@ -111,8 +116,20 @@ impl<'a> Lanes<'a> {
     }
 
     fn lane(&self, number: usize, replica: Replica) -> Lane<'_> {
-        let program = self.workspace.driver(&self.words, number);
-        Lane { lanes: self, number, program, replica, last_request: Instant::now() }
+        let Self { workspace, words, .. } = self;
+        let seen_as = workspace.seen_as(number);
+        let found =
+            if seen_as == 0 { self.as_built.clone() } else { workspace.driver(words, seen_as) };
+        let has_network = workspace.recipe.settings.has_loopback();
+        let program = found.and_then(|found| workspace.confine(found, words, number, has_network));
+        Lane {
+            lanes: self,
+            number,
+            seen_at: workspace.lane(seen_as),
+            program,
+            replica,
+            last_request: Instant::now(),
+        }
     }
 }
 
@@ -123,6 +140,7 @@ fn cannot_keep(error: io::Error) -> String {
 pub struct Lane<'a> {
     lanes: &'a Lanes<'a>,
     number: usize,
+    seen_at: PathBuf,
     program: Result<Program, String>,
     replica: Replica,
     last_request: Instant,
@@ -132,12 +150,12 @@ impl Place for Lane<'_> {
     fn prepare(&mut self) -> Result<Program, String> {
         self.replica.restore().map_err(cannot_keep)?;
         let mut program = self.program.clone()?;
-        program.room = Some(self.replica.room(&self.replica.root));
+        program.room = Some(self.replica.room(&self.seen_at));
         Ok(program)
     }
 
     fn path_to(&self, file: &Path) -> Option<PathBuf> {
-        file.starts_with(&self.replica.root).then(|| file.into())
+        Some(self.seen_at.join(file.strip_prefix(&self.replica.root).ok()?))
     }
 
     fn temporary(&self) -> Option<PathBuf> {

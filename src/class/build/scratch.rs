@@ -59,6 +59,10 @@ impl Scratch {
         Ok(())
     }
 
+    pub fn has_private_mounts(&self) -> bool {
+        self.grants.is_some() && exec::has_private_mounts()
+    }
+
     /// Leaves the folder in place, for the user to look at.
     pub fn keep(self) {
         self.folder.keep();
@@ -66,8 +70,8 @@ impl Scratch {
 }
 
 /// Says what this system cannot enforce of the sandbox. If that is required, an essential guard
-/// that is missing is an error.
-pub fn sandbox_notice(is_required: bool) -> Result<Option<String>> {
+/// that is missing is an error. So are unguarded files, if the code is other people's.
+pub fn sandbox_notice(is_required: bool, is_own_code: bool) -> Result<Option<String>> {
     let gaps = exec::sandbox_gaps();
     if gaps.is_empty() {
         return Ok(None);
@@ -75,6 +79,12 @@ pub fn sandbox_notice(is_required: bool) -> Result<Option<String>> {
     let guards = gaps.iter().map(|gap| gap.guard).collect::<Vec<_>>().join(", or ");
     if is_required && gaps.iter().any(|gap| gap.is_essential) {
         bail!("--require-sandbox is set, but this system cannot enforce {guards}");
+    }
+    if !is_own_code && let Some(gap) = gaps.iter().find(|gap| gap.leaves_files_open) {
+        bail!(
+            "any team could read and change your files and the other teams', since of the sandbox this system cannot enforce {}; to grade here all the same, give --no-sandbox",
+            gap.guard
+        );
     }
     Ok(Some(format!("the sandbox is weaker here: this system cannot enforce {guards}")))
 }

@@ -104,6 +104,11 @@ impl<'a> Workspace<'a> {
         self.recipe.scratch.grants.is_some()
     }
 
+    /// The lane at whose path the programs in this one see their files.
+    pub fn seen_as(&self, lane: usize) -> usize {
+        if self.recipe.scratch.has_private_mounts() { 0 } else { lane }
+    }
+
     pub fn environment(&self, lane: usize) -> Environment {
         let mut environment = self.recipe.settings.environment.clone();
         let temporary = self.temporary(lane);
@@ -132,42 +137,53 @@ impl<'a> Workspace<'a> {
         }
         let quota = self.recipe.settings.quota.times(BUILD_FACTOR);
         environment.announce_memory(quota.memory);
-        let mut make = self.confined_program(&["make".into()], 0, environment, true)?;
+        let make = self.find(&["make".into()], 0, environment)?;
+        let mut make = self.confine(make, &[], 0, true)?;
         make.one_output = true;
         make.quota = quota;
         make.room = Some(Room::new(&self.lane(0), exec::bytes_in(&self.lane(0)), None));
         Ok(make)
     }
 
-    /// The driver, ready to run in a lane.
+    /// The driver as it is in a lane, which must be at rest. It has yet to be confined.
     pub fn driver(&self, words: &[String], lane: usize) -> Result<Program, String> {
         let quota = self.recipe.settings.quota;
         let mut environment = self.environment(lane);
         environment.announce_memory(quota.memory);
-        let mut driver =
-            self.confined_program(words, lane, environment, self.recipe.settings.has_loopback())?;
+        let mut driver = self.find(words, lane, environment)?;
         driver.quota = quota;
         Ok(driver)
     }
 
-    fn confined_program(
+    fn find(
         &self,
         words: &[String],
         lane: usize,
         environment: Environment,
-        may_use_network: bool,
     ) -> Result<Program, String> {
         let mut program = Program::new(words, &self.folder(lane), environment)
             .map_err(|error| error.to_string())?;
         program.is_standardized = true;
-        if let Some(mut grants) = self.recipe.scratch.grants.clone() {
-            grants.network = may_use_network;
-            grants.write.push(self.lane(lane));
-            grants.read.extend(launcher::outside_files(words).map(PathBuf::from));
-            let sandbox = Sandbox::new(&grants)
-                .map_err(|error| format!("cannot set up the sandbox: {error}"))?;
-            program.sandbox = sandbox.map(Arc::new);
-        }
+        Ok(program)
+    }
+
+    /// Puts the program that these words name into the sandbox, if there is one.
+    pub fn confine(
+        &self,
+        mut program: Program,
+        words: &[String],
+        lane: usize,
+        may_use_network: bool,
+    ) -> Result<Program, String> {
+        let Some(mut grants) = self.recipe.scratch.grants.clone() else { return Ok(program) };
+        let seen_at = self.lane(self.seen_as(lane));
+        grants.network = may_use_network;
+        grants.write.push(seen_at.clone());
+        grants.stand_in = Some((self.lane(lane), seen_at));
+        grants.read.extend(launcher::outside_files(words).filter_map(paths::real));
+        let sandbox =
+            Sandbox::new(&grants).map_err(|error| format!("cannot set up the sandbox: {error}"))?;
+        program.sandbox = sandbox.map(Arc::new);
         Ok(program)
     }
 
@@ -177,8 +193,6 @@ impl<'a> Workspace<'a> {
         if text.is_empty() {
             return output;
         }
-        let [this_lane, built_lane] =
-            [lane, 0].map(|lane| format!("{}/", self.lane(lane).display()));
-        text.replace(&this_lane, "").replace(&built_lane, "").into_bytes()
+        text.replace(&format!("{}/", self.lane(self.seen_as(lane)).display()), "").into_bytes()
     }
 }

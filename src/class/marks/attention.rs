@@ -1,26 +1,21 @@
 //! What a team's results say that its marks do not. No mark rests on any of it.
 
-use crate::outcome::{CaseResult, Team, Verdict};
+use crate::outcome::{CaseResult, HandIn, Team, Verdict};
+
+const NO_MOUNTS: &str = "this machine refuses the user namespace that would give it a /tmp, a /dev/shm and pseudo-terminals";
 
 /// The reasons for staff to look at a team.
 pub fn notes(team: &Team, results: &[CaseResult]) -> Vec<String> {
     let Some(hand_in) = &team.hand_in else { return Vec::new() };
     let mut notes = hand_in.warnings.clone();
+    if hand_in.build_failed && lacked_mounts(hand_in, &hand_in.build_log) {
+        notes.push(format!("the sandbox may have stopped its build ({NO_MOUNTS})"));
+    }
     if hand_in.command.is_none() || results.is_empty() {
         return notes;
     }
     notes.extend(general_failure(results));
-    if hand_in.sandboxed
-        && let Some(denied) = Failures::among(results, was_denied)
-    {
-        let is_dialogue = denied.first.detail().dialogue.is_some();
-        let more = if is_dialogue { ", or --loopback" } else { "" };
-        notes.push(format!(
-            "the sandbox may have stopped it on {} (see --allow-read and --allow-write{more}){}",
-            denied.cases,
-            cause(denied.first)
-        ));
-    }
+    notes.extend(denial(hand_in, results));
     if let Some(stopped) = Failures::among(results, |result| result.detail().limit.is_some()) {
         notes.push(format!("on {}, {}", stopped.cases, stopped.first.message));
     }
@@ -76,8 +71,36 @@ fn general_failure(results: &[CaseResult]) -> Option<String> {
     None
 }
 
-fn was_denied(result: &CaseResult) -> bool {
-    result.stderr.contains("Permission denied") || result.stderr.contains("permission denied")
+/// A sign that the sandbox kept the driver from something.
+fn denial(hand_in: &HandIn, results: &[CaseResult]) -> Option<String> {
+    let needy = Failures::among(results, |result| lacked_mounts(hand_in, &result.stderr));
+    let why = if needy.is_some() { format!("{NO_MOUNTS}; ") } else { String::new() };
+    let denied =
+        needy.or_else(|| Failures::among(results, |result| was_denied(hand_in, &result.stderr)))?;
+    let is_dialogue = denied.first.detail().dialogue.is_some();
+    let more = if is_dialogue { ", or --loopback" } else { "" };
+    Some(format!(
+        "the sandbox may have stopped it on {} ({why}see --allow-read and --allow-write{more}){}",
+        denied.cases,
+        cause(denied.first)
+    ))
+}
+
+fn was_denied(hand_in: &HandIn, stderr: &str) -> bool {
+    let says = |words: &[&str]| words.iter().any(|word| stderr.contains(word));
+    // The machine's /tmp is not denied, but out of sight.
+    let missed_tmp =
+        hand_in.private_mounts && says(&["/tmp/"]) && says(&["No such file", "not found"]);
+    hand_in.sandboxed && (missed_tmp || says(&["ermission denied", "Read-only file system"]))
+}
+
+/// Paths in the team's own scratch space have been cut from what it printed.
+fn lacked_mounts(hand_in: &HandIn, stderr: &str) -> bool {
+    let names = ["/tmp", "/dev/shm", "/dev/ptmx", "openpty", "forkpty", "pseudo-terminal"];
+    let was_refused = was_denied(hand_in, stderr) && names.iter().any(|name| stderr.contains(name));
+    hand_in.sandboxed
+        && !hand_in.private_mounts
+        && (was_refused || stderr.contains("out of pty devices"))
 }
 
 /// A colon and what the driver said of its failure, if it said anything.

@@ -23,6 +23,8 @@ pub struct Roster {
     pub notices: Vec<String>,
     /// Without `Deliverables`, a team's whole folder is its hand-in.
     pub is_plain: bool,
+    /// The root is a checkout, or lies in one, and is not a folder of them.
+    pub is_one_checkout: bool,
 }
 
 fn is_among(folder: &Path, canonical: &[PathBuf]) -> bool {
@@ -47,12 +49,14 @@ impl Roster {
                 found.leave_out(checkouts::find(inner), "the root is a checkout itself");
             }
             found.hand_ins.push(HandIn::new(&name_of(&real), root));
+            found.is_one_checkout = true;
         } else if let Some(checkout) = deliverables.and_then(Path::parent) {
             if found.assignment.is_none() && is_numbered(&real) {
                 found.assignment = Some(name_of(&real));
             }
             let from_here = paths::relative(checkout, &std::env::current_dir()?);
             found.hand_ins.push(HandIn::new(&name_of(checkout), from_here));
+            found.is_one_checkout = true;
         } else {
             found.enrol_beneath(&root, &name_of(&real), roster, others);
             if settings.deadlines.tests_due.or(settings.deadlines.code_due).is_some() {
@@ -100,6 +104,7 @@ impl Roster {
         self.is_plain = self.hand_ins.is_empty();
         if self.is_plain && has_program(root) && !strays.iter().any(|folder| has_program(folder)) {
             self.hand_ins.push(HandIn::new(root_name, root.to_owned()));
+            self.is_one_checkout = true;
             return;
         }
         for folder in strays {

@@ -7,6 +7,7 @@ mod gauge;
 mod helper;
 mod keeper;
 mod network;
+mod owner;
 mod sandbox;
 mod tcp_watch;
 mod threads;
@@ -22,7 +23,7 @@ pub(super) use keeper::Lease;
 pub(super) use network::Network;
 pub use network::loopback_gap;
 use rustix::process::{PidfdFlags, getpid, pidfd_open};
-pub use sandbox::Sandbox;
+pub use sandbox::{Sandbox, has_private_mounts};
 pub(super) use tcp_watch::{TcpWatch, watched_network};
 pub(super) use threads::{activity, listening_ports, segment_count};
 

@@ -2,12 +2,13 @@
 
 use std::io;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use rustix::process::DumpableBehavior;
 
 use super::IS_NATIVE;
 use super::keeper::{Confinement, Keepers};
+use super::owner::owner;
 use crate::Grants;
 
 /// ABI 1 refuses every rename or link between folders, which compilers need, whatever is granted.
@@ -35,22 +36,34 @@ pub(super) fn landlock_abi() -> u8 {
     }
 }
 
+/// Whether a sandbox has a `/tmp` of its own, and can put one folder in the place of another.
+pub fn has_private_mounts() -> bool {
+    // A system may allow the namespace and refuse the mounts, so all of it is tried.
+    static PROBE: LazyLock<bool> =
+        LazyLock::new(|| owner().is_ok() && keepers(&Grants::default(), true).can_start());
+    *PROBE
+}
+
 impl Sandbox {
-    /// `None` where the kernel has no Landlock.
+    /// `None` where there is neither Landlock nor a namespace.
     pub fn new(grants: &Grants) -> io::Result<Option<Self>> {
-        let abi = landlock_abi();
-        if abi == 0 {
+        if landlock_abi() == 0 && !has_private_mounts() {
             return Ok(None);
         }
         // Hides our environment and memory under /proc from programs without capabilities.
         rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
-        let names = |paths: &[PathBuf]| paths.iter().map(Into::into).collect();
-        let confinement = Confinement {
-            read: names(&grants.read),
-            write: names(&grants.write),
-            network: grants.network,
-            landlock_abi: (abi >= OLDEST_USABLE_ABI).then_some(abi),
-        };
-        Ok(Some(Self { keepers: Keepers::new(Some(confinement)) }))
+        Ok(Some(Self { keepers: keepers(grants, has_private_mounts()) }))
     }
+}
+
+fn keepers(grants: &Grants, has_mounts: bool) -> Arc<Keepers> {
+    let names = |paths: &[PathBuf]| paths.iter().map(Into::into).collect();
+    Keepers::new(Some(Confinement {
+        read: names(&grants.read),
+        write: names(&grants.write),
+        stand_in: grants.stand_in.as_ref().map(|(source, path)| (source.into(), path.into())),
+        network: grants.network,
+        has_mounts,
+        landlock_abi: Some(landlock_abi()).filter(|&abi| abi >= OLDEST_USABLE_ABI),
+    }))
 }

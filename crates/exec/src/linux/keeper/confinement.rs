@@ -13,25 +13,43 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 use serde::{Deserialize, Serialize};
 
 use super::listener::{Heard, Listener};
+use super::private_folder::PrivateFolder;
+use super::view::{self, Mount, Mounts};
 use crate::Quota;
 use crate::linux::check;
+use crate::linux::owner::{join_owner, make_user_namespace};
 
 #[derive(Serialize, Deserialize)]
 pub struct Confinement {
     pub read: Vec<OsString>,
     pub write: Vec<OsString>,
+    pub stand_in: Option<(OsString, OsString)>,
     pub network: bool,
+    pub has_mounts: bool,
     /// `None` where Landlock is too old to use.
     pub landlock_abi: Option<u8>,
 }
 
 pub struct Confined {
     ruleset: Option<OwnedFd>,
+    /// Without Landlock, a user namespace keeps programs from other teams' files under `/proc`.
+    own_users: Option<OwnedFd>,
+    private_folders: Vec<PrivateFolder>,
     listener: Listener,
 }
 
 impl Confinement {
-    pub(super) fn apply(self) -> io::Result<Confined> {
+    /// `owner` is the user namespace that private mounts need, if they need one.
+    pub(super) fn apply(mut self, owner: Option<&OwnedFd>) -> io::Result<Confined> {
+        let (mut own_users, mut private_folders) = (None, Vec::new());
+        if self.has_mounts {
+            join_owner(owner)?;
+            let lacks_landlock = self.landlock_abi.is_none();
+            own_users = lacks_landlock.then(make_user_namespace).transpose()?;
+            private_folders = view::enter(self.granted(), lacks_landlock)?;
+            self.write.extend(private_folders.iter().map(|folder| folder.path.clone().into()));
+            self.write.extend(view::TERMINALS.map(OsString::from));
+        }
         // Hides our environment and memory under /proc from programs without capabilities.
         rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
         // This also keeps root from regaining its capabilities in execve.
@@ -40,7 +58,17 @@ impl Confinement {
             Some(abi) => self.ruleset(ABI::from(i32::from(abi))).map_err(io::Error::other)?,
             None => None,
         };
-        Ok(Confined { ruleset, listener: Listener::start()? })
+        Ok(Confined { ruleset, own_users, private_folders, listener: Listener::start()? })
+    }
+
+    fn granted(&self) -> Mounts {
+        let readable = self.read.iter().map(|path| (path.into(), Mount::Readable(path.into())));
+        let in_place = self.write.iter().map(|path| (path, path));
+        let moved = self.stand_in.iter().map(|(source, path)| (source, path));
+        let writable = in_place
+            .chain(moved)
+            .map(|(source, path)| (path.into(), Mount::Writable(source.into())));
+        readable.chain(writable).collect()
     }
 
     fn ruleset(&self, abi: ABI) -> Result<Option<OwnedFd>, RulesetError> {
@@ -67,11 +95,25 @@ impl Confined {
 
     /// Outside its room.
     pub(super) fn bytes_written(&self) -> u64 {
-        self.listener.heard().refused_bytes
+        let private = self.private_folders.iter().map(PrivateFolder::bytes_written);
+        private.fold(self.listener.heard().refused_bytes, u64::saturating_add)
+    }
+
+    /// Whether [`Self::bytes_written`] has counted all files on this device.
+    pub(super) fn counts(&self, device: u64) -> bool {
+        self.private_folders.iter().any(|folder| folder.device == device)
+    }
+
+    /// Called after each execution. Says whether nothing of it is left.
+    pub(super) fn clean(&mut self) -> bool {
+        // Such objects go only with their namespace.
+        let used_ipc = self.listener.heard().used_ipc;
+        !used_ipc && self.private_folders.iter_mut().all(|folder| folder.empty().is_ok())
     }
 
     /// Runs in the child, so it makes system calls and nothing else.
     pub(super) fn enter(&self) -> io::Result<()> {
+        join_owner(self.own_users.as_ref())?;
         let none = CapabilitySet::empty();
         rustix::thread::set_capabilities(
             None,

@@ -27,6 +27,7 @@ pub struct Heard {
     pub max_disk: u64,
     /// What it asked to have set aside for one file, if that was too much.
     pub refused_bytes: u64,
+    pub used_ipc: bool,
 }
 
 impl Listener {
@@ -93,6 +94,10 @@ fn decide(call: &libc::seccomp_notif, heard: &mut Heard) -> CallAnswer {
             _ => CallAnswer::Proceed,
         },
         libc::SYS_prlimit64 if !descends_from_keeper(first) => CallAnswer::Fail(libc::EPERM),
+        number if seccomp::IPC_CALLS.contains(&number) => {
+            heard.used_ipc = true;
+            CallAnswer::Proceed
+        }
         // This would fill a disk sooner than the meter could look.
         libc::SYS_fallocate if call.data.args[3] > heard.max_disk => {
             heard.refused_bytes = call.data.args[3];

@@ -60,7 +60,8 @@ impl<'a> Meter<'a> {
             return None;
         }
         let threads = members.iter().map(|member| member.thread.clone());
-        let excess = self.excess_of_files(disk::without_a_name(threads));
+        let is_counted = |device| self.confined.is_some_and(|confined| confined.counts(device));
+        let excess = self.excess_of_files(disk::without_a_name(threads, is_counted));
         self.next_walk = began + began.elapsed() * 10;
         excess
     }

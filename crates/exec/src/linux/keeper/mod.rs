@@ -8,9 +8,11 @@ mod disk;
 mod family;
 mod listener;
 mod meter;
+mod private_folder;
 pub(super) mod seccomp;
 mod serve;
 mod spawn;
+mod view;
 mod wire;
 
 use std::io;
@@ -24,6 +26,7 @@ pub(super) use confinement::Confinement;
 use rustix::process::Pid;
 use wire::{Line, Order, Report};
 
+use super::owner::owner;
 use crate::child::note_start;
 use crate::{Ending, Program, Usage};
 
@@ -55,9 +58,17 @@ impl Keepers {
         Arc::new(Self { confinement, idle: Mutex::default() })
     }
 
+    fn have_mounts(&self) -> bool {
+        self.confinement.as_ref().is_some_and(|confinement| confinement.has_mounts)
+    }
+
+    pub fn can_start(&self) -> bool {
+        self.take().is_ok()
+    }
+
     fn take(&self) -> io::Result<Keeper> {
         let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        idle.map_or_else(|| Keeper::start(&self.confinement), Ok)
+        idle.map_or_else(|| Keeper::start(self), Ok)
     }
 
     fn put_back(&self, keeper: Keeper) {
@@ -66,7 +77,7 @@ impl Keepers {
 }
 
 impl Keeper {
-    fn start(confinement: &Option<Confinement>) -> io::Result<Self> {
+    fn start(keepers: &Keepers) -> io::Result<Self> {
         let _starting = note_start();
         let (ours, theirs) = UnixStream::pair()?;
         // Under another name, so that `pkill testfest` leaves it to clear up.
@@ -78,7 +89,9 @@ impl Keeper {
             .stderr(Stdio::null())
             .spawn()?;
         let keeper = Self { line: Line(ours), process };
-        let ready: Result<(), String> = keeper.line.ask(confinement, &[])?;
+        let owner = if keepers.have_mounts() { owner().map_err(io::Error::other)? } else { None };
+        let ready: Result<(), String> =
+            keeper.line.ask(&keepers.confinement, owner.map(AsFd::as_fd).as_slice())?;
         ready.map_err(|error| io::Error::other(format!("cannot set up the sandbox: {error}")))?;
         Ok(keeper)
     }
@@ -96,7 +109,9 @@ pub(super) fn spawn(program: &Program, stdio: &[OwnedFd; 3]) -> io::Result<(Pid,
     let keepers = program.sandbox.as_ref().map_or(&*PLAIN, |sandbox| &sandbox.keepers).clone();
     let keeper = keepers.take()?;
     let mut descriptors: Vec<BorrowedFd> = stdio.iter().map(AsFd::as_fd).collect();
-    descriptors.extend(program.network.iter().flat_map(|network| network.namespaces()));
+    descriptors.extend(
+        program.network.iter().flat_map(|network| network.namespaces(keepers.have_mounts())),
+    );
     let watch = program.room.as_ref().and_then(|room| room.changes.as_ref());
     descriptors.extend(watch.map(AsFd::as_fd));
     let order = Order::Start { program, has_watch: watch.is_some() };

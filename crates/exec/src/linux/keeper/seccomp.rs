@@ -52,12 +52,14 @@ fn referred() -> Result<Vec<Call>, BackendError> {
     let not_ours = argument(0, SeccompCmpOp::Ne, OWN_CALL as u64)?;
     let sets_aside = argument(1, SeccompCmpOp::Le, libc::FALLOC_FL_KEEP_SIZE as u64)?;
     let much = SeccompCondition::new(3, SeccompCmpArgLen::Qword, SeccompCmpOp::Gt, 1 << 20)?;
-    Ok(vec![
+    let mut calls = vec![
         (libc::SYS_fallocate, vec![SeccompRule::new(vec![sets_aside, much])?]),
         setting_limits_by_id()?,
         (libc::SYS_setsid, vec![SeccompRule::new(vec![not_ours])?]),
         (libc::SYS_setpgid, Vec::new()),
-    ])
+    ];
+    calls.extend(always(IPC_CALLS));
+    Ok(calls)
 }
 
 fn always(calls: &[libc::c_long]) -> Vec<Call> {
@@ -68,6 +70,10 @@ fn always(calls: &[libc::c_long]) -> Vec<Call> {
 fn argument(index: u8, test: SeccompCmpOp, value: u64) -> Result<SeccompCondition, BackendError> {
     SeccompCondition::new(index, SeccompCmpArgLen::Dword, test, value)
 }
+
+/// These make objects that have no path, and outlast their process.
+pub const IPC_CALLS: &[libc::c_long] =
+    &[libc::SYS_shmget, libc::SYS_semget, libc::SYS_msgget, libc::SYS_mq_open];
 
 const CHOWN_CALLS: &[libc::c_long] = &[
     libc::SYS_fchown,

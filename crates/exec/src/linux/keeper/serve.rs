@@ -36,17 +36,20 @@ extern "C" fn keep_if_asked() {
 fn keep() -> io::Result<()> {
     stand_apart()?;
     let line = Line(io::stdin().as_fd().try_clone_to_owned()?.into());
-    let (confinement, _) = line.receive::<Option<Confinement>>()?;
-    let confined = confinement.map(Confinement::apply).transpose();
+    let (confinement, owner) = line.receive::<Option<Confinement>>()?;
+    let confined = confinement.map(|confinement| confinement.apply(owner.first())).transpose();
     line.send(&confined.as_ref().map(drop).map_err(ToString::to_string), &[])?;
-    let confined = confined?;
+    let mut confined = confined?;
     while let (Order::Start { mut program, has_watch }, mut descriptors) =
         line.receive::<Order<Program>>()?
     {
         if has_watch && let Some(room) = &mut program.room {
             room.changes = descriptors.pop().map(Arc::new);
         }
-        watch_over(&program, descriptors, confined.as_ref(), &line)?;
+        if let Some(mut report) = watch_over(&program, descriptors, confined.as_ref(), &line)? {
+            report.is_clean &= confined.as_mut().is_none_or(Confined::clean);
+            line.send(&report, &[])?;
+        }
     }
     Ok(())
 }
@@ -69,12 +72,13 @@ fn stand_apart() -> io::Result<()> {
     Ok(rustix::process::set_child_subreaper(Some(getpid()))?)
 }
 
+/// `None` if the program could not be started.
 fn watch_over(
     program: &Program,
     descriptors: Vec<OwnedFd>,
     confined: Option<&Confined>,
     line: &Line,
-) -> io::Result<()> {
+) -> io::Result<Option<Report>> {
     if let Some(confined) = confined {
         confined.begin(program.quota);
     }
@@ -82,7 +86,7 @@ fn watch_over(
     drop(descriptors);
     let errno = |error: &io::Error| error.raw_os_error().unwrap_or(libc::EIO);
     line.send(&started.as_ref().map(|family| family.leader.as_raw_pid()).map_err(errno), &[])?;
-    let Ok(mut family) = started else { return Ok(()) };
+    let Ok(mut family) = started else { return Ok(None) };
 
     let mut meter = Meter::new(program, confined);
     let mut excess = None;
@@ -107,7 +111,7 @@ fn watch_over(
         .or(program.quota.excess_of_memory(usage.peak_bytes))
         .or_else(|| meter.excess_of_files(0));
     let ending = excess.map_or(Ending::of_status(status), Ending::Exceeded);
-    line.send(&Report { ending, usage, is_clean: family.is_gone() }, &[])
+    Ok(Some(Report { ending, usage, is_clean: family.is_gone() }))
 }
 
 /// Waits for the runner to speak, or to hang up.
