@@ -206,6 +206,23 @@ fn only_a_build_may_use_tcp() {
 }
 
 #[test]
+fn a_driver_has_no_udp_and_no_tcp_whatever_landlock_offers() {
+    if is_skipped() {
+        return;
+    }
+    let dir = Dir::new();
+    let udp = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    let tcp = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    for (protocol, address) in [("udp", udp.local_addr()), ("tcp", tcp.local_addr())] {
+        let send =
+            format!("bash -c 'echo > /dev/{protocol}/127.0.0.1/{}'", address.unwrap().port());
+        assert_guarded(&dir, &send, "");
+        assert!(!succeeds_with("TESTFEST_LANDLOCK_ABI=2", &dir, &send, ""), "{protocol}");
+    }
+    assert!(succeeds(&dir, "perl -MSocket -e 'socket S, AF_UNIX, SOCK_STREAM, 0 or die'", ""));
+}
+
+#[test]
 fn a_daemon_cannot_outlive_its_execution() {
     if is_skipped() {
         return;
@@ -334,8 +351,7 @@ fn each_missing_guard_is_named_once_and_abi_6_is_enough_to_require() {
     }
     let dir = Dir::new();
     dir.team("a", "cat").team("b", "cat").pair(&hand_in("a"), 1, "1", "1");
-    let guards =
-        [(2, "writing files"), (3, "truncating"), (4, "TCP"), (6, "signals"), (9, "Unix sockets")];
+    let guards = [(2, "writing files"), (3, "truncating"), (6, "signals"), (9, "Unix sockets")];
     for abi in 1..=8 {
         let fest = format!("TESTFEST_LANDLOCK_ABI={abi} {NO_NAMESPACES} testfest fest class/a");
         let ran = dir.shell(&fest).exits(0);

@@ -15,13 +15,14 @@ const FILE_GUARDS: [(u8, SandboxGap); 2] = [
     (3, SandboxGap::essential("the ban on truncating files (Linux 6.2, or a namespace)")),
 ];
 /// The Landlock ABI that each other guard needs.
-const LANDLOCK_GUARDS: [(u8, SandboxGap); 3] = [
-    (4, SandboxGap::essential("the ban on TCP (Linux 6.7)")),
+const LANDLOCK_GUARDS: [(u8, SandboxGap); 2] = [
     (6, SandboxGap::essential("the ban on signals and abstract sockets to others (Linux 6.12)")),
     (9, SandboxGap::minor("the ban on Unix sockets outside the scratch space (Linux 7.1)")),
 ];
-const NO_FILTER: SandboxGap =
-    SandboxGap::minor("the ban on changing other processes' limits (x86-64, AArch64 or RISC-V)");
+const NO_FILTER: SandboxGap = SandboxGap::minor(
+    "the bans on UDP and on changing other processes' limits (x86-64, AArch64 or RISC-V)",
+);
+const NO_TCP_BAN: SandboxGap = SandboxGap::essential("the ban on TCP (Linux 6.7)");
 const NO_ADOPTION: SandboxGap = SandboxGap::minor(
     "the end of processes that leave their group (/proc with CONFIG_PROC_CHILDREN)",
 );
@@ -44,6 +45,7 @@ fn gaps(abi: u8, has_mounts: bool, has_filters: bool, can_end_orphans: bool) -> 
     let missing = of_files.chain(LANDLOCK_GUARDS).filter(|&(needed, _)| abi < needed);
     let mut gaps: Vec<SandboxGap> = missing.map(|(_, gap)| gap).collect();
     if !has_filters {
+        gaps.extend((abi < 4).then_some(NO_TCP_BAN));
         gaps.push(NO_FILTER);
     }
     if !can_end_orphans {

@@ -58,7 +58,7 @@ impl Confinement {
             Some(abi) => self.ruleset(ABI::from(i32::from(abi))).map_err(io::Error::other)?,
             None => None,
         };
-        Ok(Confined { ruleset, own_users, private_folders, listener: Listener::start()? })
+        Ok(Confined { ruleset, own_users, private_folders, listener: Listener::start(&self)? })
     }
 
     fn granted(&self) -> Mounts {

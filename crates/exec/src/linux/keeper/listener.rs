@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use procfs::process::{Process, Stat};
 use rustix::process::getpid;
 
-use super::seccomp;
+use super::{Confinement, seccomp};
 use crate::linux::check;
 
 enum CallAnswer {
@@ -32,7 +32,7 @@ pub struct Heard {
 
 impl Listener {
     /// Filters the calls of this thread, and of all that it starts from now on.
-    pub fn start() -> io::Result<Self> {
+    pub fn start(confinement: &Confinement) -> io::Result<Self> {
         let listener = Self(Arc::default());
         let shared = Self(listener.0.clone());
         let (sender, receiver) = mpsc::channel();
@@ -43,7 +43,7 @@ impl Listener {
                 answer(&calls, &shared);
             }
         })?;
-        sender.send(seccomp::install()?).map_err(io::Error::other)?;
+        sender.send(seccomp::install(confinement)?).map_err(io::Error::other)?;
         Ok(listener)
     }
 

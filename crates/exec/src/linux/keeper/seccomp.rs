@@ -9,6 +9,7 @@ use seccompiler::{
     SeccompFilter, SeccompRule, TargetArch,
 };
 
+use super::Confinement;
 use crate::linux::check;
 
 /// As an argument that `setsid` ignores, this marks the keeper's own call, which needs no answer.
@@ -23,7 +24,7 @@ pub fn architecture() -> Option<TargetArch> {
 }
 
 /// Filters the calls of this thread and its descendants. Gives the listener, if one can be had.
-pub(super) fn install() -> io::Result<Option<OwnedFd>> {
+pub(super) fn install(confinement: &Confinement) -> io::Result<Option<OwnedFd>> {
     let Some(architecture) = architecture() else { return Ok(None) };
     let filter = |calls: Result<Vec<Call>, BackendError>, action, flags| {
         let program = calls.and_then(|calls| compile(calls, action, architecture));
@@ -35,6 +36,11 @@ pub(super) fn install() -> io::Result<Option<OwnedFd>> {
     if rustix::process::geteuid().is_root() {
         filter(Ok(always(CHOWN_CALLS)), fail_with(0), 0)?;
     }
+    if !confinement.network {
+        filter(opening_sockets(), fail_with(libc::EACCES), 0)?;
+        // It can open a socket with no further call. Programs do without it where a kernel lacks it.
+        filter(Ok(always(&[libc::SYS_io_uring_setup])), fail_with(libc::ENOSYS), 0)?;
+    }
     match filter(referred(), libc::SECCOMP_RET_USER_NOTIF, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER) {
         // SAFETY: with this flag the call returns a new descriptor.
         Ok(listener) => Ok(Some(unsafe { OwnedFd::from_raw_fd(listener as RawFd) })),
@@ -45,6 +51,13 @@ pub(super) fn install() -> io::Result<Option<OwnedFd>> {
         }
         Err(error) => Err(error),
     }
+}
+
+/// Of any kind that can leave the machine. The C library asks for its addresses by netlink.
+fn opening_sockets() -> Result<Vec<Call>, BackendError> {
+    let is_not = |family| argument(0, SeccompCmpOp::Ne, family as u64);
+    let is_remote = SeccompRule::new(vec![is_not(libc::AF_UNIX)?, is_not(libc::AF_NETLINK)?])?;
+    Ok(vec![(libc::SYS_socket, vec![is_remote])])
 }
 
 /// The calls that the listener answers.
