@@ -30,7 +30,7 @@ impl ScratchFolder {
     pub fn within(parent: &Path) -> io::Result<Self> {
         let made = tempfile::Builder::new()
             .prefix(PREFIX)
-            .rand_bytes(12)
+            .rand_bytes(8)
             .permissions(Permissions::from_mode(0o700))
             .tempdir_in(parent)?;
         let lock = File::open(made.path())?;

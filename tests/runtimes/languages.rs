@@ -71,3 +71,32 @@ fn a_toolchain_under_the_home_folder_is_readable_and_the_rest_of_it_is_not() {
     );
     assert_eq!(verdicts(&dir.shell(&fest).exits(0).json()), ["pass"]);
 }
+
+/// Uses semaphores and shared memory, and leaves a segment that a later execution must not find.
+const MULTIPROCESSING: &str = r#"#!/usr/bin/env python3
+import multiprocessing, os, sys
+from multiprocessing import shared_memory
+if __name__ == "__main__":
+    context = multiprocessing.get_context("METHOD")
+    left = shared_memory.SharedMemory("testfest-left", create=True, size=1)
+    left.buf[0] = context.Pool(2).apply(int, [input()])
+    again = shared_memory.SharedMemory("testfest-left")
+    cell = context.Value("i", again.buf[0])
+    print(cell.value)
+    multiprocessing.resource_tracker.unregister("/testfest-left", "shared_memory")
+"#;
+
+#[test]
+fn multiprocessing_works_with_and_without_namespaces_and_leaves_nothing() {
+    let dir = Dir::new();
+    for method in ["fork", "spawn", "forkserver"] {
+        dir.program(&(hand_in(method) + "/run"), &MULTIPROCESSING.replace("METHOD", method));
+    }
+    dir.staff_echoes(3);
+    for system in ["", NO_NAMESPACES] {
+        let report =
+            dir.shell(&format!("{system} testfest fest class --cases staff --json -")).json();
+        assert_eq!(verdicts(&report), ["pass"; 9], "{system} {report:#}");
+    }
+    assert!(!std::path::Path::new("/dev/shm/testfest-left").exists());
+}

@@ -70,9 +70,10 @@ impl<'a> Workspace<'a> {
     /// Copies the checkout into lane 0.
     pub fn create(recipe: Recipe<'a>) -> io::Result<(Self, TreeSurvey)> {
         let checkout = files::safe_name(&recipe.hand_in.name, &mut Default::default());
+        // Short, since the path of a socket in TMPDIR may have only 107 bytes.
         let root = tempfile::Builder::new()
-            .prefix(&format!("{checkout}-"))
-            .rand_bytes(12)
+            .prefix("")
+            .rand_bytes(8)
             .tempdir_in(&recipe.scratch.root)?
             .keep();
         let workspace = Self { recipe, root, checkout };
@@ -84,7 +85,7 @@ impl<'a> Workspace<'a> {
     }
 
     pub fn lane(&self, lane: usize) -> PathBuf {
-        self.root.join(format!("lane-{lane}"))
+        self.root.join(lane.to_string())
     }
 
     fn home(&self, lane: usize) -> PathBuf {

@@ -90,7 +90,7 @@ impl Confinement {
 impl Confined {
     /// Called before each execution.
     pub(super) fn begin(&self, quota: Quota) {
-        *self.listener.heard() = Heard { max_disk: quota.max_disk, ..Heard::default() };
+        self.listener.heard().max_disk = quota.max_disk;
     }
 
     /// Outside its room.
@@ -107,7 +107,7 @@ impl Confined {
     /// Called after each execution. Says whether nothing of it is left.
     pub(super) fn clean(&mut self) -> bool {
         // Such objects go only with their namespace.
-        let used_ipc = self.listener.heard().used_ipc;
+        let Heard { used_ipc, .. } = std::mem::take(&mut *self.listener.heard());
         !used_ipc && self.private_folders.iter_mut().all(|folder| folder.empty().is_ok())
     }
 

@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use procfs::process::{Process, Stat};
 use rustix::process::getpid;
 
+use super::shared_memory::{Opened, SharedMemory};
 use super::{Confinement, seccomp};
 use crate::linux::check;
 
@@ -17,6 +18,7 @@ enum CallAnswer {
     Proceed,
     Return(i64),
     Fail(i32),
+    Open(Opened),
 }
 
 pub struct Listener(Arc<Mutex<Heard>>);
@@ -28,6 +30,7 @@ pub struct Heard {
     /// What it asked to have set aside for one file, if that was too much.
     pub refused_bytes: u64,
     pub used_ipc: bool,
+    pub shared_memory: SharedMemory,
 }
 
 impl Listener {
@@ -68,6 +71,10 @@ fn answer(calls: &OwnedFd, listener: &Listener) {
         CallAnswer::Proceed => response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
         CallAnswer::Return(value) => response.val = value,
         CallAnswer::Fail(errno) => response.error = -errno,
+        CallAnswer::Open(opened) => match hand_over(calls, call.id, &opened) {
+            Ok(number) => response.val = number.into(),
+            Err(error) => response.error = -error.raw_os_error().unwrap_or(libc::EIO),
+        },
     }
     // SAFETY: the request only reads this struct.
     let send =
@@ -103,8 +110,27 @@ fn decide(call: &libc::seccomp_notif, heard: &mut Heard) -> CallAnswer {
             heard.refused_bytes = call.data.args[3];
             CallAnswer::Fail(libc::ENOSPC)
         }
-        _ => CallAnswer::Proceed,
+        _ => match heard.shared_memory.answer(call) {
+            None => CallAnswer::Proceed,
+            Some(Ok(opened)) => opened.map_or(CallAnswer::Return(0), CallAnswer::Open),
+            Some(Err(errno)) => CallAnswer::Fail(errno.raw_os_error()),
+        },
     }
+}
+
+/// Gives the number that the file has in the caller.
+fn hand_over(calls: &OwnedFd, id: u64, Opened(file, closes_on_exec): &Opened) -> io::Result<i32> {
+    let request = libc::seccomp_notif_addfd {
+        id,
+        flags: 0,
+        srcfd: file.as_raw_fd() as u32,
+        newfd: 0,
+        newfd_flags: if *closes_on_exec { libc::O_CLOEXEC as u32 } else { 0 },
+    };
+    // SAFETY: the request only reads this struct.
+    let number =
+        unsafe { libc::ioctl(calls.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &request) };
+    check(number).map(|()| number)
 }
 
 fn stat(process: libc::pid_t) -> Option<Stat> {

@@ -59,7 +59,9 @@ impl<'a> Meter<'a> {
         if self.room.is_none() || began < self.next_walk {
             return None;
         }
-        let threads = members.iter().map(|member| member.thread.clone());
+        // The keeper holds the files that stand in for /dev/shm.
+        let threads =
+            members.iter().map(|member| member.thread.clone()).chain(["/proc/self".into()]);
         let is_counted = |device| self.confined.is_some_and(|confined| confined.counts(device));
         let excess = self.excess_of_files(disk::without_a_name(threads, is_counted));
         self.next_walk = began + began.elapsed() * 10;

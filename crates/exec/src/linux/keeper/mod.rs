@@ -11,6 +11,7 @@ mod meter;
 mod private_folder;
 pub(super) mod seccomp;
 mod serve;
+mod shared_memory;
 mod spawn;
 mod view;
 mod wire;

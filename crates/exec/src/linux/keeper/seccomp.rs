@@ -10,6 +10,7 @@ use seccompiler::{
 };
 
 use super::Confinement;
+use super::shared_memory::{LINKING, OPENING, UNLINKING};
 use crate::linux::check;
 
 /// As an argument that `setsid` ignores, this marks the keeper's own call, which needs no answer.
@@ -41,7 +42,11 @@ pub(super) fn install(confinement: &Confinement) -> io::Result<Option<OwnedFd>> 
         // It can open a socket with no further call. Programs do without it where a kernel lacks it.
         filter(Ok(always(&[libc::SYS_io_uring_setup])), fail_with(libc::ENOSYS), 0)?;
     }
-    match filter(referred(), libc::SECCOMP_RET_USER_NOTIF, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER) {
+    match filter(
+        referred(confinement.has_mounts),
+        libc::SECCOMP_RET_USER_NOTIF,
+        libc::SECCOMP_FILTER_FLAG_NEW_LISTENER,
+    ) {
         // SAFETY: with this flag the call returns a new descriptor.
         Ok(listener) => Ok(Some(unsafe { OwnedFd::from_raw_fd(listener as RawFd) })),
         // A process can have one listener, and some containers have taken it.
@@ -61,7 +66,7 @@ fn opening_sockets() -> Result<Vec<Call>, BackendError> {
 }
 
 /// The calls that the listener answers.
-fn referred() -> Result<Vec<Call>, BackendError> {
+fn referred(has_mounts: bool) -> Result<Vec<Call>, BackendError> {
     let not_ours = argument(0, SeccompCmpOp::Ne, OWN_CALL as u64)?;
     let sets_aside = argument(1, SeccompCmpOp::Le, libc::FALLOC_FL_KEEP_SIZE as u64)?;
     let much = SeccompCondition::new(3, SeccompCmpArgLen::Qword, SeccompCmpOp::Gt, 1 << 20)?;
@@ -72,6 +77,25 @@ fn referred() -> Result<Vec<Call>, BackendError> {
         (libc::SYS_setpgid, Vec::new()),
     ];
     calls.extend(always(IPC_CALLS));
+    if !has_mounts {
+        calls.extend(sharing_memory()?);
+    }
+    Ok(calls)
+}
+
+/// A filter cannot see a path, but few other calls have the flags of `sem_open` and `shm_open`.
+fn sharing_memory() -> Result<Vec<Call>, BackendError> {
+    let mut calls = always(&[LINKING.0, UNLINKING.0]);
+    for &(call, path) in OPENING {
+        let has_flags = |among: i32, set: i32| {
+            let flags = argument(path as u8 + 1, SeccompCmpOp::MaskedEq(among as u64), set as u64)?;
+            SeccompRule::new(vec![flags])
+        };
+        let makes_new = has_flags(libc::O_EXCL | libc::O_ACCMODE, libc::O_EXCL | libc::O_RDWR)?;
+        let follows_no_link =
+            has_flags(libc::O_NOFOLLOW | libc::O_DIRECTORY | libc::O_PATH, libc::O_NOFOLLOW)?;
+        calls.push((call, vec![makes_new, follows_no_link]));
+    }
     Ok(calls)
 }
 
@@ -146,7 +170,8 @@ fn load(filter: &BpfProgram, flags: libc::c_ulong) -> io::Result<libc::c_long> {
 
 #[test]
 fn no_filter_kills_a_program_of_another_architecture() {
-    let filter = compile(referred().unwrap(), libc::SECCOMP_RET_USER_NOTIF, TargetArch::x86_64);
+    let filter =
+        compile(referred(false).unwrap(), libc::SECCOMP_RET_USER_NOTIF, TargetArch::x86_64);
     let harmless = [libc::SECCOMP_RET_ALLOW, libc::SECCOMP_RET_USER_NOTIF];
     for instruction in filter.unwrap() {
         if u32::from(instruction.code) == libc::BPF_RET {
