@@ -7,7 +7,7 @@ use exec::interrupt;
 use rayon::prelude::*;
 
 use crate::class::build::scratch::{self, Scratch};
-use crate::class::build::{Build, CacheRequest, staff_material};
+use crate::class::build::{Build, CacheRequest, Rehearsal, staff_material};
 use crate::class::cases::standing::CountedCase;
 use crate::class::cases::{Selection, judging};
 use crate::class::history::snapshots::Snapshots;
@@ -80,12 +80,14 @@ impl Fest<'_> {
         });
 
         let hand_ins = self.hand_ins_to_run(&class, &standings.counted, &mut report.notices);
-        let dealt = standings.counted.iter().filter(|case| case.must_be_run()).enumerate();
-        let cases: Vec<&CountedCase> = dealt
+        let to_run = standings.counted.iter().filter(|case| case.must_be_run());
+        let rehearsal = Rehearsal::new(self.engine, to_run.clone().map(|case| &case.loaded));
+        let cases: Vec<&CountedCase> = to_run
+            .enumerate()
             .filter(|(index, _)| Shard::takes(self.shard, *index))
             .map(|(_, case)| case)
             .collect();
-        let builds = self.prepare(&hand_ins, &cases, &scratch);
+        let builds = self.prepare(&hand_ins, &cases, &scratch, &rehearsal);
         Played::play(self.engine, &builds, &cases)?.record(
             &class,
             self.venue.keep_copies,
@@ -148,6 +150,7 @@ impl Fest<'_> {
         hand_ins: &[&'s HandIn],
         cases: &[&CountedCase],
         scratch: &'s Scratch,
+        rehearsal: &'s Rehearsal<'s>,
     ) -> Vec<Build<'s>> {
         let cache = self.venue.cache.map(|folder| CacheRequest {
             folder,
@@ -159,7 +162,8 @@ impl Fest<'_> {
             if interrupt::happened() {
                 return None;
             }
-            let build = Build::prepare(hand_in, self.engine.settings, scratch, cache.as_ref());
+            let build =
+                Build::prepare(hand_in, self.engine.settings, scratch, rehearsal, cache.as_ref());
             self.engine.progress.step(build.has_failed());
             // A build that a signal cut short says nothing about the team.
             if interrupt::happened() {

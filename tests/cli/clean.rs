@@ -206,3 +206,32 @@ fn without_namespaces_a_team_that_needs_tmp_is_named_with_that_cause() {
     };
     assert_eq!(["a", "b", "c"].map(is_named), [true, true, false], "{report:#}");
 }
+
+#[test]
+fn a_driver_that_compiles_itself_does_so_once_and_gains_nothing_else() {
+    let compile = "[ -e built ] || { sleep 1.5; touch built; }";
+    let drivers = [
+        (format!("{compile}; cat"), 50.0),
+        (
+            "for part in 1 2 3 4; do [ -e $part ] || { sleep 1; touch $part; }; done; cat".into(),
+            50.0,
+        ),
+        (format!("{compile}; {}", STATEFUL[2].0), 10.0),
+        // What its first run leaves would make it pass, and fail.
+        ("[ -e tried ] || { touch tried; sleep 0.3; exit 1; }; cat".into(), 0.0),
+        (
+            r#"mkdir lock || exit 1; sleep 0.3; read -r n; [ "$n" ] && rmdir lock && echo $n"#
+                .into(),
+            50.0,
+        ),
+    ];
+    let dir = Dir::new();
+    for (number, (driver, _)) in drivers.iter().enumerate() {
+        dir.team(&format!("team{number}"), driver)
+            .write(hand_in(&format!("team{number}")) + "/notes", "");
+    }
+    assert_eq!(
+        dir.staff_echoes(5).scores("--cases staff --timeout 1.2 -j 5"),
+        drivers.map(|(_, mark)| mark)
+    );
+}

@@ -100,3 +100,34 @@ fn multiprocessing_works_with_and_without_namespaces_and_leaves_nothing() {
     }
     assert!(!std::path::Path::new("/dev/shm/testfest-left").exists());
 }
+
+#[test]
+fn drivers_that_compile_themselves_keep_their_marks() {
+    let dir = Dir::new();
+    let file = |team: &str, name: &str| format!("{}/{name}", hand_in(team));
+    // Its compilation takes longer than a case may.
+    dir.team("cargo", "exec cargo run --quiet --offline")
+        .write(file("cargo", "src/main.rs"), RUST.replace("\"2\"", "\"hog\""))
+        .write(
+            file("cargo", "build.rs"),
+            "fn main() { std::thread::sleep(std::time::Duration::from_secs(4)) }",
+        )
+        .write(file("cargo", "Cargo.toml"), "[package]\nname = 'run'\nedition = '2021'");
+    dir.team("java", "javac Main.java && java Main")
+        .write(file("java", "Main.java"), JAVA.replace("'2'", "'h'"));
+    dir.write("testfest.toml", "teams.cargo.timeout = 3").staff_echoes(4);
+    for system in ["", NO_NAMESPACES] {
+        let fest = format!("{system} testfest fest class --cases staff --timeout 60 --json -");
+        let report = dir.shell(&fest).json();
+        assert_eq!(verdicts(&report), ["pass"; 8], "{system} {report:#}");
+    }
+}
+
+#[test]
+fn a_program_with_address_sanitizer_runs_under_a_small_limit() {
+    let dir = Dir::new();
+    let source = "#include <stdio.h>\nint main(void) { putchar(getchar()); }";
+    dir.write(hand_in("c") + "/run.c", source)
+        .write(hand_in("c") + "/Makefile", "CFLAGS = -fsanitize=address\nrun:");
+    assert_eq!(dir.staff_echoes(1).scores("--cases staff --memory 128M"), [50.0]);
+}

@@ -36,7 +36,7 @@ pub use native::{
     ChangeWatch, Sandbox, enforces_quotas, has_private_mounts, loopback_gap, sandbox_gaps,
 };
 pub use program::{Program, StartError, before_input_file, split};
-pub use pump::execute;
+pub use pump::{execute, execute_while};
 pub use quota::{Excess, Quota, Room, UNLIMITED};
 use rustix::process::Resource;
 use serde::{Deserialize, Serialize};

@@ -21,6 +21,17 @@ const DRIP: Duration = Duration::from_millis(1);
 /// Runs a program on an input. With `dribble` it is given a few bytes at a time, each lot once it
 /// has read the one before.
 pub fn execute(program: &Program, input: &[u8], dribble: bool, limits: &Limits) -> Execution {
+    execute_while(program, input, dribble, limits, &mut || false)
+}
+
+/// The same, but whenever its time is over it gets as much again if `deserves_more` says so.
+pub fn execute_while(
+    program: &Program,
+    input: &[u8],
+    dribble: bool,
+    limits: &Limits,
+    deserves_more: &mut dyn FnMut() -> bool,
+) -> Execution {
     let (child, Channels { exit, stdin, stdout, stderr }) = match Child::start(program) {
         Ok(started) => started,
         Err(error) => return Execution::unmeasured(Vec::new(), Vec::new(), start_failure(error)),
@@ -34,7 +45,11 @@ pub fn execute(program: &Program, input: &[u8], dribble: bool, limits: &Limits) 
         stderr: OutputPipe::new(stderr),
         deadline: started + limits.timeout,
     };
-    let stopped = pump.run(limits.max_output);
+    let mut stopped = pump.run(limits.max_output);
+    while matches!(stopped, Ok(Some(Ending::TimedOut))) && deserves_more() {
+        pump.deadline = Instant::now() + limits.timeout;
+        stopped = pump.run(limits.max_output);
+    }
     let ended = child.end();
     let usage = ended.as_ref().ok().map(|&(_, usage)| usage);
     let ending = match (stopped, ended) {

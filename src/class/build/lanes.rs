@@ -146,9 +146,42 @@ pub struct Lane<'a> {
     last_request: Instant,
 }
 
+impl Lane<'_> {
+    pub fn root(&self) -> &Path {
+        &self.replica.root
+    }
+
+    pub fn image(&self) -> Arc<Image> {
+        self.replica.image.clone()
+    }
+
+    /// Says whether any file had been changed.
+    pub fn restore(&mut self) -> Result<bool, String> {
+        self.replica.restore().map_err(cannot_keep)
+    }
+
+    /// From now on executions start from the files as they are. No other lane may be in use.
+    pub fn keep_changes(&mut self) -> Result<Arc<Image>, String> {
+        let image = Arc::new(Image::capture(self.root()).map_err(cannot_keep)?);
+        self.replace(Replica::adopt(image.clone(), self.root().into()))?;
+        Ok(image)
+    }
+
+    /// From now on executions start from this image. No other lane may be in use.
+    pub fn start_from(&mut self, image: Arc<Image>) -> Result<(), String> {
+        self.replace(Replica::make(image, self.root().into()))
+    }
+
+    fn replace(&mut self, replica: io::Result<Replica>) -> Result<(), String> {
+        self.replica = replica.map_err(cannot_keep)?;
+        self.lanes.state().image = Arc::downgrade(&self.replica.image);
+        Ok(())
+    }
+}
+
 impl Place for Lane<'_> {
     fn prepare(&mut self) -> Result<Program, String> {
-        self.replica.restore().map_err(cannot_keep)?;
+        self.restore()?;
         let mut program = self.program.clone()?;
         program.room = Some(self.replica.room(&self.seen_at));
         Ok(program)

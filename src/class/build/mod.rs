@@ -5,6 +5,7 @@ mod describe;
 mod image;
 mod lanes;
 mod make;
+mod rehearsal;
 mod replica;
 pub mod scratch;
 pub mod staff_material;
@@ -17,8 +18,9 @@ use std::time::Instant;
 
 use cache_key::cache_key;
 use exec::interrupt;
-use lanes::Lanes;
+use lanes::{Lane, Lanes};
 use make::BuildRecord;
+pub use rehearsal::Rehearsal;
 use scratch::Scratch;
 use workspace::{Recipe, Workspace};
 
@@ -41,6 +43,8 @@ pub struct Build<'a> {
     /// What the cache says of a build that need not be repeated.
     recalled: Option<BuildRecord>,
     made: OnceLock<Made<'a>>,
+    rehearsal: &'a Rehearsal<'a>,
+    rehearsed: OnceLock<Result<(), String>>,
     invocation: OnceLock<Option<Invocation>>,
 }
 
@@ -64,6 +68,7 @@ impl<'a> Build<'a> {
         hand_in: &'a HandIn,
         settings: &'a Settings,
         scratch: &'a Scratch,
+        rehearsal: &'a Rehearsal<'a>,
         cache: Option<&CacheRequest>,
     ) -> Self {
         let team_settings = settings.class.staff.team(&hand_in.name);
@@ -88,6 +93,8 @@ impl<'a> Build<'a> {
             cache: None,
             recalled: None,
             made: OnceLock::new(),
+            rehearsal,
+            rehearsed: OnceLock::new(),
             invocation: OnceLock::new(),
         };
         if let Some((recipe, cache)) = &cached
@@ -176,12 +183,20 @@ impl<'a> Build<'a> {
         record
     }
 
+    /// The first to come holds the rehearsal, and the others wait for it.
+    fn take_lane<'s>(&self, lanes: &'s Lanes<'a>) -> Result<Lane<'s>, String> {
+        let mut own = None;
+        let rehearse = || self.rehearsal.hold(own.insert(lanes.take()?), &lanes.workspace.recipe);
+        self.rehearsed.get_or_init(rehearse).clone()?;
+        own.map_or_else(|| lanes.take(), Ok)
+    }
+
     fn open_uncached(&self) -> Box<dyn Session + '_> {
         let Made { record, lanes, .. } = self.made();
         let (Ok(_), Some(lanes)) = (&record.command, lanes) else {
             return Box::new(NoSession(record.command.clone().err().unwrap_or_default()));
         };
-        match lanes.take() {
+        match self.take_lane(lanes) {
             Ok(lane) => {
                 driver::open(&self.protocol, Box::new(lane), &lanes.workspace.recipe.settings)
             }
@@ -231,6 +246,7 @@ impl Driver for Build<'_> {
     }
 
     fn gains_from_help(&self, cases_left: usize) -> bool {
-        self.lanes().is_none_or(|lanes| lanes.is_copy_worthwhile(cases_left))
+        let is_rehearsed = self.rehearsed.get().is_some();
+        self.lanes().is_none_or(|lanes| is_rehearsed && lanes.is_copy_worthwhile(cases_left))
     }
 }
