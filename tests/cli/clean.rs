@@ -1,5 +1,7 @@
 //! In a fest, nothing but the team's own work decides what an execution sees.
 
+use std::os::unix::process::CommandExt;
+
 use crate::support::*;
 
 /// What a driver prints in a fest that is started by `before`, with these flags.
@@ -234,4 +236,40 @@ fn a_driver_that_compiles_itself_does_so_once_and_gains_nothing_else() {
         dir.staff_echoes(5).scores("--cases staff --timeout 1.2 -j 5"),
         drivers.map(|(_, mark)| mark)
     );
+}
+
+/// As any other user, every test here shows this.
+#[test]
+fn all_of_it_holds_for_a_user_who_is_not_root() {
+    if !rustix::process::geteuid().is_root() {
+        return;
+    }
+    let dir = stateful_class();
+    dir.team("unread", "[ ! -r sealed/file ] && chmod 700 sealed && cat sealed/file && cat");
+    dir.write(
+        hand_in("unread") + "/Makefile",
+        "all:\n\tmkdir sealed; touch sealed/file; chmod 0 sealed\n",
+    );
+    dir.team("writer", "head -c 3000000 /dev/zero > file; cat").staff_echoes(5);
+    dir.team("x-tmp", "mkdir /tmp/lock && chmod 0 /tmp/lock && cat");
+    dir.shell(&format!("cp {TESTFEST} testfest; chown -R 65534:65534 .")).exits(0);
+    let as_nobody = |commands: &str| {
+        let mut shell = dir.tool("sh");
+        shell.uid(65534).gid(65534).env("PATH", "/usr/bin:/bin").env("HOME", dir.path(".tmp"));
+        Ran::from(shell.args(["-ec", commands]).output().unwrap())
+    };
+    let has_namespaces = as_nobody("unshare -rm mount -t tmpfs none /tmp").code == 0;
+    let mut systems = vec![(NO_NAMESPACES, 0.0)];
+    if has_namespaces {
+        systems.extend([("", 50.0), ("TESTFEST_LANDLOCK_ABI=1", 50.0)]);
+    }
+    for (system, for_tmp) in systems {
+        let fest =
+            format!("{system} ./testfest fest class --cases staff -j 4 --max-disk 2M --json -");
+        let report = as_nobody(&fest).exits(0).json();
+        let marks = STATEFUL.iter().map(|(_, mark)| *mark).chain([50.0, 0.0, for_tmp]);
+        let expected: Vec<String> = marks.map(|mark| format!("{mark:?}")).collect();
+        assert_eq!(column(&report, "teams", "score"), expected, "{system} {report:#}");
+        assert_eq!(dir.path(".tmp").read_dir().unwrap().count(), 0, "scratch space is left");
+    }
 }

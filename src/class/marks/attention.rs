@@ -16,9 +16,6 @@ pub fn notes(team: &Team, results: &[CaseResult]) -> Vec<String> {
     }
     notes.extend(general_failure(results));
     notes.extend(denial(hand_in, results));
-    if let Some(stopped) = Failures::among(results, |result| result.detail().limit.is_some()) {
-        notes.push(format!("on {}, {}", stopped.cases, stopped.first.message));
-    }
     if let Some(unjudged) = Failures::among(results, |result| result.verdict == Verdict::BadFixture)
     {
         notes.push(format!(
