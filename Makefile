@@ -32,7 +32,7 @@ test-release:
 stress: build
 	python3 ci/stress.py target/release/testfest
 
-# ONLY names some of: spawning reading sizes fest serving tables dialogue deadlines
+# ONLY names some of: spawning reading sizes fest trees serving tables dialogue deadlines
 bench: build
 	ci/install bench
 	PATH="$(CURDIR)/target/release:$$PATH" python3 benches/bench.py $(ONLY)

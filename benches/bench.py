@@ -102,6 +102,7 @@ def fest() -> None:
     verdicts = results(command)
     assert (verdicts.count("pass"), verdicts.count("mismatch")) == (19_500, 500)
     commands = {"floor": f"./floor {JOBS} ./right < inputs", "fest": command}
+    commands["without namespaces"] = f"TESTFEST_NO_NAMESPACES=1 {command}"
     times = race(commands)
     times["filling the cache"], times["one team changed"] = [], []
     for _ in range(ROUNDS):
@@ -111,9 +112,30 @@ def fest() -> None:
             driver.write(b"\0")
         times["one team changed"].append(shell(f"{command} --cache cache"))
         assert json.loads(Path("out/report.json").read_text())["reused"] == 19_500
-    show(times, "fest", "floor", f"{memory(command)}; target: 1.3 or less, under 300 MB")
+    show(times, "fest", "floor", f"{memory(command)}; target: 1.35 or less, under 300 MB")
+    show(times, "without namespaces", "floor", "target: 1.35 or less")
     show(times, "filling the cache", "one team changed", "target: 20 or more")
     show(times, "one team changed", "filling the cache")
+
+
+def trees() -> None:
+    print("A fest of 4 teams by 500 cases, whose hand-ins have 1 or 3,000 files that stay untouched")
+    compile_c("echo.c", "right")
+    for number in range(500):
+        suites.echo_pair(Path("staff"), number)
+    commands = {}
+    for name, count in ("one file", 1), ("3,000 files", 3000):
+        for team in range(4):
+            folder = Path(f"class{count}/team{team}/Deliverables/3/3.1")
+            for number in range(1, count):
+                source = folder / f"part{number // 100}/source{number}"
+                source.parent.mkdir(parents=True, exist_ok=True)
+                source.write_text("some source\n" * 100)
+            folder.mkdir(parents=True, exist_ok=True)
+            shutil.copy("right", folder / "run")
+        commands[name] = f"testfest fest class{count} --cases staff --require-sandbox -j {JOBS}"
+        assert results(commands[name]).count("pass") == 2000
+    show(race(commands), "3,000 files", "one file", "target: 1.5 or less")
 
 
 def main() -> None:
@@ -122,6 +144,7 @@ def main() -> None:
         reading,
         sizes,
         fest,
+        trees,
         serving,
         tables,
         dialogue,
