@@ -67,7 +67,7 @@ fn no_sequence_of_fests_loses_a_final_mark() {
             dir.write("testfest.toml", ["a", "b", "c"].map(adjust).concat());
             let flag = if round == 1 { "" } else { random.choice(flags).unwrap() };
             if random.u8(..5) == 0 {
-                dir.team("late", "kill $PPID; sleep 9");
+                dir.team("late", "kill $(ps -o ppid= -p $PPID); sleep 9");
                 dir.run("fest class --out out --no-sandbox").exits(143);
                 std::fs::remove_dir_all(dir.path("class/late")).unwrap();
             }

@@ -83,6 +83,10 @@ impl ChangeWatch {
         match *self {}
     }
 
+    pub fn has_news(&self) -> bool {
+        match *self {}
+    }
+
     pub fn take(&mut self) -> Option<HashSet<PathBuf>> {
         match *self {}
     }

@@ -3,11 +3,13 @@
 mod cache_key;
 mod describe;
 mod image;
+mod lane;
 mod lanes;
 mod make;
 mod rehearsal;
 mod replica;
 pub mod scratch;
+mod session;
 pub mod staff_material;
 mod tree;
 mod workspace;
@@ -18,16 +20,15 @@ use std::time::Instant;
 
 use cache_key::cache_key;
 use exec::interrupt;
-use lanes::{Lane, Lanes};
+use lanes::Lanes;
 use make::BuildRecord;
 pub use rehearsal::Rehearsal;
 use scratch::Scratch;
+use session::Runnable;
 use workspace::{Recipe, Workspace};
 
 use super::HandIn;
-use crate::driver::{
-    self, Cache, CacheFile, Driver, Invocation, NoSession, Protocol, RecordName, Session,
-};
+use crate::driver::{Cache, CacheFile, Driver, Invocation, NoSession, RecordName, Session};
 use crate::settings::{ExecutionSettings, Settings};
 use crate::{outcome, panics};
 
@@ -38,13 +39,11 @@ pub struct Build<'a> {
     scratch: &'a Scratch,
     /// Or why nothing was handed in.
     recipe: Result<Recipe<'a>, String>,
-    protocol: Protocol,
     cache: Option<Cache>,
     /// What the cache says of a build that need not be repeated.
     recalled: Option<BuildRecord>,
     made: OnceLock<Made<'a>>,
     rehearsal: &'a Rehearsal<'a>,
-    rehearsed: OnceLock<Result<(), String>>,
     invocation: OnceLock<Option<Invocation>>,
 }
 
@@ -52,7 +51,7 @@ struct Made<'a> {
     record: BuildRecord,
     tree_digest: [u8; 32],
     /// `None` if there was nothing to copy, or the copy failed.
-    lanes: Option<Lanes<'a>>,
+    runnable: Option<Runnable<'a>>,
 }
 
 /// The cache, and what a fest wants of it.
@@ -83,18 +82,15 @@ impl<'a> Build<'a> {
             Err(reason) => Err(format!("no hand-in: {reason}")),
         };
         let cached = recipe.clone().ok().zip(cache);
-        let serves = recipe.as_ref().is_ok_and(Recipe::serves);
         let mut build = Self {
             hand_in,
             tree_digest: [0; 32],
             scratch,
             recipe,
-            protocol: Protocol::new(serves, scratch.referee.clone()),
             cache: None,
             recalled: None,
             made: OnceLock::new(),
             rehearsal,
-            rehearsed: OnceLock::new(),
             invocation: OnceLock::new(),
         };
         if let Some((recipe, cache)) = &cached
@@ -139,12 +135,14 @@ impl<'a> Build<'a> {
 
     fn made(&self) -> &Made<'a> {
         self.made.get_or_init(|| {
-            let made =
-                self.recipe.clone().and_then(|recipe| panics::catch(|| copy_and_make(recipe))?);
+            let made = self
+                .recipe
+                .clone()
+                .and_then(|recipe| panics::catch(|| copy_and_make(recipe, self.rehearsal))?);
             made.unwrap_or_else(|reason| Made {
                 record: BuildRecord::absent(reason),
                 tree_digest: [0; 32],
-                lanes: None,
+                runnable: None,
             })
         })
     }
@@ -158,7 +156,7 @@ impl<'a> Build<'a> {
 
     /// `None` until it has been made.
     fn lanes(&self) -> Option<&Lanes<'a>> {
-        self.made.get()?.lanes.as_ref()
+        Some(&self.made.get()?.runnable.as_ref()?.lanes)
     }
 
     pub fn has_failed(&self) -> bool {
@@ -183,36 +181,24 @@ impl<'a> Build<'a> {
         record
     }
 
-    /// The first to come holds the rehearsal, and the others wait for it.
-    fn take_lane<'s>(&self, lanes: &'s Lanes<'a>) -> Result<Lane<'s>, String> {
-        let mut own = None;
-        let rehearse = || self.rehearsal.hold(own.insert(lanes.take()?), &lanes.workspace.recipe);
-        self.rehearsed.get_or_init(rehearse).clone()?;
-        own.map_or_else(|| lanes.take(), Ok)
-    }
-
     fn open_uncached(&self) -> Box<dyn Session + '_> {
-        let Made { record, lanes, .. } = self.made();
-        let (Ok(_), Some(lanes)) = (&record.command, lanes) else {
-            return Box::new(NoSession(record.command.clone().err().unwrap_or_default()));
+        let Made { record, runnable, .. } = self.made();
+        let opened = match (&record.command, runnable) {
+            (Ok(_), Some(runnable)) => runnable.open(),
+            (command, _) => Err(command.clone().err().unwrap_or_default()),
         };
-        match self.take_lane(lanes) {
-            Ok(lane) => {
-                driver::open(&self.protocol, Box::new(lane), &lanes.workspace.recipe.settings)
-            }
-            Err(reason) => Box::new(NoSession(reason)),
-        }
+        opened.unwrap_or_else(|reason| Box::new(NoSession(reason)))
     }
 }
 
-fn copy_and_make(recipe: Recipe) -> Result<Made, String> {
+fn copy_and_make<'a>(recipe: Recipe<'a>, rehearsal: &'a Rehearsal) -> Result<Made<'a>, String> {
     let started = Instant::now();
     let (workspace, survey) = Workspace::create(recipe)
         .map_err(|error| format!("this machine could not copy its files: {error}"))?;
     let copy_seconds = started.elapsed().as_secs_f64();
     let record = make::build(&workspace, &survey);
     let lanes = Lanes::new(workspace, record.command.as_deref().unwrap_or_default(), copy_seconds);
-    Ok(Made { record, tree_digest: survey.digest, lanes: Some(lanes) })
+    Ok(Made { record, tree_digest: survey.digest, runnable: Some(Runnable::new(lanes, rehearsal)) })
 }
 
 impl Driver for Build<'_> {
@@ -246,7 +232,6 @@ impl Driver for Build<'_> {
     }
 
     fn gains_from_help(&self, cases_left: usize) -> bool {
-        let is_rehearsed = self.rehearsed.get().is_some();
-        self.lanes().is_none_or(|lanes| is_rehearsed && lanes.is_copy_worthwhile(cases_left))
+        self.lanes().is_none_or(|lanes| lanes.is_copy_worthwhile(cases_left))
     }
 }

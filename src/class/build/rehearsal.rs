@@ -3,16 +3,15 @@
 //! What is kept comes from a run that saw no case, and the cases that test it are chosen by their
 //! text. So no verdict depends on the order of the cases, or on a shard.
 
-use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use exec::{Ending, Program};
+use exec::Ending;
 use walkdir::WalkDir;
 
-use super::lanes::Lane;
+use super::lane::SharedLane;
 use super::workspace::{BUILD_FACTOR, Recipe};
 use crate::check::Judge;
-use crate::driver::{self, Isolation, Place, Protocol};
+use crate::driver::{self, Isolation, Place};
 use crate::engine::Engine;
 use crate::outcome::Verdict;
 use crate::settings::ExecutionSettings;
@@ -21,7 +20,7 @@ use crate::suite::fixture::LoadedCase;
 
 const MOST_SAMPLES: usize = 8;
 /// A smaller saving is not worth keeping any file for.
-const WORTHWHILE: Duration = Duration::from_millis(200);
+pub const WORTHWHILE: Duration = Duration::from_millis(200);
 /// A compiler gets this long to write something, however short the time for a case is.
 const LEAST_PATIENCE: Duration = Duration::from_secs(3);
 
@@ -44,9 +43,8 @@ impl<'a> Rehearsal<'a> {
         Self { samples: cases.into_iter().take(MOST_SAMPLES).map(sample).collect() }
     }
 
-    /// Leaves the lane with the image that every execution is to start from.
-    pub fn hold(&self, lane: &mut Lane, recipe: &Recipe) -> Result<(), String> {
-        let Some(first) = self.samples.first() else { return Ok(()) };
+    /// Says whether executions now start from other files. No other lane may be in use.
+    pub fn hold(&self, lane: &SharedLane, recipe: &Recipe) -> bool {
         let usual = &recipe.settings;
         let patience = usual.timeout.max(LEAST_PATIENCE);
         let generous = |timeout| ExecutionSettings {
@@ -54,26 +52,22 @@ impl<'a> Rehearsal<'a> {
             quota: usual.quota.times(BUILD_FACTOR),
             ..usual.clone()
         };
-        let (_, time) = first.try_in(lane, recipe, &generous(patience));
-        if !lane.restore()? || time < WORTHWHILE {
-            return Ok(());
-        }
-
-        let as_built = lane.image();
-        let Some(compiling) = run_without_a_case(lane, &generous(patience))? else { return Ok(()) };
-        let compiled = lane.keep_changes()?;
+        let as_built = lane.get().image();
+        let Some(compiling) = run_without_a_case(lane, &generous(patience)) else { return false };
+        let Some(compiled) = lane.get().keep_changes() else { return false };
         let tries = self.samples.iter().map(|sample| (sample, sample.try_in(lane, recipe, usual)));
         let mut timely = tries.take_while(|(_, (verdict, _))| *verdict != Verdict::Timeout);
         let passed = timely.find(|(_, (verdict, _))| *verdict == Verdict::Pass);
-        lane.start_from(as_built)?;
-        let Some((sample, (_, quick))) = passed else { return Ok(()) };
+        lane.get().start_from(as_built);
+        let Some((sample, (_, quick))) = passed else { return false };
 
         // The files may save time, but must not be what makes the driver pass.
         let (verdict, slow) = sample.try_in(lane, recipe, &generous(patience + 3 * compiling));
-        if verdict == Verdict::Pass && slow > quick + WORTHWHILE.max(quick / 2) {
-            lane.start_from(compiled)?;
+        let only_save_time = verdict == Verdict::Pass && slow > quick + WORTHWHILE.max(quick / 2);
+        if only_save_time {
+            lane.get().start_from(compiled);
         }
-        Ok(())
+        only_save_time
     }
 }
 
@@ -81,15 +75,15 @@ impl Sample<'_> {
     /// The time includes a serving driver's start.
     fn try_in(
         &self,
-        lane: &mut Lane,
+        lane: &SharedLane,
         recipe: &Recipe,
         settings: &ExecutionSettings,
     ) -> (Verdict, Duration) {
-        let protocol = Protocol::new(recipe.serves(), recipe.scratch.referee.clone());
+        let protocol = recipe.protocol();
         // Or the time for that would count as the driver's.
-        let _ = lane.restore();
+        let _ = lane.get().restore();
         let started = Instant::now();
-        let place = Box::new(Rehearsing { lane, settings });
+        let place = Box::new(lane.with_quota(settings.quota));
         let response =
             driver::open(&protocol, place, settings).run(self.loaded.request(), Isolation::Fresh);
         let time = started.elapsed();
@@ -101,42 +95,17 @@ impl Sample<'_> {
 
 /// Gives it an empty line, and as long as a build for so long as it makes new files. `None` unless
 /// it ends by itself.
-fn run_without_a_case(
-    lane: &mut Lane,
-    settings: &ExecutionSettings,
-) -> Result<Option<Duration>, String> {
-    let program = Rehearsing { lane, settings }.prepare()?;
-    let count_files = || WalkDir::new(lane.root()).into_iter().count();
-    let mut most_files = count_files();
+fn run_without_a_case(lane: &SharedLane, settings: &ExecutionSettings) -> Option<Duration> {
+    let program = lane.with_quota(settings.quota).prepare().ok()?;
+    let count_files = || WalkDir::new(lane.get().root()).into_iter().count();
+    let mut known_files = count_files();
     let started = Instant::now();
     let mut is_at_work = || {
         let files = count_files();
-        files > std::mem::replace(&mut most_files, files)
+        files > std::mem::replace(&mut known_files, files)
             && started.elapsed() < settings.build_timeout
     };
-    let limits = settings.limits();
-    let ending = exec::execute_while(&program, b"\n", false, &limits, &mut is_at_work).ending;
-    Ok(matches!(ending, Ending::Exited(_) | Ending::Signalled(_)).then(|| started.elapsed()))
-}
-
-/// A lane, with the quota of these settings.
-struct Rehearsing<'r, 'a> {
-    lane: &'r mut Lane<'a>,
-    settings: &'r ExecutionSettings,
-}
-
-impl Place for Rehearsing<'_, '_> {
-    fn prepare(&mut self) -> Result<Program, String> {
-        let mut program = self.lane.prepare()?;
-        program.quota = self.settings.quota;
-        Ok(program)
-    }
-
-    fn path_to(&self, file: &Path) -> Option<PathBuf> {
-        self.lane.path_to(file)
-    }
-
-    fn temporary(&self) -> Option<PathBuf> {
-        self.lane.temporary()
-    }
+    let ending =
+        exec::execute_while(&program, b"\n", false, &settings.limits(), &mut is_at_work).ending;
+    matches!(ending, Ending::Exited(_) | Ending::Signalled(_)).then(|| started.elapsed())
 }

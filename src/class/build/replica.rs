@@ -72,6 +72,11 @@ impl Replica {
         Ok(replica)
     }
 
+    /// It does not walk the tree, so a program may be running there.
+    pub fn may_have_changed(&self) -> bool {
+        self.watch.as_ref().is_none_or(ChangeWatch::has_news)
+    }
+
     /// Says whether any file had to be removed or made again. Nothing may be running in the tree.
     pub fn restore(&mut self) -> io::Result<bool> {
         let touched = match self.watch.as_mut().map(ChangeWatch::take) {

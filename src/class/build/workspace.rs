@@ -14,6 +14,7 @@ use super::scratch::Scratch;
 use super::tree::{self, TreeSurvey};
 use crate::class::HandIn;
 use crate::class::launcher;
+use crate::driver::Protocol;
 use crate::settings::staff::TeamSettings;
 use crate::settings::{ExecutionSettings, SERVE};
 use crate::{files, paths};
@@ -42,6 +43,10 @@ impl Recipe<'_> {
 
     pub fn serves(&self) -> bool {
         self.setting().is_some_and(|command| command.starts_with(SERVE))
+    }
+
+    pub fn protocol(&self) -> Protocol {
+        Protocol::new(self.serves(), self.scratch.referee.clone())
     }
 
     fn setting(&self) -> Option<&str> {
@@ -148,12 +153,9 @@ impl<'a> Workspace<'a> {
 
     /// The driver as it is in a lane, which must be at rest. It has yet to be confined.
     pub fn driver(&self, words: &[String], lane: usize) -> Result<Program, String> {
-        let quota = self.recipe.settings.quota;
         let mut environment = self.environment(lane);
-        environment.announce_memory(quota.memory);
-        let mut driver = self.find(words, lane, environment)?;
-        driver.quota = quota;
-        Ok(driver)
+        environment.announce_memory(self.recipe.settings.quota.memory);
+        self.find(words, lane, environment)
     }
 
     fn find(

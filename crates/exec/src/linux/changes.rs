@@ -43,6 +43,10 @@ impl ChangeWatch {
         Ok(())
     }
 
+    pub fn has_news(&self) -> bool {
+        rustix::io::ioctl_fionread(&self.events) != Ok(0)
+    }
+
     /// `None` if nothing has happened since the last call. Otherwise some of the paths concerned.
     pub fn take(&mut self) -> Option<HashSet<PathBuf>> {
         let mut buffer = [MaybeUninit::uninit(); 8192];
