@@ -119,12 +119,9 @@ def fest() -> None:
 
 
 def trees() -> None:
-    print("A fest of 4 teams by 500 cases, whose hand-ins have 1 or 3,000 files that stay untouched")
+    print("A fest of 4 teams, whose hand-ins have 1 or 3,000 files that stay untouched")
     compile_c("echo.c", "right")
-    for number in range(500):
-        suites.echo_pair(Path("staff"), number)
-    commands = {}
-    for name, count in ("one file", 1), ("3,000 files", 3000):
+    for count in 1, 3000:
         for team in range(4):
             folder = Path(f"class{count}/team{team}/Deliverables/3/3.1")
             for number in range(1, count):
@@ -133,9 +130,18 @@ def trees() -> None:
                 source.write_text("some source\n" * 100)
             folder.mkdir(parents=True, exist_ok=True)
             shutil.copy("right", folder / "run")
-        commands[name] = f"testfest fest class{count} --cases staff --require-sandbox -j {JOBS}"
-        assert results(commands[name]).count("pass") == 2000
-    show(race(commands), "3,000 files", "one file", "target: 1.5 or less")
+    # Each hand-in is copied once, which weighs more the fewer cases there are.
+    for cases in 500, 2000:
+        for number in range(cases):
+            suites.echo_pair(Path(f"staff{cases}"), number)
+        flags = f"--cases staff{cases} --require-sandbox -j {JOBS}"
+        name = f"3,000 by {cases:,} cases"
+        commands = {
+            "one file": f"testfest fest class1 {flags}",
+            name: f"testfest fest class3000 {flags}",
+        }
+        assert results(commands[name]).count("pass") == 4 * cases
+        show(race(commands), name, "one file", "target: 1.5 or less")
 
 
 def main() -> None:
