@@ -22,14 +22,14 @@ static STARTING: RwLock<()> = RwLock::new(());
 
 /// A running program that leads a session and a process group of its own. Dropping it ends it.
 pub(super) struct Child {
-    /// `None` once it has been reaped.
+    /// `None` once it has been reaped, or if its keeper does not hold it.
     pid: Option<Pid>,
     lease: Option<Lease>,
 }
 
 /// A program that has just started.
 pub(super) struct Spawned {
-    pub pid: Pid,
+    pub pid: Option<Pid>,
     pub exit: OwnedFd,
     /// `None` if it is our own child, and no keeper's.
     pub lease: Option<Lease>,
@@ -45,30 +45,21 @@ pub(super) struct Channels {
 }
 
 impl Child {
+    /// Its id stays its own until it is ended.
     pub fn start(program: &Program) -> io::Result<(Self, Channels)> {
-        // A broken pipe is an idle keeper that someone has killed.
-        let passing =
-            [Errno::TXTBSY, Errno::AGAIN, Errno::MFILE, Errno::NFILE, Errno::NOMEM, Errno::PIPE];
-        let mut pause = Duration::from_millis(1);
-        loop {
-            match Self::start_once(program) {
-                Err(error)
-                    if passing.map(Some).contains(&Errno::from_io_error(&error))
-                        && pause < PATIENCE / 2
-                        && !interrupt::happened() =>
-                {
-                    std::thread::sleep(pause);
-                    pause *= 2;
-                }
-                result => return result,
-            }
-        }
+        patiently(|| Self::start_once(program, true))
     }
 
-    fn start_once(program: &Program) -> io::Result<(Self, Channels)> {
+    /// This is quicker, since its keeper need not answer before the end. It has no id, and only its
+    /// end tells if it could not be started.
+    pub fn start_unheld(program: &Program) -> io::Result<(Self, Channels)> {
+        patiently(|| Self::start_once(program, false))
+    }
+
+    fn start_once(program: &Program, is_held: bool) -> io::Result<(Self, Channels)> {
         let ([stdin, stdout, stderr], theirs) = pipes(program.one_output)?;
-        let Spawned { pid, exit, lease } = native::spawn(program, theirs)?;
-        Ok((Self { pid: Some(pid), lease }, Channels { exit, stdin, stdout, stderr }))
+        let Spawned { pid, exit, lease } = native::spawn(program, theirs, is_held)?;
+        Ok((Self { pid, lease }, Channels { exit, stdin, stdout, stderr }))
     }
 
     pub fn pid(&self) -> Option<Pid> {
@@ -81,10 +72,12 @@ impl Child {
     }
 
     fn stop(&mut self) -> io::Result<(Ending, Usage)> {
-        let pid = self.pid.take().ok_or(io::ErrorKind::NotFound)?;
-        match self.lease.take() {
-            Some(lease) => lease.end(),
-            None => stop_and_reap(pid).map(|own| (Ending::of_status(own.status), own.usage)),
+        match (self.lease.take(), self.pid.take()) {
+            (Some(lease), _) => lease.end(),
+            (None, Some(pid)) => {
+                stop_and_reap(pid).map(|own| (Ending::of_status(own.status), own.usage))
+            }
+            (None, None) => Err(io::ErrorKind::NotFound.into()),
         }
     }
 }
@@ -92,6 +85,27 @@ impl Child {
 impl Drop for Child {
     fn drop(&mut self) {
         let _ = self.stop();
+    }
+}
+
+/// Tries a start again while its trouble may pass.
+pub(super) fn patiently<T>(mut start: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    // A broken pipe is an idle keeper that someone has killed.
+    let passing =
+        [Errno::TXTBSY, Errno::AGAIN, Errno::MFILE, Errno::NFILE, Errno::NOMEM, Errno::PIPE];
+    let mut pause = Duration::from_millis(1);
+    loop {
+        match start() {
+            Err(error)
+                if passing.map(Some).contains(&Errno::from_io_error(&error))
+                    && pause < PATIENCE / 2
+                    && !interrupt::happened() =>
+            {
+                std::thread::sleep(pause);
+                pause *= 2;
+            }
+            result => return result,
+        }
     }
 }
 

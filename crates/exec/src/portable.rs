@@ -47,5 +47,5 @@ pub(super) fn spawn(
         drop(exit_notifier);
     });
     waiter.inspect_err(|_| drop(stop_and_reap(pid)))?;
-    Ok(Spawned { pid, exit: exit.into(), lease: None })
+    Ok(Spawned { pid: Some(pid), exit: exit.into(), lease: None })
 }

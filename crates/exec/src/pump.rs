@@ -32,7 +32,7 @@ pub fn execute_while(
     limits: &Limits,
     deserves_more: &mut dyn FnMut() -> bool,
 ) -> Execution {
-    let (child, Channels { exit, stdin, stdout, stderr }) = match Child::start(program) {
+    let (child, Channels { exit, stdin, stdout, stderr }) = match Child::start_unheld(program) {
         Ok(started) => started,
         Err(error) => return Execution::unmeasured(Vec::new(), Vec::new(), start_failure(error)),
     };
@@ -57,7 +57,7 @@ pub fn execute_while(
         (_, Ok((exceeded @ Ending::Exceeded(_), _))) => exceeded,
         (Ok(Some(ending)), _) => ending,
         (Ok(None), Ok((ending, _))) => ending,
-        (Err(error), _) | (_, Err(error)) => Ending::NotStarted(error.to_string()),
+        (Err(error), _) | (_, Err(error)) => start_failure(error),
     };
     let stderr = program.environment.without_our_noise(pump.stderr.take_ends());
     Execution {

@@ -10,9 +10,13 @@ use std::sync::Arc;
 use rustix::process::Pid;
 
 use super::activity::Activity;
+use super::child::Spawned;
 use super::connections::Segment;
-pub(super) use super::portable::spawn;
-use super::{Ending, Grants, SandboxGap, Usage};
+use super::{Ending, Grants, Program, SandboxGap, Usage, portable};
+
+pub(super) fn spawn(program: &Program, stdio: [OwnedFd; 3], _: bool) -> io::Result<Spawned> {
+    portable::spawn(program, stdio)
+}
 
 pub enum Sandbox {}
 

@@ -41,13 +41,12 @@ pub fn enforces_quotas() -> bool {
     *IS_NATIVE
 }
 
-pub(super) fn spawn(program: &Program, stdio: [OwnedFd; 3]) -> io::Result<Spawned> {
-    if !*IS_NATIVE {
-        return portable::spawn(program, stdio);
+pub(super) fn spawn(program: &Program, stdio: [OwnedFd; 3], is_held: bool) -> io::Result<Spawned> {
+    if *IS_NATIVE {
+        keeper::spawn(program, stdio, is_held)
+    } else {
+        portable::spawn(program, stdio)
     }
-    let (pid, lease) = keeper::spawn(program, &stdio)?;
-    drop(stdio);
-    Ok(Spawned { pid, exit: pidfd_open(pid, PidfdFlags::empty())?, lease: Some(lease) })
 }
 
 /// Turns a system call's -1 into its error.

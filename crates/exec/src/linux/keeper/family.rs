@@ -3,6 +3,9 @@
 //! A descendant whose parent has died becomes the keeper's child, an *orphan*. A signal goes only to
 //! a child that has not been reaped, or to its group, so its target's id cannot have been reused.
 
+use std::fs::File;
+use std::os::unix::fs::FileExt;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
@@ -31,6 +34,14 @@ impl Family {
 
     /// A program may be waiting for its daemon to be gone. Gives how many are still alive.
     pub fn reap_orphans(&mut self) -> usize {
+        // Nearly always there is none, and a read of the open file tells that cheaply.
+        static LIST: LazyLock<io::Result<File>> =
+            LazyLock::new(|| File::open(own_thread().join("children")));
+        let mut start = [0; 32];
+        let length = LIST.as_ref().ok().and_then(|list| list.read_at(&mut start, 0).ok());
+        if !start[..length.unwrap_or(0)].trim_ascii().contains(&b' ') {
+            return 0;
+        }
         let mut alive = 0;
         for orphan in children(&own_thread()) {
             if orphan == self.leader {

@@ -53,6 +53,11 @@ impl<'a> Meter<'a> {
         self.quota.excess_of_memory(self.peak_bytes).or_else(|| self.walk_if_due(&members))
     }
 
+    /// Once all its processes have gone.
+    pub fn last_look(&self) -> Option<Excess> {
+        self.quota.excess_of_memory(self.peak_bytes).or_else(|| self.excess_of_files(0))
+    }
+
     /// A large tree is walked less often, so that this takes a tenth of the time at most.
     fn walk_if_due(&mut self, members: &[Member]) -> Option<Excess> {
         let began = Instant::now();
@@ -69,7 +74,7 @@ impl<'a> Meter<'a> {
     }
 
     /// `nameless` is the size of those that only its processes know of.
-    pub fn excess_of_files(&self, nameless: u64) -> Option<Excess> {
+    fn excess_of_files(&self, nameless: u64) -> Option<Excess> {
         let elsewhere = self.confined.map_or(0, Confined::bytes_written);
         let written = disk::added_to(self.room?).saturating_add(elsewhere).saturating_add(nameless);
         (written > self.quota.max_disk).then_some(Excess::Disk(self.quota.max_disk))

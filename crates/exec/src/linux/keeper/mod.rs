@@ -22,13 +22,14 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{self, Command, Stdio};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::time::Duration;
 
 pub(super) use confinement::Confinement;
-use rustix::process::Pid;
-use wire::{Line, Order, Report};
+use rustix::process::{Pid, PidfdFlags, pidfd_open};
+use wire::{Line, News, Order};
 
 use super::owner::owner;
-use crate::child::note_start;
+use crate::child::{Spawned, note_start};
 use crate::{Ending, Program, Usage};
 
 /// Its presence makes this program a keeper.
@@ -91,8 +92,8 @@ impl Keeper {
             .spawn()?;
         let keeper = Self { line: Line(ours), process };
         let owner = if keepers.have_mounts() { owner().map_err(io::Error::other)? } else { None };
-        let ready: Result<(), String> =
-            keeper.line.ask(&keepers.confinement, owner.map(AsFd::as_fd).as_slice())?;
+        keeper.line.send(&keepers.confinement, owner.map(AsFd::as_fd).as_slice())?;
+        let (ready, _) = keeper.line.receive::<Result<(), String>>()?;
         ready.map_err(|error| io::Error::other(format!("cannot set up the sandbox: {error}")))?;
         Ok(keeper)
     }
@@ -105,8 +106,7 @@ impl Drop for Keeper {
     }
 }
 
-/// The keeper leaves the program unreaped until its lease ends, so the id stays its own.
-pub(super) fn spawn(program: &Program, stdio: &[OwnedFd; 3]) -> io::Result<(Pid, Lease)> {
+pub(super) fn spawn(program: &Program, stdio: [OwnedFd; 3], is_held: bool) -> io::Result<Spawned> {
     let keepers = program.sandbox.as_ref().map_or(&*PLAIN, |sandbox| &sandbox.keepers).clone();
     let keeper = keepers.take()?;
     let mut descriptors: Vec<BorrowedFd> = stdio.iter().map(AsFd::as_fd).collect();
@@ -115,28 +115,47 @@ pub(super) fn spawn(program: &Program, stdio: &[OwnedFd; 3]) -> io::Result<(Pid,
     );
     let watch = program.room.as_ref().and_then(|room| room.changes.as_ref());
     descriptors.extend(watch.map(AsFd::as_fd));
-    let order = Order::Start { program, has_watch: watch.is_some() };
-    match keeper.line.ask::<Result<i32, i32>>(&order, &descriptors)? {
-        Ok(pid) => {
+    keeper
+        .line
+        .send(&Order::Start { program, has_watch: watch.is_some(), is_held }, &descriptors)?;
+    drop(stdio);
+    if !is_held {
+        let exit = keeper.line.0.try_clone()?.into();
+        return Ok(Spawned { pid: None, exit, lease: Some(Lease { keeper, keepers }) });
+    }
+    match keeper.line.receive()?.0 {
+        News::Started(pid) => {
             let pid = Pid::from_raw(pid).ok_or(io::ErrorKind::InvalidData)?;
-            Ok((pid, Lease { keeper, keepers }))
+            let exit = pidfd_open(pid, PidfdFlags::empty())?;
+            Ok(Spawned { pid: Some(pid), exit, lease: Some(Lease { keeper, keepers }) })
         }
-        Err(errno) => {
+        News::NotStarted(errno) => {
             keepers.put_back(keeper);
             Err(io::Error::from_raw_os_error(errno))
         }
+        News::Exited | News::Ended(_) => Err(io::ErrorKind::InvalidData.into()),
     }
 }
 
 impl Lease {
     /// Kills the program, unless it has exited, and all that it left.
     pub fn end(self) -> io::Result<(Ending, Usage)> {
-        let report: Report = self.keeper.line.ask(&Order::<&Program>::End, &[]).map_err(|_| {
-            io::Error::other("the process that testfest had watching over it was killed")
-        })?;
-        if report.is_clean {
-            self.keepers.put_back(self.keeper);
+        let line = &self.keeper.line;
+        let was_killed =
+            |_| io::Error::other("the process that testfest had watching over it was killed");
+        loop {
+            if !line.has_news(Duration::ZERO) {
+                line.send(&Order::<&Program>::End, &[]).map_err(was_killed)?;
+            }
+            let (outcome, is_clean) = match line.receive().map_err(was_killed)?.0 {
+                News::Started(_) | News::Exited => continue,
+                News::NotStarted(errno) => (Err(io::Error::from_raw_os_error(errno)), true),
+                News::Ended(report) => (Ok((report.ending, report.usage)), report.is_clean),
+            };
+            if is_clean {
+                self.keepers.put_back(self.keeper);
+            }
+            return outcome;
         }
-        Ok((report.ending, report.usage))
     }
 }

@@ -12,8 +12,9 @@ use rustix::process::getpid;
 use super::confinement::{Confined, Confinement};
 use super::family::Family;
 use super::meter::Meter;
-use super::wire::{Line, Order, Report};
+use super::wire::{Line, News, Order, Report};
 use super::{VARIABLE, spawn};
+use crate::child::patiently;
 use crate::{Ending, Program, Usage, pipes};
 
 /// Between two looks at a running execution. It is longer after a look that took long.
@@ -40,18 +41,32 @@ fn keep() -> io::Result<()> {
     let confined = confinement.map(|confinement| confinement.apply(owner.first())).transpose();
     line.send(&confined.as_ref().map(drop).map_err(ToString::to_string), &[])?;
     let mut confined = confined?;
-    while let (Order::Start { mut program, has_watch }, mut descriptors) =
-        line.receive::<Order<Program>>()?
-    {
+    loop {
+        let (order, mut descriptors) = line.receive::<Order<Program>>()?;
+        let Order::Start { mut program, has_watch, is_held } = order else { continue };
         if has_watch && let Some(room) = &mut program.room {
             room.changes = descriptors.pop().map(Arc::new);
         }
-        if let Some(mut report) = watch_over(&program, descriptors, confined.as_ref(), &line)? {
-            report.is_clean &= confined.as_mut().is_none_or(Confined::clean);
-            line.send(&report, &[])?;
-        }
+        confined.iter().for_each(|confined| confined.begin(program.quota));
+        let spawn = || spawn::spawn(&program, &descriptors, confined.as_ref());
+        // The runner tries again itself if it waits for the answer.
+        let started = if is_held { spawn() } else { patiently(spawn) };
+        drop(descriptors);
+        let news = match started {
+            Ok((leader, exit)) => {
+                let family = Family::led_by(leader);
+                if is_held {
+                    line.send(&News::Started(leader.as_raw_pid()), &[])?;
+                }
+                let meter = Meter::new(&program, confined.as_ref());
+                let mut report = watch_over(family, (!is_held).then_some(exit), meter, &line)?;
+                report.is_clean &= confined.as_mut().is_none_or(Confined::clean);
+                News::Ended(report)
+            }
+            Err(error) => News::NotStarted(error.raw_os_error().unwrap_or(libc::EIO)),
+        };
+        line.send(&news, &[])?;
     }
-    Ok(())
 }
 
 /// No signal to the runner's group or terminal reaches a keeper, and nothing that the user's shell
@@ -72,50 +87,46 @@ fn stand_apart() -> io::Result<()> {
     Ok(rustix::process::set_child_subreaper(Some(getpid()))?)
 }
 
-/// `None` if the program could not be started.
+/// Until the runner ends it or hangs up. Given the leader's `exit`, also until no process is left.
 fn watch_over(
-    program: &Program,
-    descriptors: Vec<OwnedFd>,
-    confined: Option<&Confined>,
+    mut family: Family,
+    mut exit: Option<OwnedFd>,
+    mut meter: Meter,
     line: &Line,
-) -> io::Result<Option<Report>> {
-    if let Some(confined) = confined {
-        confined.begin(program.quota);
-    }
-    let started = spawn::spawn(program, &descriptors, confined).map(Family::led_by);
-    drop(descriptors);
-    let errno = |error: &io::Error| error.raw_os_error().unwrap_or(libc::EIO);
-    line.send(&started.as_ref().map(|family| family.leader.as_raw_pid()).map_err(errno), &[])?;
-    let Ok(mut family) = started else { return Ok(None) };
-
-    let mut meter = Meter::new(program, confined);
+) -> io::Result<Report> {
     let mut excess = None;
     let mut pause = SHORTEST_PAUSE;
-    while is_silent(line, pause) {
+    loop {
+        let watched = [Some(line.0.as_fd()), exit.as_ref().map(AsFd::as_fd)];
+        let events = pipes::wait(watched.map(|descriptor| (descriptor, PollFlags::IN)), pause);
+        let [is_ordered, has_exited] =
+            events.map_or([false; 2], |all| all.map(|own| !own.is_empty()));
         let began = Instant::now();
-        family.reap_orphans();
-        excess = excess.or_else(|| meter.look());
+        let has_orphans = family.reap_orphans() > 0;
+        // What it leaves counts, however soon it exits.
+        if has_orphans || !(is_ordered || has_exited) {
+            excess = excess.or_else(|| meter.look());
+        }
+        if is_ordered {
+            line.receive::<Order<Program>>()?;
+            break;
+        }
+        if has_exited && !has_orphans {
+            break;
+        }
+        if has_exited {
+            exit = None;
+            line.send(&News::Exited, &[])?;
+        }
         if excess.is_some() {
             family.kill();
         }
         pause = (began.elapsed() * 20).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
     }
-    line.receive::<Order<Program>>()?;
-    // What it leaves counts, however soon it exits.
-    if excess.is_none() && family.reap_orphans() > 0 {
-        excess = meter.look();
-    }
     let status = family.end()?;
-    let usage = Usage { peak_bytes: meter.peak_bytes.max(family.usage.peak_bytes), ..family.usage };
-    let excess = excess
-        .or(program.quota.excess_of_memory(usage.peak_bytes))
-        .or_else(|| meter.excess_of_files(0));
+    meter.peak_bytes = meter.peak_bytes.max(family.usage.peak_bytes);
+    let usage = Usage { peak_bytes: meter.peak_bytes, ..family.usage };
+    let excess = excess.or_else(|| meter.last_look());
     let ending = excess.map_or(Ending::of_status(status), Ending::Exceeded);
-    Ok(Some(Report { ending, usage, is_clean: family.is_gone() }))
-}
-
-/// Waits for the runner to speak, or to hang up.
-fn is_silent(line: &Line, pause: Duration) -> bool {
-    pipes::wait([(Some(line.0.as_fd()), PollFlags::IN)], pause)
-        .is_ok_and(|[events]| events.is_empty())
+    Ok(Report { ending, usage, is_clean: family.is_gone() })
 }

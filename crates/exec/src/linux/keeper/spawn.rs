@@ -8,7 +8,7 @@ use std::convert::Infallible;
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::io;
 use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd};
 use std::ptr;
 
 use rustix::process::{Pid, Signal};
@@ -35,28 +35,30 @@ fn pointers(strings: &[CString]) -> Vec<*const c_char> {
     strings.iter().map(|string| string.as_ptr()).chain([ptr::null()]).collect()
 }
 
-/// `descriptors` are its three pipes, and then the namespaces that it joins.
+/// `descriptors` are its three pipes, and then the namespaces that it joins. Also gives
+/// a descriptor that becomes readable at its exit.
 pub fn spawn(
     program: &Program,
     descriptors: &[OwnedFd],
     confined: Option<&Confined>,
-) -> io::Result<Pid> {
+) -> io::Result<(Pid, OwnedFd)> {
     let (stdio, namespaces) = descriptors.split_at_checked(3).ok_or(rustix::io::Errno::MFILE)?;
     let argv = pointers(&program.argv);
     let envp = pointers(program.environment.entries());
     let mut plan = Plan { program, confined, stdio, namespaces, argv, envp, failure: None };
     let mut stack = Stack(MaybeUninit::uninit());
-    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
+    let mut pidfd = -1;
     // SAFETY: this thread sleeps until the child has exec'd or exited, so the plan and the stack
     // outlive their use. A keeper has no signal handler that could run in the child.
-    let pid = unsafe {
+    let (pid, exit) = unsafe {
         let top = stack.0.as_mut_ptr().add(1).cast();
-        let pid = libc::clone(child_main, top, flags, (&raw mut plan).cast());
+        let pid = libc::clone(child_main, top, flags, (&raw mut plan).cast(), &raw mut pidfd);
         check(pid)?;
-        Pid::from_raw_unchecked(pid)
+        (Pid::from_raw_unchecked(pid), OwnedFd::from_raw_fd(pidfd))
     };
     match plan.failure {
-        None => Ok(pid),
+        None => Ok((pid, exit)),
         Some(error) => stop_and_reap(pid).and(Err(error)),
     }
 }

@@ -1,10 +1,12 @@
-//! What the runner and a keeper say to each other. They take turns.
+//! What the runner and a keeper say to each other.
 
 use std::io::{self, IoSlice, IoSliceMut, Read};
 use std::mem::MaybeUninit;
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::time::Duration;
 
+use rustix::event::PollFlags;
 use rustix::io::retry_on_intr;
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
@@ -13,17 +15,27 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Ending, Usage};
+use crate::{Ending, Usage, pipes};
 
 const ANCILLARY_SPACE: usize = rustix::cmsg_space!(ScmRights(8));
 
 #[derive(Serialize, Deserialize)]
 pub enum Order<P> {
-    /// With three pipes, any namespaces to join, and any watch on its room. The answer is an id or
-    /// an errno.
-    Start { program: P, has_watch: bool },
-    /// The answer is a [`Report`].
+    /// With three pipes, any namespaces to join, and any watch on its room.
+    Start { program: P, has_watch: bool, is_held: bool },
+    /// An idle keeper ignores it, since it may have crossed the report.
     End,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum News {
+    /// Only of a program that is held, with its id.
+    Started(i32),
+    /// With the errno.
+    NotStarted(i32),
+    /// Only of a program that is not held, and that has left other processes.
+    Exited,
+    Ended(Report),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -38,13 +50,10 @@ pub struct Report {
 pub struct Line(pub UnixStream);
 
 impl Line {
-    pub fn ask<A: DeserializeOwned>(
-        &self,
-        question: &impl Serialize,
-        descriptors: &[BorrowedFd],
-    ) -> io::Result<A> {
-        self.send(question, descriptors)?;
-        Ok(self.receive()?.0)
+    /// Waits this long for a message, or for the other side to hang up.
+    pub fn has_news(&self, longest: Duration) -> bool {
+        let events = pipes::wait([(Some(self.0.as_fd()), PollFlags::IN)], longest);
+        events.is_ok_and(|[events]| !events.is_empty())
     }
 
     pub fn send(&self, message: &impl Serialize, descriptors: &[BorrowedFd]) -> io::Result<()> {
@@ -68,7 +77,7 @@ impl Line {
     }
 
     pub fn receive<M: DeserializeOwned>(&self) -> io::Result<(M, Vec<OwnedFd>)> {
-        let mut start = [0; 4096];
+        let mut start = [0; 4];
         let mut space = [MaybeUninit::uninit(); ANCILLARY_SPACE];
         let mut ancillary = RecvAncillaryBuffer::new(&mut space);
         let received = retry_on_intr(|| {
