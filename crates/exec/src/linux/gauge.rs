@@ -9,7 +9,7 @@ use super::census::{self, Member};
 use crate::Usage;
 
 /// In less time on a processor than this, memory cannot grow by much.
-const SECONDS_TO_GROW: f64 = 0.002;
+const SECONDS_TO_GROW: f64 = 0.005;
 
 pub struct Gauge {
     leader: Pid,
