@@ -13,7 +13,7 @@ use crate::settings::{CommandLine, ExecutionSettings, SERVE};
 use crate::suite::{Document, Request};
 
 /// How much of each message file is read.
-const LONGEST_MESSAGE: u64 = 16 << 10;
+const LONGEST_MESSAGE: usize = 16 << 10;
 
 pub struct Referee {
     program: Program,
@@ -90,7 +90,8 @@ pub fn loopback_notice(settings: &ExecutionSettings, is_required: bool) -> Resul
 fn read_message(path: PathBuf) -> String {
     let mut bytes = Vec::new();
     let _ = std::fs::File::open(path)
-        .and_then(|file| file.take(LONGEST_MESSAGE).read_to_end(&mut bytes));
+        .and_then(|file| file.take(LONGEST_MESSAGE as u64 + 1).read_to_end(&mut bytes));
+    bytes.truncate(text::between_characters(&bytes, LONGEST_MESSAGE));
     String::from_utf8_lossy(&bytes).trim().into()
 }
 

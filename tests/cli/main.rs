@@ -38,5 +38,6 @@ mod stored;
 mod suites;
 #[path = "../support/mod.rs"]
 mod support;
+mod true_words;
 mod validators;
 mod verify;

@@ -94,7 +94,9 @@ impl OutputPipe {
 
     fn drop_middle(&mut self) {
         if self.bytes.len() > 2 * STDERR_END {
-            self.dropped += self.bytes.drain(STDERR_END..self.bytes.len() - STDERR_END).len();
+            let [start, end] = [STDERR_END, self.bytes.len() - STDERR_END]
+                .map(|place| text::between_characters(&self.bytes, place));
+            self.dropped += self.bytes.drain(start..end).len();
         }
     }
 
@@ -104,7 +106,8 @@ impl OutputPipe {
         let mut bytes = std::mem::take(&mut self.bytes);
         if self.dropped > 0 {
             let gap = format!("\n[… {} bytes left out …]\n", std::mem::take(&mut self.dropped));
-            bytes.splice(STDERR_END..STDERR_END, gap.into_bytes());
+            let place = text::between_characters(&bytes, STDERR_END);
+            bytes.splice(place..place, gap.into_bytes());
         }
         bytes
     }

@@ -59,6 +59,11 @@ pub fn execute_while(
         (Ok(None), Ok((ending, _))) => ending,
         (Err(error), _) | (_, Err(error)) => start_failure(error),
     };
+    if ending == Ending::Flooded {
+        // The last read may have ended inside a character.
+        let bytes = &mut pump.stdout.bytes;
+        bytes.truncate(text::between_characters(bytes, limits.max_output as usize));
+    }
     let stderr = program.environment.without_our_noise(pump.stderr.take_ends());
     Execution {
         stdout: pump.stdout.bytes,

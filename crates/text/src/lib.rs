@@ -10,7 +10,7 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::Path;
 
-pub use output::{cause, cause_index, excerpt, stderr_excerpt};
+pub use output::{between_characters, cause, cause_index, excerpt, stderr_excerpt};
 
 /// Decodes UTF-8, or what a byte order mark announces. The error holds the text with U+FFFD in
 /// place of the bad bytes, and serves only to point at them.

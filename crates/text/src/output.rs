@@ -89,13 +89,29 @@ pub fn excerpt(bytes: &[u8], limit: usize) -> String {
 }
 
 fn ends(bytes: &[u8], limit: usize, between: &str) -> String {
-    let (start, end) = (&bytes[..limit / 2], &bytes[bytes.len() - limit / 2..]);
+    let start = &bytes[..between_characters(bytes, limit / 2)];
+    let end = &bytes[between_characters(bytes, bytes.len() - limit / 2)..];
     format!("{}{between}{}", String::from_utf8_lossy(start), String::from_utf8_lossy(end))
+}
+
+/// The place at or just before this one where UTF-8 can be cut.
+pub fn between_characters(bytes: &[u8], place: usize) -> usize {
+    let is_inside = |place: &usize| bytes.get(*place).is_some_and(|byte| byte & 0xc0 == 0x80);
+    let place = place.min(bytes.len());
+    (place.saturating_sub(3)..=place).rfind(|place| !is_inside(place)).unwrap_or(place)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_excerpt_cuts_no_character() {
+        for limit in 1..30 {
+            let kept = excerpt("a\u{e9}\u{20ac}\u{1f600}".repeat(5).as_bytes(), limit);
+            assert!(kept.contains(GAP) && !kept.contains('\u{fffd}'), "{kept}");
+        }
+    }
 
     #[test]
     fn the_cause_is_found_in_what_each_runtime_prints() {
