@@ -13,6 +13,7 @@ pub struct DialogueJudge<'a> {
     pub referee_limits: Limits,
     /// The driver is in the sandbox, without `--loopback`.
     pub lacks_network: bool,
+    pub stops_driver: bool,
 }
 
 impl DialogueJudge<'_> {
@@ -39,13 +40,22 @@ impl DialogueJudge<'_> {
             }
             DialogueOutcome::DriverFailed(ending) => {
                 let mut message = format!("the driver {}", ending.describe(&self.limits));
+                if dialogue.was_accepted {
+                    message = format!("the referee accepted, but {message}");
+                }
                 if !said.is_empty() {
                     message += &format!(" (the referee says{said})");
                 }
                 result.fail(verdict_for(ending), message);
                 result.note_ending(ending);
+                let could_be_stopped =
+                    dialogue.was_accepted && !self.stops_driver && ending.excess().is_none();
+                result.detail_mut().was_accepted = could_be_stopped;
                 if *ending == Ending::TimedOut {
                     result.detail_mut().help = waiting_advice(dialogue).into();
+                } else if could_be_stopped {
+                    let help = "once the game is over the driver must exit with 0, also at the end of its input; if it need not, give --stop-driver";
+                    result.detail_mut().help = help.into();
                 }
             }
             DialogueOutcome::RefereeFailed(ending) => {

@@ -35,6 +35,7 @@ pub struct Judge {
     pub settings: ComparisonSettings,
     referee_time: Duration,
     lacks_network: bool,
+    stops_driver: bool,
 }
 
 pub struct Judged {
@@ -56,6 +57,7 @@ impl Judge {
             form: compare.into(),
             settings: settings.clone(),
             lacks_network: execution.sandbox.is_some() && !execution.has_loopback(),
+            stops_driver: execution.referee.as_ref().is_some_and(|referee| referee.stop_driver),
             referee_time: execution
                 .referee
                 .as_ref()
@@ -115,6 +117,7 @@ impl Judge {
                     limits: *limits,
                     referee_limits,
                     lacks_network: self.lacks_network,
+                    stops_driver: self.stops_driver,
                 }
                 .judge(&mut result, refereed);
             }

@@ -78,6 +78,9 @@ pub struct Detail {
     pub exit_code: Option<i32>,
     #[serde(skip_serializing_if = "is_default")]
     pub signal: Option<i32>,
+    /// The referee had accepted the driver, so `--stop-driver` would have let it pass.
+    #[serde(skip_serializing_if = "is_default")]
+    pub was_accepted: bool,
     /// The key of the limit that the driver went past.
     #[serde(skip_serializing_if = "is_default")]
     pub limit: Option<String>,

@@ -15,3 +15,15 @@ fn no_excerpt_of_a_stream_cuts_a_character() {
         );
     }
 }
+
+#[test]
+fn a_crash_after_the_referee_accepted_says_so_and_names_the_flag() {
+    let dir = Dir::new();
+    dir.script("referee", "echo go; read -r move; exit 42").staff_echoes(1);
+    dir.team("a", "read -r go; echo move; read -r more || exit 1");
+    let fest = "fest class --cases staff --referee ./referee --out out";
+    dir.run(fest).exits(0).prints("the referee accepted").prints("--stop-driver");
+    let feedback = dir.read("out/teams/a/feedback.html");
+    assert!(feedback.contains("the referee accepted, but the driver exited with code 1"));
+    assert_eq!(dir.scores("--cases staff --referee ./referee --stop-driver"), [50.0]);
+}

@@ -15,6 +15,12 @@ pub fn notes(team: &Team, results: &[CaseResult]) -> Vec<String> {
         return notes;
     }
     notes.extend(general_failure(results));
+    if let Some(accepted) = Failures::among(results, |result| result.detail().was_accepted) {
+        notes.push(format!(
+            "on {} the referee accepted, and the driver failed only afterwards; --stop-driver ends a dialogue at that point",
+            accepted.cases
+        ));
+    }
     notes.extend(denial(hand_in, results));
     if let Some(unjudged) = Failures::among(results, |result| result.verdict == Verdict::BadFixture)
     {
