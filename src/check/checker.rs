@@ -8,6 +8,7 @@ use exec::{Ending, Execution, Limits, Program};
 
 use super::{Decision, Rejection};
 use crate::driver;
+use crate::outcome::Quotation;
 use crate::scratch_folder::ScratchFolder;
 use crate::settings::{CommandLine, ExecutionSettings};
 use crate::suite::{Document, Form};
@@ -20,9 +21,8 @@ pub struct Checker {
 impl Checker {
     pub fn new(command: &CommandLine, settings: &ExecutionSettings) -> Result<Self> {
         ensure!(!command.is_built_in(), "a built-in driver is no checker; use it with --oracle");
-        let (mut program, _) = driver::locate(command, &settings.for_trusted_programs())
+        let (program, _) = driver::locate(command, &settings.for_trusted_programs())
             .context("cannot start the checker")?;
-        program.one_output = true;
         Ok(Self { program, limits: settings.limits() })
     }
 
@@ -30,13 +30,15 @@ impl Checker {
         let execution = self
             .run(input, expected, actual)
             .unwrap_or_else(|error| Execution::not_started(error.to_string()));
-        let said = text::excerpt(&execution.stderr, 600).trim().to_owned();
+        let [open, for_staff] = [&execution.stdout, &execution.stderr]
+            .map(|said| text::excerpt(said, 600).trim().to_owned());
         match execution.ending {
             Ending::Exited(0) => Decision::Right,
-            Ending::Exited(1) => Decision::Rejected(Rejection::ByChecker(said)),
+            Ending::Exited(1) => Decision::Rejected(Rejection::ByChecker(open, for_staff.into())),
             ending => {
-                let colon = if said.is_empty() { "" } else { ": " };
-                let reason = format!("the checker {}{colon}{said}", ending.describe(&self.limits));
+                let sentence = format!("the checker {}", ending.describe(&self.limits));
+                let (reason, _) =
+                    Quotation { sentence, open, for_staff: for_staff.into() }.messages();
                 Decision::Undecided { reason }
             }
         }

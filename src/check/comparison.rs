@@ -6,6 +6,7 @@ use compare::json::Digest;
 use games::Game;
 
 use super::Explanation;
+use crate::outcome::{Quotation, StaffText};
 use crate::suite::Document;
 
 pub trait Comparison: Sync {
@@ -28,26 +29,30 @@ pub enum Decision {
     Differs,
     /// Wrong, for a reason that no diff shows.
     Rejected(Rejection),
-    /// The staff's part broke down, so nothing is known of the replies.
+    /// The staff's part broke down, so nothing is known of the replies. No team sees the reason.
     Undecided {
         reason: String,
     },
 }
 
 pub enum Rejection {
-    /// With what it printed.
-    ByChecker(String),
+    /// With what it printed on stdout and on stderr.
+    ByChecker(String, StaffText),
     /// With why the filter failed.
     ByNormalize(String),
 }
 
 impl Rejection {
     /// `what` names the thing that was rejected, such as "the replies".
-    pub fn of(&self, what: &str) -> String {
-        match self {
-            Self::ByChecker(said) if said.is_empty() => format!("the checker rejects {what}"),
-            Self::ByChecker(said) => format!("the checker rejects {what}: {said}"),
-            Self::ByNormalize(why) => format!("normalize fails on {what}: {why}"),
-        }
+    pub fn of(self, what: &str) -> Quotation {
+        let (sentence, open, for_staff) = match self {
+            Self::ByChecker(open, for_staff) => {
+                (format!("the checker rejects {what}"), open, for_staff)
+            }
+            Self::ByNormalize(why) => {
+                (format!("normalize fails on {what}"), why, StaffText::default())
+            }
+        };
+        Quotation { sentence, open, for_staff }
     }
 }

@@ -4,7 +4,7 @@ use exec::{Dialogue, DialogueOutcome, Ending, Limits, Speaker};
 
 use super::EXCERPT;
 use crate::driver::Refereed;
-use crate::outcome::{CaseResult, Verdict};
+use crate::outcome::{Aside, CaseResult, Verdict};
 use crate::settings::ComparisonSettings;
 
 pub struct DialogueJudge<'a> {
@@ -77,7 +77,7 @@ impl DialogueJudge<'_> {
         }
         let detail = result.detail_mut();
         detail.dialogue = Some(dialogue.transcript.clone());
-        detail.staff_message = text::excerpt(for_staff.as_bytes(), EXCERPT);
+        detail.staff_message = text::excerpt(for_staff.shown().as_bytes(), EXCERPT).into();
     }
 }
 

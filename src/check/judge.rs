@@ -264,14 +264,15 @@ impl Judge {
             Decision::Rejected(rejection)
                 if loaded.has_output() && loaded.expected.has_same_content(replies) =>
             {
-                result.fail(Verdict::BadFixture, rejection.of("the expected output itself"));
+                result
+                    .fail_quoting(Verdict::BadFixture, &rejection.of("the expected output itself"));
             }
             Decision::Rejected(rejection) if !loaded.has_output() => {
-                result.fail(Verdict::Mismatch, rejection.of("the replies"))
+                result.fail_quoting(Verdict::Mismatch, &rejection.of("the replies"))
             }
             Decision::Rejected(rejection) => {
                 self.fail_as_mismatch(result, loaded, replies);
-                result.message = rejection.of("the replies").into();
+                result.fail_quoting(Verdict::Mismatch, &rejection.of("the replies"));
                 result.detail_mut().rejected = true;
             }
             Decision::Undecided { reason } => {

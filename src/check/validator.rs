@@ -5,7 +5,7 @@ use exec::{Ending, Execution, Limits, Program};
 
 use super::EXCERPT;
 use crate::driver::{self, CaseFiles};
-use crate::outcome::{Finding, FindingKind};
+use crate::outcome::{Finding, FindingKind, Quotation};
 use crate::settings::{CommandLine, ExecutionSettings, SERVE};
 use crate::suite::{Case, Document};
 
@@ -21,9 +21,8 @@ impl Validator {
             "{} is no validator; use it with --oracle",
             command.text
         );
-        let (mut program, _) = driver::locate(command, &settings.for_trusted_programs())
+        let (program, _) = driver::locate(command, &settings.for_trusted_programs())
             .context("cannot start the validator")?;
-        program.one_output = true;
         Ok(Self { program, limits: settings.limits() })
     }
 
@@ -37,16 +36,20 @@ impl Validator {
         let execution = self
             .run(case, input, output)
             .unwrap_or_else(|error| Execution::not_started(error.to_string()));
-        let said = text::excerpt(&execution.stderr, EXCERPT);
+        let [open, for_staff] =
+            [&execution.stdout, &execution.stderr].map(|said| text::excerpt(said, EXCERPT));
         let mut flaw = match execution.ending {
             Ending::Exited(0 | 42) => return None,
             Ending::Exited(1 | 43) => {
-                let reason =
-                    text::last_line(&said, 200).map(|line| format!(": {line}")).unwrap_or_default();
-                let message = format!("the validator refuses this case{reason}");
-                Finding::new(
+                let last_line = |said| text::last_line(said, 200).unwrap_or_default();
+                let quotation = Quotation {
+                    sentence: "the validator refuses this case".into(),
+                    open: last_line(&open),
+                    for_staff: last_line(&for_staff).into(),
+                };
+                Finding::quoting(
                     FindingKind::InvalidInput,
-                    message,
+                    &quotation,
                     "make the case follow the protocol",
                 )
             }
@@ -56,8 +59,9 @@ impl Validator {
                 "this says nothing about the fixture; a validator exits with 0 or 42 for a valid one, and else with 1 or 43",
             ),
         };
+        let said = open + &for_staff;
         if flaw.blames_oracle() || said.trim().contains('\n') {
-            flaw.stderr = said;
+            flaw.stderr = said.into();
         }
         Some(case.own(flaw))
     }

@@ -55,7 +55,7 @@ impl DiffCommand {
         match comparison.decide(&expected, &actual) {
             Decision::Right => return Ok(true),
             Decision::Differs => {}
-            Decision::Rejected(rejection) => bail!(rejection.of("the replies")),
+            Decision::Rejected(rejection) => bail!(rejection.of("the replies").messages().0),
             Decision::Undecided { reason } => bail!(reason),
         }
         // With no request to go by, a board is drawn only if it is a valid one.

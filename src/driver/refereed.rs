@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use exec::{Dialogue, DialogueOutcome, DialogueRules, Ending, Execution, Limits, Program};
 
 use super::{CaseFiles, Isolation, Place, Response, Session, locate};
+use crate::outcome::StaffText;
 use crate::settings::{CommandLine, ExecutionSettings, SERVE};
 use crate::suite::{Document, Request};
 
@@ -26,7 +27,7 @@ pub struct Referee {
 pub struct Refereed {
     pub dialogue: Dialogue,
     pub for_team: String,
-    pub for_staff: String,
+    pub for_staff: StaffText,
 }
 
 impl Referee {
@@ -63,7 +64,7 @@ impl Referee {
             read_message(messages.join("judgemessage.txt")),
             String::from_utf8_lossy(&dialogue.referee_stderr).trim().into(),
         ];
-        let for_staff = for_staff.join("\n").trim().into();
+        let for_staff = for_staff.join("\n").trim().to_owned().into();
         Ok(Refereed {
             dialogue,
             for_team: read_message(messages.join("teammessage.txt")),
@@ -124,7 +125,7 @@ impl Session for RefereedSession<'_> {
                 Refereed {
                     dialogue: Dialogue::not_held(DialogueOutcome::RefereeFailed(ending)),
                     for_team: String::new(),
-                    for_staff: String::new(),
+                    for_staff: StaffText::default(),
                 }
             });
         self.place.leave(&mut refereed.dialogue.driver_stderr);

@@ -141,13 +141,17 @@ fn check_output(
     };
     let explanation = judge.explain(input, right, output);
     let place = explanation.place_in(output);
-    let message = rejection
-        .unwrap_or_else(|| format!("this output is not the oracle's: {}", explanation.summary));
     let mut help = explanation.help;
     if help.is_empty() && case.input_file().is_some() {
         help = "correct it; if the input is what you meant, `testfest bless` writes the oracle's replies".into();
     }
-    let mut wrong = Finding::new(FindingKind::WrongOutput, message, help);
+    let mut wrong = match rejection {
+        Some(quotation) => Finding::quoting(FindingKind::WrongOutput, &quotation, help),
+        None => {
+            let message = format!("this output is not the oracle's: {}", explanation.summary);
+            Finding::new(FindingKind::WrongOutput, message, help)
+        }
+    };
     if let Some(place) = place {
         wrong = wrong.at(place);
     }

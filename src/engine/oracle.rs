@@ -6,7 +6,7 @@ use exec::{Ending, Execution, Limits};
 use crate::check::EXCERPT;
 use crate::driver::Response;
 use crate::driver::serving::protocol;
-use crate::outcome::{Finding, FindingKind};
+use crate::outcome::{Finding, FindingKind, StaffText};
 use crate::suite::{Document, Form, Request};
 
 /// A shell gives these codes for a program that could not start or died of a signal.
@@ -18,7 +18,7 @@ pub enum OracleRuling {
     /// The input is invalid, for these reasons.
     Refused(Vec<Finding>),
     /// It exited well and printed nothing, but for this on stderr.
-    Silent(String),
+    Silent(StaffText),
     /// It broke down, which says nothing about the input.
     Failed(Box<Finding>),
 }
@@ -35,7 +35,7 @@ impl OracleRuling {
             Ending::Exited(0) => {
                 match Document::parse(&execution.stdout, request.case.compare.into()) {
                     Ok(replies) if replies.is_empty() => {
-                        return Self::Silent(text::stderr_excerpt(&execution.stderr, EXCERPT));
+                        return Self::Silent(stderr_of(&execution));
                     }
                     Ok(replies) => return Self::Replies(replies),
                     Err(error) => format!("printed something that is not JSON: {}", error.message),
@@ -55,21 +55,25 @@ impl OracleRuling {
         };
         let mut failure =
             Finding::new(FindingKind::OracleFailed, format!("the oracle {what_happened}"), help);
-        failure.stderr = text::stderr_excerpt(&execution.stderr, EXCERPT);
+        failure.stderr = stderr_of(&execution);
         Self::Failed(failure.into())
     }
+}
+
+fn stderr_of(execution: &Execution) -> StaffText {
+    text::stderr_excerpt(&execution.stderr, EXCERPT).into()
 }
 
 fn refusal(code: i32, execution: &Execution, input: &Document) -> Finding {
     let said = String::from_utf8_lossy(&execution.stderr);
     let reason = text::cause(&said, 200).unwrap_or(format!("it exited with code {code}"));
-    let mut refusal = Finding::refusal(reason);
+    let mut refusal = Finding::refusal(reason.into());
     if input.form == Form::Json {
         refusal = refusal.at(json::locate(&input.text(), 0, &[], false));
     }
     // The message holds a lone line already.
     if said.trim().contains('\n') {
-        refusal.stderr = text::stderr_excerpt(&execution.stderr, EXCERPT);
+        refusal.stderr = stderr_of(execution);
     }
     refusal
 }

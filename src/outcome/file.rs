@@ -55,7 +55,26 @@ impl Report {
             "its shard number is impossible"
         );
         report.complete_findings();
+        report.separate_quotations();
         Ok(report)
+    }
+
+    /// The reports of earlier releases have one message for staff and teams alike.
+    fn separate_quotations(&mut self) {
+        let own_words = |message: &str| {
+            let quoting = [REFUSAL, "the validator refuses", "the checker rejects"];
+            let (sentence, _) = message.split_once(": ")?;
+            quoting.iter().any(|start| sentence.starts_with(start)).then(|| sentence.to_owned())
+        };
+        for finding in &mut self.findings {
+            finding.team_message =
+                finding.team_message.take().or_else(|| own_words(&finding.message));
+        }
+        for result in self.all_results_mut() {
+            if let Some(sentence) = own_words(&result.message) {
+                result.detail_mut().team_message.get_or_insert(sentence);
+            }
+        }
     }
 
     /// Format 1 holds a refusal only as a sentence, and tells of a shared file only with the case.
@@ -63,7 +82,9 @@ impl Report {
         let sharing = self.cases.iter().filter(|case| case.shares_file);
         let sharing: HashSet<_> = sharing.map(|case| &case.id).collect();
         for finding in &mut self.findings {
-            finding.refusal = finding.message.strip_prefix(REFUSAL).map(String::from);
+            let reason =
+                finding.message.strip_prefix(REFUSAL).and_then(|rest| rest.strip_prefix(": "));
+            finding.refusal = reason.map(|reason| reason.to_owned().into());
             finding.shares_file = finding.case.as_ref().is_some_and(|id| sharing.contains(id));
         }
     }

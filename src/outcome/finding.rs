@@ -7,7 +7,7 @@ use compare::json::{Excerpt, Place};
 use compare::plain::TextDiff;
 use serde::{Deserialize, Serialize};
 
-use super::{Difference, Drawing, is_default};
+use super::{Aside, Difference, Drawing, Quotation, StaffText, is_default};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -34,7 +34,7 @@ pub enum Severity {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Finding {
+pub struct Finding<S: Aside = StaffText> {
     pub case: Option<Arc<str>>,
     #[serde(default)]
     pub team: Arc<str>,
@@ -44,13 +44,16 @@ pub struct Finding {
     pub line: Option<usize>,
     pub column: Option<usize>,
     pub message: String,
+    /// The message as the team gets it, where the one for staff quotes a staff program.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub team_message: Option<String>,
     #[serde(default)]
     pub help: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub source: Option<Excerpt>,
     /// The oracle's or the checker's.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub stderr: String,
+    pub stderr: S,
     /// The oracle's replies are `expected`, and the output file's `actual`.
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     pub differences: Box<[Difference]>,
@@ -62,13 +65,13 @@ pub struct Finding {
     pub text_diff: Option<TextDiff>,
     /// Why an oracle that is a program refused the input.
     #[serde(skip)]
-    pub refusal: Option<String>,
+    pub refusal: Option<S>,
     /// Its file holds other cases too.
     #[serde(skip)]
     pub shares_file: bool,
 }
 
-pub(super) const REFUSAL: &str = "the oracle refuses this input: ";
+pub(super) const REFUSAL: &str = "the oracle refuses this input";
 
 impl Finding {
     pub fn new(kind: FindingKind, message: impl Into<String>, help: impl Into<String>) -> Self {
@@ -87,7 +90,8 @@ impl Finding {
             message: message.into(),
             help: help.into(),
             source: None,
-            stderr: String::new(),
+            team_message: None,
+            stderr: StaffText::default(),
             differences: Box::default(),
             more_differences: 0,
             drawing: None,
@@ -97,10 +101,20 @@ impl Finding {
         }
     }
 
-    pub fn refusal(reason: String) -> Self {
-        let message = format!("{REFUSAL}{reason}");
-        let help = "make the input follow the protocol";
-        Self { refusal: Some(reason), ..Self::new(FindingKind::InvalidInput, message, help) }
+    pub fn quoting(kind: FindingKind, quotation: &Quotation, help: impl Into<String>) -> Self {
+        let (for_staff, for_team) = quotation.messages();
+        Self { team_message: Some(for_team), ..Self::new(kind, for_staff, help) }
+    }
+
+    pub fn refusal(reason: StaffText) -> Self {
+        let quotation =
+            Quotation { sentence: REFUSAL.into(), open: String::new(), for_staff: reason };
+        let refusal = Self::quoting(
+            FindingKind::InvalidInput,
+            &quotation,
+            "make the input follow the protocol",
+        );
+        Self { refusal: Some(quotation.for_staff), ..refusal }
     }
 
     pub fn of_team(self, team: &Arc<str>) -> Self {
@@ -119,7 +133,9 @@ impl Finding {
             ..self
         }
     }
+}
 
+impl<S: Aside> Finding<S> {
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

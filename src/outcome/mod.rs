@@ -2,6 +2,7 @@
 //! reports as one run. The types that derive `Serialize` are part of the stored format: see
 //! [`mod@file`].
 
+pub mod attention;
 mod case;
 mod cents;
 mod changes;
@@ -15,8 +16,10 @@ mod oracle_doubt;
 mod report;
 mod result;
 mod shard;
+mod staff_text;
 mod strength;
 mod team;
+mod team_view;
 
 pub use case::{CaseInfo, Excerpts};
 pub use cents::Cents;
@@ -30,8 +33,10 @@ pub use oracle_doubt::oracle_doubt;
 pub use report::{Command, Conclusion, Report};
 pub use result::{CaseResult, Excuse, Verdict, start_failure};
 pub use shard::{Identity, Shard};
+pub use staff_text::{Aside, Quotation, StaffText, Withheld};
 pub use strength::{Coverage, MissedMistake, Strength};
 pub use team::{Grouping, Team};
+pub use team_view::TeamView;
 
 /// Keeps reports short, and exact through a merge.
 pub fn to_microseconds(seconds: f64) -> f64 {

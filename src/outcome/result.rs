@@ -7,7 +7,7 @@ use compare::plain::TextDiff;
 use exec::{Ending, Speaker, Transcript, Usage};
 use serde::{Deserialize, Serialize};
 
-use super::{Difference, Drawing, is_default, to_microseconds};
+use super::{Aside, Difference, Drawing, Quotation, StaffText, is_default, to_microseconds};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -25,7 +25,7 @@ pub enum Verdict {
 serde_plain::derive_display_from_serialize!(Verdict);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct CaseResult {
+pub struct CaseResult<S: Aside = StaffText> {
     pub case: Arc<str>,
     pub driver: Arc<str>,
     pub verdict: Verdict,
@@ -38,12 +38,12 @@ pub struct CaseResult {
     pub differences: Box<[Difference]>,
     /// Boxed, since most results are passes and have none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub detail: Option<Box<Detail>>,
+    pub detail: Option<Box<Detail<S>>>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Detail {
+pub struct Detail<S: Aside = StaffText> {
     #[serde(skip_serializing_if = "is_default")]
     pub help: String,
     #[serde(skip_serializing_if = "is_default")]
@@ -62,7 +62,10 @@ pub struct Detail {
     pub dialogue: Option<Transcript>,
     /// A referee's words that the driver's author must not see.
     #[serde(skip_serializing_if = "is_default")]
-    pub staff_message: String,
+    pub staff_message: S,
+    /// The message as the team gets it, where the one for staff quotes a checker.
+    #[serde(skip_serializing_if = "is_default")]
+    pub team_message: Option<String>,
     /// Where stdout stopped being JSON.
     #[serde(skip_serializing_if = "is_default")]
     pub source: Option<Excerpt>,
@@ -128,17 +131,8 @@ impl CaseResult {
         }
     }
 
-    pub fn passed(&self) -> bool {
-        self.verdict == Verdict::Pass
-    }
-
     pub fn timed_out(&self) -> bool {
         self.verdict == Verdict::Timeout
-    }
-
-    pub fn detail(&self) -> &Detail {
-        static NONE: std::sync::LazyLock<Detail> = std::sync::LazyLock::new(Detail::default);
-        self.detail.as_deref().unwrap_or(&NONE)
     }
 
     pub fn detail_mut(&mut self) -> &mut Detail {
@@ -148,6 +142,12 @@ impl CaseResult {
     pub fn fail(&mut self, verdict: Verdict, message: impl Into<Box<str>>) {
         self.verdict = verdict;
         self.message = message.into();
+    }
+
+    pub fn fail_quoting(&mut self, verdict: Verdict, quotation: &Quotation) {
+        let (for_staff, for_team) = quotation.messages();
+        self.fail(verdict, for_staff);
+        self.detail_mut().team_message = Some(for_team);
     }
 
     pub fn note_cost(&mut self, seconds: f64, usage: Option<Usage>) {
@@ -163,6 +163,16 @@ impl CaseResult {
             Ending::Exceeded(excess) => self.detail_mut().limit = Some(excess.key().into()),
             _ => {}
         }
+    }
+}
+
+impl<S: Aside> CaseResult<S> {
+    pub fn passed(&self) -> bool {
+        self.verdict == Verdict::Pass
+    }
+
+    pub fn detail(&self) -> &Detail<S> {
+        self.detail.as_deref().unwrap_or(S::no_detail())
     }
 
     /// The same for failures that read the same, whatever their case. A mismatch has none.

@@ -6,7 +6,7 @@ use compare::json;
 
 use super::page::{Page, Tone};
 use super::{differences, snippet, text_diff};
-use crate::outcome::CaseResult;
+use crate::outcome::{Aside, CaseResult};
 
 /// The start of a failure's first line. It names the driver if one is given.
 pub fn heading(page: &mut Page, result: &CaseResult, driver: Option<&str>) {
@@ -27,9 +27,8 @@ pub fn in_full(page: &mut Page, result: &CaseResult, driver: Option<&str>) {
     how_to_repeat(page, result);
 }
 
-/// Never for a team's feedback.
 pub fn for_staff(page: &mut Page, result: &CaseResult) {
-    page.quote("for staff", &result.detail().staff_message, 12);
+    page.quote("for staff", result.detail().staff_message.shown(), 12);
 }
 
 pub fn how_to_repeat(page: &mut Page, result: &CaseResult) {
@@ -46,7 +45,7 @@ fn duration(seconds: f64) -> String {
 }
 
 /// All but the heading and the command that reruns it.
-pub fn body(page: &mut Page, result: &CaseResult) {
+pub fn body(page: &mut Page, result: &CaseResult<impl Aside>) {
     let detail = result.detail();
     let repeats_difference =
         result.differences.first().is_some_and(|first| result.message.starts_with(&first.place()));
@@ -86,7 +85,7 @@ pub fn body(page: &mut Page, result: &CaseResult) {
 }
 
 /// For reports with room to spare: the whole of what a mismatch's differences pick from.
-pub fn wrong_replies(page: &mut Page, result: &CaseResult) {
+pub fn wrong_replies(page: &mut Page, result: &CaseResult<impl Aside>) {
     if result.detail().text_diff.is_some() {
         page.quote("output", &result.stdout, 24);
     } else if !result.differences.is_empty() {
@@ -97,8 +96,10 @@ pub fn wrong_replies(page: &mut Page, result: &CaseResult) {
 }
 
 /// The failures in order, with those that read the same gathered behind the first of them.
-pub fn grouped<'a>(results: impl IntoIterator<Item = &'a CaseResult>) -> Vec<Vec<&'a CaseResult>> {
-    let mut groups: Vec<Vec<&CaseResult>> = Vec::new();
+pub fn grouped<'a, S: Aside>(
+    results: impl IntoIterator<Item = &'a CaseResult<S>>,
+) -> Vec<Vec<&'a CaseResult<S>>> {
+    let mut groups: Vec<Vec<&CaseResult<S>>> = Vec::new();
     let mut positions = HashMap::new();
     for result in results.into_iter().filter(|result| !result.passed()) {
         let position = match result.generic_failure() {

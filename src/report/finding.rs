@@ -2,9 +2,9 @@
 
 use super::page::{Page, Tone};
 use super::{differences, snippet, text_diff};
-use crate::outcome::{Difference, Finding};
+use crate::outcome::{Aside, Difference, Finding};
 
-pub fn show(page: &mut Page, finding: &Finding) {
+pub fn show(page: &mut Page, finding: &Finding<impl Aside>) {
     let (tone, severity) =
         if finding.is_error() { (Tone::Bad, "error") } else { (Tone::Warn, "warning") };
     page.put(tone, format!("{severity}[{}]", finding.kind))
@@ -22,14 +22,19 @@ pub fn show(page: &mut Page, finding: &Finding) {
         all => all,
     };
     comparison(page, finding, differences, ["the oracle", "this file"]);
-    page.quote("stderr", &finding.stderr, 12);
+    page.quote("stderr", finding.stderr.shown(), 12);
     if !finding.help.is_empty() {
         page.put(Tone::Dim, format!("{gutter} = help: ")).line(Tone::Plain, &finding.help);
     }
 }
 
 /// How a wrong output differs from the oracle's. `sides` name the two.
-pub fn comparison(page: &mut Page, finding: &Finding, listed: &[Difference], sides: [&str; 2]) {
+pub fn comparison(
+    page: &mut Page,
+    finding: &Finding<impl Aside>,
+    listed: &[Difference],
+    sides: [&str; 2],
+) {
     differences::show(page, listed, finding.more_differences, finding.drawing.as_ref(), sides);
     if let Some(diff) = &finding.text_diff {
         text_diff::show(page, diff, sides);

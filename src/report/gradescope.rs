@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::page::{Page, Tone};
 use super::{failure, finding, summary};
-use crate::outcome::{CaseResult, Cents, MarkSubject, Report, Team};
+use crate::outcome::{CaseResult, Cents, MarkSubject, TeamView, Withheld};
 
 /// The values that Gradescope knows for when students see a test.
 pub const VISIBILITIES: [&str; 4] = ["visible", "hidden", "after_due_date", "after_published"];
@@ -17,6 +17,8 @@ struct GradescopeFile<'a> {
     score: Option<f64>,
     output: String,
     output_format: &'static str,
+    /// The score and the output follow this, and not the tests'.
+    visibility: &'a str,
     tests: Vec<GradescopeTest<'a>>,
     /// Gradescope only stores this. It tells a later fest whose folder this is.
     extra_data: MarkSubject,
@@ -44,20 +46,15 @@ struct ScoredItem<'a> {
     output: Page,
 }
 
-pub fn write(
-    report: &Report,
-    team: &Team,
-    results: &[CaseResult],
-    visibility: &str,
-    out: &mut dyn Write,
-) -> io::Result<()> {
+pub fn write(view: &TeamView, visibility: &str, out: &mut dyn Write) -> io::Result<()> {
+    let team = &view.team;
     let mut output = Page::default();
-    output.lines(Tone::Plain, &summary::marks(report, team));
+    output.lines(Tone::Plain, &summary::marks(&view.team, view.weights, view.not_final.as_deref()));
     for note in &team.attention {
         output.line(Tone::Plain, format!("Needs attention: {note}"));
     }
     let mut tests = Vec::new();
-    for (number, item) in (1..).zip(items(report, team, results)) {
+    for (number, item) in (1..).zip(items(view)) {
         tests.push(GradescopeTest {
             name: text::printable(item.name).into(),
             number: format!("{number}"),
@@ -73,27 +70,30 @@ pub fn write(
         score: team.score,
         output: output.text(),
         output_format: "text",
+        visibility,
         tests,
-        extra_data: MarkSubject::of(report, team),
+        extra_data: MarkSubject {
+            team: team.name.clone(),
+            assignment: view.assignment.map(String::from),
+            filter: view.filter.map(String::from),
+        },
     };
     out.write_all(&serde_json::to_vec(&file)?)
 }
 
 /// Part of a fest has no score and no items, so it cannot pass for a mark.
-fn items<'a>(report: &Report, team: &Team, results: &'a [CaseResult]) -> Vec<ScoredItem<'a>> {
-    let (Some(marks), Some(grading)) = (team.final_marks(), &report.grading) else {
-        return Vec::new();
-    };
+fn items<'a>(view: &'a TeamView) -> Vec<ScoredItem<'a>> {
+    let Some(marks) = view.team.final_marks() else { return Vec::new() };
     let mut output = Page::default();
-    for found in report.own_findings(team) {
+    for found in &view.findings {
         finding::show(&mut output, found);
     }
     let score = Cents::of(marks.tests);
-    let worth = Cents::of(grading.weights.for_tests());
+    let worth = Cents::of(view.weights.for_tests());
     // An item that is worth nothing fails if there is something to say about it.
     let passed = score >= worth && (worth > Cents::default() || output.spans().is_empty());
     let mut items = vec![ScoredItem { name: "Your test cases", passed, score, worth, output }];
-    items.extend(case_items(results, grading.weights.driver));
+    items.extend(case_items(&view.results, view.weights.driver));
     if marks.late_penalty > 0.0 {
         let score = Cents::of(-marks.late_penalty);
         items.push(ScoredItem { name: "Late penalty", score, ..ScoredItem::default() });
@@ -102,7 +102,7 @@ fn items<'a>(report: &Report, team: &Team, results: &'a [CaseResult]) -> Vec<Sco
 }
 
 /// The shares differ by up to a cent, so that those of the passes add up to the driver's mark.
-fn case_items(results: &[CaseResult], driver_points: f64) -> Vec<ScoredItem<'_>> {
+fn case_items(results: &[CaseResult<Withheld>], driver_points: f64) -> Vec<ScoredItem<'_>> {
     let worth_of_first = |count| Cents::share(driver_points, count, results.len());
     let mut next_pass = 0;
     let mut next_failure = results.iter().filter(|result| result.passed()).count();

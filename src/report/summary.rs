@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use text::count;
 
 use super::dates;
-use crate::outcome::{Cents, Command, Excuse, Grouping, Report, Standing, Team, Verdict};
+use crate::outcome::{Cents, Command, Excuse, Grouping, Report, Standing, Team, Verdict, Weights};
 
 pub fn line(report: &Report) -> String {
     let seconds = format!("{:.2} s", report.seconds);
@@ -171,12 +171,10 @@ pub fn points(points: Option<f64>) -> String {
 }
 
 /// How a team's score came about, a sentence a line.
-pub fn marks(report: &Report, team: &Team) -> Vec<String> {
-    let (Some(score), Some(marks), Some(grading)) = (team.score, &team.marks, &report.grading)
-    else {
-        return vec![format!("INCOMPLETE, and {}.", report.not_final().unwrap_or_default())];
+pub fn marks(team: &Team, weights: &Weights, not_final: Option<&str>) -> Vec<String> {
+    let (Some(score), Some(marks)) = (team.score, &team.marks) else {
+        return vec![format!("INCOMPLETE, and {}.", not_final.unwrap_or_default())];
     };
-    let weights = &grading.weights;
     let mut lines = vec![
         format!(
             "Score: {score:.2} of {}",
@@ -200,7 +198,7 @@ pub fn marks(report: &Report, team: &Team) -> Vec<String> {
     if weights.for_tests() == 0.0 {
         lines.remove(1);
     }
-    if let Some(reason) = report.not_final() {
+    if let Some(reason) = not_final {
         lines.insert(0, format!("These marks are {reason}."));
     }
     lines.extend(dates::deadlines(team));

@@ -19,6 +19,7 @@ mod hand_ins;
 mod hostile;
 mod kept_marks;
 mod layouts;
+mod leaks;
 #[cfg(target_os = "linux")]
 mod limits;
 mod odd_json;

@@ -62,7 +62,9 @@ pub fn execute_while(
     if ending == Ending::Flooded {
         // The last read may have ended inside a character.
         let bytes = &mut pump.stdout.bytes;
-        bytes.truncate(text::between_characters(bytes, limits.max_output as usize));
+        if bytes.last().is_some_and(|last| !last.is_ascii()) {
+            bytes.truncate(text::between_characters(bytes, bytes.len() - 1));
+        }
     }
     let stderr = program.environment.without_our_noise(pump.stderr.take_ends());
     Execution {

@@ -15,7 +15,7 @@ use exec::interrupt;
 use crate::class::{Class, ClassSource};
 use crate::driver::Driver;
 use crate::engine::{Engine, Examined};
-use crate::outcome::{Finding, FindingKind, Standing, oracle_doubt};
+use crate::outcome::{Aside, Finding, FindingKind, Standing, oracle_doubt};
 use crate::settings::Settings;
 use crate::suite::fixture;
 use crate::suite::taken::TakenInputs;
@@ -179,7 +179,8 @@ fn check_pool(standings: &mut Standings, is_class: bool, settings: &Settings) ->
         && let Some(refusal) = refusal
     {
         let cause = oracle_doubt(&standings.findings).unwrap_or_else(|| {
-            let said = text::cause(&refusal.stderr, 200).map(|line| format!("; it said: {line}"));
+            let said =
+                text::cause(refusal.stderr.shown(), 200).map(|line| format!("; it said: {line}"));
             refusal.summary() + &said.unwrap_or_default()
         });
         bail!(

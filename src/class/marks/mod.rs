@@ -1,6 +1,5 @@
 //! From results to marks. This reads the report alone, so that merged shards get the same marks.
 
-mod attention;
 mod best_mark;
 mod disputes;
 mod played;
@@ -12,7 +11,8 @@ use anyhow::{Result, bail};
 pub use played::Played;
 
 use crate::outcome::{
-    CaseResult, Cents, Dispute, HandIn, Report, Standing, Team, Verdict, Weights, oracle_doubt,
+    Aside, CaseResult, Cents, Dispute, HandIn, Report, Standing, Team, Verdict, Weights, attention,
+    oracle_doubt,
 };
 
 pub fn conclude(report: &mut Report) {
@@ -94,7 +94,7 @@ pub fn ensure_judged(report: &Report) -> Result<()> {
 /// No report is written, so the error must hold what staff need.
 fn evidence(result: &CaseResult) -> String {
     let detail = result.detail();
-    let cause = text::cause(&detail.staff_message, 200).unwrap_or_default();
+    let cause = text::cause(detail.staff_message.shown(), 200).unwrap_or_default();
     let mut clauses = String::new();
     for (label, text) in [("it said", &*cause), ("help", &detail.help), ("rerun", &detail.rerun)] {
         if !text.is_empty() {

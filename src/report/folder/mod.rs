@@ -17,7 +17,7 @@ use team_folders::TeamFolders;
 use super::html::{self, TEAMS};
 use super::recognise::is_someones_work;
 use super::{grades, gradescope};
-use crate::outcome::Report;
+use crate::outcome::{Report, TeamView};
 use crate::{files, paths};
 
 pub const INDEX: &str = "index.html";
@@ -105,13 +105,10 @@ fn write_each_team(
     report.teams.par_iter().zip(folders).try_for_each(|(team, name)| {
         let row = rows.iter().find(|row| row[0].driver == team.name);
         let results = row.copied().unwrap_or_default();
+        let Some(view) = TeamView::of(report, team, results, &cases) else { return Ok(()) };
         let folder = out.join(TEAMS).join(name);
         std::fs::create_dir_all(&folder)?;
-        files::replace(&folder.join(FEEDBACK), |file| {
-            html::feedback(report, team, results, &cases, file)
-        })?;
-        files::replace(&folder.join(RESULTS), |file| {
-            gradescope::write(report, team, results, visibility, file)
-        })
+        files::replace(&folder.join(FEEDBACK), |file| html::feedback(&view, file))?;
+        files::replace(&folder.join(RESULTS), |file| gradescope::write(&view, visibility, file))
     })
 }

@@ -2,7 +2,7 @@
 
 use text::printable;
 
-use crate::outcome::{CaseInfo, Cents, Report, Standing, Team, Weights};
+use crate::outcome::{CaseInfo, Cents, Standing, TeamView, Weights};
 
 pub struct Earning {
     pub case: String,
@@ -11,12 +11,10 @@ pub struct Earning {
 }
 
 /// The points add up to the team's mark for tests.
-pub fn of_team(report: &Report, team: &Team) -> Vec<Earning> {
-    let Some(grading) = &report.grading else { return Vec::new() };
-    let weights = &grading.weights;
+pub fn of_team(TeamView { own_cases, weights, .. }: &TeamView) -> Vec<Earning> {
     let mut earnings = Vec::new();
     let mut credited = 0;
-    for case in report.cases.iter().filter(|case| case.team == team.name && !case.added) {
+    for case in own_cases {
         let before = mark_for(credited, weights);
         credited += usize::from(case.credited);
         let mut reason = reason(case).to_owned();

@@ -8,10 +8,11 @@ use text::printable;
 
 use super::blocks::Blocks;
 use super::earnings::{self, Earning};
-use crate::outcome::{CaseInfo, CaseResult, Report, Team};
+use crate::outcome::{CaseInfo, Finding, Team, TeamView, Withheld};
 use crate::report::page::{Layout, Page, Tone};
 use crate::report::{failure, finding, summary};
 
+type CaseResult = crate::outcome::CaseResult<Withheld>;
 type CasesById<'a> = HashMap<&'a str, &'a CaseInfo>;
 
 #[derive(Template)]
@@ -36,32 +37,27 @@ impl FeedbackItem {
     }
 }
 
-pub fn feedback(
-    report: &Report,
-    team: &Team,
-    results: &[CaseResult],
-    cases: &CasesById,
-    out: &mut dyn Write,
-) -> io::Result<()> {
+pub fn feedback(view: &TeamView, out: &mut dyn Write) -> io::Result<()> {
+    let team = &view.team;
     let failed = text::count(team.total.saturating_sub(team.passed), "case");
     let mut sections = vec![
         ("Needs attention".into(), about_hand_in(team)),
-        ("Findings in your test cases".into(), about_cases(report, team)),
-        (format!("Your driver failed {failed}"), about_driver(results, cases)),
+        ("Findings in your test cases".into(), about_cases(&view.findings)),
+        (format!("Your driver failed {failed}"), about_driver(&view.results, &view.failed_cases)),
     ];
     sections.retain(|(_, items)| !items.is_empty());
     let mut title = format!("Feedback for {}", printable(&team.name));
-    if let Some(assignment) = report.assignment() {
+    if let Some(assignment) = view.assignment {
         title += &format!(" on {}", printable(assignment));
     }
-    let earnings = earnings::of_team(report, team);
-    FeedbackPage { title, marks: marks(report, team), earnings, sections }.write_into(out)
+    let earnings = earnings::of_team(view);
+    FeedbackPage { title, marks: marks(view), earnings, sections }.write_into(out)
 }
 
 /// The score, and what it was given for.
-fn marks(report: &Report, team: &Team) -> Vec<String> {
-    let mut lines = summary::marks(report, team);
-    if let Some(hand_in) = &team.hand_in {
+fn marks(view: &TeamView) -> Vec<String> {
+    let mut lines = summary::marks(&view.team, view.weights, view.not_final.as_deref());
+    if let Some(hand_in) = &view.team.hand_in {
         let is_named = hand_in.dates.as_ref().is_some_and(|dates| dates.code.is_some());
         if !is_named && let Some(commit) = hand_in.version() {
             lines.push(format!("Commit: {commit}"));
@@ -86,9 +82,9 @@ fn about_hand_in(team: &Team) -> Vec<FeedbackItem> {
     vec![FeedbackItem::new("How your hand-in was built and run", page)]
 }
 
-fn about_cases(report: &Report, team: &Team) -> Vec<FeedbackItem> {
+fn about_cases(findings: &[Finding<Withheld>]) -> Vec<FeedbackItem> {
     let mut items = Vec::new();
-    for found in report.own_findings(team) {
+    for found in findings {
         let page = Blocks::of(|page| finding::show(page, found));
         items.push(FeedbackItem::new(found.case.as_deref().unwrap_or_default(), page));
     }

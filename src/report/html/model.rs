@@ -257,7 +257,12 @@ fn score_parts(team: &Team) -> Vec<(&'static str, f64)> {
 
 fn about_team(page: &mut Page, report: &Report, team: &Team) {
     let Some(hand_in) = &team.hand_in else { return };
-    page.lines(Tone::Plain, &summary::marks(report, team));
+    if let Some(grading) = &report.grading {
+        page.lines(
+            Tone::Plain,
+            &summary::marks(team, &grading.weights, report.not_final().as_deref()),
+        );
+    }
     page.lines(Tone::Warn, &team.attention);
     page.field("folder", hand_in.folder.as_deref().unwrap_or_default());
     page.field("commit", hand_in.version().unwrap_or_default());

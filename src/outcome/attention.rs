@@ -1,11 +1,11 @@
 //! What a team's results say that its marks do not. No mark rests on any of it.
 
-use crate::outcome::{CaseResult, HandIn, Team, Verdict};
+use super::{Aside, CaseResult, HandIn, Team, Verdict};
 
 const NO_MOUNTS: &str = "this machine refuses the user namespace that would give it a /tmp, a /dev/shm and pseudo-terminals";
 
 /// The reasons for staff to look at a team.
-pub fn notes(team: &Team, results: &[CaseResult]) -> Vec<String> {
+pub fn notes<S: Aside>(team: &Team, results: &[CaseResult<S>]) -> Vec<String> {
     let Some(hand_in) = &team.hand_in else { return Vec::new() };
     let mut notes = hand_in.warnings.clone();
     if hand_in.build_failed && lacked_mounts(hand_in, &hand_in.build_log) {
@@ -39,7 +39,7 @@ pub fn notes(team: &Team, results: &[CaseResult]) -> Vec<String> {
 }
 
 /// A sign that the driver does not work here at all.
-fn general_failure(results: &[CaseResult]) -> Option<String> {
+fn general_failure<S: Aside>(results: &[CaseResult<S>]) -> Option<String> {
     if let Some(lacking) = Failures::among(results, |result| result.detail().exit_code == Some(127))
     {
         return Some(format!(
@@ -75,7 +75,7 @@ fn general_failure(results: &[CaseResult]) -> Option<String> {
 }
 
 /// A sign that the sandbox kept the driver from something.
-fn denial(hand_in: &HandIn, results: &[CaseResult]) -> Option<String> {
+fn denial<S: Aside>(hand_in: &HandIn, results: &[CaseResult<S>]) -> Option<String> {
     let needy = Failures::among(results, |result| lacked_mounts(hand_in, &result.stderr));
     let why = if needy.is_some() { format!("{NO_MOUNTS}; ") } else { String::new() };
     let denied =
@@ -107,18 +107,18 @@ fn lacked_mounts(hand_in: &HandIn, stderr: &str) -> bool {
 }
 
 /// A colon and what the driver said of its failure, if it said anything.
-fn cause(result: &CaseResult) -> String {
+fn cause<S: Aside>(result: &CaseResult<S>) -> String {
     text::cause(&result.stderr, 160).map(|line| format!(": {line}")).unwrap_or_default()
 }
 
-struct Failures<'a> {
-    first: &'a CaseResult,
+struct Failures<'a, S: Aside> {
+    first: &'a CaseResult<S>,
     /// "3 cases".
     cases: String,
 }
 
-impl<'a> Failures<'a> {
-    fn among(results: &'a [CaseResult], test: impl Fn(&CaseResult) -> bool) -> Option<Self> {
+impl<'a, S: Aside> Failures<'a, S> {
+    fn among(results: &'a [CaseResult<S>], test: impl Fn(&CaseResult<S>) -> bool) -> Option<Self> {
         let mut found = results.iter().filter(|result| !result.passed() && test(result));
         let first = found.next()?;
         Some(Self { first, cases: text::count(1 + found.count(), "case") })
