@@ -39,12 +39,20 @@ pub struct CaseInfo {
 pub struct Excerpts {
     pub input: String,
     pub expected: String,
+    /// A checker or a referee decides, so other answers may be right too.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub is_sample: bool,
 }
 
 impl Excerpts {
     pub fn of(input: &[u8], expected: &[u8]) -> Box<Self> {
         // A team may have no other way to get the input that it failed.
         let input = text::excerpt(input, 64 << 10);
-        Box::new(Self { input, expected: text::excerpt(expected, 8 << 10) })
+        Box::new(Self { input, expected: text::excerpt(expected, 8 << 10), is_sample: false })
+    }
+
+    /// What to call the output.
+    pub fn label(&self) -> &'static str {
+        if self.is_sample { "sample answer" } else { "expected" }
     }
 }

@@ -73,9 +73,14 @@ impl Difference {
 
     /// "expected 5, got 6".
     pub fn change(&self) -> String {
+        self.change_from("expected")
+    }
+
+    /// With another word than "expected".
+    pub fn change_from(&self, word: &str) -> String {
         let Shown { expected, actual, .. } = &self.shown;
         match self.kind {
-            Change::Changed => format!("expected {expected}, got {actual}"),
+            Change::Changed => format!("{word} {expected}, got {actual}"),
             Change::Missing => format!("missing {expected}"),
             Change::Extra => format!("extra {actual}"),
         }

@@ -96,7 +96,6 @@ fn result_for_team(result: &CaseResult) -> CaseResult<Withheld> {
         drawing: all.drawing,
         text_diff: all.text_diff,
         rejected: all.rejected,
-        team_message: all.team_message,
         dialogue: all.dialogue,
         source: all.source,
         exit_code: all.exit_code,

@@ -5,6 +5,8 @@ use compare::json::Change;
 use super::page::{Layout, Page, Tone, fit, width};
 use crate::outcome::{Difference, Drawing, Shown};
 
+/// The heading of an output that is only one of the right answers.
+pub const SAMPLE: &str = "sample";
 /// Further differences get one line each.
 const WITH_CONTEXT: usize = 3;
 /// Further differences are only counted.
@@ -20,7 +22,12 @@ pub fn show(
 ) {
     for (index, difference) in differences.iter().take(LISTED).enumerate() {
         let has_context = !difference.shown.before.is_empty() && index < WITH_CONTEXT;
-        show_one(page, difference, has_context);
+        show_one(
+            page,
+            difference,
+            has_context,
+            if sides[0] == SAMPLE { SAMPLE } else { "expected" },
+        );
     }
     let left_out = differences.len().saturating_sub(LISTED) + more;
     if left_out > 0 {
@@ -32,11 +39,12 @@ pub fn show(
     }
 }
 
-fn show_one(page: &mut Page, difference: &Difference, has_context: bool) {
+fn show_one(page: &mut Page, difference: &Difference, has_context: bool, word: &str) {
     let Shown { expected, actual, before, after, .. } = &difference.shown;
     let is_long = width(expected) + width(actual) > 50 && difference.kind == Change::Changed;
     page.plain("  ").put(Tone::Strong, difference.place());
-    let change = if is_long { String::new() } else { format!("   {}", difference.change()) };
+    let change =
+        if is_long { String::new() } else { format!("   {}", difference.change_from(word)) };
     page.line(Tone::Plain, change);
 
     if has_context {

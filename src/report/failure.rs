@@ -58,9 +58,9 @@ pub fn body(page: &mut Page, result: &CaseResult<impl Aside>) {
         snippet::show(page, None, source);
     }
     if detail.rejected && (!result.differences.is_empty() || detail.text_diff.is_some()) {
-        page.line(Tone::Dim, "  for reference only, how they differ from the expected output:");
+        page.line(Tone::Dim, "  for reference only, how they differ from a sample answer:");
     }
-    let sides = ["expected", "actual"];
+    let sides = [if detail.rejected { differences::SAMPLE } else { "expected" }, "actual"];
     if let Some(diff) = &detail.text_diff {
         text_diff::show(page, diff, sides);
     }

@@ -27,3 +27,20 @@ fn a_crash_after_the_referee_accepted_says_so_and_names_the_flag() {
     assert!(feedback.contains("the referee accepted, but the driver exited with code 1"));
     assert_eq!(dir.scores("--cases staff --referee ./referee --stop-driver"), [50.0]);
 }
+
+#[test]
+fn one_of_many_right_answers_is_not_called_expected() {
+    let dir = Dir::new();
+    dir.script("referee", "read -r move; exit 43").script("checker", "grep -q 7 \"$3\"");
+    dir.team("a", "echo 0").pair("staff", 1, "1", "77");
+    for judge in ["--referee ./referee", "--checker ./checker"] {
+        dir.run(&format!("fest class --cases staff {judge} --out out"))
+            .exits(0)
+            .lacks("only the files");
+        let feedback = dir.read("out/teams/a/feedback.html");
+        assert!(feedback.contains("sample answer") && !feedback.contains("expected"), "{feedback}");
+    }
+    dir.run("fest class --cases staff --checker ./checker")
+        .exits(0)
+        .prints("rest on the checker's word");
+}

@@ -43,9 +43,14 @@ impl Selection {
         };
         let is_refereed = engine.settings.suite.is_refereed;
         if oracle.is_none() && !engine.rules_on_cases() && !is_refereed {
-            let notice =
-                "no built-in game fits and there is no --oracle, so only the files were checked";
-            notices.push(notice.into());
+            let has_checker =
+                offers.iter().any(|offer| engine.settings.has_checker(offer.case.suite));
+            let checked = if has_checker {
+                "the outputs rest on the checker's word"
+            } else {
+                "only the files were checked"
+            };
+            notices.push(format!("no built-in game fits and there is no --oracle, so {checked}"));
         }
         if let Some(filter) = source.filter() {
             offers.retain(|offer| offer.case.matches_any(source.filters));

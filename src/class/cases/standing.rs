@@ -104,6 +104,10 @@ impl<'a> CaseSelector<'a> {
             );
             self.standings.notices.push(notice);
         }
+        if let Some(excerpts) = &mut info.excerpts {
+            excerpts.is_sample =
+                self.engine.settings.suite.is_refereed || self.engine.judge(case).has_checker();
+        }
         info.standing = Some(standing);
         self.standings.cases.push(info);
     }

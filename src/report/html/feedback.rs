@@ -134,7 +134,7 @@ fn show_files(page: &mut Page, result: &CaseResult, cases: &CasesById) {
     {
         page.verbatim("input", &excerpts.input);
         if case.output.is_some() || !excerpts.expected.is_empty() {
-            page.verbatim("expected", &excerpts.expected);
+            page.verbatim(excerpts.label(), &excerpts.expected);
         }
     }
 }

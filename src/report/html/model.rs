@@ -168,7 +168,7 @@ fn case(info: &CaseInfo, is_broken: bool) -> CaseView<'_> {
     let files = Blocks::of(|page| {
         if let Some(excerpts) = &info.excerpts {
             page.verbatim("input", &excerpts.input);
-            page.verbatim("expected", &excerpts.expected);
+            page.verbatim(excerpts.label(), &excerpts.expected);
             expected_board(page, excerpts);
         }
     });
@@ -187,7 +187,7 @@ fn expected_board(page: &mut Page, excerpts: &Excerpts) {
     let Some(game) = games::shape_of(&requests) else { return };
     let Some(picture) = replies.iter().find_map(|reply| GAMES[game].draw(reply)) else { return };
     page.gap();
-    page.line(Tone::Dim, format!("expected board ({})", picture.legend));
+    page.line(Tone::Dim, format!("{} board ({})", excerpts.label(), picture.legend));
     page.with_layout(Layout::Aligned, |page| page.lines(Tone::Plain, &boards::alone(&picture)));
 }
 
