@@ -16,7 +16,7 @@ Examples:
   testfest merge class.json regrade.json --out fest-report
   testfest merge report.json --html report.html")]
 pub struct MergeCommand {
-    /// The report of every shard, in any order. Of two regrades of a team, the later one stands
+    /// The report of every shard, in any order, and any regrades. Of two marks for a team, the later one stands
     #[arg(value_name = "REPORT", required = true)]
     paths: Vec<PathBuf>,
     #[command(flatten)]

@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use super::fests::GradedFest;
 use super::{TEAM, TOTAL};
 use crate::merge::regrades::why_foreign;
-use crate::outcome::Cents;
+use crate::outcome::{Cents, standing_marks};
 
 pub struct Assignment {
     pub name: String,
@@ -24,7 +24,7 @@ pub fn collect(fests: &[GradedFest], warnings: &mut Vec<String>) -> Result<Vec<A
         ensure!(
             !name.eq_ignore_ascii_case(TEAM) && !name.eq_ignore_ascii_case(TOTAL),
             "cannot use {}: its column would be called {name}, like one of the gradebook's own",
-            fest.name
+            fest.sheet.name
         );
         by_name.entry(name).or_default().push(fest);
     }
@@ -44,11 +44,11 @@ pub fn collect(fests: &[GradedFest], warnings: &mut Vec<String>) -> Result<Vec<A
 
 /// A regrade's mark must rest on the same cases as those of the teams beside it.
 fn check_regrades(fests: &[&GradedFest], warnings: &mut Vec<String>) -> Result<()> {
-    for (index, regrade) in fests.iter().enumerate().filter(|(_, fest)| fest.is_regrade) {
+    for (index, regrade) in fests.iter().enumerate().filter(|(_, fest)| fest.sheet.is_regrade) {
         // Sections of a course may each have a fest of their own.
         let is_its_class = |class: &&&GradedFest| {
-            let mut teams = regrade.marks.keys().chain(&regrade.other_teams);
-            !class.is_regrade && teams.any(|team| class.marks.contains_key(team))
+            let mut teams = regrade.sheet.marks.keys().chain(&regrade.other_teams);
+            !class.sheet.is_regrade && teams.any(|team| class.sheet.marks.contains_key(team))
         };
         if fests[index..].iter().find(is_its_class).is_some() {
             continue;
@@ -56,36 +56,23 @@ fn check_regrades(fests: &[&GradedFest], warnings: &mut Vec<String>) -> Result<(
         let Some(class) = fests[..index].iter().rfind(is_its_class) else {
             warnings.push(format!(
                 "{} is only a regrade; name the whole class's report for {} before it",
-                regrade.name, regrade.assignment
+                regrade.sheet.name, regrade.assignment
             ));
             continue;
         };
         if let Some(reason) = why_foreign(&regrade.report, &class.report) {
-            bail!("the regrade {} does not fit {}: {reason}", regrade.name, class.name);
+            bail!("the regrade {} does not fit {}: {reason}", regrade.sheet.name, class.sheet.name);
         }
     }
     Ok(())
 }
 
 fn settle(name: &str, fests: &[&GradedFest], warnings: &mut Vec<String>) -> Assignment {
-    let mut sources: BTreeMap<&Arc<str>, &GradedFest> = BTreeMap::new();
-    let mut assignment =
-        Assignment { name: name.into(), full_marks: Cents::default(), marks: BTreeMap::new() };
-    for fest in fests {
-        assignment.full_marks = fest.full_marks;
-        for (team, &mark) in &fest.marks {
-            let earlier_mark = assignment.marks.insert(team.clone(), mark);
-            if let Some(earlier) = sources.insert(team, fest)
-                && earlier.is_regrade
-                && !fest.is_regrade
-                && earlier_mark != Some(mark)
-            {
-                warnings.push(format!(
-                    "the regrade of {team} in {} is not used, since {} comes after it; name it last to use it",
-                    earlier.name, fest.name
-                ));
-            }
-        }
+    let sheets: Vec<_> = fests.iter().map(|fest| &fest.sheet).collect();
+    let standing = standing_marks(&sheets, warnings).into_iter();
+    Assignment {
+        name: name.into(),
+        full_marks: fests.last().map(|fest| fest.full_marks).unwrap_or_default(),
+        marks: standing.map(|(team, index)| (team.clone(), sheets[index].marks[&team])).collect(),
     }
-    assignment
 }

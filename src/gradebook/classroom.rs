@@ -44,11 +44,12 @@ fn slugs_in(fest: &GradedFest) -> BTreeSet<String> {
 }
 
 fn shorten(fest: &mut GradedFest, slug: &str) {
-    let taken: BTreeSet<Arc<str>> = fest.marks.keys().chain(&fest.other_teams).cloned().collect();
+    let taken: BTreeSet<Arc<str>> =
+        fest.sheet.marks.keys().chain(&fest.other_teams).cloned().collect();
     let short = |name: &Arc<str>| match without_slug(name, slug) {
         Some(short) if !taken.contains(short) => short.into(),
         _ => name.clone(),
     };
-    fest.marks = fest.marks.iter().map(|(name, &mark)| (short(name), mark)).collect();
+    fest.sheet.marks = fest.sheet.marks.iter().map(|(name, &mark)| (short(name), mark)).collect();
     fest.other_teams = fest.other_teams.iter().map(short).collect();
 }

@@ -1,23 +1,21 @@
 //! Reads the reports, and tells which assignment each is for and which are regrades.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::outcome::{Cents, Report};
+use crate::outcome::{Cents, MarkSheet, Report};
 use crate::paths;
 
 const REPORT_FILE: &str = "report.json";
 
 pub struct GradedFest {
-    /// As it was typed.
-    pub name: String,
+    pub sheet: MarkSheet,
+    /// Canonical. The `--out` folder, or else the file without its extension.
+    place: PathBuf,
     pub assignment: String,
-    pub is_regrade: bool,
     pub full_marks: Cents,
-    pub marks: BTreeMap<Arc<str>, Cents>,
     pub other_teams: Vec<Arc<str>>,
     pub report: Report,
 }
@@ -27,8 +25,8 @@ impl GradedFest {
     fn is_part_of(&self, class: &GradedFest) -> bool {
         self.report.assignment() == class.report.assignment()
             && self.report.identity.suite == class.report.identity.suite
-            && self.marks.len() < class.marks.len()
-            && self.marks.keys().all(|team| class.marks.contains_key(team))
+            && self.sheet.marks.len() < class.sheet.marks.len()
+            && self.sheet.marks.keys().all(|team| class.sheet.marks.contains_key(team))
     }
 }
 
@@ -39,9 +37,10 @@ pub fn read_all(paths: &[PathBuf], warnings: &mut Vec<String>) -> Result<Vec<Gra
     }
     for index in 0..fests.len() {
         if fests.iter().any(|class| fests[index].is_part_of(class)) {
-            fests[index].is_regrade = true;
+            fests[index].sheet.is_regrade = true;
         }
     }
+    name_by_place(&mut fests);
     for index in 0..fests.len() {
         let fest = &fests[index];
         if fest.report.assignment().is_some() {
@@ -51,7 +50,7 @@ pub fn read_all(paths: &[PathBuf], warnings: &mut Vec<String>) -> Result<Vec<Gra
             Some(class) => fests[index].assignment = class.assignment.clone(),
             None => warnings.push(format!(
                 "{} names no assignment, so its column is called {}",
-                fest.name, fest.assignment
+                fest.sheet.name, fest.assignment
             )),
         }
     }
@@ -61,11 +60,11 @@ pub fn read_all(paths: &[PathBuf], warnings: &mut Vec<String>) -> Result<Vec<Gra
 /// With no name to go by, a regrade belongs with the fest that had its cases. Failing that, it is
 /// held against the last one, which will say how they differ.
 fn class_of_unnamed<'a>(regrade: &GradedFest, fests: &'a [GradedFest]) -> Option<&'a GradedFest> {
-    if !regrade.is_regrade {
+    if !regrade.sheet.is_regrade {
         return None;
     }
     let classes =
-        fests.iter().filter(|fest| !fest.is_regrade && fest.report.assignment().is_none());
+        fests.iter().filter(|fest| !fest.sheet.is_regrade && fest.report.assignment().is_none());
     classes.max_by_key(|class| class.report.identity.suite == regrade.report.identity.suite)
 }
 
@@ -87,33 +86,43 @@ fn read(path: &Path) -> Result<GradedFest> {
     if let Some(reason) = report.not_final() {
         bail!("its marks are {reason}; run the fest on all cases");
     }
-    let mut marks = BTreeMap::new();
-    for team in &report.teams {
-        if let Some(score) = team.score {
-            marks.insert(team.name.clone(), Cents::of(score));
-        }
-    }
-    ensure!(!marks.is_empty(), "it has no marks");
-    let assignment = grading.assignment.clone().unwrap_or_else(|| name_from_place(&file));
+    let sheet = MarkSheet::of(&report, &text::of_name(path));
+    ensure!(!sheet.marks.is_empty(), "it has no marks");
     Ok(GradedFest {
-        name: text::of_name(path).into_owned(),
-        assignment: text::printable(&assignment).into_owned(),
-        is_regrade: !grading.other_teams.is_empty(),
+        sheet,
+        place: place_of(&file)?,
+        assignment: text::printable(grading.assignment.as_deref().unwrap_or_default()).into_owned(),
         full_marks: Cents::of(grading.weights.pairs_max) + Cents::of(grading.weights.driver),
-        marks,
         other_teams: grading.other_teams.clone(),
         report,
     })
 }
 
-/// `hw1`, for `hw1.json` and for the reports in the `--out` folder `hw1`.
-fn name_from_place(file: &Path) -> String {
+fn place_of(file: &Path) -> Result<PathBuf> {
+    let folder = paths::folder_of(file).canonicalize()?;
     let stem = file.file_stem().unwrap_or_default();
-    if (stem == "report" || stem == "previous-report")
-        && let Ok(folder) = paths::folder_of(file).canonicalize()
-        && let Some(name) = folder.file_name()
-    {
-        return text::of_name(name).into_owned();
+    Ok(if stem == "report" || stem == "previous-report" { folder } else { folder.join(stem) })
+}
+
+/// Gives `hw1` for `hw1.json`, for the folder `hw1`, and for `hw1/out` beside `hw2/out`.
+fn name_by_place(fests: &mut [GradedFest]) {
+    let is_unnamed = |fest: &GradedFest| fest.report.assignment().is_none();
+    let unnamed_classes = fests.iter().filter(|fest| is_unnamed(fest) && !fest.sheet.is_regrade);
+    let places: Vec<PathBuf> = unnamed_classes.map(|fest| fest.place.clone()).collect();
+    let shared_steps = |one: &Path, other: &Path| {
+        one.iter().rev().zip(other.iter().rev()).take_while(|(a, b)| a == b).count()
+    };
+    // The last step of its path by which it differs from all the others.
+    let telling_step = |place: &PathBuf| {
+        let others = places.iter().filter(|&other| other != place);
+        let shared = others.map(|other| shared_steps(place, other)).max().unwrap_or(0);
+        place.iter().rev().nth(shared).unwrap_or_default().to_owned()
+    };
+    for fest in fests.iter_mut().filter(|fest| is_unnamed(fest)) {
+        let step = telling_step(&fest.place);
+        let is_taken =
+            places.iter().any(|other| *other != fest.place && telling_step(other) == step);
+        let name = if is_taken { fest.sheet.name.as_str().into() } else { text::of_name(&step) };
+        fest.assignment = text::printable(&name).into_owned();
     }
-    text::of_name(stem).into_owned()
 }

@@ -70,7 +70,7 @@ pub fn compile(reports: &[PathBuf], students: Option<StudentsFile>) -> Result<Gr
 fn all_teams(fests: &[fests::GradedFest]) -> Vec<Arc<str>> {
     let mut teams = BTreeSet::new();
     for fest in fests {
-        teams.extend(fest.marks.keys().cloned());
+        teams.extend(fest.sheet.marks.keys().cloned());
         teams.extend(fest.other_teams.iter().cloned());
     }
     let mut teams = Vec::from_iter(teams);

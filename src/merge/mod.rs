@@ -14,20 +14,20 @@ use crate::outcome::Report;
 struct Part {
     report: Report,
     name: String,
+    /// Among the arguments. For joined shards, that of the last.
+    position: usize,
 }
 
 pub fn merge(paths: &[PathBuf]) -> Result<Report> {
     let mut parts = Vec::new();
-    for path in paths {
+    for (position, path) in paths.iter().enumerate() {
         let name = text::of_name(path).into_owned();
         let report = read_complete(path).with_context(|| format!("cannot merge {name}"))?;
-        parts.push(Part { report, name });
+        parts.push(Part { report, name, position });
     }
     let regrades = regrades::take_from(&mut parts);
     let mut whole = shards::join_parts(parts)?;
-    for regrade in regrades {
-        regrades::fold(&mut whole, regrade)?;
-    }
+    regrades::fold_those_that_stand(&mut whole, regrades)?;
     marks::ensure_judged(&whole.report)?;
     Ok(whole.report)
 }

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use super::Part;
 use crate::class::marks;
-use crate::outcome::{CaseInfo, Report};
+use crate::outcome::{CaseInfo, MarkSheet, Report, standing_marks};
 
 /// Takes out the regrades, in their order. At least one part stays.
 pub(super) fn take_from(parts: &mut Vec<Part>) -> Vec<Part> {
@@ -22,9 +22,28 @@ pub(super) fn take_from(parts: &mut Vec<Part>) -> Vec<Part> {
     regrades
 }
 
-pub(super) fn fold(class: &mut Part, regrade: Part) -> Result<()> {
+pub(super) fn fold_those_that_stand(class: &mut Part, regrades: Vec<Part>) -> Result<()> {
+    let mut parts: Vec<&Part> = regrades.iter().chain([&*class]).collect();
+    parts.sort_by_key(|part| part.position);
+    let positions: Vec<usize> = parts.iter().map(|part| part.position).collect();
+    let sheets: Vec<_> = parts.iter().map(|part| MarkSheet::of(&part.report, &part.name)).collect();
+    let standing = standing_marks(&Vec::from_iter(&sheets), &mut class.report.notices);
+    for mut regrade in regrades {
+        let stands =
+            |team: &str| standing.get(team).is_some_and(|&at| positions[at] == regrade.position);
+        regrade.report.teams.retain(|team| stands(&team.name));
+        regrade.report.results.retain(|result| stands(&result.driver));
+        fold(class, regrade)?;
+    }
+    Ok(())
+}
+
+fn fold(class: &mut Part, regrade: Part) -> Result<()> {
     if let Some(reason) = why_foreign(&regrade.report, &class.report) {
         bail!("{} cannot be folded into {}: {reason}", regrade.name, class.name);
+    }
+    if regrade.report.teams.is_empty() {
+        return Ok(());
     }
     let whole = &mut class.report;
     let Report { teams, results, identity, .. } = regrade.report;

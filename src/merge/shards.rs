@@ -37,7 +37,8 @@ pub fn join_parts(mut parts: Vec<Part>) -> Result<Part> {
         return Ok(parts.remove(0));
     }
     let name = parts[0].name.clone();
-    Ok(Part { report: join(parts.into_iter().map(|part| part.report).collect()), name })
+    let position = parts.iter().map(|part| part.position).max().unwrap_or(0);
+    Ok(Part { report: join(parts.into_iter().map(|part| part.report).collect()), name, position })
 }
 
 /// Each shard of one run must be there once.

@@ -57,7 +57,13 @@ fn a_regrade_stands_if_it_comes_later_and_had_the_same_cases() {
     dir.run("fest class --out whole").exits(0);
     dir.team("b", "cat").run("fest class --team b --out again").exits(0);
     let ran = dir.run("gradebook whole again --csv -");
-    assert_eq!((&*lines(&ran), &*ran.err), ("team,3.1,total\na,54.00,54.00\nb,52.00,52.00\n", ""));
+    assert_eq!(
+        (&*lines(&ran), &*ran.err),
+        (
+            "team,3.1,total\na,54.00,54.00\nb,52.00,52.00\n",
+            "warning: again raises the mark of b from 27.00 in whole to 52.00\n"
+        )
+    );
     dir.run("gradebook again whole --csv -")
         .prints("b,27.00")
         .warns("regrade of b in again is not used");

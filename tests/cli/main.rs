@@ -35,6 +35,7 @@ mod semester;
 mod serving;
 mod shards;
 mod snapshots;
+mod standing;
 mod stored;
 mod suites;
 #[path = "../support/mod.rs"]

@@ -1,0 +1,69 @@
+//! Of several marks the later stands, and none is lost. The protocol here is to echo the input.
+
+use crate::support::*;
+
+/// The marks in a gradebook or in a `grades.csv`, as "a 50.00, b 0.00".
+fn marks_in(csv: &str) -> String {
+    let rows = csv
+        .lines()
+        .skip(1)
+        .map(|row| row.replace('"', "").split(',').take(2).collect::<Vec<_>>().join(" "));
+    rows.collect::<Vec<_>>().join(", ")
+}
+
+const FEST: &str = "fest class --cases staff --oracle cat";
+
+fn class() -> Dir {
+    let dir = Dir::new();
+    dir.team("a", "cat").team("b", "echo 1").staff_echoes(2);
+    dir
+}
+
+#[test]
+fn merge_and_gradebook_let_the_later_argument_stand_and_name_what_it_changes() {
+    let dir = class();
+    dir.run(&format!("{FEST} --json class.json")).exits(0);
+    dir.team("b", "cat").run(&format!("{FEST} --team b --json regrade.json")).exits(0);
+    for (order, marks, note) in [
+        (
+            "class.json regrade.json",
+            "a 50.00, b 50.00",
+            "regrade.json raises the mark of b from 25.00 in class.json to 50.00",
+        ),
+        (
+            "regrade.json class.json",
+            "a 50.00, b 25.00",
+            "class.json lowers the mark of b from 50.00 in regrade.json to 25.00",
+        ),
+    ] {
+        dir.run(&format!("merge {order} --out out")).exits(0).prints(note);
+        assert_eq!(marks_in(&dir.read("out/grades.csv")), marks);
+        assert_eq!(
+            marks_in(&dir.run(&format!("gradebook {order} --csv -")).warns(note).out),
+            marks
+        );
+    }
+    dir.team("a", "echo 0").run(&format!("{FEST} --json later.json")).exits(0);
+    dir.run("gradebook class.json later.json --csv -")
+        .exits(0)
+        .warns("lowers the mark of a from 50.00");
+}
+
+#[test]
+fn assignments_with_no_name_get_a_column_each() {
+    let dir = Dir::new();
+    for (folder, driver) in [("hw1", "cat"), ("hw2", "echo 0")] {
+        dir.script(&format!("{folder}/class/a/run"), driver).pair(
+            &format!("{folder}/class/a"),
+            1,
+            "1",
+            "1",
+        );
+        dir.shell(&format!("cd {folder}; testfest fest class --out fest-report --json marks.json"))
+            .exits(0);
+    }
+    for name in ["fest-report", "marks.json"] {
+        let book = dir.run(&format!("gradebook hw1/{name} hw2/{name} --csv -")).exits(0).out;
+        assert_eq!(book, "team,hw1,hw2,total\r\na,52.00,2.00,54.00\r\n");
+    }
+}
