@@ -81,6 +81,19 @@ pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
+/// Stores what a file held beside it, as `previous-1-NAME` or under the next free number.
+pub fn keep_copy(path: &Path, bytes: &[u8]) -> io::Result<PathBuf> {
+    let name = text::of_name(path.file_name().unwrap_or_default());
+    let mut number = 1;
+    loop {
+        let copy = path.with_file_name(format!("previous-{number}-{name}"));
+        match create(&copy, bytes) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
+            created => return created.map(|()| copy),
+        }
+    }
+}
+
 /// A name, such as a team's, as one harmless file name. `taken` keeps the results distinct, also
 /// where the file system ignores letter case.
 pub fn safe_name(name: &str, taken: &mut HashSet<String>) -> String {

@@ -134,6 +134,9 @@ impl FestCommand {
             text::of_name(&self.class.root)
         );
         let destinations = self.reports.prepare(config, self.folder.out.as_deref())?;
+        if !self.team.is_empty() {
+            self.reports.spare_class_marks()?;
+        }
         if let Some(cache) = &self.cache {
             files::prepare_folder(cache)
                 .with_context(|| format!("cannot write to the cache {}", text::of_name(cache)))?;

@@ -32,8 +32,9 @@ impl MergeCommand {
             self.folder.out.is_none() || report.grading.is_some(),
             "--out is for the reports of a fest; use --html, --junit or --json"
         );
-        for file in self.reports.files() {
-            merge::spare_class_report(file, &report)?;
+        // In `merge --json class.json regrade.json` the flag takes the report that was meant as a part.
+        if report.grading.as_ref().is_some_and(|grading| !grading.other_teams.is_empty()) {
+            self.reports.spare_class_marks()?;
         }
         self.reports.prepare(config, self.folder.out.as_deref())?;
         self.reports.publish(report, Some(&self.folder))

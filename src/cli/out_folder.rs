@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use text::shell;
 
-use crate::outcome::Report;
+use crate::outcome::{MarkSheet, Report, standing_marks};
 use crate::report::folder::rewrites;
 use crate::report::page::{Page, Tone};
 use crate::report::{folder, gradescope};
@@ -30,6 +30,11 @@ impl FolderFlags {
         let visibility = grading.gradescope_visibility.clone().unwrap_or_else(|| "visible".into());
         let Some(out) = &self.out else { return Ok(()) };
         rewrites::flag(report, out);
+        if let Some(before) = folder::current_marks(report, out) {
+            let mut changes = Vec::new();
+            standing_marks(&[&before, &MarkSheet::of(report, "This report")], &mut changes);
+            advice.lines(Tone::Plain, &changes);
+        }
         let has_kept_earlier = folder::write(report, out, &visibility)
             .with_context(|| format!("cannot write {}", text::of_name(out)))?;
         if has_kept_earlier {

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use exec::interrupt;
 
 use super::config::Config;
@@ -13,7 +13,7 @@ use crate::destinations::Destinations;
 use crate::files::{self, cannot_write};
 use crate::outcome::{Conclusion, Report};
 use crate::paths;
-use crate::report::page::Page;
+use crate::report::page::{Page, Tone};
 use crate::report::terminal::FailurePrinter;
 use crate::report::{folder, github, html, junit, terminal};
 
@@ -76,6 +76,17 @@ impl Reports {
         Ok(destinations)
     }
 
+    /// For a regrade.
+    pub fn spare_class_marks(&self) -> Result<()> {
+        match self.files().find(|file| folder::has_class_marks(file)) {
+            Some(file) => bail!(
+                "a regrade would replace {}, which has the whole class's marks; give it another name, as with --json regrade.json",
+                text::of_name(file)
+            ),
+            None => Ok(()),
+        }
+    }
+
     /// Says whether all is well.
     pub fn publish(&self, report: Report, folder: Option<&FolderFlags>) -> Result<bool> {
         self.publish_rest(report, folder, self.printer())
@@ -100,7 +111,7 @@ impl Reports {
         // One report that cannot be written does not cost the others, so errors wait for the end.
         let mut advice = Page::default();
         let mut written = folder.map_or(Ok(()), |folder| folder.write(&mut report, &mut advice));
-        written = written.and(self.write_files(&report));
+        written = written.and(self.write_files(&report, &mut advice));
         if let Some(folder) = folder {
             folder.advise_merge(
                 &report,
@@ -132,10 +143,19 @@ impl Reports {
     }
 
     /// Tries every file, and gives the first error.
-    fn write_files(&self, report: &Report) -> Result<()> {
+    fn write_files(&self, report: &Report, advice: &mut Page) -> Result<()> {
         let mut written = Ok(());
         for (path, write) in self.wanted().filter(|(path, _)| !is_stdout(path)) {
-            let result = files::replace(path, |file| write(report, file));
+            let result = folder::keep_other_marks(path, report).and_then(|copy| {
+                if let Some(copy) = copy {
+                    let (path, copy) = (text::of_name(path), text::of_name(&copy));
+                    advice.line(
+                        Tone::Plain,
+                        format!("The marks that were in {path} are kept as {copy}."),
+                    );
+                }
+                files::replace(path, |file| write(report, file))
+            });
             written = written.and(result.with_context(|| cannot_write(path)));
         }
         written

@@ -1,6 +1,5 @@
 //! Saves a gradebook without losing what was in its place.
 
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -21,7 +20,7 @@ pub fn save(path: &Path, students: Option<StudentsFile>, bytes: &[u8]) -> Result
         ensure_replaceable(path, students)?;
         let earlier = std::fs::read(path).with_context(context)?;
         if earlier != bytes {
-            copy = Some(keep_copy(path, &earlier).with_context(context)?);
+            copy = Some(files::keep_copy(path, &earlier).with_context(context)?);
         }
     }
     files::replace(path, |out| out.write_all(bytes)).with_context(context)?;
@@ -42,18 +41,6 @@ fn ensure_replaceable(path: &Path, students: Option<StudentsFile>) -> Result<()>
         "the gradebook would replace {name}, which holds something else; give it another name"
     );
     Ok(())
-}
-
-fn keep_copy(path: &Path, bytes: &[u8]) -> std::io::Result<PathBuf> {
-    let name = text::of_name(path.file_name().unwrap_or_default());
-    let mut number = 1;
-    loop {
-        let copy = path.with_file_name(format!("previous-{number}-{name}"));
-        match files::create(&copy, bytes) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
-            created => return created.map(|()| copy),
-        }
-    }
 }
 
 /// A gradebook of teams does not replace one of students, as it would if `--students` were forgotten.

@@ -32,22 +32,6 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report> {
     Ok(whole.report)
 }
 
-/// In `merge --json class.json regrade.json` the flag takes the report that was meant as a part.
-pub fn spare_class_report(file: &Path, merged: &Report) -> Result<()> {
-    let is_whole_class = |report: &Report| {
-        report.grading.as_ref().is_some_and(|grading| grading.other_teams.is_empty())
-    };
-    if merged.grading.is_none() || is_whole_class(merged) || !file.is_file() {
-        return Ok(());
-    }
-    ensure!(
-        !Report::read(file).is_ok_and(|earlier| is_whole_class(&earlier)),
-        "a regrade would replace {}, which has the whole class's marks; give it another name",
-        text::of_name(file)
-    );
-    Ok(())
-}
-
 fn read_complete(path: &Path) -> Result<Report> {
     let report = Report::read(path)?;
     ensure!(

@@ -67,3 +67,22 @@ fn assignments_with_no_name_get_a_column_each() {
         assert_eq!(book, "team,hw1,hw2,total\r\na,52.00,2.00,54.00\r\n");
     }
 }
+
+#[test]
+fn no_report_replaces_marks_in_a_json_file_without_a_copy() {
+    let dir = class();
+    dir.write("testfest.toml", "json = 'class.json'").run(FEST).exits(0);
+    dir.run(FEST).exits(0).lacks("previous");
+    let whole = dir.read("class.json");
+    dir.run(&format!("{FEST} --team b")).refuses("has the whole class's marks");
+    dir.run("run staff --driver cat").exits(0).prints("are kept as previous-1-class.json");
+    assert_eq!(dir.read("previous-1-class.json"), whole);
+}
+
+#[test]
+fn a_fest_names_the_marks_in_its_folder_that_it_changes() {
+    let dir = class();
+    dir.run(&format!("{FEST} --out out")).exits(0);
+    let again = dir.team("a", "echo 0").run(&format!("{FEST} --out out")).exits(0);
+    again.prints("lowers the mark of a from 50.00 in out to 0.00").lacks("mark of b");
+}

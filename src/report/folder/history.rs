@@ -10,8 +10,8 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::{FEEDBACK, GRADES, INDEX, REPORT, RESULTS, TEAMS};
-use crate::outcome::{Dates, MarkSubject, Report};
-use crate::paths;
+use crate::outcome::{Cents, Dates, MarkSheet, MarkSubject, Report};
+use crate::{files, paths};
 
 pub const HISTORY: &str = "history";
 
@@ -39,7 +39,9 @@ struct StoredHandIn {
 
 impl StoredMarks {
     fn read(report: &Path) -> Option<Self> {
-        serde_json::from_slice(&fs::read(report).ok()?).ok()
+        // A pipe or a device is not ours to read.
+        let bytes = report.is_file().then(|| fs::read(report))?.ok()?;
+        serde_json::from_str(&text::decode(&bytes).ok()?).ok()
     }
 
     fn are_final(&self) -> bool {
@@ -51,12 +53,47 @@ pub fn previous(out: &Path, name: &str) -> PathBuf {
     out.join(format!("previous-{name}"))
 }
 
-/// Whether writing the report would destroy a mark that it does not repeat.
+/// Whether writing the report into the folder would destroy a mark that it does not repeat.
 pub fn would_lose_marks(report: &Report, out: &Path) -> bool {
-    let Some(StoredMarks { assignment, filter, teams, .. }) = StoredMarks::read(&out.join(REPORT))
-    else {
-        return out.join(GRADES).exists() || out.join(REPORT).exists();
-    };
+    match StoredMarks::read(&out.join(REPORT)) {
+        Some(stored) => has_other_marks(stored, report),
+        None => out.join(GRADES).exists() || out.join(REPORT).exists(),
+    }
+}
+
+/// Copies a JSON report that is about to be replaced, if it has a mark that the new one lacks.
+pub fn keep_other_marks(file: &Path, report: &Report) -> io::Result<Option<PathBuf>> {
+    if !StoredMarks::read(file).is_some_and(|stored| has_other_marks(stored, report)) {
+        return Ok(None);
+    }
+    files::keep_copy(file, &fs::read(file)?).map(Some)
+}
+
+/// Whether the file is the report of a fest with final marks for its whole class.
+pub fn has_class_marks(file: &Path) -> bool {
+    StoredMarks::read(file)
+        .is_some_and(|stored| stored.are_final() && stored.other_teams.is_empty())
+}
+
+/// The marks in the folder for the same assignment and cases as the report's.
+pub fn current_marks(report: &Report, out: &Path) -> Option<MarkSheet> {
+    let stored = StoredMarks::read(&out.join(REPORT))?;
+    let is_comparable = stored.are_final()
+        && report.not_final().is_none()
+        && stored.assignment.as_deref() == report.assignment();
+    let scores =
+        stored.teams.into_iter().filter_map(|team| Some((team.name, Cents::of(team.score?))));
+    is_comparable.then(|| MarkSheet {
+        name: text::of_name(out).into(),
+        is_regrade: false,
+        marks: scores.collect(),
+    })
+}
+
+fn has_other_marks(
+    StoredMarks { assignment, filter, teams, .. }: StoredMarks,
+    report: &Report,
+) -> bool {
     teams.into_iter().any(|StoredScore { name, score, .. }| {
         let subject =
             MarkSubject { team: name, assignment: assignment.clone(), filter: filter.clone() };

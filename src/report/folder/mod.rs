@@ -9,7 +9,9 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use history::{class_and_regrades, earlier_dates};
+pub use history::{
+    class_and_regrades, current_marks, earlier_dates, has_class_marks, keep_other_marks,
+};
 use rayon::prelude::*;
 use rustix::fs::{FlockOperation, flock};
 use team_folders::TeamFolders;
