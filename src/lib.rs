@@ -19,6 +19,7 @@ mod gates;
 mod gradebook;
 mod jobs;
 mod located;
+mod manifest;
 mod merge;
 mod outcome;
 mod panics;

@@ -16,6 +16,7 @@ use crate::class::ClassSource;
 use crate::destinations::Destinations;
 use crate::files;
 use crate::jobs::fest::{Fest, Venue};
+use crate::manifest::Manifest;
 use crate::outcome::{Report, Shard};
 use crate::settings::{CommandLine, FEST_QUOTA, FILE_NAME, SandboxSettings, Settings, limits};
 
@@ -139,6 +140,7 @@ impl FestCommand {
         }
         if let Some(cache) = &self.cache {
             files::prepare_folder(cache)
+                .and_then(|()| Manifest::of(cache).record([]))
                 .with_context(|| format!("cannot write to the cache {}", text::of_name(cache)))?;
         }
         let mut report = self.hold(config, &destinations)?;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::edits;
 use crate::outcome::{Cents, MarkSheet, Report};
 use crate::paths;
 
@@ -86,6 +87,7 @@ fn read(path: &Path) -> Result<GradedFest> {
     if let Some(reason) = report.not_final() {
         bail!("its marks are {reason}; run the fest on all cases");
     }
+    edits::ensure_none(&report, &file)?;
     let sheet = MarkSheet::of(&report, &text::of_name(path));
     ensure!(!sheet.marks.is_empty(), "it has no marks");
     Ok(GradedFest {

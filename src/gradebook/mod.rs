@@ -5,6 +5,7 @@ mod classroom;
 mod columns;
 mod destination;
 mod dialect;
+mod edits;
 mod fests;
 mod sheet;
 mod students;

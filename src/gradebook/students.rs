@@ -124,7 +124,7 @@ fn is_blank(cell: &str) -> bool {
     matches!(cell.trim(), "" | "-")
 }
 
-fn number(cell: &str) -> Option<Cents> {
+pub fn number(cell: &str) -> Option<Cents> {
     let points: f64 = cell.trim().replace(',', ".").parse().ok()?;
     if points.is_finite() { Some(Cents::of(points)) } else { None }
 }

@@ -13,10 +13,11 @@ use crate::class::history::snapshots::Snapshots;
 use crate::class::roster::Roster;
 use crate::class::{ClassSource, history};
 use crate::engine::Engine;
+use crate::manifest::Manifest;
 use crate::scratch_folder::ScratchFolder;
 use crate::suite::Expect;
 use crate::suite::fixture::LoadedCase;
-use crate::{files, suite};
+use crate::{files, paths, suite};
 
 pub struct Exported {
     pub found: usize,
@@ -41,6 +42,7 @@ pub fn export(engine: &Engine, source: &ClassSource, out: &Path) -> Result<Expor
     ensure!(!interrupt::happened(), "interrupted");
     let mut taken_names = HashSet::new();
     let mut folders: HashMap<&str, (PathBuf, usize)> = HashMap::new();
+    let mut written = Vec::new();
     for counted in &standings.counted {
         let team = &counted.loaded.case.team;
         let (folder, count) = folders
@@ -48,9 +50,11 @@ pub fn export(engine: &Engine, source: &ClassSource, out: &Path) -> Result<Expor
             .or_insert_with(|| (out.join(files::safe_name(team, &mut taken_names)), 0));
         // Renumbered, since one author's cases may come from several folders.
         *count += 1;
-        write_pair(folder, *count, &counted.loaded)
+        let files = write_pair(folder, *count, &counted.loaded)
             .with_context(|| format!("cannot write to {}", text::of_name(folder)))?;
+        written.extend(files.iter().map(|file| text::of_name(&paths::relative(file, out)).into()));
     }
+    Manifest::of(out).record(written).with_context(|| files::cannot_write(out))?;
     Ok(Exported {
         found: standings.cases.len(),
         written: standings.counted.len(),
@@ -78,12 +82,14 @@ fn select(engine: &Engine, source: &ClassSource, out: &Path) -> Result<Standings
     Ok(Selection::make(engine, &class, ClassSource { added: &added, ..*source })?.standings)
 }
 
-fn write_pair(folder: &Path, number: usize, loaded: &LoadedCase) -> io::Result<()> {
-    let [input, output] = suite::pair_names(number, loaded.expected.form.extension());
+fn write_pair(folder: &Path, number: usize, loaded: &LoadedCase) -> io::Result<Vec<PathBuf>> {
+    let names = suite::pair_names(number, loaded.expected.form.extension());
+    let contents = [Some(&loaded.input), loaded.has_output().then_some(&loaded.expected)];
     std::fs::create_dir_all(folder)?;
-    files::create(&folder.join(input), loaded.input.bytes())?;
-    if loaded.has_output() {
-        files::create(&folder.join(output), loaded.expected.bytes())?;
+    let mut written = Vec::new();
+    for (name, content) in names.iter().zip(contents.into_iter().flatten()) {
+        files::create(&folder.join(name), content.bytes())?;
+        written.push(folder.join(name));
     }
-    Ok(())
+    Ok(written)
 }

@@ -106,7 +106,7 @@ fn a_failed_build_is_tried_again_and_its_results_go_once_it_works() {
 fn a_damaged_entry_is_a_miss() {
     let dir = class();
     fest(&dir, "");
-    let ledger = dir.path("cache").read_dir().unwrap().next().unwrap().unwrap().path();
+    let ledger = dir.path(dir.shell("ls cache/*.log").out.trim());
     let text = std::fs::read_to_string(&ledger).unwrap();
     assert!(text.contains(r#""1\n""#));
     for (damaged, redone) in [

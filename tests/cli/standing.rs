@@ -86,3 +86,33 @@ fn a_fest_names_the_marks_in_its_folder_that_it_changes() {
     let again = dir.team("a", "echo 0").run(&format!("{FEST} --out out")).exits(0);
     again.prints("lowers the mark of a from 50.00 in out to 0.00").lacks("mark of b");
 }
+
+#[test]
+fn an_edited_file_is_kept_even_in_a_copy_and_stops_a_gradebook() {
+    let dir = class();
+    dir.run(&format!("{FEST} --out out")).exits(0);
+    let as_a_spreadsheet_saves_it =
+        dir.read("out/grades.csv").replace('"', "").replace(".00", "").replace(',', ";");
+    dir.write("out/grades.csv", &as_a_spreadsheet_saves_it).run("gradebook out --csv -").exits(0);
+
+    let edited = as_a_spreadsheet_saves_it.replacen("b;25", "b;40,5", 1);
+    dir.write("out/grades.csv", &edited).write("out/teams/a/feedback.html", "Well done");
+    dir.shell("cp -r out copy; touch copy/report.json").exits(0);
+    for report in ["copy", "copy/report.json"] {
+        dir.run(&format!("gradebook {report} --csv -"))
+            .refuses("adjustment = 15.5 and a reason under [teams.\"b\"]");
+    }
+    dir.run(&format!("{FEST} --out copy")).exits(0);
+    assert_eq!(dir.read("copy/previous-grades.csv"), edited);
+    assert_eq!(dir.read("copy/previous-teams/a/feedback.html"), "Well done");
+}
+
+#[test]
+fn a_pool_a_cache_or_reports_among_the_teams_are_no_team() {
+    let dir = Dir::new();
+    dir.script("class/a/run", "cat").pair("class/a", 1, "1", "1").script("class/b/run", "cat");
+    dir.run("pool class --oracle cat --out class/pool").exits(0);
+    dir.run("fest class --oracle cat --cache class/cache --out class/out").exits(0);
+    dir.shell("cp -r class/pool class/copy").exits(0);
+    assert_eq!(column(&dir.report("fest class --oracle cat", 0), "teams", "name"), ["a", "b"]);
+}

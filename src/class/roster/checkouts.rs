@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::assignment::{has_program, name_of, subfolders};
+use crate::manifest::Manifest;
 use crate::paths;
 use crate::suite::{self, holds_deliverables};
 
@@ -78,8 +79,12 @@ pub fn broken_links(folder: &Path) -> Vec<PathBuf> {
     entries.filter(|entry| entry.is_symlink() && !entry.exists()).collect()
 }
 
-/// What `--out` leaves, also when its fest was refused and wrote nothing.
-pub fn is_report_folder(folder: &Path) -> bool {
+/// Reports, a pool or a cache. A team's folder stays a team's if one of those is written into it.
+pub fn is_testfests_own(folder: &Path) -> bool {
+    if Manifest::is_in(folder) {
+        return !has_program(folder) && !is_clone(folder);
+    }
+    // A fest that was refused leaves no manifest, nor did earlier releases.
     if name_of(folder) == "teams" && paths::entries(folder).count() == 0 {
         return true;
     }

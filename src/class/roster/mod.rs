@@ -95,7 +95,7 @@ impl Roster {
                 let repository = around.find(|above| is_clone(above)).unwrap_or(only).to_owned();
                 self.hand_ins
                     .push(HandIn { repository, ..HandIn::new(&name(&folder), only.clone()) });
-            } else if !checkouts::is_report_folder(&folder) {
+            } else if !checkouts::is_testfests_own(&folder) {
                 strays.push(folder);
             }
         }

@@ -55,10 +55,7 @@ pub fn previous(out: &Path, name: &str) -> PathBuf {
 
 /// Whether writing the report into the folder would destroy a mark that it does not repeat.
 pub fn would_lose_marks(report: &Report, out: &Path) -> bool {
-    match StoredMarks::read(&out.join(REPORT)) {
-        Some(stored) => has_other_marks(stored, report),
-        None => out.join(GRADES).exists() || out.join(REPORT).exists(),
-    }
+    StoredMarks::read(&out.join(REPORT)).is_some_and(|stored| has_other_marks(stored, report))
 }
 
 /// Copies a JSON report that is about to be replaced, if it has a mark that the new one lacks.

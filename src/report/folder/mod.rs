@@ -19,6 +19,7 @@ use team_folders::TeamFolders;
 use super::html::{self, TEAMS};
 use super::recognise::is_someones_work;
 use super::{grades, gradescope};
+use crate::manifest::Manifest;
 use crate::outcome::{Report, TeamView};
 use crate::{files, paths};
 
@@ -51,6 +52,13 @@ pub fn holds_marks(file: &Path) -> bool {
         .any(|set| set.iter().any(|own| own == file) && set.iter().all(is_report))
 }
 
+/// The spreadsheet that was written with this report, if it is one of a folder's.
+pub fn grades_beside(report: &Path) -> Option<PathBuf> {
+    let prefix = report.file_name()?.to_str()?.strip_suffix(REPORT)?;
+    let grades = report.with_file_name(format!("{prefix}{GRADES}"));
+    (["", "previous-"].contains(&prefix) && grades.is_file()).then_some(grades)
+}
+
 /// Makes the folder, and fails if [`write()`] would.
 pub fn prepare(out: &Path) -> io::Result<()> {
     files::prepare_folder(&out.join(TEAMS))?;
@@ -66,9 +74,14 @@ pub fn write(report: &Report, out: &Path, visibility: &str) -> io::Result<bool> 
     let lock = File::open(out)?;
     let _ = flock(&lock, FlockOperation::LockExclusive);
 
-    let folders = TeamFolders::plan(report, &out.join(TEAMS));
+    let manifest = Manifest::of(out);
+    let mut folders = TeamFolders::plan(report, &out.join(TEAMS));
+    let files_of =
+        |folder: &String| [FEEDBACK, RESULTS].map(|name| format!("{TEAMS}/{folder}/{name}"));
+    let is_edited = |folder: &&String| files_of(folder).iter().any(|file| manifest.is_edited(file));
+    folders.outdated.extend(folders.names.iter().filter(is_edited).cloned());
     let must_keep = !folders.outdated.is_empty()
-        || has_staffs_work(out)
+        || [INDEX, REPORT, GRADES].iter().any(|name| manifest.is_edited(name))
         || history::would_lose_marks(report, out);
     if must_keep {
         history::set_aside(out, &folders.outdated)?;
@@ -78,13 +91,9 @@ pub fn write(report: &Report, out: &Path, visibility: &str) -> io::Result<bool> 
         || write_each_team(report, out, &folders.names, visibility),
     );
     shared.and(each_team)?;
+    let of_teams = folders.names.iter().flat_map(files_of);
+    manifest.record([INDEX, REPORT, GRADES].map(String::from).into_iter().chain(of_teams))?;
     Ok(must_keep)
-}
-
-/// The grades are written before the report, so newer ones have been edited.
-fn has_staffs_work(out: &Path) -> bool {
-    let modified = |name| out.join(name).metadata().and_then(|file| file.modified()).ok();
-    modified(GRADES) > modified(REPORT) || is_someones_work(&out.join(INDEX))
 }
 
 fn write_shared(report: &Report, out: &Path, folders: &[String]) -> io::Result<()> {
