@@ -7,7 +7,7 @@ use exec::interrupt;
 use rayon::prelude::*;
 
 use crate::class::build::scratch::{self, Scratch};
-use crate::class::build::{Build, CacheRequest, Rehearsal, staff_material};
+use crate::class::build::{Build, CacheRequest, Rehearsal};
 use crate::class::cases::standing::CountedCase;
 use crate::class::cases::{Selection, judging};
 use crate::class::history::snapshots::Snapshots;
@@ -18,6 +18,7 @@ use crate::destinations::Destinations;
 use crate::driver::{RecordName, Referee, loopback_notice};
 use crate::engine::Engine;
 use crate::outcome::{Command, Grading, Report, Shard, Weights};
+use crate::settings::programs;
 
 /// How a fest uses this machine. None of it can change a result.
 pub struct Venue<'a> {
@@ -109,7 +110,7 @@ impl Fest<'_> {
         let mut private = self.source.staff_folders();
         private.extend_from_slice(&self.venue.private);
         if let Some(referee) = &self.engine.settings.execution.referee {
-            let named = staff_material::named_by(&referee.command);
+            let named = programs::named_by(&referee.command);
             private.extend(named.into_iter().filter(|path| path.is_file()));
         }
         private.extend(self.venue.cache.map(PathBuf::from));

@@ -50,7 +50,7 @@ fn fold(class: &mut Part, regrade: Part) -> Result<()> {
     let loose_replies = &whole.identity.loose_replies;
     if !loose_replies.is_empty() && *loose_replies != identity.loose_replies {
         whole.notices.push(format!(
-            "the oracle gave other replies in {}; if it was changed, run the whole fest again",
+            "the oracle gave other replies in {}; if something that it reads was changed, run the whole fest again",
             regrade.name
         ));
     }

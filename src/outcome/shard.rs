@@ -41,6 +41,9 @@ pub struct Identity {
     /// In a fest: of the oracle's replies where several are right, so that it may vary them.
     #[serde(rename = "loose_replies_digest", default, skip_serializing_if = "is_default")]
     pub loose_replies: String,
+    /// Of the staff's programs: their commands, and the files that those name.
+    #[serde(rename = "programs_digest", default, skip_serializing_if = "is_default")]
+    pub programs: String,
     /// In a shard: a short hash of each of those settings, by name, to say which one differs.
     #[serde(default, skip_serializing_if = "is_default")]
     pub setting_parts: BTreeMap<String, String>,
@@ -52,9 +55,12 @@ pub struct Identity {
 impl Identity {
     /// Why two fests' results cannot stand side by side. The first reports of format 1 do not tell.
     pub fn other_judging(&self, other: &Self) -> Option<&'static str> {
-        if self.judging.is_empty() || other.judging.is_empty() || self.judging == other.judging {
-            return None;
+        let differ =
+            |ours: &str, theirs: &str| !ours.is_empty() && !theirs.is_empty() && ours != theirs;
+        if differ(&self.judging, &other.judging) {
+            return Some("was compared otherwise, or its oracle gave other replies");
         }
-        Some("was compared otherwise, or its oracle gave other replies")
+        differ(&self.programs, &other.programs)
+            .then_some("was judged by another checker, validator, referee or oracle, or by another version of one")
     }
 }

@@ -32,6 +32,9 @@ impl Settings {
         let mut parts = shared.parts();
         parts.extend(contents.iter().map(|(name, hash)| (name.to_string(), hash.to_string())));
 
+        // A fest has stamped the oracle's replies, which tell more, unless they may vary.
+        let needs_oracle = report.grading.is_none() || !report.identity.loose_replies.is_empty();
+        report.identity.programs = self.fingerprint(needs_oracle).to_hex()[..32].into();
         let Identity { settings, setting_parts, variables, .. } = &mut report.identity;
         *settings = digest(&parts).to_hex()[..32].into();
         if report.shard.is_some() {

@@ -7,6 +7,7 @@ mod due;
 mod identity;
 mod layout;
 pub mod limits;
+pub mod programs;
 pub mod staff;
 
 use std::path::PathBuf;

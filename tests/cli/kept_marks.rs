@@ -122,7 +122,7 @@ fn a_regrade_prints_the_command_that_folds_it_in() {
 #[test]
 fn reports_that_were_judged_otherwise_are_not_joined() {
     let dir = class();
-    dir.write("staff/input1.json", "5").script("oracle", "sed s/5/0/");
+    dir.write("staff/input1.json", "5").script("oracle", "[ -e varied ] && exec cat; sed s/5/0/");
     let fest = |flags: &str| {
         dir.run(&format!("fest class --cases staff --oracle ./oracle {flags}")).exits(0);
     };
@@ -138,9 +138,12 @@ fn reports_that_were_judged_otherwise_are_not_joined() {
     fest("--team b --compare json --json b.json");
     dir.run("merge class.json b.json").exits(0);
 
-    dir.script("oracle", "cat");
+    dir.write("varied", "");
     fest("--team b --tolerance 9 --json b.json");
     dir.run("merge loose.json b.json").exits(0).prints("the oracle gave other replies");
+    dir.script("oracle", "cat");
+    fest("--team b --tolerance 9 --json b.json");
+    dir.run("merge loose.json b.json").refuses("another version");
     fest("--team b --json b.json");
     dir.run("merge class.json b.json").refuses("other replies");
     fest("--shard 2/2 --json 2.json");

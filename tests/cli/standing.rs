@@ -116,3 +116,32 @@ fn a_pool_a_cache_or_reports_among_the_teams_are_no_team() {
     dir.shell("cp -r class/pool class/copy").exits(0);
     assert_eq!(column(&dir.report("fest class --oracle cat", 0), "teams", "name"), ["a", "b"]);
 }
+
+#[test]
+fn merge_refuses_reports_between_which_a_staff_program_changed() {
+    for (flags, body) in [
+        ("--checker ./judge", "exit 0"),
+        ("--checker 'sh judge'", "exit 0"),
+        ("--validator ./judge", "exit 0"),
+        ("--referee ./judge", "exec >&-; cat; exit 42"),
+    ] {
+        let dir = class();
+        let report =
+            |job: &str, name: &str| dir.run(&format!("{job} {flags} --json {name}.json")).exits(0);
+        dir.script("judge", body);
+        report(FEST, "class");
+        report(&format!("{FEST} --team b"), "same");
+        report("run staff --driver cat --shard 1/2", "first");
+        dir.script("judge", &format!("# mended\n{body}"));
+        report(&format!("{FEST} --team b"), "regrade");
+        report("run staff --driver cat --shard 2/2", "second");
+        dir.run("merge class.json same.json").exits(0);
+        for command in [
+            "merge class.json regrade.json",
+            "gradebook class.json regrade.json --csv -",
+            "merge first.json second.json",
+        ] {
+            dir.run(command).refuses("another version");
+        }
+    }
+}

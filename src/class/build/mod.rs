@@ -10,7 +10,6 @@ mod rehearsal;
 mod replica;
 pub mod scratch;
 mod session;
-pub mod staff_material;
 mod tree;
 mod workspace;
 

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use exec::{Grants, Secrets};
 
-use super::staff_material;
 use crate::class::roster::Roster;
 use crate::driver::Referee;
 use crate::paths;
@@ -49,7 +48,7 @@ impl Scratch {
         let with_hand_in = roster.hand_ins.iter().filter(|hand_in| hand_in.folder.is_ok());
         let checkouts = with_hand_in.map(|hand_in| paths::or_dot(&hand_in.root)).chain([root]);
         let (mut staff_folders, mut paths): (Vec<_>, Vec<_>) =
-            staff_material::of(settings).into_iter().partition(|path| path.is_dir());
+            settings.staff_material().into_iter().partition(|path| path.is_dir());
         staff_folders.extend(config_folder.and_then(paths::real));
         paths.extend(checkouts.filter_map(paths::real));
         paths.extend_from_slice(&self.private);

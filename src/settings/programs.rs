@@ -1,8 +1,9 @@
-//! The files and folders that the staff's programs consist of, as far as their commands say.
+//! What the programs that the settings name consist of, as far as their commands say.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::settings::{CommandLine, SERVE, Settings};
+use super::{CommandLine, SERVE, Settings, digest};
 
 /// Where a distribution keeps its programs.
 const SYSTEM_PROGRAMS: [&str; 7] =
@@ -13,12 +14,30 @@ const INTERPRETERS: [&str; 22] = [
     "node", "npm", "npx", "perl", "pypy", "python", "racket", "ruby", "sh", "uv",
 ];
 
-/// What the commands of the oracle, the checkers, the validator and the referee name.
-pub fn of(settings: &Settings) -> Vec<PathBuf> {
-    let referee = settings.execution.referee.as_ref().map(|referee| &referee.command);
-    let checkers = settings.suites().filter_map(|view| view.comparison.checker.as_ref());
-    let others = [settings.suite.oracle.as_ref(), settings.suite.validator.as_ref(), referee];
-    checkers.chain(others.into_iter().flatten()).flat_map(named_by).collect()
+impl Settings {
+    /// The checkers, the validator and the referee.
+    fn judges(&self) -> impl Iterator<Item = &CommandLine> {
+        let referee = self.execution.referee.as_ref().map(|referee| &referee.command);
+        let checkers = self.suites().filter_map(|view| view.comparison.checker.as_ref());
+        checkers.chain(&self.suite.validator).chain(referee)
+    }
+
+    /// The files and folders that their commands name, and the oracle's.
+    pub fn staff_material(&self) -> Vec<PathBuf> {
+        self.judges().chain(&self.suite.oracle).flat_map(named_by).collect()
+    }
+
+    /// Of those commands and the contents of those files, and so the same on every machine.
+    pub(super) fn fingerprint(&self, with_oracle: bool) -> blake3::Hash {
+        let commands = self.judges().chain(self.suite.oracle.as_ref().filter(|_| with_oracle));
+        let of_command = |command: &CommandLine| {
+            let files = named_by(command).into_iter().filter_map(|path| std::fs::read(path).ok());
+            (command.text.clone(), files.map(|bytes| blake3::hash(&bytes).into()).collect())
+        };
+        let programs: BTreeSet<(String, Vec<[u8; 32]>)> = commands.map(of_command).collect();
+        let referee = self.execution.referee.as_ref();
+        digest(&(programs, referee.map(|referee| (referee.stop_driver, referee.loopback))))
+    }
 }
 
 /// Canonical paths, without the tools that drivers may need too.
