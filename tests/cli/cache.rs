@@ -192,3 +192,26 @@ fn what_changes_only_verdicts_or_marks_keeps_the_executions() {
     dir.write("testfest.toml", "[teams.a]\nenv = { A = 'b' }");
     assert_eq!(fest(&dir, "").0, "make-a a1 a2");
 }
+
+#[test]
+fn a_changed_interpreter_is_a_miss() {
+    for (start, folder) in
+        [("/usr/bin/env interpreter", "on-path"), ("ROOT/elsewhere/interpreter", "elsewhere")]
+    {
+        let dir = Dir::new();
+        let start = start.replace("ROOT/", dir.path("").to_str().unwrap());
+        dir.program(&(hand_in("a") + "/run"), &format!("#!{start}\n")).staff_echoes(1);
+        let with = |body: Option<&str>| {
+            if let Some(body) = body {
+                dir.script(&format!("{folder}/interpreter"), body);
+            }
+            let report =
+                dir.shell(&format!("PATH=$PWD/on-path:$PATH testfest {FEST} --json -")).json();
+            format!("{} {}", verdicts(&report)[0], report["reused"])
+        };
+        assert_eq!(
+            [Some("echo 0"), None, Some("cat")].map(with),
+            ["mismatch 0", "mismatch 1", "pass 0"]
+        );
+    }
+}

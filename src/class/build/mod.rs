@@ -24,6 +24,7 @@ use make::BuildRecord;
 pub use rehearsal::Rehearsal;
 use scratch::Scratch;
 use session::Runnable;
+use tree::TreeSurvey;
 use workspace::{Recipe, Workspace};
 
 use super::HandIn;
@@ -48,7 +49,7 @@ pub struct Build<'a> {
 
 struct Made<'a> {
     record: BuildRecord,
-    tree_digest: [u8; 32],
+    survey: TreeSurvey,
     /// `None` if there was nothing to copy, or the copy failed.
     runnable: Option<Runnable<'a>>,
 }
@@ -98,7 +99,7 @@ impl<'a> Build<'a> {
             return build;
         }
 
-        build.tree_digest = build.made().tree_digest;
+        build.tree_digest = build.made().survey.digest;
         let record = build.record();
         if let Some((recipe, cache)) = cached
             && record.command.is_ok()
@@ -106,7 +107,7 @@ impl<'a> Build<'a> {
         {
             let file = CacheFile::index(
                 cache.folder,
-                cache_key(&recipe, build.tree_digest, record.failed),
+                cache_key(&recipe, &build.made().survey, record.failed),
             );
             if !file.holds(&RecordName::BUILD) {
                 file.open().append(RecordName::BUILD, record);
@@ -121,9 +122,10 @@ impl<'a> Build<'a> {
         if cache.wants_copies {
             return None;
         }
-        self.tree_digest = recipe.mirror(None).ok()?.digest;
+        let survey = recipe.mirror(None).ok()?;
+        self.tree_digest = survey.digest;
         // A failed build may be this machine's fault, so only a good one is taken on trust.
-        let file = CacheFile::index(cache.folder, cache_key(recipe, self.tree_digest, false));
+        let file = CacheFile::index(cache.folder, cache_key(recipe, &survey, false));
         if !file.holds(&RecordName::BUILD) || !cache.inputs.iter().all(|input| file.holds(input)) {
             return None;
         }
@@ -140,7 +142,7 @@ impl<'a> Build<'a> {
                 .and_then(|recipe| panics::catch(|| copy_and_make(recipe, self.rehearsal))?);
             made.unwrap_or_else(|reason| Made {
                 record: BuildRecord::absent(reason),
-                tree_digest: [0; 32],
+                survey: TreeSurvey::default(),
                 runnable: None,
             })
         })
@@ -197,7 +199,7 @@ fn copy_and_make<'a>(recipe: Recipe<'a>, rehearsal: &'a Rehearsal) -> Result<Mad
     let copy_seconds = started.elapsed().as_secs_f64();
     let record = make::build(&workspace, &survey);
     let lanes = Lanes::new(workspace, record.command.as_deref().unwrap_or_default(), copy_seconds);
-    Ok(Made { record, tree_digest: survey.digest, runnable: Some(Runnable::new(lanes, rehearsal)) })
+    Ok(Made { record, survey, runnable: Some(Runnable::new(lanes, rehearsal)) })
 }
 
 impl Driver for Build<'_> {

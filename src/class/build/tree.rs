@@ -1,5 +1,6 @@
 //! Hashes and copies a team's tree. No link is ever followed.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
@@ -14,6 +15,8 @@ use crate::paths;
 pub struct TreeSurvey {
     /// Covers names, run bits, contents and links, and not times or owners.
     pub digest: [u8; 32],
+    /// What the `#!` lines of its files name.
+    pub interpreters: BTreeSet<PathBuf>,
     pub links_out: Vec<String>,
     pub unreadable: Vec<String>,
 }
@@ -80,7 +83,11 @@ impl TreeMirror<'_> {
         } else if entry.file_type().is_file() {
             let flags = libc::O_NOFOLLOW | libc::O_NONBLOCK;
             match File::options().read(true).custom_flags(flags).open(entry.path()) {
-                Ok(file) => hash_and_copy(&file, copy.as_deref(), &mut content, &mut self.buffer)?,
+                Ok(file) => {
+                    let start =
+                        hash_and_copy(&file, copy.as_deref(), &mut content, &mut self.buffer)?;
+                    self.survey.interpreters.extend(interpreter_of(&start));
+                }
                 Err(_) => self.note_unreadable(entry.path()),
             }
         }
@@ -94,12 +101,17 @@ impl TreeMirror<'_> {
     }
 }
 
+fn interpreter_of(start: &[u8]) -> Option<PathBuf> {
+    Some(String::from_utf8_lossy(start.strip_prefix(b"#!")?).split_whitespace().next()?.into())
+}
+
+/// Gives the start of the file.
 fn hash_and_copy(
     mut file: &File,
     to: Option<&Path>,
     hasher: &mut blake3::Hasher,
     buffer: &mut [u8],
-) -> io::Result<()> {
+) -> io::Result<Vec<u8>> {
     let metadata = file.metadata()?;
     let is_executable = metadata.permissions().mode() & 0o111 != 0;
     hasher.update(if is_executable { b"exec" } else { b"file" });
@@ -108,7 +120,9 @@ fn hash_and_copy(
         Some(to) => Some(File::options().write(true).create_new(true).open(to)?),
         None => None,
     };
+    let mut start = None;
     while let length @ 1.. = file.read(buffer)? {
+        start.get_or_insert_with(|| buffer[..length.min(256)].to_vec());
         hasher.update(&buffer[..length]);
         if let Some(copy) = &mut copy {
             copy.write_all(&buffer[..length])?;
@@ -120,7 +134,7 @@ fn hash_and_copy(
         // make must see the same times as it would in the hand-in.
         copy.set_modified(metadata.modified()?)?;
     }
-    Ok(())
+    Ok(start.unwrap_or_default())
 }
 
 /// A link's target as a path from its own folder, if that stays in the tree.
