@@ -40,7 +40,7 @@ impl DialogueJudge<'_> {
             }
             DialogueOutcome::DriverFailed(ending) => {
                 let mut message = format!("the driver {}", ending.describe(&self.limits));
-                if dialogue.was_accepted {
+                if dialogue.was_accepted && ending.excess().is_none() {
                     message = format!("the referee accepted, but {message}");
                 }
                 if !said.is_empty() {

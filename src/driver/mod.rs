@@ -117,23 +117,31 @@ pub enum Response {
 }
 
 impl Response {
+    /// Of the program, or of the side that broke off a dialogue.
+    pub fn ending(&self) -> Option<&Ending> {
+        match self {
+            Self::Ran(execution) => Some(&execution.ending),
+            Self::Refereed(refereed) => match &refereed.dialogue.outcome {
+                DialogueOutcome::DriverFailed(ending) | DialogueOutcome::RefereeFailed(ending) => {
+                    Some(ending)
+                }
+                DialogueOutcome::Accepted | DialogueOutcome::Rejected => None,
+            },
+            Self::Replied { .. } | Self::Objected(_) => None,
+        }
+    }
+
     /// Whether what else was running may be to blame. A machine that is out of memory kills any
     /// process, not only the hog, and a shell reports that as an exit code.
     pub fn deserves_second_try(&self) -> bool {
         const KILLED_IN_SHELL: i32 = 128 + libc::SIGKILL;
-        let ending = match self {
-            Self::Ran(execution) => &execution.ending,
-            Self::Refereed(refereed) => match &refereed.dialogue.outcome {
-                DialogueOutcome::DriverFailed(ending) | DialogueOutcome::RefereeFailed(ending) => {
-                    ending
-                }
-                DialogueOutcome::Accepted | DialogueOutcome::Rejected => return false,
-            },
-            Self::Replied { .. } | Self::Objected(_) => return false,
-        };
         matches!(
-            ending.of_process(),
-            Ending::TimedOut | Ending::Signalled(libc::SIGKILL) | Ending::Exited(KILLED_IN_SHELL)
+            self.ending().map(Ending::of_process),
+            Some(
+                Ending::TimedOut
+                    | Ending::Signalled(libc::SIGKILL)
+                    | Ending::Exited(KILLED_IN_SHELL)
+            )
         )
     }
 }

@@ -273,3 +273,23 @@ fn all_of_it_holds_for_a_user_who_is_not_root() {
         assert_eq!(dir.path(".tmp").read_dir().unwrap().count(), 0, "scratch space is left");
     }
 }
+
+#[test]
+fn so_does_one_that_reads_a_file_that_never_exits_or_whose_compiler_is_large() {
+    let compile = "[ -e built ] || { sleep 1.5; touch built; }";
+    let large =
+        "[ -e built ] || { touch part; perl -e '$x = 1; $x x= 40 << 20' && touch built; }; cat";
+    let dir = Dir::new();
+    dir.script("referee", "read -r move; exit 42").staff_echoes(2);
+    for (driver, flags) in [
+        (format!("[ -f \"$1\" ] || exit 1; {compile}; cat \"$1\""), "--run './run {input}'"),
+        (format!("{compile}; echo move; sleep 60"), "--referee ./referee --stop-driver"),
+        (large.into(), "--memory 16M"),
+    ] {
+        assert_eq!(
+            dir.team("a", &driver).scores(&format!("--cases staff --timeout 1 {flags}")),
+            [50.0],
+            "{driver}"
+        );
+    }
+}

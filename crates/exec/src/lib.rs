@@ -26,7 +26,7 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 pub use child::wait_for_starting_children;
-pub use dialogue::{Dialogue, DialogueOutcome, DialogueRules, converse};
+pub use dialogue::{Dialogue, DialogueOutcome, DialogueRules, converse, share_network};
 pub use environment::Environment;
 pub use folders::{bytes_in, bytes_of, make_named_pipe, remove_all};
 pub use grants::{Grants, Secrets};

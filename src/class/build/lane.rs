@@ -33,8 +33,14 @@ impl<'a> SharedLane<'a> {
         let (number, replica) = lanes.take()?;
         let workspace = &lanes.workspace;
         let seen_at = workspace.lane(workspace.seen_as(number));
-        let lane =
-            Lane { lanes, number, seen_at, program: lanes.driver(number), replica, failure: None };
+        let lane = Lane {
+            lanes,
+            number,
+            seen_at,
+            program: lanes.driver(number, workspace.recipe.settings.has_loopback()),
+            replica,
+            failure: None,
+        };
         Ok(Self { lane: Rc::new(RefCell::new(lane)), quota: workspace.recipe.settings.quota })
     }
 
@@ -80,6 +86,10 @@ impl Lane<'_> {
 
     pub fn image(&self) -> Arc<Image> {
         self.replica.image.clone()
+    }
+
+    pub fn without_network(&self) -> Result<Program, String> {
+        self.lanes.driver(self.number, false)
     }
 
     pub fn may_have_changed(&self) -> bool {

@@ -123,13 +123,13 @@ impl<'a> Lanes<'a> {
     }
 
     /// The driver, ready to run in a lane that is at rest.
-    pub fn driver(&self, number: usize) -> Result<Program, String> {
+    pub fn driver(&self, number: usize, has_network: bool) -> Result<Program, String> {
         let Self { workspace, words, .. } = self;
         let found = match workspace.seen_as(number) {
             0 => self.as_built.clone()?,
             own => workspace.driver(words, own)?,
         };
-        workspace.confine(found, words, number, workspace.recipe.settings.has_loopback())
+        workspace.confine(found, words, number, has_network)
     }
 
     /// For the first lane. Says yes once at most, and only if no other lane is in use.

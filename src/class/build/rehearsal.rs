@@ -18,6 +18,7 @@ use crate::settings::ExecutionSettings;
 use crate::suite::Expect;
 use crate::suite::fixture::LoadedCase;
 
+const NO_CASE: &[u8] = b"\n";
 const MOST_SAMPLES: usize = 8;
 /// A smaller saving is not worth keeping any file for.
 pub const WORTHWHILE: Duration = Duration::from_millis(200);
@@ -61,13 +62,15 @@ impl<'a> Rehearsal<'a> {
         lane.get().start_from(as_built);
         let Some((sample, (_, quick))) = passed else { return false };
 
-        // The files may save time, but must not be what makes the driver pass.
+        // The files may save time or memory, but must not be what makes the driver pass.
         let (verdict, slow) = sample.try_in(lane, recipe, &generous(patience + 3 * compiling));
-        let only_save_time = verdict == Verdict::Pass && slow > quick + WORTHWHILE.max(quick / 2);
-        if only_save_time {
+        let is_slow = slow > quick + WORTHWHILE.max(quick / 2);
+        let only_save_effort = verdict == Verdict::Pass
+            && (is_slow || sample.try_in(lane, recipe, usual).0 != Verdict::Pass);
+        if only_save_effort {
             lane.get().start_from(compiled);
         }
-        only_save_time
+        only_save_effort
     }
 }
 
@@ -93,10 +96,18 @@ impl Sample<'_> {
     }
 }
 
-/// Gives it an empty line, and as long as a build for so long as it makes new files. `None` unless
-/// it ends by itself.
+/// Gives it an empty line and no network, and as long as a build for so long as it makes new files.
+/// `None` if it could not run within a build's limits.
 fn run_without_a_case(lane: &SharedLane, settings: &ExecutionSettings) -> Option<Duration> {
-    let program = lane.with_quota(settings.quota).prepare().ok()?;
+    let mut program = lane.with_quota(settings.quota).prepare().ok()?;
+    program.sandbox = lane.get().without_network().ok()?.sandbox;
+    // With no sandbox it could take a port that another team's dialogue needs.
+    let _alone = exec::share_network(settings.has_loopback());
+    let input = lane.temporary()?.join("no-case");
+    if program.takes_input_file() {
+        std::fs::write(&input, NO_CASE).ok()?;
+        program = program.with_input_file(&lane.path_to(&input)?);
+    }
     let count_files = || WalkDir::new(lane.get().root()).into_iter().count();
     let mut known_files = count_files();
     let started = Instant::now();
@@ -106,6 +117,9 @@ fn run_without_a_case(lane: &SharedLane, settings: &ExecutionSettings) -> Option
             && started.elapsed() < settings.build_timeout
     };
     let ending =
-        exec::execute_while(&program, b"\n", false, &settings.limits(), &mut is_at_work).ending;
-    matches!(ending, Ending::Exited(_) | Ending::Signalled(_)).then(|| started.elapsed())
+        exec::execute_while(&program, NO_CASE, false, &settings.limits(), &mut is_at_work).ending;
+    let _ = std::fs::remove_file(input);
+    // A server runs on until it is stopped.
+    matches!(ending, Ending::Exited(_) | Ending::Signalled(_) | Ending::TimedOut)
+        .then(|| started.elapsed())
 }

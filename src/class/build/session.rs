@@ -59,8 +59,10 @@ impl Session for TeamSession<'_> {
             return response;
         }
         let runnable = self.runnable;
-        let may_compile = time >= WORTHWHILE
-            && (self.lane.get().may_have_changed() || response.deserves_second_try());
+        let is_slow = time >= WORTHWHILE;
+        let is_large = response.ending().is_some_and(|ending| ending.excess().is_some());
+        let may_compile = (is_slow && response.deserves_second_try())
+            || ((is_slow || is_large) && self.lane.get().may_have_changed());
         if may_compile && runnable.lanes.begin_rehearsal() {
             self.had_more_to_say = self.inner.close();
             if runnable.rehearsal.hold(&self.lane, runnable.recipe()) {

@@ -77,10 +77,14 @@ impl Dialogue {
     }
 }
 
+/// Waits for a turn at the machine's ports, if they are `wanted` and there is no other network.
+pub fn share_network(wanted: bool) -> Option<impl Sized> {
+    (wanted && loopback_gap().is_some()).then(|| MACHINES_NETWORK.lock())
+}
+
 /// Runs the two programs, each with its stdout relayed to the other's stdin.
 pub fn converse(driver: &Program, referee: &Program, rules: &DialogueRules) -> Dialogue {
-    let must_share = rules.loopback && loopback_gap().is_some();
-    let _alone = if must_share { Some(MACHINES_NETWORK.lock()) } else { None };
+    let _alone = share_network(rules.loopback);
     let mut dialogue = match start(driver, referee, rules) {
         Ok(conversation) => conversation.run(),
         Err(outcome) => Dialogue::not_held(outcome),
