@@ -40,7 +40,12 @@ pub fn room(text: &str) -> Result<u64, String> {
     let size = bytes(text)?;
     // A forgotten unit would otherwise fail every driver.
     if size < 1 << 20 {
-        return Err(format!("that is too little for any program; did you mean {text}M?"));
+        let hint = if text.parse::<u64>().is_ok() {
+            format!("did you mean {text}M?")
+        } else {
+            "give 1M or more".into()
+        };
+        return Err(format!("that is too little for any program; {hint}"));
     }
     Ok(size)
 }

@@ -9,9 +9,10 @@ use super::{CommandLine, SERVE, Settings, digest};
 const SYSTEM_PROGRAMS: [&str; 7] =
     ["/bin", "/usr/bin", "/usr/sbin", "/usr/lib", "/usr/libexec", "/nix/store", "/snap"];
 /// These run the staff's code and the teams' alike, wherever they are installed.
-const INTERPRETERS: [&str; 22] = [
-    "bash", "bun", "cargo", "deno", "dotnet", "env", "go", "gradle", "java", "jq", "make", "mvn",
-    "node", "npm", "npx", "perl", "pypy", "python", "racket", "ruby", "sh", "uv",
+const INTERPRETERS: &[&str] = &[
+    "bash", "bun", "bundle", "cabal", "cargo", "clojure", "deno", "dotnet", "dune", "env", "go",
+    "gradle", "java", "jq", "lein", "make", "mix", "mvn", "node", "npm", "npx", "perl", "poetry",
+    "pypy", "python", "racket", "ruby", "sbt", "sh", "stack", "swift", "uv", "yarn", "zig",
 ];
 
 impl Settings {

@@ -127,6 +127,35 @@ fn the_configurations_folder_is_closed_but_for_a_toolchain_that_is_named() {
 }
 
 #[test]
+fn an_oracles_folder_is_closed_and_staff_can_open_a_part_by_name() {
+    if is_skipped() {
+        return;
+    }
+    let dir = Dir::new();
+    let files = ["sdk/lib/solution/main.sh", "sdk/lib/solution/logic", "sdk/lib/code"];
+    files
+        .iter()
+        .chain(&["sdk/bin/tool", "course/.keep"])
+        .for_each(|file| _ = dir.write(file, "cat"));
+    let with = |flags| {
+        readable(
+            &dir,
+            &files,
+            "PATH=$R/sdk/bin:$PATH",
+            &format!("--oracle \"sh $R/{}\" {flags}", files[0]),
+        )
+    };
+    assert_eq!(with(""), files[2]);
+    assert_eq!(with("--allow-read ../sdk/lib/solution"), files[1..].join(" "));
+    assert_eq!(with("--allow-read ../sdk/lib/solution/main.sh"), [files[0], files[2]].join(" "));
+
+    let list = format!("ls {} | grep logic", dir.path("sdk/lib/solution").display());
+    let flags = "--allow-read sdk/lib/solution --checker 'sh sdk/lib/solution/main.sh'";
+    dir.write(files[0], "cmp $2 $3");
+    assert!(["", NO_NAMESPACES].iter().all(|system| succeeds_with(system, &dir, &list, flags)));
+}
+
+#[test]
 fn a_link_on_the_path_opens_no_folder_that_holds_a_secret() {
     if is_skipped() {
         return;

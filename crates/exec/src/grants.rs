@@ -31,6 +31,8 @@ const DEVICES: [&str; 6] =
 pub struct Grants {
     pub read: Vec<PathBuf>,
     pub write: Vec<PathBuf>,
+    /// Folders that are granted entry by entry only because of a file. Python must list one to import.
+    pub list: Vec<PathBuf>,
     /// Lifts the ban on TCP. What is then in reach depends on the network that the program runs in,
     /// so a driver gets this only for a dialogue with `loopback`.
     pub network: bool,
@@ -42,8 +44,9 @@ pub struct Grants {
 #[derive(Default)]
 pub struct Secrets {
     pub paths: Vec<PathBuf>,
-    /// These are closed too, but for a toolchain inside that the environment itself names.
-    pub staff_folders: Vec<PathBuf>,
+    /// Files and folders that are closed too, unless staff grant that very one. A toolchain inside
+    /// stays open if the environment itself names it.
+    pub of_staff: Vec<PathBuf>,
 }
 
 impl Grants {
@@ -56,33 +59,47 @@ impl Grants {
         secrets: &Secrets,
     ) -> Self {
         let home = std::env::home_dir().as_ref().and_then(real).unwrap_or_default();
-        let mut staff_folders = secrets.staff_folders.clone();
-        staff_folders.retain(|folder| !home.starts_with(folder) && !is_part_of_system(folder));
-        let secrets = Secrets { paths: secrets.paths.clone(), staff_folders };
-
-        let wanted = system_and_toolchains(environment, &home, &secrets);
-        let outermost = wanted
-            .iter()
-            .filter(|path| !secrets.is_reached(path, path.ancestors().skip(1), &wanted));
-        let read = outermost.flat_map(|path| {
-            let within = secrets.staff_folders.iter().filter(|folder| folder.starts_with(path));
-            around(path.clone(), &secrets.paths.iter().chain(within).collect::<Vec<_>>())
-        });
-        // What staff name on purpose may lie inside a secret folder, such as the class's, or be one
-        // of their own folders.
-        let explicit = |paths: &[PathBuf]| {
-            let grant = |path: PathBuf| {
-                let folders = secrets.staff_folders.iter().filter(|&folder| *folder != path);
-                let inner = secrets.paths.iter().chain(folders);
-                around(
-                    path.clone(),
-                    &inner.filter(|secret| secret.starts_with(&path)).collect::<Vec<_>>(),
-                )
-            };
-            paths.iter().filter_map(real).flat_map(grant).collect::<Vec<_>>()
+        let mut of_staff = secrets.of_staff.clone();
+        of_staff.retain(|folder| !home.starts_with(folder) && !is_part_of_system(folder));
+        let named = Secrets { paths: secrets.paths.clone(), of_staff: of_staff.clone() };
+        // A script seldom stands alone, so its folder is closed too, unless tools lie there.
+        let searched: Vec<PathBuf> = environment.paths("PATH").iter().filter_map(real).collect();
+        let is_shared = |folder: &Path| {
+            let holds_tools = ["bin", "lib", "site-packages", "dist-packages"]
+                .iter()
+                .any(|name| folder.ends_with(name));
+            holds_tools
+                || searched.iter().any(|entry| entry == folder)
+                || home.starts_with(folder)
+                || is_part_of_system(folder)
         };
-        let write = DEVICES.map(PathBuf::from).into_iter().chain(explicit(writable)).collect();
-        Self { read: read.chain(explicit(extra)).collect(), write, network: false, stand_in: None }
+        let beside =
+            named.of_staff.iter().filter(|path| path.is_file()).filter_map(|file| file.parent());
+        of_staff.extend(beside.filter(|folder| !is_shared(folder)).map(PathBuf::from));
+        let secrets = Secrets { paths: secrets.paths.clone(), of_staff };
+
+        let mut grants = Self { write: DEVICES.map(PathBuf::from).into(), ..Self::default() };
+        let wanted = system_and_toolchains(environment, &home, &secrets);
+        for path in wanted
+            .iter()
+            .filter(|path| !secrets.is_reached(path, path.ancestors().skip(1), &wanted))
+        {
+            let within = secrets.of_staff.iter().filter(|closed| closed.starts_with(path));
+            let closed: Vec<_> = secrets.paths.iter().chain(within).collect();
+            grants.read.extend(around(path.clone(), &closed, &mut grants.list));
+        }
+        // What staff name on purpose may lie inside a secret folder, such as the class's.
+        for (paths, granted) in [(extra, &mut grants.read), (writable, &mut grants.write)] {
+            for path in paths.iter().filter_map(real) {
+                let inner = named
+                    .paths
+                    .iter()
+                    .chain(named.of_staff.iter().filter(|&closed| *closed != path));
+                let closed: Vec<_> = inner.filter(|closed| closed.starts_with(&path)).collect();
+                granted.extend(around(path, &closed, &mut grants.list));
+            }
+        }
+        grants
     }
 }
 
@@ -95,16 +112,14 @@ impl Secrets {
         granted: &BTreeSet<PathBuf>,
     ) -> bool {
         let is_cut_off = |outer: &Path| {
-            self.staff_folders
-                .iter()
-                .any(|folder| folder.starts_with(outer) && path.starts_with(folder))
+            self.of_staff.iter().any(|folder| folder.starts_with(outer) && path.starts_with(folder))
         };
         above.any(|outer| granted.contains(outer) && !is_cut_off(outer))
     }
 
     /// Whether it holds a secret, or lies in one.
     fn touch(&self, path: &Path) -> bool {
-        let mut all = self.paths.iter().chain(&self.staff_folders);
+        let mut all = self.paths.iter().chain(&self.of_staff);
         all.any(|secret| secret.starts_with(path) || path.starts_with(secret))
     }
 }
@@ -174,16 +189,19 @@ fn installation(programs: &Path, home: &Path) -> Vec<PathBuf> {
 }
 
 /// Landlock only grants, so a folder that holds a secret is granted entry by entry.
-fn around(path: PathBuf, secrets: &[&PathBuf]) -> Vec<PathBuf> {
+fn around(path: PathBuf, secrets: &[&PathBuf], list: &mut Vec<PathBuf>) -> Vec<PathBuf> {
     if secrets.iter().any(|secret| path.starts_with(secret)) {
         return Vec::new();
     }
     if !secrets.iter().any(|secret| secret.starts_with(&path)) {
         return vec![path];
     }
+    if secrets.iter().all(|secret| secret.is_file() || !secret.starts_with(&path)) {
+        list.push(path.clone());
+    }
     // A rule on a link would apply to its target, wherever that is.
     children(&path)
         .filter(|child| !child.is_symlink())
-        .flat_map(|child| around(child, secrets))
+        .flat_map(|child| around(child, secrets, list))
         .collect()
 }

@@ -47,12 +47,10 @@ impl Scratch {
         }
         let with_hand_in = roster.hand_ins.iter().filter(|hand_in| hand_in.folder.is_ok());
         let checkouts = with_hand_in.map(|hand_in| paths::or_dot(&hand_in.root)).chain([root]);
-        let (mut staff_folders, mut paths): (Vec<_>, Vec<_>) =
-            settings.staff_material().into_iter().partition(|path| path.is_dir());
-        staff_folders.extend(config_folder.and_then(paths::real));
-        paths.extend(checkouts.filter_map(paths::real));
-        paths.extend_from_slice(&self.private);
-        let secrets = Secrets { paths, staff_folders };
+        let of_staff =
+            settings.staff_material().into_iter().chain(config_folder.and_then(paths::real));
+        let paths = checkouts.filter_map(paths::real).chain(self.private.iter().cloned());
+        let secrets = Secrets { paths: paths.collect(), of_staff: of_staff.collect() };
         let (read, write) = (&sandbox.allow_read, &sandbox.allow_write);
         self.grants = Some(Grants::new(&settings.execution.environment, read, write, &secrets));
         Ok(())

@@ -61,6 +61,7 @@ fn keepers(grants: &Grants, has_mounts: bool) -> Arc<Keepers> {
     Keepers::new(Some(Confinement {
         read: names(&grants.read),
         write: names(&grants.write),
+        list: names(&grants.list),
         stand_in: grants.stand_in.as_ref().map(|(source, path)| (source.into(), path.into())),
         network: grants.network,
         has_mounts,

@@ -23,6 +23,7 @@ use crate::linux::owner::{join_owner, make_user_namespace};
 pub struct Confinement {
     pub read: Vec<OsString>,
     pub write: Vec<OsString>,
+    pub list: Vec<OsString>,
     pub stand_in: Option<(OsString, OsString)>,
     pub network: bool,
     pub has_mounts: bool,
@@ -46,7 +47,7 @@ impl Confinement {
             join_owner(owner)?;
             let lacks_landlock = self.landlock_abi.is_none();
             own_users = lacks_landlock.then(make_user_namespace).transpose()?;
-            private_folders = view::enter(self.granted(), lacks_landlock)?;
+            private_folders = view::enter(self.granted(), &self.list, lacks_landlock)?;
             self.write.extend(private_folders.iter().map(|folder| folder.path.clone().into()));
             self.write.extend(view::TERMINALS.map(OsString::from));
         }
@@ -82,8 +83,9 @@ impl Confinement {
             ruleset = ruleset.handle_access(tcp)?;
         }
         let readable = path_beneath_rules(&self.read, AccessFs::from_read(abi));
+        let listable = path_beneath_rules(&self.list, AccessFs::ReadDir);
         let writable = path_beneath_rules(&self.write, AccessFs::from_all(abi));
-        Ok(ruleset.create()?.add_rules(readable)?.add_rules(writable)?.into())
+        Ok(ruleset.create()?.add_rules(listable)?.add_rules(readable)?.add_rules(writable)?.into())
     }
 }
 

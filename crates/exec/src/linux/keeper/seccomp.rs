@@ -42,11 +42,12 @@ pub(super) fn install(confinement: &Confinement) -> io::Result<Option<OwnedFd>> 
         // It can open a socket with no further call. Programs do without it where a kernel lacks it.
         filter(Ok(always(&[libc::SYS_io_uring_setup])), fail_with(libc::ENOSYS), 0)?;
     }
-    match filter(
-        referred(confinement.has_mounts),
-        libc::SECCOMP_RET_USER_NOTIF,
-        libc::SECCOMP_FILTER_FLAG_NEW_LISTENER,
-    ) {
+    let refer = |flags| {
+        let flags = flags | libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
+        filter(referred(confinement.has_mounts), libc::SECCOMP_RET_USER_NOTIF, flags)
+    };
+    // Since Linux 5.19 a call can be spared signals from when the listener has it.
+    match refer(libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV).or_else(|_| refer(0)) {
         // SAFETY: with this flag the call returns a new descriptor.
         Ok(listener) => Ok(Some(unsafe { OwnedFd::from_raw_fd(listener as RawFd) })),
         // A process can have one listener, and some containers have taken it.

@@ -4,11 +4,11 @@
 //! new. Where Landlock cannot guard files, the view holds nothing but what is granted.
 
 use std::collections::BTreeMap;
-use std::ffi::CString;
-use std::fs::{self, DirBuilder, File};
+use std::ffi::{CString, OsString};
+use std::fs::{self, DirBuilder, File, Permissions};
 use std::io;
 use std::os::unix::ffi::OsStringExt;
-use std::os::unix::fs::{DirBuilderExt, symlink};
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use rustix::mount::{self, MountFlags, MountPropagationFlags};
@@ -35,7 +35,11 @@ pub enum Mount {
 pub type Mounts = BTreeMap<PathBuf, Mount>;
 
 /// The calling process must have one thread.
-pub fn enter(granted: Mounts, hides_the_rest: bool) -> io::Result<Vec<PrivateFolder>> {
+pub fn enter(
+    granted: Mounts,
+    listable: &[OsString],
+    hides_the_rest: bool,
+) -> io::Result<Vec<PrivateFolder>> {
     let mounts = plan(granted, hides_the_rest);
     // SAFETY: the call takes a plain number, and no other thread shares what it changes.
     check(unsafe { libc::unshare(libc::CLONE_NEWNS | libc::CLONE_NEWIPC) })?;
@@ -46,6 +50,12 @@ pub fn enter(granted: Mounts, hides_the_rest: bool) -> io::Result<Vec<PrivateFol
     }
     if staged(TERMINALS[1].as_ref()).symlink_metadata().is_err() {
         symlink("pts/ptmx", staged(TERMINALS[1].as_ref()))?;
+    }
+    for folder in listable.iter().map(|folder| staged(folder.as_ref())) {
+        // Only a passage has this mode, and any other folder is the machine's.
+        if folder.metadata().is_ok_and(|found| found.permissions().mode() & 0o666 == 0) {
+            let _ = fs::set_permissions(folder, Permissions::from_mode(0o555));
+        }
     }
     let paths_of =
         |kind| mounts.iter().filter(move |(_, mount)| **mount == kind).map(|(path, _)| path);
