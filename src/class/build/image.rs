@@ -24,7 +24,7 @@ pub struct Image {
 }
 
 pub struct Entry {
-    /// Counts from 0.
+    /// Below the image's length. All names of one file share it.
     pub id: usize,
     pub mode: u32,
     pub modified: Timespec,
@@ -32,13 +32,19 @@ pub struct Entry {
 }
 
 pub enum Content {
-    Folder(BTreeMap<OsString, Entry>),
+    Folder(Folder),
     /// Its place in the pack.
     File(Range<u64>),
-    /// Another name of the file that has this id, and this path from the root.
-    HardLink(usize, PathBuf),
+    /// Another name of the file that has this path from the root.
+    HardLink(PathBuf),
     Link(PathBuf),
     NamedPipe,
+}
+
+pub struct Folder {
+    pub entries: BTreeMap<OsString, Entry>,
+    /// As the file system lists them.
+    pub order: Vec<OsString>,
 }
 
 impl Image {
@@ -82,10 +88,10 @@ impl Image {
 }
 
 impl Entry {
-    fn links_into(&self, folder: &Path) -> bool {
+    fn links_into(&self, path: &Path) -> bool {
         match &self.content {
-            Content::Folder(entries) => entries.values().any(|entry| entry.links_into(folder)),
-            Content::Link(target) => target.starts_with(folder),
+            Content::Folder(folder) => folder.entries.values().any(|entry| entry.links_into(path)),
+            Content::Link(target) => target.starts_with(path),
             _ => false,
         }
     }
@@ -134,24 +140,27 @@ impl Capture<'_> {
         } else {
             return fs::remove_file(path).map(|()| None);
         };
+        let id = self.first_names.get(&found.ino()).map_or(id, |&(first, _)| first);
         Ok(Some(Entry { id, mode, modified: time_of(&found), content }))
     }
 
     fn folder(&mut self, path: &Path) -> io::Result<Content> {
         // In the order of a restore, which must meet a file before its other names.
-        let mut names = names_in(path)?;
+        let mut order = names_in(path)?;
+        let mut names = order.clone();
         names.sort();
         let mut entries = BTreeMap::new();
         for name in names {
             entries.extend(self.entry(&path.join(&name))?.map(|entry| (name, entry)));
         }
-        Ok(Content::Folder(entries))
+        order.retain(|name| entries.contains_key(name));
+        Ok(Content::Folder(Folder { entries, order }))
     }
 
     fn file(&mut self, path: &Path, id: usize, found: &Metadata) -> io::Result<Content> {
         if found.nlink() > 1 {
-            if let Some((first, path)) = self.first_names.get(&found.ino()) {
-                return Ok(Content::HardLink(*first, path.clone()));
+            if let Some((_, path)) = self.first_names.get(&found.ino()) {
+                return Ok(Content::HardLink(path.clone()));
             }
             self.first_names.insert(found.ino(), (id, paths::relative(path, self.root)));
         }

@@ -4,8 +4,7 @@
 //! watch only spares the walk when nothing has happened: its events miss a write through a new hard
 //! link, so they cannot say what to restore.
 
-use std::collections::{BTreeMap, HashSet};
-use std::ffi::OsString;
+use std::collections::HashSet;
 use std::fs::{self, File, Metadata};
 use std::io;
 use std::os::unix::fs::{MetadataExt, symlink};
@@ -15,7 +14,7 @@ use std::sync::Arc;
 use exec::{ChangeWatch, Room};
 use rustix::fs::{AtFlags, CWD, Timestamps};
 
-use super::image::{Content, Entry, Image, mode_of, names_in, set_mode, time_of};
+use super::image::{Content, Entry, Folder, Image, mode_of, names_in, set_mode, time_of};
 
 pub struct Replica {
     pub root: PathBuf,
@@ -120,8 +119,8 @@ impl Replica {
                 self.create(path, entry)?
             }
         };
-        if let Content::Folder(entries) = &entry.content {
-            self.mend_folder(path, entry.id, &found, entries, walk)?;
+        if let Content::Folder(folder) = &entry.content {
+            self.mend_folder(path, entry.id, &found, folder, walk)?;
             found = settle(path, entry)?;
         }
         self.stamps[entry.id] = Some(Stamp::of(&found));
@@ -134,23 +133,45 @@ impl Replica {
         path: &Path,
         id: usize,
         found: &Metadata,
-        entries: &BTreeMap<OsString, Entry>,
+        folder: &Folder,
         walk: &mut Walk,
     ) -> io::Result<()> {
         if mode_of(found) & 0o700 != 0o700 {
             set_mode(path, 0o700)?;
         }
-        for stranger in names_in(path)?.iter().filter(|&name| !entries.contains_key(name)) {
+        for stranger in names_in(path)?.iter().filter(|&name| !folder.entries.contains_key(name)) {
             walk.has_mended = true;
             exec::remove_all(&path.join(stranger))?;
         }
-        for (name, entry) in entries {
+        for (name, entry) in &folder.entries {
             self.mend(&path.join(name), entry, walk)?;
         }
+        let has_changed = self.stamps[id] != Some(Stamp::of(found));
+        if (has_changed || walk.has_mended) && names_in(path)? != folder.order {
+            self.reorder(path, folder)?;
+        }
         // It may be another folder of the same name by now.
-        let may_be_new = self.stamps[id] != Some(Stamp::of(found));
-        if may_be_new && self.watch.as_mut().is_some_and(|watch| watch.add(path).is_err()) {
+        if has_changed && self.watch.as_mut().is_some_and(|watch| watch.add(path).is_err()) {
             self.watch = None;
+        }
+        Ok(())
+    }
+
+    /// tmpfs lists a folder by when its entries got their names, and a driver may rely on the order.
+    fn reorder(&mut self, path: &Path, folder: &Folder) -> io::Result<()> {
+        let aside = path.join(".testfest-aside");
+        let mut names = folder.order.clone();
+        // Whether the newest comes first depends on the kernel.
+        for _ in 0..2 {
+            names.reverse();
+            for name in &names {
+                let own = path.join(name);
+                fs::rename(&own, &aside).and_then(|()| fs::rename(&aside, &own))?;
+                self.stamps[folder.entries[name].id] = Some(Stamp::of(&own.symlink_metadata()?));
+            }
+            if names_in(path)? == folder.order {
+                break;
+            }
         }
         Ok(())
     }
@@ -162,11 +183,7 @@ impl Replica {
             Content::File(content) => self.image.unpack(content, &mut File::create_new(path)?)?,
             Content::Link(target) => symlink(target, path)?,
             Content::NamedPipe => exec::make_named_pipe(path)?,
-            Content::HardLink(first, first_path) => {
-                fs::hard_link(self.root.join(first_path), path)?;
-                // A new name counts as a change of the file.
-                self.stamps[*first] = Some(Stamp::of(&path.symlink_metadata()?));
-            }
+            Content::HardLink(first) => fs::hard_link(self.root.join(first), path)?,
         }
         settle(path, entry)
     }
@@ -219,7 +236,7 @@ mod tests {
     ];
     /// All that a program could tell of the tree, by other means than the code under test.
     const DESCRIBE: &str = "ls -lnR . | awk '/^[-lp]/ { print } /^d/ { $5 = \"\"; print }'
-        cksum a d/b d/same d/e/c locked/f large; [ a -ef d/same ] && echo one file";
+        find . | cksum; cksum a d/b d/same d/e/c locked/f large; [ a -ef d/same ] && echo one file";
 
     fn shell(folder: &Path, commands: &str) -> String {
         let output =
@@ -229,7 +246,13 @@ mod tests {
 
     #[test]
     fn any_changes_are_undone_with_a_watch_and_without() {
-        let folder = tempfile::tempdir().unwrap();
+        undo_changes(tempfile::tempdir().unwrap());
+        if cfg!(target_os = "linux") {
+            undo_changes(tempfile::tempdir_in("/dev/shm").unwrap());
+        }
+    }
+
+    fn undo_changes(folder: tempfile::TempDir) {
         let built = folder.path().join("built");
         fs::create_dir(&built).unwrap();
         let expected = shell(&built, &format!("{BUILD}; {DESCRIBE}"));
