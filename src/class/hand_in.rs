@@ -20,6 +20,8 @@ pub struct HandIn {
     pub dates: Option<Dates>,
     /// False for a name that is only on the roster.
     pub has_checkout: bool,
+    /// The class has a roster without it, so it has no say in any other team's mark.
+    pub is_outsider: bool,
     /// The assignment's folder within the checkout, or why there is none.
     pub folder: Result<PathBuf, String>,
     pub warnings: Vec<String>,
@@ -35,6 +37,7 @@ impl HandIn {
             id_starts: None,
             root,
             has_checkout: true,
+            is_outsider: false,
             folder: Ok(PathBuf::new()),
             warnings: Vec::new(),
         }

@@ -66,10 +66,8 @@ pub fn export(engine: &Engine, source: &ClassSource, out: &Path) -> Result<Expor
 fn select(engine: &Engine, source: &ClassSource, out: &Path) -> Result<Standings> {
     let not_teams = source.added.iter().map(PathBuf::as_path).chain([out]);
     let not_teams: Vec<PathBuf> = not_teams.filter_map(|path| path.canonicalize().ok()).collect();
-    // The roster matters only to marks.
-    let mut settings = engine.settings.class.clone();
-    settings.staff.roster.clear();
-    let mut roster = Roster::find(source.root, &settings, &not_teams)?;
+    let settings = &engine.settings.class;
+    let mut roster = Roster::find(source.root, settings, &not_teams)?;
     let mut added = source.added.to_vec();
     // A root that holds cases itself is a flat pool, not a class.
     if roster.is_plain && suite::holds_cases(source.root) {
@@ -78,7 +76,7 @@ fn select(engine: &Engine, source: &ClassSource, out: &Path) -> Result<Standings
     }
     let scratch = ScratchFolder::new()?;
     let snapshots = Snapshots::new(&scratch.path().canonicalize()?);
-    let class = history::class_of(roster, &settings, &snapshots)?;
+    let class = history::class_of(roster, settings, &snapshots)?;
     Ok(Selection::make(engine, &class, ClassSource { added: &added, ..*source })?.standings)
 }
 

@@ -56,6 +56,8 @@ pub enum Standing {
     Duplicate,
     /// Its author has enough counted cases already.
     Capped,
+    /// Its author is not on the roster, or the assignment asks for no tests.
+    Unused,
     Disputed,
     Rejected,
 }

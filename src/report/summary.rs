@@ -143,7 +143,7 @@ fn cases_with(report: &Report, standing: Standing) -> usize {
 pub fn standings(report: &Report) -> String {
     use Standing::*;
     let mut parts = Vec::new();
-    for standing in [Counted, Invalid, Duplicate, Capped, Disputed, Rejected] {
+    for standing in [Counted, Invalid, Duplicate, Capped, Unused, Disputed, Rejected] {
         let number = cases_with(report, standing);
         if number > 0 {
             parts.push(format!("{number} {standing}"));

@@ -40,8 +40,10 @@ fn staff_set_weights_caps_adjustments_and_a_roster() {
         .warns("has no checkout")
         .warns("-2.5: late")
         .json();
-    assert_eq!(column(&report, "teams", "score"), ["104.0", "74.5", "0.0"]);
+    assert_eq!(column(&report, "teams", "score"), ["104.0", "99.5", "0.0"]);
     assert_eq!(column(&report, "teams", "needs_attention"), ["true", "false", "true"]);
+    dir.write("testfest.toml", dir.read("testfest.toml").replace("['b',", "['a', 'b',"));
+    assert_eq!(dir.scores(""), [104.0, 74.5, 0.0]);
     dir.write("testfest.toml", "[teams.bb]\nbuild = false")
         .run("fest class")
         .refuses("names the team bb");

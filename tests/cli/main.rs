@@ -24,6 +24,7 @@ mod leaks;
 mod limits;
 mod odd_json;
 mod oracles;
+mod other_teams;
 mod pages;
 mod referees;
 mod reports;

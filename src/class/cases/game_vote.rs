@@ -13,10 +13,12 @@ pub fn elect(
     max_fixture: u64,
     notices: &mut Vec<String>,
 ) -> Option<&'static dyn Driver> {
-    let mut by_author: Vec<&OfferedCase> = offers.iter().collect();
-    by_author.sort_by_key(|offer| (offer.is_added, &offer.case.team));
+    let mut by_author: Vec<&OfferedCase> = offers.iter().filter(|offer| offer.may_count).collect();
+    // What staff add has one vote in all, be it a pool of many authors.
+    let voter = |offer: &OfferedCase| offer.can_be_capped.then(|| offer.case.team.clone());
+    by_author.sort_by_cached_key(|offer| (offer.is_added, voter(offer)));
     let mut votes = Vec::new();
-    for own in by_author.chunk_by(|a, b| a.is_added == b.is_added && a.case.team == b.case.team) {
+    for own in by_author.chunk_by(|a, b| voter(a) == voter(b)) {
         let ballots: Vec<Ballot> =
             own.par_iter().map(|offer| Ballot::read(&offer.case, max_fixture)).collect();
         votes.push((&*own[0].case.team, Election::of(ballots).as_one_ballot()));

@@ -19,6 +19,8 @@ pub struct OfferedCase {
     pub is_added: bool,
     /// Whether `cases-per-author` applies to it.
     pub can_be_capped: bool,
+    /// Whether drivers may be marked on it.
+    pub may_count: bool,
 }
 
 /// The hand-ins' cases team by team, then the added ones.
@@ -42,6 +44,10 @@ pub fn gather(
     }
     extra.allow_inputs_alone(|case| settings.has_checker(case.suite));
     let found = hand_ins(class, settings, has_usual_pair(&extra.cases));
+    let staff = &settings.class.staff;
+    let asks_for_tests = staff.weights().pairs_max > 0.0
+        || staff.marks.cases_per_author.is_some()
+        || extra.cases.is_empty();
     let mut offers = Vec::new();
     for (team, found) in class.teams.iter().zip(found) {
         match found {
@@ -50,6 +56,7 @@ pub fn gather(
                     case,
                     is_added: false,
                     can_be_capped: true,
+                    may_count: asks_for_tests && !team.tests.is_outsider,
                 }));
                 notices.extend(notice);
             }
@@ -59,13 +66,22 @@ pub fn gather(
         }
     }
 
+    if !asks_for_tests && !offers.is_empty() {
+        let cases = text::count(offers.len(), "case");
+        notices.push(format!("under pairs-max = 0 no driver is marked on the teams' own {cases}; with cases-per-author they count"));
+    }
     notices.extend(mixed_comparisons(&offers, settings));
     notices.extend(extra.notices);
     let mut taken: HashSet<_> = offers.iter().map(|offer| offer.case.id.clone()).collect();
     let new = extra.cases.into_iter().filter(|case| taken.insert(case.id.clone()));
     // With no teams, the added cases are a flat pool of the teams' own.
     let can_be_capped = class.teams.is_empty();
-    offers.extend(new.map(|case| OfferedCase { case, is_added: true, can_be_capped }));
+    offers.extend(new.map(|case| OfferedCase {
+        case,
+        is_added: true,
+        can_be_capped,
+        may_count: true,
+    }));
     for view in settings.named_suites() {
         let has_case = offers.iter().any(|offer| offer.case.suite == view.index);
         ensure!(
@@ -102,14 +118,18 @@ fn hand_ins(class: &Class, settings: &Settings, staff_have_pairs: bool) -> Vec<H
         let tests = class.teams.par_iter().map(|team| &team.tests);
         tests.map(|hand_in| handed_in(hand_in, class.is_plain, settings, may_guess)).collect()
     };
+    // How many teams of the roster have such cases.
+    let count = |found: &[HandedIn], test: fn(&[Case]) -> bool| {
+        let enrolled = found.iter().zip(&class.teams).filter(|(_, team)| !team.tests.is_outsider);
+        enrolled.filter(|(own, _)| test(own.as_ref().map_or(&[], |(cases, _)| cases))).count()
+    };
     let usual = find(false);
-    let with_pairs = usual.iter().flatten().filter(|(cases, _)| has_usual_pair(cases)).count();
-    if staff_have_pairs || 2 * with_pairs >= usual.len() {
+    let with_pairs = count(&usual, has_usual_pair);
+    if staff_have_pairs || 2 * with_pairs >= count(&usual, |_| true) {
         return usual;
     }
     let guessed = find(true);
-    let with_any = guessed.iter().flatten().filter(|(cases, _)| !cases.is_empty()).count();
-    if with_any > 2 * with_pairs { guessed } else { usual }
+    if count(&guessed, |cases| !cases.is_empty()) > 2 * with_pairs { guessed } else { usual }
 }
 
 fn handed_in(hand_in: &HandIn, is_plain: bool, settings: &Settings, may_guess: bool) -> HandedIn {

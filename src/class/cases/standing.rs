@@ -90,7 +90,11 @@ impl<'a> CaseSelector<'a> {
                 let is_settled = is_accepted || self.has_oracle;
                 let valid =
                     CountedCase { loaded, is_settled, copies: Vec::new(), is_capped: false };
-                self.count(offer, valid, input, &mut info)
+                if offer.may_count || is_accepted {
+                    self.count(offer, valid, input, &mut info)
+                } else {
+                    Standing::Unused
+                }
             }
             Err(errors) if errors.iter().all(Finding::blames_oracle) => {
                 self.dispute(case, errors[0].message.clone(), None)

@@ -38,7 +38,7 @@ impl Vote {
 /// column for each case.
 pub fn collect(
     cases: &[&CountedCase],
-    votes: &[Vec<Option<Vote>>],
+    votes: &[&[Option<Vote>]],
     engine: &Engine,
     grading: &mut Grading,
 ) {

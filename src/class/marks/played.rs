@@ -42,10 +42,12 @@ impl<'a, 'b> Played<'a, 'b> {
         let settings = engine.settings;
         stamp(settings, builds, report);
         let grading = report.grading.get_or_insert_default();
+        let rows = builds.iter().zip(&votes).filter(|(build, _)| !build.hand_in.is_outsider);
+        let enrolled: Vec<&[Option<Vote>]> = rows.clone().map(|(_, row)| &row[..]).collect();
         // A team has one vote, and its late hand-ins come last.
-        let on_time = builds.partition_point(|build| !build.hand_in.is_late());
-        disputes::collect(cases, &votes[..on_time], engine, grading);
-        grading.disputes.extend(unjudged::disputes(cases, &votes, &settings.class.staff));
+        let on_time = rows.filter(|(build, _)| !build.hand_in.is_late()).count();
+        disputes::collect(cases, &enrolled[..on_time], engine, grading);
+        grading.disputes.extend(unjudged::disputes(cases, &enrolled, &settings.class.staff));
 
         let is_graded = |build: &Build| settings.class.grades(&build.hand_in.name);
         let finish = |build: &Build| {

@@ -7,11 +7,7 @@ use crate::settings::staff::Staff;
 
 /// `votes` has a row for each driver and a column for each case. Staff can accept such a case, and
 /// it then counts as failed where it could not be judged.
-pub fn disputes(
-    cases: &[&CountedCase],
-    votes: &[Vec<Option<Vote>>],
-    staff: &Staff,
-) -> Vec<Dispute> {
+pub fn disputes(cases: &[&CountedCase], votes: &[&[Option<Vote>]], staff: &Staff) -> Vec<Dispute> {
     let mut disputes = Vec::new();
     for (column, case) in cases.iter().enumerate() {
         let results = votes.iter().filter_map(|row| Some(&row[column].as_ref()?.result));

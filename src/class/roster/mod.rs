@@ -136,6 +136,7 @@ impl Roster {
         for hand_in in &mut self.hand_ins {
             if !roster.iter().any(|name| **name == *hand_in.name) {
                 hand_in.warnings.push("it is not on the roster".into());
+                hand_in.is_outsider = !self.is_one_checkout;
             }
         }
         for name in roster {

@@ -42,6 +42,7 @@ fn reason(case: &CaseInfo) -> &'static str {
         Some(Standing::Duplicate) => {
             "It is valid. Another case has its input, and is run in its place."
         }
+        Some(Standing::Unused) => "It is valid, but no driver is marked on it.",
         Some(Standing::Capped) => {
             "It is valid, but past the number of your cases that drivers are marked on."
         }
