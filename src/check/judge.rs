@@ -134,6 +134,9 @@ impl Judge {
                 if result.verdict == Verdict::Mismatch {
                     wrong_replies = replies;
                 }
+                if self.is_rejection(&execution.ending) {
+                    result.detail_mut().ended_as_rejection = true;
+                }
                 self.add_evidence(&mut result, loaded, execution);
             }
             Response::Replied { replies, seconds } => {
@@ -156,9 +159,14 @@ impl Judge {
         Judged { result, wrong_replies }
     }
 
+    fn is_rejection(&self, ending: &Ending) -> bool {
+        *ending == Ending::Exited(self.settings.reject_code.unwrap_or(1).into())
+            || *ending == Ending::Rejected
+    }
+
     fn judge_rejection(&self, result: &mut CaseResult, ending: &Ending, limits: &Limits) {
         let code = self.settings.reject_code.unwrap_or(1);
-        if *ending == Ending::Exited(code.into()) || *ending == Ending::Rejected {
+        if self.is_rejection(ending) {
             return;
         }
         if *ending == Ending::Exited(0) {

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use crate::outcome::{Finding, FindingKind, Report, start_failure};
+use crate::outcome::{Finding, FindingKind, Report, start_failure, void_blind_rejections};
 
 /// A driver that never started gets one message, not a failure for each case. It ends the run
 /// unless another did start.
@@ -19,6 +19,9 @@ pub fn ensure_started(report: &mut Report) -> Result<()> {
 
 /// Tallies a run, and holds a whole one to its gates. A shard leaves those to `merge`.
 pub fn conclude(report: &mut Report) {
+    if report.is_whole() {
+        void_blind_rejections(&report.cases, &mut report.results);
+    }
     report.tally_authors();
     if !report.is_whole() {
         return;

@@ -14,6 +14,9 @@ pub struct CaseInfo {
     pub output: Option<Arc<str>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub must_reject: bool,
+    /// The number of its named suite, or 0.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub suite: usize,
     /// `input` holds other cases too, and their expected outputs.
     #[serde(rename = "in_table", default, skip_serializing_if = "is_default")]
     pub shares_file: bool,

@@ -3,6 +3,7 @@
 //! [`mod@file`].
 
 pub mod attention;
+mod blind_rejections;
 mod case;
 mod cents;
 mod changes;
@@ -22,6 +23,7 @@ mod strength;
 mod team;
 mod team_view;
 
+pub use blind_rejections::void_blind_rejections;
 pub use case::{CaseInfo, Excerpts};
 pub use cents::Cents;
 pub use changes::{ChangedResult, Changes};

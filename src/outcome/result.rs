@@ -84,6 +84,9 @@ pub struct Detail<S: Aside = StaffText> {
     /// The referee had accepted the driver, so `--stop-driver` would have let it pass.
     #[serde(skip_serializing_if = "is_default")]
     pub was_accepted: bool,
+    /// On a case to accept, the driver ended as it would to reject one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ended_as_rejection: bool,
     /// The key of the limit that the driver went past.
     #[serde(skip_serializing_if = "is_default")]
     pub limit: Option<String>,

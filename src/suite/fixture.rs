@@ -112,6 +112,7 @@ pub fn info(case: &Case) -> CaseInfo {
         input: shown(&case.input),
         output: shown(&case.output),
         must_reject: case.expect == Expect::Rejection,
+        suite: case.suite,
         shares_file: case.shares_file(),
         ..CaseInfo::default()
     }

@@ -45,3 +45,24 @@ fn a_pool_of_many_authors_has_one_vote_on_the_game() {
     }
     assert_eq!(dir.report("fest class --cases pool", 0)["oracle"], "builtin:backgammon");
 }
+
+#[test]
+fn a_driver_that_rejects_every_case_to_accept_has_rejected_nothing() {
+    let dir = Dir::new();
+    dir.team("blind", "exit 1").team("half", "read -r n; [ $n = 1 ] && echo 1").staff_echoes(2);
+    dir.write("staff/input-bad.json", "3\n");
+    dir.write("testfest.toml", "[suite.spec]\nfiles = 'staff/input*'\nmust-reject = '*bad*'");
+    assert_eq!(dir.scores("--suite spec"), [0.0, 33.33]);
+    let run = format!("run --driver {}/run", hand_in("blind"));
+    assert_eq!(verdicts(&dir.report(&run, 1)), ["crash"; 3]);
+    assert_eq!(verdicts(&dir.report(&format!("{run} --filter bad"), 0)), ["pass"]);
+    for (job, code, passed) in [("fest class --suite spec", 0, &["0", "2"][..]), (&run, 1, &["0"])]
+    {
+        (1..=3).for_each(|shard| {
+            _ = dir.run(&format!("{job} --shard {shard}/3 --json {code}-{shard}.json"))
+        });
+        let merged =
+            dir.shell(&format!("testfest merge {code}-?.json --json -")).exits(code).json();
+        assert_eq!(column(&merged, "teams", "passed"), passed);
+    }
+}

@@ -247,7 +247,7 @@ fn each_named_suite_has_its_own_driver_and_rules() {
         .prints("with ./count and ./echo");
     dir.run("run --suite rows").exits(0).prints("5 passed");
     dir.run("run --suite rows --tolerance 0").prints("3 passed");
-    dir.run("run --suite conf --driver false").prints("(2 of 2 must-reject cases, 0 of 2 others)");
+    dir.run("run --suite conf --driver false").prints("(0 of 2 must-reject cases, 0 of 2 others)");
     assert_eq!(results(&dir, "t/ok/a.conf plain"), ["t/ok/a.conf pass", "plain/input1.json pass"]);
     let report = dir.report("run --suite conf --filter b.conf --timeout 9 --memory 1G", 1);
     dir.shell(report["results"][0]["detail"]["rerun"].as_str().unwrap())

@@ -4,7 +4,7 @@ use crate::check::Judge;
 use crate::class::cases::standing::CountedCase;
 use crate::engine::{Engine, Tested};
 use crate::outcome::{CaseInfo, CaseResult, Dispute, Grading};
-use crate::suite::Document;
+use crate::suite::{Document, Expect};
 
 /// One driver's say on one case.
 pub struct Vote {
@@ -59,7 +59,10 @@ pub fn collect(
         }
     }
     for row in votes {
-        if let Some(vote) = row.iter().flatten().find(|vote| vote.is_reply()) {
+        // A driver that is broken rejects too.
+        let to_accept =
+            row.iter().zip(cases).filter(|(_, case)| case.loaded.case.expect != Expect::Rejection);
+        if let Some(vote) = to_accept.flat_map(|(vote, _)| vote).find(|vote| vote.is_reply()) {
             grading.voters.insert(vote.result.driver.clone());
         }
     }

@@ -12,12 +12,16 @@ pub use played::Played;
 
 use crate::outcome::{
     Aside, CaseResult, Cents, Dispute, HandIn, Report, Standing, Team, Verdict, Weights, attention,
-    oracle_doubt,
+    oracle_doubt, void_blind_rejections,
 };
 
 pub fn conclude(report: &mut Report) {
     set_disputed_cases_aside(report);
     if report.is_whole() {
+        let late = report.grading.iter_mut().flat_map(|grading| &mut grading.late);
+        for results in late.map(|late| &mut late.results).chain([&mut report.results]) {
+            void_blind_rejections(&report.cases, results);
+        }
         best_mark::choose(report);
     }
     count_drivers_caught(report);
