@@ -31,7 +31,7 @@ impl HandIn {
     /// Until its assignment is located, the whole checkout counts.
     pub fn new(name: &str, root: PathBuf) -> Self {
         Self {
-            name: name.into(),
+            name: text::composed(name).into(),
             repository: root.clone(),
             dates: None,
             id_starts: None,

@@ -118,7 +118,7 @@ impl FestCommand {
         );
         settings.class.deadlines.late_days = self.late_days;
         settings.class.deadlines.late_penalty = self.late_penalty;
-        settings.class.only_teams = self.team.clone();
+        settings.class.only_teams = self.team.iter().map(|name| text::composed(name)).collect();
         self.class.suites.apply_to(&mut settings, config, false)?;
         Ok(settings)
     }

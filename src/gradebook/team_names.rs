@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use unicode_normalization::UnicodeNormalization;
 
 use super::classroom;
 
@@ -43,6 +42,6 @@ fn loosely(name: &str) -> String {
     let name = text::printable(&words.join(" ")).to_lowercase();
     match name.parse::<u64>() {
         Ok(number) => number.to_string(),
-        Err(_) => name.nfc().collect(),
+        Err(_) => text::composed(&name),
     }
 }

@@ -5,6 +5,7 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
@@ -56,7 +57,29 @@ impl Report {
         );
         report.complete_findings();
         report.separate_quotations();
+        report.compose_names();
         Ok(report)
+    }
+
+    /// Earlier releases named a team just as its folder's name was stored.
+    fn compose_names(&mut self) {
+        let Some(grading) = &mut self.grading else { return };
+        let late = grading.late.iter_mut().map(|late| &mut late.team);
+        let teams = self
+            .teams
+            .iter_mut()
+            .map(|team| &mut team.name)
+            .chain(&mut grading.other_teams)
+            .chain(late);
+        let authors = self.cases.iter_mut().map(|case| &mut case.team);
+        let found = self.findings.iter_mut().map(|finding| &mut finding.team);
+        let compose = |name: &mut Arc<str>| {
+            if !name.is_ascii() {
+                *name = text::composed(name).into();
+            }
+        };
+        teams.chain(authors).chain(found).for_each(compose);
+        self.all_results_mut().map(|result| &mut result.driver).for_each(compose);
     }
 
     /// The reports of earlier releases have one message for staff and teams alike.

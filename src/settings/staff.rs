@@ -87,6 +87,15 @@ impl TeamSettings {
 impl Staff {
     pub const KEYS: [&str; 5] = ["roster", "accept", "reject", "marks", "teams"];
 
+    pub fn with_composed_names(mut self) -> Result<Self> {
+        self.roster = self.roster.iter().map(|name| text::composed(name)).collect();
+        for (name, own) in std::mem::take(&mut self.teams) {
+            let is_new = self.teams.insert(text::composed(&name), own).is_none();
+            ensure!(is_new, "{name} has two tables, with an accent stored in two ways; join them");
+        }
+        Ok(self)
+    }
+
     pub fn weights(&self) -> Weights {
         let MarkScheme { per_pair, pairs_max, driver, .. } = self.marks;
         Weights { per_pair, pairs_max, driver, late_penalty: 0.0 }
@@ -151,6 +160,7 @@ impl Staff {
 
 /// An id depends on where the fest is started, so an entry may have more or fewer leading folders.
 fn names_case(entry: &str, id: &str) -> bool {
+    let (entry, id) = (&*text::composed(entry), &*text::composed(id));
     let ends_with = |long: &str, short| {
         long.strip_suffix(short).is_some_and(|start| start.is_empty() || start.ends_with('/'))
     };

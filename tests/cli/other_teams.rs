@@ -66,3 +66,33 @@ fn a_driver_that_rejects_every_case_to_accept_has_rejected_nothing() {
         assert_eq!(column(&merged, "teams", "passed"), passed);
     }
 }
+
+#[test]
+fn an_adjustment_takes_no_score_below_zero() {
+    let dir = Dir::new();
+    dir.team("a", "echo 0")
+        .echoes("a", &[1])
+        .write("testfest.toml", "teams.a = { adjustment = -5, reason = 'late' }");
+    assert_eq!(dir.scores(""), [0.0]);
+}
+
+#[test]
+fn a_name_is_one_team_however_its_accent_is_stored() {
+    let (apart, joined) = ("Zoe\u{308}", "Zo\u{eb}");
+    for (folder, typed) in [(apart, joined), (joined, apart)] {
+        let dir = Dir::new();
+        dir.team(folder, "echo 0").echoes(folder, &[1]).team("b", "cat");
+        dir.write("testfest.toml", format!("oracle = 'cat'\nroster = ['{typed}', 'b']"));
+        dir.write("class.json", dir.run("fest class --json -").out.replace(joined, folder));
+        dir.write(
+            "testfest.toml",
+            format!("oracle = 'cat'\nroster = ['{typed}', 'b']\nteams.'{typed}'.run = 'cat'"),
+        );
+        dir.run(&format!("fest class --team {typed} --json regrade.json")).exits(0);
+        assert_eq!(
+            column(&dir.report("merge class.json regrade.json", 0), "teams", "score"),
+            ["50.0", "52.0"]
+        );
+        dir.team(typed, "cat").run("fest class").refuses("an accent stored in two ways");
+    }
+}

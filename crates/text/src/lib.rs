@@ -148,6 +148,11 @@ pub fn size(bytes: u64) -> String {
     format!("{bytes} bytes")
 }
 
+/// One spelling for a name, whether its accents are stored apart, as on macOS, or not.
+pub fn composed(name: &str) -> String {
+    unicode_normalization::UnicodeNormalization::nfc(name).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -146,7 +146,7 @@ fn score(team: &mut Team, weights: &Weights) -> f64 {
     marks.tests = tests.points();
     marks.driver = driver.points();
     marks.adjustment = adjustment.points();
-    (tests + driver + adjustment).points()
+    (tests + driver + adjustment).max(Cents::default()).points()
 }
 
 #[cfg(test)]

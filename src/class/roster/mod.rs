@@ -114,7 +114,8 @@ impl Roster {
 
     /// A folder with no `Deliverables` may still be a team.
     fn enrol_stray(&mut self, name: &str, folder: PathBuf, roster: &[String]) {
-        let is_team = is_clone(&folder) || roster.iter().any(|listed| listed == name);
+        let is_team =
+            is_clone(&folder) || roster.iter().any(|listed| *listed == text::composed(name));
         if is_team || (self.is_plain && !suite::is_skipped_folder(name_of(&folder).as_ref())) {
             self.hand_ins.push(HandIn::new(name, folder));
         } else {
@@ -162,6 +163,16 @@ impl Roster {
             "no teams found in {}; it should hold a folder for each team, with Deliverables in it",
             text::of_name(root)
         );
+        if let Some([one, other]) =
+            self.hand_ins.windows(2).find(|pair| pair[0].name == pair[1].name)
+        {
+            bail!(
+                "{} and {} are both the team {}, with an accent stored in two ways; remove one",
+                text::of_name(&one.root),
+                text::of_name(&other.root),
+                one.name
+            );
+        }
         let by_flag = settings.only_teams.iter().map(|name| (name, "--team"));
         let by_file = settings.staff.teams.keys().map(|name| (name, "testfest.toml"));
         let Some((name, source)) = by_flag.chain(by_file).find(|(name, _)| !self.has_team(name))

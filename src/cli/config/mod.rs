@@ -95,7 +95,7 @@ fn take_staff(table: &mut Table) -> Result<Staff> {
         Err(error) => bail!(error.to_string().trim().replace('\n', " ")),
     };
     staff.check()?;
-    Ok(staff)
+    staff.with_composed_names()
 }
 
 /// Whether the command line has this flag, or one that conflicts with it.

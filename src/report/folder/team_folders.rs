@@ -79,7 +79,7 @@ fn allot<'a>(report: &'a Report, stored: &[(String, StoredResults)]) -> HashMap<
     for (folder, results) in stored {
         let Some(subject) = &results.extra_data else { continue };
         taken.insert(folder.to_lowercase());
-        if let Some(&owner) = teams.iter().find(|&&team| *team == *subject.team) {
+        if let Some(&owner) = teams.iter().find(|&&team| team == text::composed(&subject.team)) {
             folders.entry(owner).or_insert_with(|| folder.clone());
         }
     }
