@@ -53,6 +53,13 @@ pub fn prepare_folder(folder: &Path) -> io::Result<()> {
     check_writable(&folder.join(".testfest-probe"))
 }
 
+/// Waits until no other testfest is at work in the folder. Some network file systems have no locks.
+pub fn lock_folder(folder: &Path) -> io::Result<File> {
+    let lock = File::open(folder)?;
+    let _ = rustix::fs::flock(&lock, rustix::fs::FlockOperation::LockExclusive);
+    Ok(lock)
+}
+
 /// Creates or replaces a file, keeping its permissions.
 pub fn replace(
     path: &Path,

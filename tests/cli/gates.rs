@@ -178,3 +178,19 @@ fn a_broken_checker_or_oracle_changes_no_list() {
         assert_eq!(dir.read("known"), list);
     }
 }
+
+#[test]
+fn shards_that_update_one_list_at_once_lose_no_entry() {
+    let dir = Dir::new();
+    // No shard ends before all have read the list.
+    let meet = |id| {
+        format!("touch met{id}; until [ $(ls met? | wc -l) = 4 ]; do sleep 0.01; done; echo 0")
+    };
+    (1..=4).for_each(|id| _ = dir.scripted(".", id, &meet(id), "1"));
+    let shard = "testfest run --driver ./fake --known-failures known --update-known-failures";
+    dir.shell(&format!("for n in 1 2 3 4; do {shard} --shard $n/4 --json $n.report & done; wait"))
+        .exits(0);
+    assert_eq!(dir.read("known").lines().count(), 4);
+    dir.shell("testfest merge ?.report; testfest run --driver ./fake --known-failures known")
+        .exits(0);
+}

@@ -67,8 +67,9 @@ impl<'a> KnownFailureGate<'a> {
         self.lists.iter().any(|list| list.excuses(result))
     }
 
+    /// None if the lists are being rewritten, since each shard then starts from others.
     pub fn entries(&self) -> Vec<Vec<String>> {
-        self.lists.iter().map(KnownFailures::entries).collect()
+        self.lists.iter().filter(|_| !self.file.update).map(KnownFailures::entries).collect()
     }
 
     pub fn enforce(&self, suite: &Suite, report: &mut Report) -> Result<()> {
@@ -84,14 +85,21 @@ impl<'a> KnownFailureGate<'a> {
                 continue;
             }
             let path = &list.path;
-            let updated = list.updated(report);
+            // Another shard may have rewritten it since this run read it.
+            let target = path.canonicalize().unwrap_or(path.clone());
+            let _lock =
+                files::lock_folder(folder_of(&target)).with_context(|| cannot_write(path))?;
+            let read = || -> Result<KnownFailures> {
+                let mut current = KnownFailures::read(path, self.file.base, suite, true)?;
+                current.driver.clone_from(&list.driver);
+                Ok(current)
+            };
+            let updated = read()?.updated(report);
             files::replace(path, |file| file.write_all(updated.text().as_bytes()))
                 .with_context(|| cannot_write(path))?;
             report.notices.extend(updated.notices);
             report.notices.push(format!("{} was rewritten to match this run", text::of_name(path)));
-            let mut rewritten = KnownFailures::read(path, self.file.base, suite, false)?;
-            rewritten.driver = list.driver.clone();
-            rewritten.apply(report);
+            read()?.apply(report);
         }
         Ok(())
     }

@@ -5,7 +5,6 @@ pub mod rewrites;
 mod team_folders;
 
 use std::collections::HashMap;
-use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -13,7 +12,6 @@ pub use history::{
     class_and_regrades, current_marks, earlier_dates, has_class_marks, keep_other_marks,
 };
 use rayon::prelude::*;
-use rustix::fs::{FlockOperation, flock};
 use team_folders::TeamFolders;
 
 use super::html::{self, TEAMS};
@@ -70,10 +68,8 @@ pub fn prepare(out: &Path) -> io::Result<()> {
 
 /// Says whether earlier reports were set aside.
 pub fn write(report: &Report, out: &Path, visibility: &str) -> io::Result<bool> {
-    // Shards may share the folder. Some network file systems have no locks.
-    let lock = File::open(out)?;
-    let _ = flock(&lock, FlockOperation::LockExclusive);
-
+    // Shards may share the folder.
+    let _lock = files::lock_folder(out)?;
     let manifest = Manifest::of(out);
     let mut folders = TeamFolders::plan(report, &out.join(TEAMS));
     let files_of =
