@@ -123,11 +123,13 @@ impl Sheet {
     }
 
     pub fn into_bytes(self) -> Result<Vec<u8>> {
+        // Canvas would take the mark for a part of this heading, which it needs exactly.
+        let start = if self.headings[0] == "LastName" { "" } else { BYTE_ORDER_MARK };
         let mut rows = vec![self.headings];
         rows.extend(self.rows.into_iter().map(|row| row.cells));
         let csv = dialect::csv(&rows, self.dialect);
         if !self.is_bytes {
-            return Ok(format!("{BYTE_ORDER_MARK}{csv}").into());
+            return Ok(format!("{start}{csv}").into());
         }
         let (bytes, _, has_unmappable) = AS_BYTES.encode(&csv);
         ensure!(

@@ -1,6 +1,6 @@
 //! Gives each student the marks of their team, and names those who get none.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -24,6 +24,8 @@ pub fn fill(
     let Sheet { headings, rows, team_column, dialect, .. } = sheet;
     let mut teams_with_students = HashSet::new();
     let mut students = 0;
+    let identifying = identifying_columns(headings, *team_column, &columns);
+    let mut seen = HashMap::new();
     for row in rows {
         if row.cells.iter().any(|cell| cell.trim() == "Points Possible") {
             fill_points_possible(row, headings, &columns, assignments, *dialect, warnings);
@@ -38,6 +40,19 @@ pub fn fill(
         let team =
             team_names::find(&typed, teams, slugs).with_context(|| format!("line {}", row.line))?;
         teams_with_students.extend(team);
+        let identity: Vec<String> = identifying
+            .iter()
+            .map(|&column| text::composed(&row.cells[column].trim().to_lowercase()))
+            .collect();
+        let own_team = team.map_or(typed.clone(), |team| team.to_string());
+        if identity.iter().any(|cell| !cell.is_empty())
+            && let Some((line, other)) = seen.insert(identity, (row.line, own_team.clone()))
+        {
+            ensure!(
+                other == own_team,
+                "{student} is on line {line} too, with another team, and would get the marks of both; keep one row, or tell the two apart by an ID column"
+            );
+        }
 
         let mut missing = Vec::new();
         for (assignment, &column) in assignments.iter().zip(&columns.marks) {
@@ -77,6 +92,23 @@ pub fn fill(
         warnings.push(format!("the team {team} has no students"));
     }
     Ok(students)
+}
+
+/// The ids and addresses, or if there are none, all but the team and the marks.
+fn identifying_columns(headings: &[String], team_column: usize, columns: &Columns) -> Vec<usize> {
+    let is_own = |column: &usize| {
+        *column != team_column && *column != columns.total && !columns.marks.contains(column)
+    };
+    let is_id = |column: &usize| {
+        let heading = headings[*column].to_lowercase();
+        heading.contains("mail") || heading.split([' ', '-', '_']).any(|word| word == "id")
+    };
+    let own = (0..headings.len()).filter(is_own);
+    if own.clone().any(|column| is_id(&column)) {
+        own.filter(is_id).collect()
+    } else {
+        own.collect()
+    }
 }
 
 /// Canvas sets an assignment's points from this row, so those that it exported stay.
@@ -120,7 +152,7 @@ fn is_test_student(row: &SheetRow) -> bool {
 }
 
 /// Moodle writes `-` for no mark.
-fn is_blank(cell: &str) -> bool {
+pub fn is_blank(cell: &str) -> bool {
     matches!(cell.trim(), "" | "-")
 }
 

@@ -42,5 +42,6 @@ mod suites;
 #[path = "../support/mod.rs"]
 mod support;
 mod true_words;
+mod uploads;
 mod validators;
 mod verify;
