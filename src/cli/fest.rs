@@ -1,16 +1,15 @@
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use clap::ValueHint;
-use exec::Environment;
 use text::shell;
 
 use super::config::Config;
 use super::console::Bar;
-use super::flags::{ClassFlags, DriverFlags, RefereeFlags, VerifyingFlags};
+use super::flags::{ClassFlags, RefereeFlags, VerifyingFlags};
 use super::out_folder::FolderFlags;
 use super::publish::Reports;
+use super::team_flags::TeamFlags;
 use super::values;
 use crate::class::ClassSource;
 use crate::destinations::Destinations;
@@ -18,7 +17,7 @@ use crate::files;
 use crate::jobs::fest::{Fest, Venue};
 use crate::manifest::Manifest;
 use crate::outcome::{Report, Shard};
-use crate::settings::{CommandLine, FEST_QUOTA, FILE_NAME, SandboxSettings, Settings, limits};
+use crate::settings::{FILE_NAME, Settings};
 
 /// Build every team's driver, run it on every team's valid cases, and give marks
 #[derive(clap::Args)]
@@ -46,12 +45,8 @@ pub struct FestCommand {
     /// Run only every Nth counted case, starting with the Ith; `merge` joins the reports
     #[arg(long, value_name = "I/N", value_parser = values::shard, help_heading = "Class")]
     shard: Option<Shard>,
-    /// Every team's driver, started in its assignment's folder [default: run, runme or *-test-harness]
-    #[arg(long, value_name = "CMD", value_hint = ValueHint::CommandString, help_heading = "Driver")]
-    run: Option<String>,
-    /// Run no team's make
-    #[arg(long, help_heading = "Driver")]
-    no_build: bool,
+    #[command(flatten)]
+    teams: TeamFlags,
     /// Leave the scratch copies in place, and say where they are
     #[arg(long, help_heading = "Driver")]
     keep: bool,
@@ -59,32 +54,9 @@ pub struct FestCommand {
     #[arg(long, value_name = "DIR", help_heading = "Driver")]
     cache: Option<PathBuf>,
     #[command(flatten)]
-    driving: DriverFlags,
-    #[command(flatten)]
     refereeing: RefereeFlags,
-    /// Run builds and drivers with your own rights and environment
-    #[arg(long, conflicts_with = "require_sandbox", help_heading = "Sandbox")]
-    no_sandbox: bool,
-    /// Stop if this system cannot enforce all of the sandbox
-    #[arg(long, help_heading = "Sandbox")]
-    require_sandbox: bool,
-    /// Let builds and drivers read this too
-    #[arg(long, value_name = "PATH", help_heading = "Sandbox")]
-    allow_read: Vec<PathBuf>,
-    /// Let them write here too; all teams and all executions share it
-    #[arg(long, value_name = "PATH", help_heading = "Sandbox")]
-    allow_write: Vec<PathBuf>,
-    /// Give builds and drivers this variable as you have it
-    #[arg(long, value_name = "NAME", help_heading = "Sandbox")]
-    pass_env: Vec<String>,
     #[command(flatten)]
     verifying: VerifyingFlags,
-    /// Stop a team's make that takes longer
-    #[arg(long, value_name = "SECONDS", default_value = "300", value_parser = limits::seconds, help_heading = "Limits")]
-    build_timeout: Duration,
-    /// Stop a driver that writes more to files in one execution [default: 1G]
-    #[arg(long, value_name = "BYTES", value_parser = limits::room, help_heading = "Limits")]
-    max_disk: Option<u64>,
     #[command(flatten)]
     folder: FolderFlags,
     #[command(flatten)]
@@ -94,23 +66,8 @@ pub struct FestCommand {
 impl FestCommand {
     fn settings(&self, config: &Config) -> Result<Settings> {
         let mut settings = self.verifying.settings(config);
-        settings.execution.quota = FEST_QUOTA;
-        settings.execution.quota.max_disk = self.max_disk.unwrap_or(FEST_QUOTA.max_disk);
-        self.driving.apply_to(&mut settings);
+        self.teams.apply_to(&mut settings)?;
         self.refereeing.apply_to(&mut settings, config)?;
-        settings.execution.driver = self.run.clone().map(CommandLine::here);
-        settings.execution.build_timeout = self.build_timeout;
-        settings.execution.no_build = self.no_build;
-        let environment = Environment::inherited().standardized(&self.pass_env);
-        if self.no_sandbox {
-            settings.execution.environment = environment.outside_make();
-        } else {
-            settings.execution.environment = environment.scrubbed(&self.pass_env);
-            settings.execution.sandbox = Some(SandboxSettings {
-                allow_read: self.allow_read.clone(),
-                allow_write: self.allow_write.clone(),
-            });
-        }
         settings.class = self.class.settings(config)?;
         ensure!(
             self.late_days == 0 || self.class.code_due.is_some() || config.supplies("late-days"),
@@ -125,10 +82,6 @@ impl FestCommand {
 
     pub fn run(&self, config: &Config) -> Result<bool> {
         let started = Instant::now();
-        ensure!(
-            !(self.no_sandbox && self.require_sandbox),
-            "no-sandbox and require-sandbox contradict each other"
-        );
         ensure!(
             self.class.root.is_dir(),
             "{} is not a folder; name the one that holds the teams' checkouts",
@@ -180,7 +133,7 @@ impl FestCommand {
         let venue = Venue {
             cache: self.cache.as_deref(),
             keep_copies: self.keep,
-            require_sandbox: self.require_sandbox,
+            require_sandbox: self.teams.require_sandbox,
             private,
             config_folder: config.path.as_ref().map(|_| config.folder()),
             destinations,

@@ -21,6 +21,7 @@ mod run;
 mod settings;
 mod short_help;
 mod suites;
+mod team_flags;
 mod values;
 mod verify;
 
