@@ -81,7 +81,7 @@ enum CliCommand {
     Driver(driver::DriverCommand),
     New(new::NewCommand),
     Bless(bless::BlessCommand),
-    Pool(pool::PoolCommand),
+    Pool(Box<pool::PoolCommand>),
     Merge(merge::MergeCommand),
     Gradebook(gradebook::GradebookCommand),
     Fuzz(fuzz::FuzzCommand),

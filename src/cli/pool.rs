@@ -5,6 +5,9 @@ use anyhow::{Context, Result, ensure};
 use super::config::Config;
 use super::console::{Bar, Stream};
 use super::flags::{ClassFlags, RefereedCaseFlags, VerifyingFlags};
+use super::team_flags::TeamFlags;
+use crate::destinations::Destinations;
+use crate::jobs::fest::{Fest, Venue};
 use crate::jobs::pool::{self, Exported};
 use crate::report::page::{Page, Tone};
 
@@ -24,6 +27,8 @@ pub struct PoolCommand {
     verifying: VerifyingFlags,
     #[command(flatten)]
     refereed: RefereedCaseFlags,
+    #[command(flatten)]
+    teams: TeamFlags,
 }
 
 impl PoolCommand {
@@ -43,7 +48,7 @@ impl PoolCommand {
         let (cases, folders) = (text::count(found, "case"), text::count(folders, "folder"));
         page.line(Tone::Good, format!("wrote {written} of {cases} to {name}, in {folders}"));
         if written < found {
-            page.line(Tone::Plain, "the rest are invalid, repeated or ruled out; `testfest verify` shows what is wrong with them");
+            page.line(Tone::Plain, "the rest are invalid, repeated, disputed or ruled out; `testfest verify` shows what is wrong with them");
         }
         Stream::Out.show(&page)?;
         Ok(true)
@@ -51,11 +56,23 @@ impl PoolCommand {
 
     fn export(&self, config: &Config, out: &Path) -> Result<Exported> {
         let mut settings = self.verifying.settings(config);
+        self.teams.apply_to(&mut settings)?;
         settings.suite.is_refereed = self.refereed.referee.is_some();
         settings.class = self.class.settings(config)?;
         self.class.suites.apply_to(&mut settings, config, false)?;
         let bar = Bar::new();
         let engine = self.verifying.engine.start(&settings, &bar)?;
-        pool::export(&engine, &self.class.source(), out)
+        let venue = Venue {
+            cache: None,
+            keep_copies: false,
+            require_sandbox: self.teams.require_sandbox,
+            private: config.path.iter().cloned().collect(),
+            config_folder: config.path.as_ref().map(|_| config.folder()),
+            destinations: &Destinations::new(&[], None)?,
+        };
+        pool::export(
+            &Fest { engine: &engine, source: self.class.source(), venue, shard: None },
+            out,
+        )
     }
 }

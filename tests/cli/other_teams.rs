@@ -96,3 +96,38 @@ fn a_name_is_one_team_however_its_accent_is_stored() {
         dir.team(typed, "cat").run("fest class").refuses("an accent stored in two ways");
     }
 }
+
+#[test]
+fn a_pool_leaves_out_what_the_fest_disputes() {
+    let dir = Dir::new();
+    dir.team("a", "cat").team("b", "cat").team("c", "cat").echoes("a", &[1]).pair(
+        &hand_in("c"),
+        1,
+        "3",
+        "99",
+    );
+    dir.run("pool class --out pool")
+        .exits(0)
+        .prints("wrote 1 of 2")
+        .prints("disputed, and left out");
+    dir.run("run pool --driver cat").exits(0);
+    assert!(!dir.has("pool/testfest.toml"));
+}
+
+#[test]
+fn a_pool_keeps_each_suites_rules_for_comparing() {
+    let dir = Dir::new();
+    dir.team("a", "cat").echoes("a", &[5]).script("any", "exit 0");
+    dir.write("near/1.in", "1.001").write("near/1.ans", "1").pair("sets", 1, "[1, 2]", "[2, 1]");
+    dir.write("words/1.in", "a  b").write("words/1.ans", "a b").pair("free", 1, "7", "8");
+    let suites = "near = { files = 'near/*.in', compare = 'json', tolerance = 0.01 }
+        sets = { files = 'sets/input*', unordered = [''] }
+        words = { files = 'words/*.in', compare = 'tokens' }
+        free = { files = 'free/input*', checker = './any' }";
+    dir.write("testfest.toml", format!("[suite]\n{suites}"));
+    let pool = "pool class --suite near --suite sets --suite words --suite free --out pool";
+    dir.run(pool).exits(0).prints("pool/testfest.toml says how");
+    dir.shell("cd pool; testfest run . --driver cat").exits(0).prints("5 passed");
+    // The tolerance is for its own suite alone.
+    dir.shell("cd pool; testfest run . --driver 'sed s/5/5.001/'").exits(1).prints("4 passed");
+}

@@ -4,6 +4,7 @@ mod copying;
 mod game_vote;
 mod gather;
 pub mod judging;
+pub mod pool_rules;
 mod rejections;
 pub mod standing;
 
