@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::outcome::Dates;
+use crate::outcome::{Dates, Leads};
 use crate::paths;
 
 #[derive(Clone)]
@@ -25,6 +25,7 @@ pub struct HandIn {
     /// The assignment's folder within the checkout, or why there is none.
     pub folder: Result<PathBuf, String>,
     pub warnings: Vec<String>,
+    pub leads: Leads,
 }
 
 impl HandIn {
@@ -40,6 +41,7 @@ impl HandIn {
             is_outsider: false,
             folder: Ok(PathBuf::new()),
             warnings: Vec::new(),
+            leads: Leads::default(),
         }
     }
 

@@ -8,6 +8,13 @@ const NO_MOUNTS: &str = "this machine refuses the user namespace that would give
 pub fn notes<S: Aside>(team: &Team, results: &[CaseResult<S>]) -> Vec<String> {
     let Some(hand_in) = &team.hand_in else { return Vec::new() };
     let mut notes = hand_in.warnings.clone();
+    if hand_in.late_days() > 0 || !results.iter().all(CaseResult::passed) {
+        notes.extend_from_slice(&hand_in.leads.on_time);
+    }
+    if hand_in.command.is_none() || (!results.is_empty() && !results.iter().any(CaseResult::passed))
+    {
+        notes.extend(hand_in.leads.late.clone());
+    }
     if hand_in.build_failed && lacked_mounts(hand_in, &hand_in.build_log) {
         notes.push(format!("the sandbox may have stopped its build ({NO_MOUNTS})"));
     }

@@ -44,3 +44,14 @@ pub struct OtherMark {
     /// With the penalty taken off.
     pub driver: f64,
 }
+
+/// Notes on commits that were not graded. Most repositories have some, so they call for attention
+/// only where the marks suggest that they matter.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Leads {
+    /// Work that may have been on time. It matters if the driver lost any mark.
+    pub on_time: Vec<String>,
+    /// The commits after the deadline. They matter if the driver passed nothing.
+    pub late: Option<String>,
+}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, Cents, Dates, is_default};
+use super::{CaseResult, Cents, Dates, Leads, is_default};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Grading {
@@ -125,6 +125,8 @@ pub struct HandIn {
     pub build_failed: bool,
     pub build_log: String,
     pub warnings: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub leads: Leads,
     /// Where the scratch copy was left, under `--keep`.
     pub kept: Option<String>,
 }

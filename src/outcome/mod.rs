@@ -28,7 +28,7 @@ pub use case::{CaseInfo, Excerpts};
 pub use cents::Cents;
 pub use changes::{ChangedResult, Changes};
 pub use comparison::{Difference, Drawing, Shown};
-pub use dates::{AsOf, DatedCommit, Dates, OtherMark};
+pub use dates::{AsOf, DatedCommit, Dates, Leads, OtherMark};
 pub use fest::{Dispute, Grading, HandIn, LateHandIn, Marks, Rival, Standing, Weights};
 pub use finding::{Finding, FindingKind};
 pub use mark::MarkSubject;

@@ -23,6 +23,7 @@ mod leaks;
 #[cfg(target_os = "linux")]
 mod limits;
 mod odd_json;
+mod on_time;
 mod oracles;
 mod other_teams;
 mod pages;

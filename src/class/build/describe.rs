@@ -15,6 +15,7 @@ impl Build<'_> {
             warnings: built.warnings.clone(),
             sandboxed: self.scratch.grants.is_some() && hand_in.folder.is_ok(),
             private_mounts: self.scratch.has_private_mounts() && hand_in.folder.is_ok(),
+            leads: hand_in.leads.clone(),
             ..outcome::HandIn::default()
         };
         match &built.command {

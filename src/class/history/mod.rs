@@ -1,7 +1,10 @@
 //! Puts each team's commits as of the deadlines in place of its checkout.
 
 pub(super) mod git;
+mod leads;
 pub mod snapshots;
+
+use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
 use rayon::prelude::*;
@@ -12,7 +15,7 @@ use crate::outcome::{AsOf, DatedCommit, Dates};
 use crate::settings::{ClassSettings, Deadlines, Due, time_of};
 use crate::suite::holds_deliverables;
 use crate::suite::ids::id_start;
-use git::{Commit, Repository};
+use git::{Commit, Graph, Repository};
 use snapshots::Snapshots;
 
 const DAY: i64 = 24 * 60 * 60;
@@ -58,20 +61,24 @@ pub fn class_of(roster: Roster, settings: &ClassSettings, snapshots: &Snapshots)
 
 struct History {
     repository: Repository,
-    /// The first-parent line, newest first.
-    line: Vec<Commit>,
+    branches: BTreeMap<String, String>,
+    graph: Graph,
 }
 
 impl History {
     fn read(hand_in: &HandIn) -> Result<Self, String> {
         let repository = Repository::open(&hand_in.repository)?;
-        Ok(Self { line: repository.first_parent_line()?, repository })
+        let branches = repository.branches();
+        Ok(Self {
+            graph: repository.graph(branches.values().map(String::as_str))?,
+            branches,
+            repository,
+        })
     }
-}
 
-/// Where in a first-parent line the last commit that is not later stands.
-fn position_as_of(line: &[Commit], seconds: i64) -> Option<usize> {
-    line.iter().position(|commit| commit.seconds <= seconds)
+    fn as_of(&self, seconds: i64) -> Option<&Commit> {
+        self.graph.as_of(&self.repository.head, seconds).1
+    }
 }
 
 struct TeamHistory<'a> {
@@ -102,6 +109,9 @@ impl TeamHistory<'_> {
             (code, dates.code) = self.as_of(due, due.seconds);
             dates.on_time =
                 Some(AsOf { due: due.into(), found: dates.code.clone(), found_before: None });
+            if let Ok(history) = &self.history {
+                code.leads = leads::find(history, &code.name, due);
+            }
         }
         let mut late = self.late_versions(&dates);
         code.dates = Some(dates);
@@ -119,16 +129,16 @@ impl TeamHistory<'_> {
             return Vec::new();
         };
         let mut versions = Vec::new();
-        let mut last = position_as_of(&history.line, due.seconds);
+        let mut last = history.as_of(due.seconds);
         for late_days in 1..=self.deadlines.late_days {
             let end_of_day = due.seconds + i64::from(late_days) * DAY;
-            let position = position_as_of(&history.line, end_of_day);
-            if position != last {
+            let commit = history.as_of(end_of_day);
+            if commit != last {
                 let (mut hand_in, code) = self.as_of(due, end_of_day);
                 hand_in.dates = Some(Dates { code, late_days, ..on_time.clone() });
                 versions.push(hand_in);
             }
-            last = position;
+            last = commit;
         }
         versions
     }
@@ -158,15 +168,15 @@ impl TeamHistory<'_> {
 
     /// `due` only says how times are written.
     fn as_of(&self, due: Due, seconds: i64) -> (HandIn, Option<DatedCommit>) {
-        let History { repository, line } = match &self.history {
+        let history = match &self.history {
             Ok(history) => history,
             Err(reason) => {
                 return (self.absent(&format!("a deadline needs commits, and {reason}")), None);
             }
         };
         let time = time_of(seconds, Some(due));
-        let Some(position) = position_as_of(line, seconds) else {
-            let reason = if repository.is_shallow {
+        let Some(commit) = history.as_of(seconds) else {
+            let reason = if history.repository.is_shallow {
                 format!(
                     "this shallow clone does not reach back to {time}; run git fetch --unshallow in it"
                 )
@@ -175,12 +185,12 @@ impl TeamHistory<'_> {
             };
             return (self.absent(&reason), None);
         };
-        let commit = &line[position];
+        let line = history.graph.first_parent_line(&commit.hash);
         let mut hand_in = self.at(commit);
-        if let Some(later) = line[position..].iter().find(|ancestor| ancestor.seconds > seconds) {
+        if let Some(later) = line.iter().find(|ancestor| ancestor.seconds > seconds) {
             hand_in.warnings.push(format!(
                 "commit {} is dated by {time}, but builds on one of {}, so it may be back-dated",
-                &commit.hash[..7],
+                commit.short(),
                 time_of(later.seconds, Some(due))
             ));
         }
@@ -194,8 +204,7 @@ impl TeamHistory<'_> {
         let (snapshot, omissions) = match self.snapshots.of(self.hand_in, repository, commit) {
             Ok(written) => written,
             Err(reason) => {
-                return self
-                    .absent(&format!("commit {} cannot be read: {reason}", &commit.hash[..7]));
+                return self.absent(&format!("commit {} cannot be read: {reason}", commit.short()));
             }
         };
         let mut hand_in = self.hand_in.clone();
@@ -214,7 +223,7 @@ impl TeamHistory<'_> {
             if !paths.is_empty() {
                 hand_in.warnings.push(format!(
                     "commit {} has {what}: {}",
-                    &commit.hash[..7],
+                    commit.short(),
                     text::some_of(paths, 3)
                 ));
             }
@@ -230,6 +239,7 @@ fn share_notes(on_time: &mut HandIn, late: &mut [HandIn]) {
     }
     for version in late {
         version.warnings.clone_from(&on_time.warnings);
+        version.leads.clone_from(&on_time.leads);
     }
 }
 
@@ -244,18 +254,4 @@ fn add_notes_of(code: &mut HandIn, other: &HandIn, absence: &str) {
     }
     notes.retain(|note| !code.warnings.contains(note));
     code.warnings.extend(notes);
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_last_commit_that_is_not_later_is_the_nearest_to_the_head() {
-        let line = [50, 10, 30, 20].map(|seconds| Commit { hash: String::new(), seconds });
-        assert_eq!(
-            [9, 10, 30, 50].map(|due| position_as_of(&line, due)),
-            [None, Some(1), Some(1), Some(0)]
-        );
-    }
 }

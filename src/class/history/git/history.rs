@@ -1,23 +1,45 @@
 //! A repository's commits, and their dates.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::Repository;
+use walkdir::WalkDir;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Commit {
-    pub hash: String,
-    /// The committer's date, since 1970.
-    pub seconds: i64,
-}
+use super::graph::{Commit, Graph};
+use super::{Repository, run};
+use crate::paths;
 
 impl Repository {
-    /// The head, its first parent, that one's first parent, and so on.
-    pub fn first_parent_line(&self) -> Result<Vec<Commit>, String> {
-        self.commits(&["--first-parent", &self.head])
+    /// What the head and these commits are built on.
+    pub fn graph<'a>(&self, tips: impl Iterator<Item = &'a str>) -> Result<Graph, String> {
+        let tips: String = tips.map(|hash| format!("{hash}\n")).collect();
+        let list = |tips: &str| {
+            self.commits(&["--topo-order", &self.head, "--ignore-missing", "--stdin"], tips)
+        };
+        // A damaged branch must not cost the team its hand-in.
+        list(&tips).or_else(|_| list("")).map(Graph::new)
+    }
+
+    /// Each branch's name and commit, with those of remotes. They are read as files, since git would
+    /// read the team's settings too.
+    pub fn branches(&self) -> BTreeMap<String, String> {
+        let packed = read_plain(&self.theirs.join("packed-refs"));
+        let packed = packed.lines().filter_map(|line| line.split_once(' '));
+        let mut all: Vec<(String, String)> =
+            packed.map(|(hash, name)| (name.into(), hash.into())).collect();
+        for file in WalkDir::new(self.theirs.join("refs")).into_iter().flatten() {
+            let name = text::of_name(&paths::relative(file.path(), &self.theirs)).into();
+            all.push((name, read_plain(file.path()).trim().into()));
+        }
+        let branch = |(name, hash): (String, String)| {
+            let name = name.strip_prefix("refs/heads/").or(name.strip_prefix("refs/remotes/"))?;
+            let is_hash =
+                hash.len() == self.head.len() && hash.bytes().all(|byte| byte.is_ascii_hexdigit());
+            is_hash.then(|| (name.into(), hash))
+        };
+        all.into_iter().filter_map(branch).collect()
     }
 
     /// The commit whose hash starts like this. The team's tags and branches are its own to move.
@@ -25,7 +47,7 @@ impl Repository {
         if !start_of_hash.bytes().all(|byte| byte.is_ascii_hexdigit()) {
             return None;
         }
-        self.commits(&["--max-count=1", &format!("{start_of_hash}^{{commit}}")]).ok()?.pop()
+        self.commits(&["--max-count=1", &format!("{start_of_hash}^{{commit}}")], "").ok()?.pop()
     }
 
     /// For each file, how many commits before this one its content last changed.
@@ -51,12 +73,15 @@ impl Repository {
         Ok(ages)
     }
 
-    fn commits(&self, arguments: &[&str]) -> Result<Vec<Commit>, String> {
-        let listed = self.git(&[&["rev-list", "--timestamp"], arguments, &["--"]].concat())?;
-        let commit = |line: &str| {
-            let (seconds, hash) = line.split_once(' ')?;
-            Some(Commit { hash: hash.into(), seconds: seconds.parse().unwrap_or(i64::MAX) })
-        };
-        Ok(String::from_utf8_lossy(&listed).lines().filter_map(commit).collect())
+    fn commits(&self, arguments: &[&str], stdin: &str) -> Result<Vec<Commit>, String> {
+        let arguments = [&["log", Commit::FORMAT], arguments, &["--"]].concat();
+        let listed = run(&self.checkout, &self.environment, &arguments, stdin.as_bytes())?;
+        Ok(String::from_utf8_lossy(&listed).lines().filter_map(Commit::read).collect())
     }
+}
+
+/// Nothing for what is no regular file.
+fn read_plain(path: &Path) -> String {
+    let bytes = path.is_file().then(|| std::fs::read(path).ok()).flatten();
+    String::from_utf8_lossy(&bytes.unwrap_or_default()).into()
 }

@@ -3,6 +3,7 @@
 //! A team's git settings can name programs, such as filters. So git gets a repository of ours, which
 //! borrows the team's objects and has none of its settings.
 
+mod graph;
 mod history;
 mod snapshot;
 
@@ -11,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use exec::{Ending, Environment, Limits, Program};
-pub use history::Commit;
+pub use graph::{Commit, Graph};
 pub use snapshot::Omissions;
 
 use crate::paths;
@@ -24,6 +25,8 @@ pub struct Repository {
     pub head: String,
     /// Canonical.
     checkout: PathBuf,
+    /// Its own git folder.
+    theirs: PathBuf,
     /// It lacks its older commits.
     pub is_shallow: bool,
     environment: Environment,
@@ -54,7 +57,7 @@ impl Repository {
         environment.set("GIT_DIR", ours.path());
         environment.set("GIT_OBJECT_DIRECTORY", theirs.join("objects"));
         environment.set("GIT_WORK_TREE", &checkout);
-        Ok(Self { head: head.into(), checkout, is_shallow, environment, _ours: ours })
+        Ok(Self { head: head.into(), checkout, theirs, is_shallow, environment, _ours: ours })
     }
 
     fn git(&self, arguments: &[&str]) -> Result<Vec<u8>, String> {

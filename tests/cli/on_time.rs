@@ -1,0 +1,78 @@
+//! Work that was on time is graded, or named. The protocol here is to echo the input.
+
+use serde_json::Value;
+
+use crate::support::*;
+
+const FEST: &str = "fest class --cases staff --oracle cat --code-due 2021-04-15T23:59:00Z";
+
+/// Runs commands in `class/a`, where `at DAY` sets the clock and `work DAY DRIVER` commits a driver.
+/// The staff have the cases 1 and 2, and the team has committed a driver that passes one on day 9.
+fn history(commands: &str) -> Dir {
+    let dir = Dir::new();
+    let tools = r#"export GIT_CONFIG_GLOBAL=/dev/null GIT_{AUTHOR,COMMITTER}_{NAME=t,EMAIL=t@example.com}
+        at() { export GIT_{AUTHOR,COMMITTER}_DATE=2021-04-$1T12:00:00Z; }
+        save() { at $1; git add -A; git commit -qm "day $1"; }
+        work() { mkdir -p $D; printf '#!/bin/sh\n%s\n' "$2" > $D/run; chmod +x $D/run; save $1; }
+        notes() { echo $1 >> notes$1; save $1; }
+        D=Deliverables/3/3.1; git init -qb main class/a; cd class/a; work 09 'echo 1'"#;
+    dir.staff_echoes(2)
+        .write("history", format!("{tools}\n{commands}"))
+        .shell("bash -e history")
+        .exits(0);
+    dir
+}
+
+fn graded(dir: &Dir) -> Value {
+    team(&dir.report(FEST, 0), "a").clone()
+}
+
+#[test]
+fn a_late_pull_hides_no_partners_commit() {
+    for pull in [
+        "git pull -q --no-rebase --no-edit ../../partner main",
+        "git fetch -q ../../partner main:refs/remotes/origin/main; git merge -q --no-edit origin/main",
+    ] {
+        let dir = history(&format!(
+            "git clone -q . ../../partner; (cd ../../partner; work 14 cat); notes 20; {pull}"
+        ));
+        assert_eq!(graded(&dir)["score"], 50.0, "{pull}");
+    }
+}
+
+#[test]
+fn work_that_may_have_been_on_time_is_named_with_a_line_that_grades_it() {
+    let on_branch = "git checkout -qb ours; work 12 cat; git checkout -q main; notes 14";
+    for (commands, why) in [
+        (format!("{on_branch}; git pack-refs --all"), "it is on the branch ours"),
+        (format!("{on_branch}; at 20; git merge -q --no-edit ours"), "it was merged only later"),
+        (format!("{on_branch}; at 20; git rebase -q main ours"), "committed again at 2021-04-20"),
+    ] {
+        let dir = history(&commands);
+        let team = graded(&dir);
+        let note = team["attention"][0].as_str().unwrap();
+        assert!(
+            team["score"] == 25.0 && note.contains("written at 2021-04-12") && note.contains(why),
+            "{team}"
+        );
+        let (line, table) = note.split_once(", put ").unwrap().1.split_once(" under ").unwrap();
+        assert_eq!(graded(dir.write("testfest.toml", format!("{table}\n{line}")))["score"], 50.0);
+    }
+}
+
+#[test]
+fn ungraded_commits_call_for_attention_only_where_they_could_matter() {
+    for commands in
+        ["git checkout -qb idea; notes 10; git checkout -q main; work 11 cat", "work 16 cat"]
+    {
+        assert_eq!(graded(&history(commands))["needs_attention"], false, "{commands}");
+    }
+    let dir =
+        history("git rm -q $D/run; mkdir -p $D; touch $D/notes; save 10; work 16 cat; notes 17");
+    let attention = graded(&dir)["attention"].to_string();
+    let first = dir.shell("git -C class/a rev-parse --short=7 HEAD~").out;
+    assert!(
+        attention.contains(&format!("after the deadline: {} of 2021-04-16", first.trim())),
+        "{attention}"
+    );
+}
