@@ -76,3 +76,48 @@ fn ungraded_commits_call_for_attention_only_where_they_could_matter() {
         "{attention}"
     );
 }
+
+#[test]
+fn a_partial_clone_gets_its_remedy() {
+    for filter in ["blob:none", "tree:0"] {
+        let dir = history(&format!(
+            "work 20 cat; git config uploadpack.allowFilter true; cd ../..; mv class/a whole
+            git clone -q --filter={filter} file://$PWD/whole class/a"
+        ));
+        assert!(
+            graded(&dir)["attention"][0].as_str().unwrap().contains("make a full clone"),
+            "{filter}"
+        );
+    }
+}
+
+#[test]
+fn a_clone_that_git_calls_clean_is_not_called_changed() {
+    let again = "echo 'run eol=lf' > .gitattributes; mkdir big; echo x > big/data; notes 10; cd ../..; mv class/a whole";
+    for commands in [
+        format!(
+            "{again}; git clone -q --sparse whole class/a; git -C class/a sparse-checkout set Deliverables"
+        ),
+        format!("{again}; git clone -q -c core.autocrlf=true whole class/a"),
+        "notes 10; git config core.fileMode false; chmod +x notes10".into(),
+    ] {
+        let dir = history(&commands);
+        dir.run("fest class --cases staff").exits(0).lacks("uncommitted");
+        dir.write("class/a/notes10", "more")
+            .run("fest class --cases staff")
+            .prints("uncommitted changes to notes10\n");
+    }
+}
+
+#[test]
+fn a_rerun_line_uses_the_bytes_that_were_graded_whoever_owns_the_clone() {
+    let dir = history(
+        "echo '* text=auto eol=crlf ident' > .gitattributes; work 10 \"echo '\\\"\\$Id\\$\\\"'\"",
+    );
+    if rustix::process::geteuid().is_root() {
+        dir.shell("chown -R 65534 class").exits(0);
+    }
+    let result = &dir.report(FEST, 0)["results"][0];
+    assert_eq!(result["stdout"], "\"$Id$\"\n");
+    assert_eq!(dir.shell(result["detail"]["rerun"].as_str().unwrap()).exits(0).out, "\"$Id$\"\n");
+}

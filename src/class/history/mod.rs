@@ -203,6 +203,12 @@ impl TeamHistory<'_> {
         };
         let (snapshot, omissions) = match self.snapshots.of(self.hand_in, repository, commit) {
             Ok(written) => written,
+            Err(_) if repository.is_partial() => {
+                return self.absent(&format!(
+                    "this partial clone lacks the files of commit {}; make a full clone, by git clone without --filter",
+                    commit.short()
+                ));
+            }
             Err(reason) => {
                 return self.absent(&format!("commit {} cannot be read: {reason}", commit.short()));
             }

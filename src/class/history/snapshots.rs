@@ -125,9 +125,20 @@ impl Labels<'_> {
         for (name, Snapshot { repository, commit, .. }) in self.named_in(line) {
             let clone = format!("{CLONES}/{name}");
             let repository = shell::path(paths::or_dot(repository));
-            steps += &format!(
-                "([ -d {clone} ] || (git clone -qn {repository} {clone} && git -C {clone} checkout -q {commit})) && "
-            );
+            // git would refuse another owner's repository, and convert files as the team's attributes
+            // and the user's settings say.
+            let settings = format!("{CLONES}/gitconfig");
+            let making = [
+                format!("mkdir -p {CLONES}"),
+                format!("echo '[safe] directory = *' > {settings}"),
+                format!("export GIT_CONFIG_GLOBAL=\"$PWD/{settings}\""),
+                format!("git clone -qn {repository} {clone}"),
+                format!(
+                    "echo '* -text -ident -filter -working-tree-encoding' > {clone}/.git/info/attributes"
+                ),
+                format!("git -C {clone} checkout -q {commit}"),
+            ];
+            steps += &format!("([ -d {clone} ] || ({})) && ", making.join(" && "));
         }
         steps + &line.replace(&self.start, &format!("{CLONES}/"))
     }

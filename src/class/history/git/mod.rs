@@ -7,6 +7,7 @@ mod graph;
 mod history;
 mod snapshot;
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -60,6 +61,12 @@ impl Repository {
         Ok(Self { head: head.into(), checkout, theirs, is_shallow, environment, _ours: ours })
     }
 
+    /// It was cloned with `--filter`, and fetches what it lacks only on its own settings.
+    pub fn is_partial(&self) -> bool {
+        let mut packs = paths::entries(&self.theirs.join("objects/pack"));
+        packs.any(|pack| pack.path().extension().is_some_and(|extension| extension == "promisor"))
+    }
+
     fn git(&self, arguments: &[&str]) -> Result<Vec<u8>, String> {
         run(&self.checkout, &self.environment, arguments, b"")
     }
@@ -68,7 +75,35 @@ impl Repository {
     /// canonical paths, does not count.
     pub fn uncommitted(&self, except: &[PathBuf]) -> Result<Vec<String>, String> {
         self.git(&["read-tree", &self.head])?;
-        let status = self.git(&["status", "--porcelain", "-z", "-uall", "--ignore-submodules"])?;
+        let changed = self.changed(&[], except)?;
+        if changed.is_empty() {
+            return Ok(changed);
+        }
+        // These settings change how files are checked out, and can name no program.
+        let config = self.theirs.join("config");
+        let harmless = "^core\\.(autocrlf|eol|filemode|symlinks)$";
+        let settings =
+            self.git(&["config", "--file", &config.to_string_lossy(), "--get-regexp", harmless]);
+        let settings = String::from_utf8_lossy(&settings.unwrap_or_default()).replace(' ', "=");
+        let options: Vec<&str> = settings.lines().flat_map(|setting| ["-c", setting]).collect();
+        let left_out = self.outside_sparse_checkout();
+        let mut changed = self.changed(&options, except)?;
+        changed.retain(|file| !left_out.contains(file) || self.checkout.join(file).exists());
+        Ok(changed)
+    }
+
+    fn outside_sparse_checkout(&self) -> HashSet<String> {
+        let mut environment = self.environment.clone();
+        environment.set("GIT_INDEX_FILE", self.theirs.join("index"));
+        let listed =
+            run(&self.checkout, &environment, &["ls-files", "-t", "-z"], b"").unwrap_or_default();
+        let listed = String::from_utf8_lossy(&listed);
+        listed.split('\0').filter_map(|entry| entry.strip_prefix("S ")).map(String::from).collect()
+    }
+
+    fn changed(&self, options: &[&str], except: &[PathBuf]) -> Result<Vec<String>, String> {
+        let status = ["status", "--porcelain", "-z", "-uall", "--ignore-submodules"];
+        let status = self.git(&[options, &status].concat())?;
         let status = String::from_utf8_lossy(&status);
         // Each entry is two letters, a space and the path.
         let changed = status.split('\0').filter_map(|entry| entry.get(3..));

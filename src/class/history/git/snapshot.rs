@@ -55,8 +55,7 @@ impl Repository {
         let listing = self.git(&["ls-tree", "-r", "-z", "--long", "--full-tree", &commit.hash])?;
         let records = listing.split(|&byte| byte == 0).filter(|record| !record.is_empty());
         let entries: Option<Vec<TreeEntry>> = records.map(TreeEntry::read).collect();
-        let mut entries = entries
-            .ok_or("some of its files are missing from the repository, as in a partial clone")?;
+        let mut entries = entries.ok_or("some of its files are missing from the repository")?;
         if let Some(entry) = entries.iter().find(|entry| !entry.stays_inside()) {
             return Err(format!(
                 "it has a file at {}, which git does not allow",
