@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use walkdir::{DirEntry, WalkDir};
+
 use crate::paths;
 use crate::settings::BUILT_IN;
 
@@ -17,6 +19,26 @@ pub fn find_driver(folder: &Path) -> Option<String> {
     let ranked = names.filter_map(|name| Some((rank(&name)?, name)));
     let (_, best) = ranked.filter(|(_, name)| folder.join(name).is_file()).min()?;
     Some(best)
+}
+
+/// Files that would be the driver or the makefile but for their letter case, their extension or, if
+/// `depth` is 2, their lying one folder down. Each is a path from the folder.
+pub fn near_misses(folder: &Path, depth: usize, is_wanted: fn(&str) -> bool) -> Vec<String> {
+    let walk = WalkDir::new(folder).min_depth(1).max_depth(depth).sort_by_file_name();
+    let is_near = |file: &DirEntry| {
+        let stem = file.path().file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        !file.file_type().is_dir() && is_wanted(&stem)
+    };
+    let near = walk.into_iter().flatten().filter(is_near);
+    near.map(|file| text::of_name(&paths::relative(file.path(), folder)).into()).collect()
+}
+
+pub fn is_driver(name: &str) -> bool {
+    rank(name).is_some()
+}
+
+pub fn is_makefile(name: &str) -> bool {
+    MAKEFILES.iter().any(|own| own.eq_ignore_ascii_case(name))
 }
 
 /// Lower is better: any name without an extension comes before any with one.

@@ -121,3 +121,18 @@ fn a_rerun_line_uses_the_bytes_that_were_graded_whoever_owns_the_clone() {
     assert_eq!(result["stdout"], "\"$Id$\"\n");
     assert_eq!(dir.shell(result["detail"]["rerun"].as_str().unwrap()).exits(0).out, "\"$Id$\"\n");
 }
+
+#[test]
+fn a_driver_or_a_makefile_that_is_nearly_right_is_named() {
+    for file in ["Run", "run.rkt", "src/run", "MakeFile", "Makefile.txt", "src/Makefile"] {
+        let dir = Dir::new();
+        dir.write(format!("{}/{file}", hand_in("a")), "").staff_echoes(1);
+        let attention =
+            team(&dir.report("fest class --cases staff", 0), "a")["attention"].to_string();
+        assert!(
+            attention.contains(&format!("has {file};"))
+                || attention.contains(&format!("since {file} ")),
+            "{attention}"
+        );
+    }
+}

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
 
 use exec::{Ending, Excess, Execution, Limits, Program, StartError};
 use serde::{Deserialize, Serialize};
@@ -48,7 +49,8 @@ pub fn build(workspace: &Workspace, survey: &TreeSurvey) -> BuildRecord {
     }
     let recipe = &workspace.recipe;
     let may_build = !recipe.settings.no_build && recipe.team_settings.build != Some(false);
-    if may_build && launcher::has_makefile(&workspace.folder(0)) {
+    let folder = workspace.folder(0);
+    if may_build && launcher::has_makefile(&folder) {
         let ending = run_make(workspace, &mut record);
         if matches!(ending, Ending::Exceeded(Excess::Disk(_))) {
             // The other teams need the room.
@@ -59,6 +61,15 @@ pub fn build(workspace: &Workspace, survey: &TreeSurvey) -> BuildRecord {
         }
     }
     record.command = usable_command(workspace, &mut record);
+    if may_build && !launcher::has_makefile(&folder) {
+        // One folder down it is likely to be another program's, if there is a driver.
+        let depth = if record.command.is_ok() { 1 } else { 2 };
+        if let Some(near) = launcher::near_misses(&folder, depth, launcher::is_makefile).first() {
+            record.warnings.push(format!(
+                "make was not run, since {near} is not a Makefile in the assignment's folder"
+            ));
+        }
+    }
     if let Ok(words) = &record.command
         && record.failed
     {
@@ -101,14 +112,25 @@ fn run_make(workspace: &Workspace, record: &mut BuildRecord) -> Ending {
     execution.ending
 }
 
+fn no_driver(folder: &Path) -> String {
+    let reason = "there is no driver: no run, runme or *-test-harness in the assignment's folder";
+    match &launcher::near_misses(folder, 2, launcher::is_driver)[..] {
+        [] => reason.into(),
+        near => format!(
+            "{reason}, though it has {}; staff can name a team's driver with run = \"…\"",
+            text::some_of(near, 3)
+        ),
+    }
+}
+
 /// Mends in the copy what can be mended.
 fn usable_command(workspace: &Workspace, record: &mut BuildRecord) -> Result<Vec<String>, String> {
-    const NO_DRIVER: &str =
-        "there is no driver: no run, runme or *-test-harness in the assignment's folder";
     let folder = workspace.folder(0);
     let mut words = match workspace.recipe.given_command() {
         Some(command) => launcher::command_words(command, &folder)?,
-        None => vec![format!("./{}", launcher::find_driver(&folder).ok_or(NO_DRIVER)?)],
+        None => {
+            vec![format!("./{}", launcher::find_driver(&folder).ok_or_else(|| no_driver(&folder))?)]
+        }
     };
     let resolve = || Program::new(&words, &folder, workspace.environment(0));
     if let Err(StartError::NoRunBit(name, path)) = resolve()
