@@ -136,3 +136,23 @@ fn a_driver_or_a_makefile_that_is_nearly_right_is_named() {
         );
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_committed_program_for_another_system_is_built_again_and_other_such_files_stay() {
+    let for_sparc = [&b"\x7fELF"[..], &[0; 14], &[2, 0]].concat();
+    for start in [&b"\xcf\xfa\xed\xfe"[..], b"MZ\x90\x00", &for_sparc] {
+        let dir = Dir::new();
+        let file = |name| format!("{}/{name}", hand_in("a"));
+        dir.team("a", "[ -s sample ] && ./main").script(&file("source"), "cat").staff_echoes(1);
+        dir.write(file("Makefile"), "all: main sample\nmain:\n\tcp source main\n");
+        dir.write(file("main"), start).write(file("sample"), start);
+        let report = dir.report("fest class --cases staff", 0);
+        assert_eq!(verdicts(&report), ["pass"]);
+        assert!(
+            team(&report, "a")["attention"]
+                .to_string()
+                .contains("built again: Deliverables/3/3.1/main\"")
+        );
+    }
+}

@@ -8,9 +8,11 @@ use exec::{Ending, Excess, Execution, Limits, Program, StartError};
 use serde::{Deserialize, Serialize};
 use text::shell;
 
+use super::foreign::SetAside;
 use super::tree::TreeSurvey;
 use super::workspace::{BUILD_FACTOR, Workspace};
 use crate::class::launcher;
+use crate::paths;
 
 /// All that a build leaves but its files, so the cache can stand in for one.
 #[derive(Clone, Serialize, Deserialize)]
@@ -51,7 +53,7 @@ pub fn build(workspace: &Workspace, survey: &TreeSurvey) -> BuildRecord {
     let may_build = !recipe.settings.no_build && recipe.team_settings.build != Some(false);
     let folder = workspace.folder(0);
     if may_build && launcher::has_makefile(&folder) {
-        let ending = run_make(workspace, &mut record);
+        let ending = run_make(workspace, survey, &mut record);
         if matches!(ending, Ending::Exceeded(Excess::Disk(_))) {
             // The other teams need the room.
             let _ = exec::remove_all(&workspace.lane(0));
@@ -81,23 +83,41 @@ pub fn build(workspace: &Workspace, survey: &TreeSurvey) -> BuildRecord {
     record
 }
 
-fn run_make(workspace: &Workspace, record: &mut BuildRecord) -> Ending {
+fn run_make(workspace: &Workspace, survey: &TreeSurvey, record: &mut BuildRecord) -> Ending {
     let timeout = workspace.recipe.settings.build_timeout;
     let limits = Limits { timeout, max_output: u64::MAX };
-    let execution = match workspace.make() {
+    let make = || match workspace.make() {
         Ok(make) => exec::execute(&make, b"", false, &limits),
         Err(reason) => Execution::not_started(reason),
     };
+    let tree = workspace.tree(0);
+    let aside = SetAside::new(survey.foreign.iter().map(|file| tree.join(file)), &workspace.root);
+    let mut execution = make();
+    let (remade, has_put_back) = aside.put_back();
+    // It may need a file that it has no way to make.
+    if has_put_back && matches!(execution.ending, Ending::Exited(1..)) {
+        execution = make();
+    }
+    let names: Vec<_> = remade
+        .iter()
+        .map(|file| text::of_name(&paths::relative(file, &tree)).into_owned())
+        .collect();
+    if !names.is_empty() {
+        let names = text::some_of(&names, 3);
+        record
+            .warnings
+            .push(format!("these were for another system, and were built again: {names}"));
+    }
     record.log =
         String::from_utf8_lossy(&workspace.without_scratch_path(0, execution.stderr)).into();
     record.failed = execution.ending != Ending::Exited(0);
     // The driver's stdin and stdout are not for make.
-    const MAKE: &str = "make < /dev/null >&2";
+    let command = format!("make{} < /dev/null >&2", if remade.is_empty() { "" } else { " -B" });
     if !record.failed {
-        record.preparation.push(MAKE.into());
+        record.preparation.push(command);
         return execution.ending;
     }
-    record.preparation.push(format!("({MAKE} || true)"));
+    record.preparation.push(format!("({command} || true)"));
     let mut warning = format!("make {}", execution.ending.describe(&limits));
     if execution.ending.excess().is_some() {
         warning += &format!(", which is {BUILD_FACTOR} times a driver's limit");

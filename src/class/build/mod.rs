@@ -2,6 +2,7 @@
 
 mod cache_key;
 mod describe;
+mod foreign;
 mod image;
 mod lane;
 mod lanes;

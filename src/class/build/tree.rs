@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use exec::interrupt;
 use walkdir::{DirEntry, WalkDir};
 
+use super::foreign::is_foreign;
 use crate::paths;
 
 #[derive(Default)]
@@ -17,6 +18,8 @@ pub struct TreeSurvey {
     pub digest: [u8; 32],
     /// What the `#!` lines of its files name.
     pub interpreters: BTreeSet<PathBuf>,
+    /// Programs for another system, as paths from the root.
+    pub foreign: Vec<PathBuf>,
     pub links_out: Vec<String>,
     pub unreadable: Vec<String>,
 }
@@ -87,6 +90,7 @@ impl TreeMirror<'_> {
                     let start =
                         hash_and_copy(&file, copy.as_deref(), &mut content, &mut self.buffer)?;
                     self.survey.interpreters.extend(interpreter_of(&start));
+                    self.survey.foreign.extend(is_foreign(&within, &start).then(|| within.clone()));
                 }
                 Err(_) => self.note_unreadable(entry.path()),
             }

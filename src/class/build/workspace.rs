@@ -84,7 +84,7 @@ impl<'a> Workspace<'a> {
         let workspace = Self { recipe, root, checkout };
         fs::create_dir_all(workspace.temporary(0))?;
         fs::create_dir(workspace.home(0))?;
-        let survey = workspace.recipe.mirror(Some(&workspace.lane(0).join(&workspace.checkout)))?;
+        let survey = workspace.recipe.mirror(Some(&workspace.tree(0)))?;
         exec::wait_for_starting_children();
         Ok((workspace, survey))
     }
@@ -101,9 +101,14 @@ impl<'a> Workspace<'a> {
         self.lane(lane).join(".tmp")
     }
 
+    /// The copy of the checkout.
+    pub fn tree(&self, lane: usize) -> PathBuf {
+        self.lane(lane).join(&self.checkout)
+    }
+
     /// The assignment's folder in a lane.
     pub fn folder(&self, lane: usize) -> PathBuf {
-        self.lane(lane).join(&self.checkout).join(self.recipe.assignment)
+        self.tree(lane).join(self.recipe.assignment)
     }
 
     pub fn is_sandboxed(&self) -> bool {
