@@ -22,6 +22,7 @@ mod layouts;
 mod leaks;
 #[cfg(target_os = "linux")]
 mod limits;
+mod marks_model;
 mod odd_json;
 mod on_time;
 mod oracles;
