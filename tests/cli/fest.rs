@@ -148,7 +148,9 @@ fn drivers_that_crash_on_a_case_but_work_elsewhere_outvote_a_shared_bug() {
         column(&dir.report("fest class", 0), "teams", "score"),
         ["54.0", "25.0", "25.0", "25.0"]
     );
-    dir.shell("for i in 1 2; do testfest fest class --shard $i/2 --json $i.json; done; testfest merge 1.json 2.json").exits(0).prints("54.00").lacks("DISPUTED");
+    (1..=2)
+        .for_each(|i| _ = dir.run(&format!("fest class --shard {i}/2 --json {i}.json")).exits(0));
+    dir.run("merge 1.json 2.json").exits(0).prints("54.00").lacks("DISPUTED");
 }
 
 #[test]

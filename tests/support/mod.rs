@@ -168,7 +168,10 @@ impl Dir {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = self.tool(TESTFEST);
         command.args(shlex::split(arguments).unwrap());
-        if is_portable() && arguments.starts_with("fest ") && !arguments.contains("-sandbox") {
+        if is_portable()
+            && ["fest ", "pool "].iter().any(|job| arguments.starts_with(job))
+            && !arguments.contains("-sandbox")
+        {
             command.arg("--no-sandbox");
         }
         command
@@ -314,7 +317,10 @@ impl Ran {
 pub fn redacted(text: &str) -> String {
     let in_text = Regex::new(r"(  |\bin )[0-9.]+ m?s\b").unwrap();
     let in_xml = Regex::new(r#"( time=")[0-9.]+"#).unwrap();
-    let text = in_text.replace_all(text, "$1[TIME]");
+    let of_portable =
+        "warning: only time and output were limited, since the other limits take Linux 5.3\n";
+    let text = if is_portable() { text.replace(of_portable, "") } else { text.into() };
+    let text = in_text.replace_all(&text, "$1[TIME]");
     in_xml.replace_all(&text, "$1[TIME]").replace('\r', "[CR]")
 }
 

@@ -64,9 +64,12 @@ impl<'a> Rehearsal<'a> {
 
         // The files may save time or memory, but must not be what makes the driver pass.
         let (verdict, slow) = sample.try_in(lane, recipe, &generous(patience + 3 * compiling));
+        // A file that it writes every time must not become free by being there already.
+        let mut roomy = usual.clone();
+        roomy.quota.max_disk = exec::UNLIMITED;
         let is_slow = slow > quick + WORTHWHILE.max(quick / 2);
         let only_save_effort = verdict == Verdict::Pass
-            && (is_slow || sample.try_in(lane, recipe, usual).0 != Verdict::Pass);
+            && (is_slow || sample.try_in(lane, recipe, &roomy).0 != Verdict::Pass);
         if only_save_effort {
             lane.get().start_from(compiled);
         }
