@@ -293,3 +293,11 @@ fn so_does_one_that_reads_a_file_that_never_exits_or_whose_compiler_is_large() {
         );
     }
 }
+
+#[test]
+fn without_namespaces_a_timer_makes_no_ordinary_call_fail() {
+    let dir = Dir::new();
+    let busy = "$SIG{ALRM} = sub {}; ualarm 200, 200; for (1..3000) { open F, q(>f) or die; unlink q(f) or die $! } ualarm 0";
+    dir.team("a", &format!("perl -MTime::HiRes=ualarm -e '{busy}' && cat")).staff_echoes(2);
+    dir.shell(&format!("{NO_NAMESPACES} testfest fest class --cases staff")).exits(0).prints("2/2");
+}

@@ -24,6 +24,12 @@ impl Sandbox {
     pub fn new(_: &Grants) -> io::Result<Option<Self>> {
         Ok(None)
     }
+
+    pub fn shares_memory(&self) -> bool {
+        match *self {}
+    }
+
+    pub fn share_memory(&self) {}
 }
 
 pub fn enforces_quotas() -> bool {

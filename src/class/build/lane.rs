@@ -92,6 +92,11 @@ impl Lane<'_> {
         self.lanes.driver(self.number, false)
     }
 
+    pub fn shares_memory(&self) -> bool {
+        let sandbox = self.program.as_ref().ok().and_then(|program| program.sandbox.as_ref());
+        sandbox.is_some_and(|sandbox| sandbox.shares_memory())
+    }
+
     pub fn may_have_changed(&self) -> bool {
         self.replica.may_have_changed()
     }

@@ -104,6 +104,7 @@ impl Sample<'_> {
 fn run_without_a_case(lane: &SharedLane, settings: &ExecutionSettings) -> Option<Duration> {
     let mut program = lane.with_quota(settings.quota).prepare().ok()?;
     program.sandbox = lane.get().without_network().ok()?.sandbox;
+    program.sandbox.iter().for_each(|sandbox| sandbox.share_memory());
     // With no sandbox it could take a port that another team's dialogue needs.
     let _alone = exec::share_network(settings.has_loopback());
     let input = lane.temporary()?.join("no-case");

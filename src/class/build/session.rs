@@ -52,9 +52,13 @@ struct TeamSession<'a> {
 
 impl Session for TeamSession<'_> {
     fn run(&mut self, request: Request, isolation: Isolation) -> Response {
+        let shared_memory = self.lane.get().shares_memory();
         let started = Instant::now();
         let response = self.inner.run(request, isolation);
         let time = started.elapsed();
+        if shared_memory != self.lane.get().shares_memory() {
+            return self.run(request, isolation);
+        }
         if self.lane.get().number > 0 {
             return response;
         }

@@ -150,6 +150,7 @@ impl<'a> Workspace<'a> {
         environment.announce_memory(quota.memory);
         let make = self.find(&["make".into()], 0, environment)?;
         let mut make = self.confine(make, &[], 0, true)?;
+        make.sandbox.iter().for_each(|sandbox| sandbox.share_memory());
         make.one_output = true;
         make.quota = quota;
         make.room = Some(Room::new(&self.lane(0), exec::bytes_in(&self.lane(0)), None));

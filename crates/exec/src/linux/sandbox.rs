@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, LazyLock};
 
 use rustix::process::DumpableBehavior;
@@ -54,6 +55,17 @@ impl Sandbox {
         rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
         Ok(Some(Self { keepers: keepers(grants, has_private_mounts()) }))
     }
+
+    /// Without private mounts, the first program to use `/dev/shm` is killed, and turns this on. It
+    /// must then be run again.
+    pub fn shares_memory(&self) -> bool {
+        self.keepers.shares_memory.load(Relaxed)
+    }
+
+    /// For a program that is run only once.
+    pub fn share_memory(&self) {
+        self.keepers.shares_memory.store(true, Relaxed);
+    }
 }
 
 fn keepers(grants: &Grants, has_mounts: bool) -> Arc<Keepers> {
@@ -65,6 +77,7 @@ fn keepers(grants: &Grants, has_mounts: bool) -> Arc<Keepers> {
         stand_in: grants.stand_in.as_ref().map(|(source, path)| (source.into(), path.into())),
         network: grants.network,
         has_mounts,
+        shares_memory: false,
         landlock_abi: Some(landlock_abi()).filter(|&abi| abi >= OLDEST_USABLE_ABI),
     }))
 }

@@ -19,7 +19,7 @@ use crate::Quota;
 use crate::linux::check;
 use crate::linux::owner::{join_owner, make_user_namespace};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Confinement {
     pub read: Vec<OsString>,
     pub write: Vec<OsString>,
@@ -27,6 +27,8 @@ pub struct Confinement {
     pub stand_in: Option<(OsString, OsString)>,
     pub network: bool,
     pub has_mounts: bool,
+    /// Without private mounts: whether the stand-in for `/dev/shm` is on.
+    pub shares_memory: bool,
     /// `None` where Landlock is too old to use.
     pub landlock_abi: Option<u8>,
 }
@@ -93,6 +95,11 @@ impl Confined {
     /// Called before each execution.
     pub(super) fn begin(&self, quota: Quota) {
         self.listener.heard().max_disk = quota.max_disk;
+    }
+
+    /// It waits in a call that only a keeper that `shares_memory` can answer.
+    pub(super) fn wants_shared_memory(&self) -> bool {
+        self.listener.heard().wants_shared_memory
     }
 
     /// Outside its room.

@@ -31,6 +31,7 @@ pub struct Heard {
     pub refused_bytes: u64,
     pub used_ipc: bool,
     pub shared_memory: SharedMemory,
+    pub wants_shared_memory: bool,
 }
 
 impl Listener {
@@ -38,12 +39,13 @@ impl Listener {
     pub fn start(confinement: &Confinement) -> io::Result<Self> {
         let listener = Self(Arc::default());
         let shared = Self(listener.0.clone());
+        let shares_memory = confinement.shares_memory;
         let (sender, receiver) = mpsc::channel();
         // Started first, so that its own calls are not referred to it.
         std::thread::Builder::new().spawn(move || {
             let Ok(Some(calls)) = receiver.recv() else { return };
             loop {
-                answer(&calls, &shared);
+                answer(&calls, &shared, shares_memory);
             }
         })?;
         sender.send(seccomp::install(confinement)?).map_err(io::Error::other)?;
@@ -57,7 +59,7 @@ impl Listener {
 }
 
 /// Waits for a call, and answers it.
-fn answer(calls: &OwnedFd, listener: &Listener) {
+fn answer(calls: &OwnedFd, listener: &Listener, shares_memory: bool) {
     let descriptor = calls.as_raw_fd();
     // SAFETY: the struct holds only numbers, and the kernel wants it zeroed.
     let mut call: libc::seccomp_notif = unsafe { std::mem::zeroed() };
@@ -71,6 +73,10 @@ fn answer(calls: &OwnedFd, listener: &Listener) {
         CallAnswer::Proceed => response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
         CallAnswer::Return(value) => response.val = value,
         CallAnswer::Fail(errno) => response.error = -errno,
+        CallAnswer::Open(_) if !shares_memory => {
+            listener.heard().wants_shared_memory = true;
+            return;
+        }
         CallAnswer::Open(opened) => match hand_over(calls, call.id, &opened) {
             Ok(number) => response.val = number.into(),
             Err(error) => response.error = -error.raw_os_error().unwrap_or(libc::EIO),

@@ -53,6 +53,10 @@ impl<'a> Meter<'a> {
         self.quota.excess_of_memory(self.peak_bytes).or_else(|| self.walk_if_due(&members))
     }
 
+    pub fn wants_shared_memory(&self) -> bool {
+        self.confined.is_some_and(Confined::wants_shared_memory)
+    }
+
     /// Once all its processes have gone.
     pub fn last_look(&self) -> Option<Excess> {
         self.quota.excess_of_memory(self.peak_bytes).or_else(|| self.excess_of_files(0))

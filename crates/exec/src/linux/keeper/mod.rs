@@ -21,6 +21,7 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::process::{self, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -42,6 +43,8 @@ static PLAIN: LazyLock<Arc<Keepers>> = LazyLock::new(|| Keepers::new(None));
 pub(super) struct Keepers {
     confinement: Option<Confinement>,
     idle: Mutex<Vec<Keeper>>,
+    /// A program has asked for the stand-in for `/dev/shm`, so every later one gets it.
+    pub shares_memory: AtomicBool,
 }
 
 struct Keeper {
@@ -57,7 +60,11 @@ pub struct Lease {
 
 impl Keepers {
     pub fn new(confinement: Option<Confinement>) -> Arc<Self> {
-        Arc::new(Self { confinement, idle: Mutex::default() })
+        Arc::new(Self {
+            confinement,
+            idle: Mutex::default(),
+            shares_memory: AtomicBool::new(false),
+        })
     }
 
     fn have_mounts(&self) -> bool {
@@ -92,7 +99,10 @@ impl Keeper {
             .spawn()?;
         let keeper = Self { line: Line(ours), process };
         let owner = if keepers.have_mounts() { owner().map_err(io::Error::other)? } else { None };
-        keeper.line.send(&keepers.confinement, owner.map(AsFd::as_fd).as_slice())?;
+        let shares_memory = keepers.shares_memory.load(Relaxed);
+        let confinement =
+            keepers.confinement.clone().map(|own| Confinement { shares_memory, ..own });
+        keeper.line.send(&confinement, owner.map(AsFd::as_fd).as_slice())?;
         let (ready, _) = keeper.line.receive::<Result<(), String>>()?;
         ready.map_err(|error| io::Error::other(format!("cannot set up the sandbox: {error}")))?;
         Ok(keeper)
@@ -150,6 +160,10 @@ impl Lease {
             let (outcome, is_clean) = match line.receive().map_err(was_killed)?.0 {
                 News::Started(_) | News::Exited => continue,
                 News::NotStarted(errno) => (Err(io::Error::from_raw_os_error(errno)), true),
+                News::Ended(report) if report.wants_shared_memory => {
+                    self.keepers.shares_memory.store(true, Relaxed);
+                    (Ok((report.ending, report.usage)), false)
+                }
                 News::Ended(report) => (Ok((report.ending, report.usage)), report.is_clean),
             };
             if is_clean {

@@ -44,7 +44,11 @@ pub(super) fn install(confinement: &Confinement) -> io::Result<Option<OwnedFd>> 
     }
     let refer = |flags| {
         let flags = flags | libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
-        filter(referred(confinement.has_mounts), libc::SECCOMP_RET_USER_NOTIF, flags)
+        filter(
+            referred(confinement.has_mounts, confinement.shares_memory),
+            libc::SECCOMP_RET_USER_NOTIF,
+            flags,
+        )
     };
     // Since Linux 5.19 a call can be spared signals from when the listener has it.
     match refer(libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV).or_else(|_| refer(0)) {
@@ -67,7 +71,7 @@ fn opening_sockets() -> Result<Vec<Call>, BackendError> {
 }
 
 /// The calls that the listener answers.
-fn referred(has_mounts: bool) -> Result<Vec<Call>, BackendError> {
+fn referred(has_mounts: bool, shares_memory: bool) -> Result<Vec<Call>, BackendError> {
     let not_ours = argument(0, SeccompCmpOp::Ne, OWN_CALL as u64)?;
     let sets_aside = argument(1, SeccompCmpOp::Le, libc::FALLOC_FL_KEEP_SIZE as u64)?;
     let much = SeccompCondition::new(3, SeccompCmpArgLen::Qword, SeccompCmpOp::Gt, 1 << 20)?;
@@ -79,14 +83,18 @@ fn referred(has_mounts: bool) -> Result<Vec<Call>, BackendError> {
     ];
     calls.extend(always(IPC_CALLS));
     if !has_mounts {
-        calls.extend(sharing_memory()?);
+        calls.extend(opening_shared_memory()?);
+    }
+    // A signal can make a call fail that is referred, and these two are common.
+    if !has_mounts && shares_memory {
+        calls.extend(always(&[LINKING.0, UNLINKING.0]));
     }
     Ok(calls)
 }
 
 /// A filter cannot see a path, but few other calls have the flags of `sem_open` and `shm_open`.
-fn sharing_memory() -> Result<Vec<Call>, BackendError> {
-    let mut calls = always(&[LINKING.0, UNLINKING.0]);
+fn opening_shared_memory() -> Result<Vec<Call>, BackendError> {
+    let mut calls = Vec::new();
     for &(call, path) in OPENING {
         let has_flags = |among: i32, set: i32| {
             let flags = argument(path as u8 + 1, SeccompCmpOp::MaskedEq(among as u64), set as u64)?;
@@ -172,7 +180,7 @@ fn load(filter: &BpfProgram, flags: libc::c_ulong) -> io::Result<libc::c_long> {
 #[test]
 fn no_filter_kills_a_program_of_another_architecture() {
     let filter =
-        compile(referred(false).unwrap(), libc::SECCOMP_RET_USER_NOTIF, TargetArch::x86_64);
+        compile(referred(false, true).unwrap(), libc::SECCOMP_RET_USER_NOTIF, TargetArch::x86_64);
     let harmless = [libc::SECCOMP_RET_ALLOW, libc::SECCOMP_RET_USER_NOTIF];
     for instruction in filter.unwrap() {
         if u32::from(instruction.code) == libc::BPF_RET {

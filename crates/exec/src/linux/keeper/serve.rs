@@ -118,7 +118,7 @@ fn watch_over(
             exit = None;
             line.send(&News::Exited, &[])?;
         }
-        if excess.is_some() {
+        if excess.is_some() || meter.wants_shared_memory() {
             family.kill();
         }
         pause = (began.elapsed() * 20).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
@@ -128,5 +128,10 @@ fn watch_over(
     let usage = Usage { peak_bytes: meter.peak_bytes, ..family.usage };
     let excess = excess.or_else(|| meter.last_look());
     let ending = excess.map_or(Ending::of_status(status), Ending::Exceeded);
-    Ok(Report { ending, usage, is_clean: family.is_gone() })
+    Ok(Report {
+        ending,
+        usage,
+        is_clean: family.is_gone(),
+        wants_shared_memory: meter.wants_shared_memory(),
+    })
 }

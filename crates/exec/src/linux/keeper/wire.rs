@@ -44,6 +44,8 @@ pub struct Report {
     pub usage: Usage,
     /// Nothing of the execution is left, so the keeper can take another.
     pub is_clean: bool,
+    /// It was killed at its first use of `/dev/shm`.
+    pub wants_shared_memory: bool,
 }
 
 /// A message is its length and its bytes, and may carry descriptors.
