@@ -18,6 +18,8 @@ pub struct HandIn {
     pub id_starts: Option<(String, String)>,
     /// Where there are deadlines.
     pub dates: Option<Dates>,
+    /// It is graded beside the team's hand-in of the deadline, and the best mark stands.
+    pub is_alternative: bool,
     /// False for a name that is only on the roster.
     pub has_checkout: bool,
     /// The class has a roster without it, so it has no say in any other team's mark.
@@ -37,16 +39,13 @@ impl HandIn {
             dates: None,
             id_starts: None,
             root,
+            is_alternative: false,
             has_checkout: true,
             is_outsider: false,
             folder: Ok(PathBuf::new()),
             warnings: Vec::new(),
             leads: Leads::default(),
         }
-    }
-
-    pub fn is_late(&self) -> bool {
-        self.dates.as_ref().is_some_and(|dates| dates.late_days > 0)
     }
 
     /// For a case that was found in a snapshot, the id that it has in the checkout.

@@ -16,7 +16,7 @@ pub struct Team {
     pub tests: HandIn,
     /// As it was on time.
     pub code: HandIn,
-    /// The last commit of each late day that has one.
+    /// The other on-time sides of a pull, and the last commit of each late day that has one.
     pub late: Vec<HandIn>,
 }
 

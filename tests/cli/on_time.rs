@@ -1,6 +1,6 @@
 //! Work that was on time is graded, or named. The protocol here is to echo the input.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -37,6 +37,13 @@ fn a_late_pull_hides_no_partners_commit() {
             "git clone -q . ../../partner; (cd ../../partner; work 14 cat); notes 20; {pull}"
         ));
         assert_eq!(graded(&dir)["score"], 50.0, "{pull}");
+        let both = history(&format!(
+            "git clone -q . ../../partner; (cd ../../partner; work 13 cat); notes 14; at 20; {pull}"
+        ));
+        assert_eq!(
+            [&graded(&both)["score"], &graded(&both)["needs_attention"]],
+            [&json!(50.0), &json!(false)]
+        );
     }
 }
 

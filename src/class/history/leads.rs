@@ -22,7 +22,7 @@ pub(super) fn find(history: &History, team: &str, due: Due) -> Leads {
     };
     let mut leads = Leads::default();
     let mut known = HashSet::new();
-    if let Some(graded) = graded {
+    for graded in graded {
         known.extend(graph.ancestry(&graded.hash, &known).iter().map(|commit| &*commit.hash));
     }
     let lines = branches.iter().map(|(name, tip)| (Some(name), tip));

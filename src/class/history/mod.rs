@@ -76,7 +76,7 @@ impl History {
         })
     }
 
-    fn as_of(&self, seconds: i64) -> Option<&Commit> {
+    fn as_of(&self, seconds: i64) -> Vec<&Commit> {
         self.graph.as_of(&self.repository.head, seconds).1
     }
 }
@@ -129,16 +129,18 @@ impl TeamHistory<'_> {
             return Vec::new();
         };
         let mut versions = Vec::new();
-        let mut last = history.as_of(due.seconds);
-        for late_days in 1..=self.deadlines.late_days {
+        let mut graded = Vec::from_iter(history.as_of(due.seconds).first().copied());
+        for late_days in 0..=self.deadlines.late_days {
             let end_of_day = due.seconds + i64::from(late_days) * DAY;
-            let commit = history.as_of(end_of_day);
-            if commit != last {
-                let (mut hand_in, code) = self.as_of(due, end_of_day);
-                hand_in.dates = Some(Dates { code, late_days, ..on_time.clone() });
-                versions.push(hand_in);
+            for commit in history.as_of(end_of_day) {
+                if graded.contains(&commit) {
+                    continue;
+                }
+                graded.push(commit);
+                let dates = Dates { code: Some(self.dated(commit)), late_days, ..on_time.clone() };
+                let hand_in = self.checked(history, commit, due, end_of_day);
+                versions.push(HandIn { dates: Some(dates), is_alternative: true, ..hand_in });
             }
-            last = commit;
         }
         versions
     }
@@ -175,7 +177,7 @@ impl TeamHistory<'_> {
             }
         };
         let time = time_of(seconds, Some(due));
-        let Some(commit) = history.as_of(seconds) else {
+        let Some(&commit) = history.as_of(seconds).first() else {
             let reason = if history.repository.is_shallow {
                 format!(
                     "this shallow clone does not reach back to {time}; run git fetch --unshallow in it"
@@ -185,6 +187,12 @@ impl TeamHistory<'_> {
             };
             return (self.absent(&reason), None);
         };
+        (self.checked(history, commit, due, seconds), Some(self.dated(commit)))
+    }
+
+    /// With a warning if it may not be as old as it says.
+    fn checked(&self, history: &History, commit: &Commit, due: Due, seconds: i64) -> HandIn {
+        let time = time_of(seconds, Some(due));
         let line = history.graph.first_parent_line(&commit.hash);
         let mut hand_in = self.at(commit);
         if let Some(later) = line.iter().find(|ancestor| ancestor.seconds > seconds) {
@@ -194,7 +202,7 @@ impl TeamHistory<'_> {
                 time_of(later.seconds, Some(due))
             ));
         }
-        (hand_in, Some(self.dated(commit)))
+        hand_in
     }
 
     fn at(&self, commit: &Commit) -> HandIn {

@@ -45,7 +45,7 @@ impl<'a, 'b> Played<'a, 'b> {
         let rows = builds.iter().zip(&votes).filter(|(build, _)| !build.hand_in.is_outsider);
         let enrolled: Vec<&[Option<Vote>]> = rows.clone().map(|(_, row)| &row[..]).collect();
         // A team has one vote, and its late hand-ins come last.
-        let on_time = rows.filter(|(build, _)| !build.hand_in.is_late()).count();
+        let on_time = rows.filter(|(build, _)| !build.hand_in.is_alternative).count();
         disputes::collect(cases, &enrolled[..on_time], engine, grading);
         grading.disputes.extend(unjudged::disputes(cases, &enrolled, &settings.class.staff));
 
@@ -64,7 +64,7 @@ impl<'a, 'b> Played<'a, 'b> {
             let counted = row.into_iter().zip(cases).filter(|(_, case)| !case.is_capped);
             let results: Vec<CaseResult> =
                 counted.filter_map(|(vote, _)| Some(vote?.result)).collect();
-            if build.hand_in.is_late() {
+            if build.hand_in.is_alternative {
                 grading.late.push(LateHandIn {
                     team: build.hand_in.name.clone(),
                     hand_in,

@@ -1,5 +1,6 @@
 //! A repository's commits, and which of them was the team's work at a time.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -62,9 +63,9 @@ impl Graph {
         Self { commits, positions }
     }
 
-    /// The main line from its head back to this time: the commits that are later, and the last one
-    /// that is not.
-    pub fn as_of(&self, head: &str, seconds: i64) -> (Vec<&Commit>, Option<&Commit>) {
+    /// The main line from its head back to this time: the commits that are later, and then the last
+    /// one on each side of any pull, with the latest first.
+    pub fn as_of(&self, head: &str, seconds: i64) -> (Vec<&Commit>, Vec<&Commit>) {
         let met = self.walk(head, |commit| match commit.is_pull {
             _ if commit.seconds <= seconds => 0,
             true => 2,
@@ -72,7 +73,16 @@ impl Graph {
         });
         let (later, ends): (Vec<_>, Vec<_>) =
             met.into_iter().partition(|commit| commit.seconds > seconds);
-        (later, ends.into_iter().rev().max_by_key(|commit| commit.seconds))
+        let mut sides = Vec::new();
+        let mut known = HashSet::new();
+        for end in ends {
+            if !known.contains(&*end.hash) {
+                known.extend(self.ancestry(&end.hash, &known).iter().map(|commit| &*commit.hash));
+                sides.push(end);
+            }
+        }
+        sides.sort_by_key(|commit| Reverse(commit.seconds));
+        (later, sides)
     }
 
     pub fn first_parent_line(&self, start: &str) -> Vec<&Commit> {
@@ -127,6 +137,6 @@ fn a_pull_is_told_from_the_merge_of_another_branch() {
 fn the_commit_as_of_a_time_is_the_last_on_the_line_and_not_the_newest_by_date() {
     let line = ["a 50 0 b\t", "b 10 0 c\t", "c 30 0 d\t", "d 20 0 \t"];
     let graph = Graph::new(line.into_iter().filter_map(Commit::read).collect());
-    let as_of = |due| graph.as_of("a", due).1.map(|commit| &*commit.hash);
+    let as_of = |due| graph.as_of("a", due).1.first().map(|commit| &*commit.hash);
     assert_eq!([9, 10, 30, 50].map(as_of), [None, Some("b"), Some("b"), Some("a")]);
 }
