@@ -1,15 +1,18 @@
 //! What a team's results say that its marks do not. No mark rests on any of it.
 
-use super::{Aside, CaseResult, HandIn, Team, Verdict};
+use super::{Aside, CaseResult, HandIn, Team, Verdict, Weights};
 
 const NO_MOUNTS: &str = "this machine refuses the user namespace that would give it a /tmp, a /dev/shm and pseudo-terminals";
 
 /// The reasons for staff to look at a team.
-pub fn notes<S: Aside>(team: &Team, results: &[CaseResult<S>]) -> Vec<String> {
+pub fn notes<S: Aside>(team: &Team, weights: &Weights, results: &[CaseResult<S>]) -> Vec<String> {
     let Some(hand_in) = &team.hand_in else { return Vec::new() };
     let mut notes = hand_in.warnings.clone();
     if hand_in.late_days() > 0 || !results.iter().all(CaseResult::passed) {
         notes.extend_from_slice(&hand_in.leads.on_time);
+    }
+    if team.marks.as_ref().is_some_and(|marks| marks.tests < weights.pairs_max) {
+        notes.extend_from_slice(&hand_in.leads.tests);
     }
     if hand_in.command.is_none() || (!results.is_empty() && !results.iter().any(CaseResult::passed))
     {

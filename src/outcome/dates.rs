@@ -52,6 +52,8 @@ pub struct OtherMark {
 pub struct Leads {
     /// Work that may have been on time. It matters if the driver lost any mark.
     pub on_time: Vec<String>,
+    /// Such work that has fixtures. It matters if the tests lost any mark.
+    pub tests: Vec<String>,
     /// The commits after the deadline. They matter if the driver passed nothing.
     pub late: Option<String>,
 }

@@ -34,7 +34,7 @@ impl<'a> TeamView<'a> {
         let results: Vec<_> = results.iter().map(result_for_team).collect();
         let failed = results.iter().filter(|result| !result.passed());
         let failed_cases = failed.filter_map(|result| cases.get_key_value(&*result.case));
-        let attention = attention::notes(team, &results);
+        let attention = attention::notes(team, &grading.weights, &results);
         Some(Self {
             team: Team { needs_attention: !attention.is_empty(), attention, ..team.clone() },
             findings: report.own_findings(team).map(finding_for_team).collect(),

@@ -158,6 +158,12 @@ impl Staff {
     }
 }
 
+/// The heading of a team's table. One at the top of the file would apply to every assignment.
+pub fn heading_for(team: &str, assignment: Option<&str>) -> String {
+    let within = assignment.map(|name| format!("assignments.{}.", toml::Value::from(name)));
+    format!("[{}teams.{}]", within.unwrap_or_default(), toml::Value::from(team))
+}
+
 /// An id depends on where the fest is started, so an entry may have more or fewer leading folders.
 fn names_case(entry: &str, id: &str) -> bool {
     let (entry, id) = (&*text::composed(entry), &*text::composed(id));

@@ -34,7 +34,7 @@ pub use document::{Document, Form, Unusable};
 pub use find::find;
 pub use gather::{gather, gather_hand_in, gather_picked, join};
 pub use layouts::Guessing;
-pub use name::{is_fixture, next_pair, output_for, pair_names};
+pub use name::{is_fixture, is_named_like_fixture, next_pair, output_for, pair_names};
 pub use request::Request;
 
 use crate::outcome::Grouping;

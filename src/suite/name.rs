@@ -107,6 +107,11 @@ impl<'a> FixtureName<'a> {
     }
 }
 
+/// For a file that is not on disk.
+pub fn is_named_like_fixture(file: &Path) -> bool {
+    FixtureName::read(&text::of_name(file.file_name().unwrap_or_default())).is_some()
+}
+
 /// Whether a file is half of a case, by its name and by what lies beside it.
 pub fn is_fixture(file: &Path) -> bool {
     let shown = text::of_name(file.file_name().unwrap_or_default());

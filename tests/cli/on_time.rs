@@ -62,6 +62,7 @@ fn work_that_may_have_been_on_time_is_named_with_a_line_that_grades_it() {
             team["score"] == 25.0 && note.contains("written at 2021-04-12") && note.contains(why),
             "{team}"
         );
+        assert!(note.ends_with(r#"[assignments."3.1".teams."a"]"#), "{note}");
         let (line, table) = note.split_once(", put ").unwrap().1.split_once(" under ").unwrap();
         assert_eq!(graded(dir.write("testfest.toml", format!("{table}\n{line}")))["score"], 50.0);
     }
@@ -81,6 +82,21 @@ fn ungraded_commits_call_for_attention_only_where_they_could_matter() {
     assert!(
         attention.contains(&format!("after the deadline: {} of 2021-04-16", first.trim())),
         "{attention}"
+    );
+}
+
+#[test]
+fn tests_that_a_late_amend_hides_are_named() {
+    let dir = history(
+        "work 10 cat; echo 7 | tee $D/input1.json > $D/output1.json; save 12
+        GIT_COMMITTER_DATE=2021-04-14T12:00:00Z git commit -q --amend --no-edit",
+    );
+    let report = dir.report(&format!("{FEST} --tests-due 2021-04-13T23:59:00Z"), 0);
+    let team = team(&report, "a");
+    assert!(
+        team["score"] == 50.0
+            && team["attention"][0].as_str().unwrap().contains("its tests count once"),
+        "{team}"
     );
 }
 

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use crate::class::roster::{Roster, assignment, checkouts};
 use crate::class::{Class, HandIn, Team};
 use crate::outcome::{AsOf, DatedCommit, Dates};
-use crate::settings::{ClassSettings, Deadlines, Due, time_of};
+use crate::settings::{ClassSettings, Deadlines, Due, staff, time_of};
 use crate::suite::holds_deliverables;
 use crate::suite::ids::id_start;
 use git::{Commit, Graph, Repository};
@@ -55,6 +55,13 @@ pub fn class_of(roster: Roster, settings: &ClassSettings, snapshots: &Snapshots)
     let mut present: Vec<&mut HandIn> = all.filter(|hand_in| hand_in.folder.is_ok()).collect();
     if !present.is_empty() && (!is_plain || assignment.is_some()) {
         assignment = Some(assignment::locate(&mut present, assignment.as_deref(), is_plain)?);
+    }
+    for hand_in in teams.iter_mut().flat_map(Team::hand_ins_mut) {
+        let leads = &mut hand_in.leads;
+        for note in leads.on_time.iter_mut().chain(&mut leads.tests).chain(&mut leads.late) {
+            *note +=
+                &format!(" under {}", staff::heading_for(&hand_in.name, assignment.as_deref()));
+        }
     }
     Ok(Class { teams, assignment, notices: roster.notices, is_plain })
 }
@@ -110,8 +117,12 @@ impl TeamHistory<'_> {
             dates.on_time =
                 Some(AsOf { due: due.into(), found: dates.code.clone(), found_before: None });
             if let Ok(history) = &self.history {
-                code.leads = leads::find(history, &code.name, due);
+                code.leads.on_time = leads::of_code(history, due);
+                code.leads.late = leads::after(history, due);
             }
+        }
+        if let (Ok(history), Some(due)) = (&self.history, tests_due.or(code_due)) {
+            code.leads.tests = leads::of_tests(history, due);
         }
         let mut late = self.late_versions(&dates);
         code.dates = Some(dates);

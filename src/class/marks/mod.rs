@@ -37,7 +37,7 @@ pub fn conclude(report: &mut Report) {
         team.passed = results.iter().filter(|result| result.passed()).count();
         let score = score(team, &grading.weights);
         team.score = if is_whole { Some(score) } else { None };
-        team.attention = attention::notes(team, results);
+        team.attention = attention::notes(team, &grading.weights, results);
         if team.valid_cases == 0 {
             let own = report.findings.iter().filter(|finding| finding.team == team.name);
             team.attention.extend(oracle_doubt(own));

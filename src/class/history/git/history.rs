@@ -50,6 +50,24 @@ impl Repository {
         self.commits(&["--max-count=1", &format!("{start_of_hash}^{{commit}}")], "").ok()?.pop()
     }
 
+    /// The files that a commit adds to another, or changes. With no other, all that it has.
+    pub fn files_added(&self, before: Option<&Commit>, commit: &Commit) -> Vec<PathBuf> {
+        let listed = match before {
+            Some(before) => self.git(&[
+                "diff-tree",
+                "-r",
+                "-z",
+                "--name-only",
+                "--diff-filter=AM",
+                &before.hash,
+                &commit.hash,
+            ]),
+            None => self.git(&["ls-tree", "-r", "-z", "--name-only", &commit.hash]),
+        };
+        let listed = listed.unwrap_or_default();
+        listed.split(|&byte| byte == 0).map(|name| OsStr::from_bytes(name).into()).collect()
+    }
+
     /// For each file, how many commits before this one its content last changed.
     pub fn ages_of_files(&self, commit: &Commit) -> Result<HashMap<PathBuf, u64>, String> {
         let format = ["--format=%x2f", "--raw", "--no-abbrev", "--no-renames", "-z"];
