@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use super::config::Config;
 use super::out_folder::FolderFlags;
 use super::publish::Reports;
-use crate::merge;
+use crate::{gradebook, merge};
 
 /// Join the reports of shards, fold a regrade into a class's marks, or change a report's format
 #[derive(clap::Args)]
@@ -28,6 +28,7 @@ pub struct MergeCommand {
 impl MergeCommand {
     pub fn run(&self, config: &Config) -> Result<bool> {
         let report = merge::merge(&self.paths)?;
+        self.paths.iter().try_for_each(|path| gradebook::ensure_unedited(path))?;
         ensure!(
             self.folder.out.is_none() || report.grading.is_some(),
             "--out is for the reports of a fest; use --html, --junit or --json"

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use text::shell;
 
-use crate::outcome::{MarkSheet, Report, standing_marks};
+use crate::gradebook;
+use crate::outcome::Report;
 use crate::report::folder::rewrites;
 use crate::report::page::{Page, Tone};
 use crate::report::{folder, gradescope};
@@ -30,10 +31,12 @@ impl FolderFlags {
         let visibility = grading.gradescope_visibility.clone().unwrap_or_else(|| "visible".into());
         let Some(out) = &self.out else { return Ok(()) };
         rewrites::flag(report, out);
-        if let Some(before) = folder::current_marks(report, out) {
-            let mut changes = Vec::new();
-            standing_marks(&[&before, &MarkSheet::of(report, "This report")], &mut changes);
-            advice.lines(Tone::Plain, &changes);
+        let stored = out.join(folder::REPORT);
+        advice.lines(Tone::Plain, &folder::changes_of_marks(report, &stored));
+        if stored.is_file()
+            && let Err(edit) = gradebook::ensure_unedited(&stored)
+        {
+            advice.line(Tone::Warn, format!("These marks lack a change: {edit:#}"));
         }
         let has_kept_earlier = folder::write(report, out, &visibility)
             .with_context(|| format!("cannot write {}", text::of_name(out)))?;

@@ -148,6 +148,7 @@ impl Reports {
         for (path, write) in self.wanted().filter(|(path, _)| !is_stdout(path)) {
             let result = folder::keep_other_marks(path, report).and_then(|copy| {
                 if let Some(copy) = copy {
+                    advice.lines(Tone::Plain, &folder::changes_of_marks(report, path));
                     let (path, copy) = (text::of_name(path), text::of_name(&copy));
                     advice.line(
                         Tone::Plain,

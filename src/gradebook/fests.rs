@@ -47,7 +47,7 @@ pub fn read_all(paths: &[PathBuf], warnings: &mut Vec<String>) -> Result<Vec<Gra
         if fest.report.assignment().is_some() {
             continue;
         }
-        match class_of_unnamed(fest, &fests) {
+        match class_of_unnamed(index, &fests) {
             Some(class) => fests[index].assignment = class.assignment.clone(),
             None => warnings.push(format!(
                 "{} names no assignment, so its column is called {}",
@@ -59,14 +59,17 @@ pub fn read_all(paths: &[PathBuf], warnings: &mut Vec<String>) -> Result<Vec<Gra
 }
 
 /// With no name to go by, a regrade belongs with the fest that had its cases. Failing that, it is
-/// held against the last one, which will say how they differ.
-fn class_of_unnamed<'a>(regrade: &GradedFest, fests: &'a [GradedFest]) -> Option<&'a GradedFest> {
+/// held against the last one before it, which will say how they differ.
+fn class_of_unnamed(index: usize, fests: &[GradedFest]) -> Option<&GradedFest> {
+    let regrade = &fests[index];
     if !regrade.sheet.is_regrade {
         return None;
     }
-    let classes =
-        fests.iter().filter(|fest| !fest.sheet.is_regrade && fest.report.assignment().is_none());
-    classes.max_by_key(|class| class.report.identity.suite == regrade.report.identity.suite)
+    let is_class = |fest: &GradedFest| !fest.sheet.is_regrade && fest.report.assignment().is_none();
+    let fit = |&at: &usize| {
+        (fests[at].report.identity.suite == regrade.report.identity.suite, at < index)
+    };
+    (0..fests.len()).filter(|&at| is_class(&fests[at])).max_by_key(fit).map(|at| &fests[at])
 }
 
 fn read(path: &Path) -> Result<GradedFest> {
@@ -87,7 +90,7 @@ fn read(path: &Path) -> Result<GradedFest> {
     if let Some(reason) = report.not_final() {
         bail!("its marks are {reason}; run the fest on all cases");
     }
-    edits::ensure_none(&report, &file)?;
+    edits::ensure_unedited(&file)?;
     let sheet = MarkSheet::of(&report, &text::of_name(path));
     ensure!(!sheet.marks.is_empty(), "it has no marks");
     Ok(GradedFest {

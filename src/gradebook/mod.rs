@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 pub use destination::save;
+pub use edits::ensure_unedited;
 pub use sheet::StudentsFile;
 
 use self::assignments::Assignment;

@@ -66,6 +66,10 @@ fn assignments_with_no_name_get_a_column_each() {
         let book = dir.run(&format!("gradebook hw1/{name} hw2/{name} --csv -")).exits(0).out;
         assert_eq!(book, "team,hw1,hw2,total\r\na,52.00,2.00,54.00\r\n");
     }
+    dir.script("hw1/class/b/run", "cat").pair("hw1/class/a", 2, "2", "2");
+    dir.shell("cd hw1; testfest fest class --team a --json regrade.json").exits(0);
+    dir.run("gradebook hw1/marks.json hw1/regrade.json hw2/marks.json --csv -")
+        .refuses("does not fit hw1");
 }
 
 #[test]
@@ -84,7 +88,7 @@ fn a_fest_names_the_marks_in_its_folder_that_it_changes() {
     let dir = class();
     dir.run(&format!("{FEST} --out out")).exits(0);
     let again = dir.team("a", "echo 0").run(&format!("{FEST} --out out")).exits(0);
-    again.prints("lowers the mark of a from 50.00 in out to 0.00").lacks("mark of b");
+    again.prints("lowers the mark of a from 50.00 in out/report.json to 0.00").lacks("mark of b");
 }
 
 #[test]
@@ -100,9 +104,12 @@ fn an_edited_file_is_kept_even_in_a_copy_and_stops_a_gradebook() {
     dir.shell("cp -r out copy; touch copy/report.json").exits(0);
     for report in ["copy", "copy/report.json"] {
         dir.run(&format!("gradebook {report} --csv -"))
-            .refuses("adjustment = 15.5 and a reason under [teams.\"b\"]");
+            .refuses("adjustment = 15.5 and a reason under [assignments.\"3.1\".teams.\"b\"]");
     }
-    dir.run(&format!("{FEST} --out copy")).exits(0);
+    dir.run("merge copy/report.json --out merged").refuses("has been edited");
+    dir.write("out/grades.csv", edited.replace("score", "Score ").replace("40,5", "EX"));
+    dir.run("gradebook out --csv -").refuses("holds only numbers");
+    dir.run(&format!("{FEST} --out copy")).exits(0).prints("adjustment = 15.5");
     assert_eq!(dir.read("copy/previous-grades.csv"), edited);
     assert_eq!(dir.read("copy/previous-teams/a/feedback.html"), "Well done");
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::{FEEDBACK, GRADES, INDEX, REPORT, RESULTS, TEAMS};
-use crate::outcome::{Cents, Dates, MarkSheet, MarkSubject, Report};
+use crate::outcome::{Cents, Dates, MarkSheet, MarkSubject, Report, standing_marks};
 use crate::{files, paths};
 
 pub const HISTORY: &str = "history";
@@ -72,19 +72,21 @@ pub fn has_class_marks(file: &Path) -> bool {
         .is_some_and(|stored| stored.are_final() && stored.other_teams.is_empty())
 }
 
-/// The marks in the folder for the same assignment and cases as the report's.
-pub fn current_marks(report: &Report, out: &Path) -> Option<MarkSheet> {
-    let stored = StoredMarks::read(&out.join(REPORT))?;
-    let is_comparable = stored.are_final()
-        && report.not_final().is_none()
-        && stored.assignment.as_deref() == report.assignment();
+/// A line for each final mark in a JSON file that the report changes.
+pub fn changes_of_marks(report: &Report, file: &Path) -> Vec<String> {
+    let is_comparable = |stored: &StoredMarks| {
+        stored.are_final()
+            && report.not_final().is_none()
+            && stored.assignment.as_deref() == report.assignment()
+    };
+    let Some(stored) = StoredMarks::read(file).filter(is_comparable) else { return Vec::new() };
     let scores =
         stored.teams.into_iter().filter_map(|team| Some((team.name, Cents::of(team.score?))));
-    is_comparable.then(|| MarkSheet {
-        name: text::of_name(out).into(),
-        is_regrade: false,
-        marks: scores.collect(),
-    })
+    let before =
+        MarkSheet { name: text::of_name(file).into(), is_regrade: false, marks: scores.collect() };
+    let mut changes = Vec::new();
+    standing_marks(&[&before, &MarkSheet::of(report, "This report")], &mut changes);
+    changes
 }
 
 fn has_other_marks(

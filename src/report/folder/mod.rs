@@ -9,7 +9,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 pub use history::{
-    class_and_regrades, current_marks, earlier_dates, has_class_marks, keep_other_marks,
+    changes_of_marks, class_and_regrades, earlier_dates, has_class_marks, keep_other_marks,
 };
 use rayon::prelude::*;
 use team_folders::TeamFolders;
