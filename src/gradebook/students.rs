@@ -40,20 +40,21 @@ pub fn fill(
         let team =
             team_names::find(&typed, teams, slugs).with_context(|| format!("line {}", row.line))?;
         teams_with_students.extend(team);
-        let identity: Vec<String> = identifying
-            .iter()
-            .map(|&column| text::composed(&row.cells[column].trim().to_lowercase()))
-            .collect();
         let own_team = team.map_or(typed.clone(), |team| team.to_string());
-        if identity.iter().any(|cell| !cell.is_empty())
-            && let Some((line, other)) = seen.insert(identity, (row.line, own_team.clone()))
-        {
-            ensure!(
-                other == own_team,
-                "{student} is on line {line} too, with another team, and would get the marks of both; keep one row, or tell the two apart by an ID column"
-            );
+        for identity in &identifying {
+            let cells: Vec<String> =
+                identity.iter().map(|&column| team_names::loosely(&row.cells[column])).collect();
+            if !typed.is_empty()
+                && !cells.iter().all(|cell| is_blank(cell))
+                && let Some((line, other)) =
+                    seen.insert((identity, cells), (row.line, own_team.clone()))
+            {
+                ensure!(
+                    other == own_team,
+                    "{student} is on line {line} too, with another team, and would get the marks of both; keep one row, or tell the two apart by an ID column"
+                );
+            }
         }
-
         let mut missing = Vec::new();
         for (assignment, &column) in assignments.iter().zip(&columns.marks) {
             let cell = &mut row.cells[column];
@@ -94,21 +95,28 @@ pub fn fill(
     Ok(students)
 }
 
-/// The ids and addresses, or if there are none, all but the team and the marks.
-fn identifying_columns(headings: &[String], team_column: usize, columns: &Columns) -> Vec<usize> {
-    let is_own = |column: &usize| {
-        *column != team_column && *column != columns.total && !columns.marks.contains(column)
+/// Sets of columns that each tell a student: one for each id or address, or else all that is known.
+fn identifying_columns(
+    headings: &[String],
+    team_column: usize,
+    columns: &Columns,
+) -> Vec<Vec<usize>> {
+    let has_word = |column: usize, words: &[&str]| {
+        let heading = headings[column].to_lowercase();
+        heading.split([' ', '-', '_']).any(|word| words.contains(&word))
     };
-    let is_id = |column: &usize| {
-        let heading = headings[*column].to_lowercase();
-        heading.contains("mail") || heading.split([' ', '-', '_']).any(|word| word == "id")
+    let is_personal = |&column: &usize| {
+        let is_mark = column == columns.total || columns.marks.contains(&column);
+        column != team_column
+            && !is_mark
+            && !has_word(column, &["class", "course", "group", "section", "team"])
     };
-    let own = (0..headings.len()).filter(is_own);
-    if own.clone().any(|column| is_id(&column)) {
-        own.filter(is_id).collect()
-    } else {
-        own.collect()
-    }
+    let personal: Vec<usize> = (0..headings.len()).filter(is_personal).collect();
+    let is_id = |&&column: &&usize| {
+        has_word(column, &["id", "netid", "login", "username", "mail", "email"])
+    };
+    let ids: Vec<_> = personal.iter().filter(is_id).map(|&column| vec![column]).collect();
+    if ids.is_empty() { vec![personal] } else { ids }
 }
 
 /// Canvas sets an assignment's points from this row, so those that it exported stay.

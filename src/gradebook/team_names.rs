@@ -37,7 +37,7 @@ pub fn find<'a>(
 
 /// A gradebook puts an apostrophe before a name that looks like a formula, and a spreadsheet drops
 /// the zeros before a number.
-fn loosely(name: &str) -> String {
+pub fn loosely(name: &str) -> String {
     let words: Vec<&str> = name.trim().trim_start_matches('\'').split_whitespace().collect();
     let name = text::printable(&words.join(" ")).to_lowercase();
     match name.parse::<u64>() {

@@ -56,10 +56,14 @@ fn moodles_column_of_points_is_found_in_any_language() {
 
 #[test]
 fn a_student_on_two_rows_does_not_get_two_teams_marks() {
-    for students in
-        ["Student,ID,Section,team\nBo,2,S1,a\nBob,2,S2,b\n", "Name,team\nBob,a\nbob,b\n"]
-    {
+    for students in [
+        "Student,ID,Section,team\nBo,2,S1,a\nBob,2,S2,b\n",
+        "Name,team\nBob,a\nbob,b\n",
+        "Student,ID,SIS Login ID,Section,team\nBo,007,bo,S,a\nBo,7,,S,b\n",
+        "Name,NetID,Group ID,team\nBo,bo,1,a\nBob,bo,2,b\n",
+    ] {
         upload("hw", students).refuses("(line 3) is on line 2 too");
     }
     upload("hw", "Student,ID,Section,team\nBob,2,S,a\nBob,3,S,b\nBob,3,T,B\n").exits(0);
+    upload("hw", "Name,Section ID,team\nAnn,1,a\nBob,1,b\nBob,1,\n").exits(0);
 }
