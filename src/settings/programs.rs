@@ -50,6 +50,8 @@ pub fn named_by(command: &CommandLine) -> Vec<PathBuf> {
     let pieces = arguments.iter().flat_map(|word| word.split([' ', '=', ':', ';']));
     let names = arguments.iter().map(String::as_str).chain(pieces).filter(|name| !name.is_empty());
     let mut named: Vec<PathBuf> = names.map(|name| command.folder.join(name)).collect();
+    let modules = arguments.windows(2).filter(|pair| pair[0] == "-m");
+    named.extend(modules.map(|pair| command.folder.join(pair[1].replace('.', "/") + ".py")));
     named.retain(|path| path.is_file() || path.is_dir());
 
     let is_beside_us = program.contains('/') && !program.starts_with('/');
@@ -80,7 +82,7 @@ fn is_interpreter(path: &Path) -> bool {
 fn a_command_names_the_staffs_files_and_no_shared_tool() {
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path().canonicalize().unwrap();
-    for name in ["solve", "solve.pl", "rules", "python3.11", "swipl"] {
+    for name in ["solve", "solve.pl", "rules", "python3.11", "swipl", "check.py"] {
         std::fs::write(root.join(name), "").unwrap();
     }
     for (command, expected) in [
@@ -92,6 +94,7 @@ fn a_command_names_the_staffs_files_and_no_shared_tool() {
         ("./solve --rules=rules", &["rules", "solve"]),
         ("ROOT/swipl solve.pl", &["solve.pl"]),
         ("ROOT/python3.11 -m solution", &[]),
+        ("python3 -m check", &["check.py"]),
         ("env ./python3.11 ROOT/solve.pl", &["solve.pl"]),
         ("sh -c 'exec ./solve; exit'", &["solve"]),
     ] {

@@ -119,7 +119,7 @@ fn a_pool_a_cache_or_reports_among_the_teams_are_no_team() {
     let dir = Dir::new();
     dir.script("class/a/run", "cat").pair("class/a", 1, "1", "1").script("class/b/run", "cat");
     dir.run("pool class --oracle cat --out class/pool").exits(0);
-    dir.run("fest class --oracle cat --cache class/cache --out class/out").exits(0);
+    dir.run("fest class --oracle cat --cache class/cache --out class/reports/hw1").exits(0);
     dir.shell("cp -r class/pool class/copy").exits(0);
     assert_eq!(column(&dir.report("fest class --oracle cat", 0), "teams", "name"), ["a", "b"]);
 }

@@ -84,6 +84,12 @@ pub fn is_testfests_own(folder: &Path) -> bool {
     if Manifest::is_in(folder) {
         return !has_program(folder) && !is_clone(folder);
     }
+    let entries: Vec<PathBuf> = paths::entries(folder).map(|entry| entry.path()).collect();
+    if !entries.is_empty()
+        && entries.iter().all(|inner| Manifest::is_in(inner) && !has_program(inner))
+    {
+        return true;
+    }
     // A fest that was refused leaves no manifest, nor did earlier releases.
     if name_of(folder) == "teams" && paths::entries(folder).count() == 0 {
         return true;
