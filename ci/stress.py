@@ -1,6 +1,6 @@
 """Stresses `run` and `fest` with misbehaving drivers: `make stress`.
 
-Each scenario has 20,000 executions at -j 16 with 256 open files, or a tenth as many if its drivers
+Each scenario has 20,000 executions at -j 16 with 336 open files, or a tenth as many if its drivers
 serve. It fails on a wrong or missing verdict, a process left behind or a leaked descriptor.
 A scenario of dialogues has a hundredth as many for each ending. Linux only.
 Usage: stress.py TESTFEST [EXECUTIONS [SCENARIO...]]
@@ -24,6 +24,8 @@ from stress_watch import MARK, run_and_measure, survivors
 FAKE = Path(__file__).resolve().parent.parent / "tests/drivers/fake.sh"
 FAKE_SERVER = FAKE.with_name("fake-server.sh")
 JOBS = 16
+# The lowest limit under which testfest runs that many jobs.
+OPEN_FILES = 20 * JOBS + 16
 # A worker needs at most 8 at a time, so one leak in every 100 executions would show.
 MOST_DESCRIPTORS = 8 * JOBS + 16
 # Fewer than the jobs, so that a fest runs each team in several copies at once.
@@ -191,7 +193,7 @@ def stress(testfest: Path, scenario: str, executions: int) -> bool:
 def main() -> None:
     testfest = Path(sys.argv[1]).resolve()
     executions = int(sys.argv[2]) if len(sys.argv) > 2 else 20_000
-    resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (OPEN_FILES, OPEN_FILES))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     passed = []
     for scenario in sys.argv[3:] or [*SCENARIOS, *stress_dialogues.SCENARIOS]:

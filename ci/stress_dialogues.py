@@ -15,8 +15,8 @@ from stress_watch import run_and_measure, survivors
 
 JOBS = 16
 PORT = 4567
-# A dialogue holds about 12, so one leak in every 4 dialogues would show.
-MOST_DESCRIPTORS = 14 * JOBS + 16
+# A dialogue holds 14, and more as it starts. One leak in every 2 dialogues would show.
+MOST_DESCRIPTORS = 18 * JOBS + 16
 
 PIPES = "$| = 1; $in = *STDIN; $out = *STDOUT;"
 TCP = f"""use Socket; $| = 1; $address = sockaddr_in({PORT}, INADDR_LOOPBACK);

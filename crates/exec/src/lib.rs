@@ -146,8 +146,8 @@ impl Ending {
 /// The most children that can run at once without running out of file descriptors.
 pub fn most_children() -> usize {
     let files = rustix::process::getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
-    // A dialogue holds the most: 12, and more while its sides start.
-    (files.saturating_sub(16) / 16).clamp(1, 1024) as usize
+    // A dialogue holds the most: 14, and up to 20 while its sides start.
+    (files.saturating_sub(16) / 20).clamp(1, 1024) as usize
 }
 
 /// A guard of the sandbox that this system cannot enforce.
