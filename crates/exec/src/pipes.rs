@@ -1,11 +1,13 @@
 //! Our ends of a child's pipes, and the wait for any of them.
 
 use std::mem::MaybeUninit;
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
+
+use crate::interrupt;
 
 /// How much of each end of stderr is kept.
 const STDERR_END: usize = 32 * 1024;
@@ -25,6 +27,25 @@ pub fn wait<const N: usize>(
         Some(_) => events.next().unwrap_or(PollFlags::empty()),
         None => PollFlags::empty(),
     }))
+}
+
+/// Gives the events of an interrupt, and then those of the arguments in their order.
+pub fn wait_for_child(
+    exit: Option<&OwnedFd>,
+    stdout: &OutputPipe,
+    stderr: &OutputPipe,
+    stdin: Option<&OwnedFd>,
+    longest: Duration,
+) -> Result<[PollFlags; 5], Errno> {
+    // Stderr is looked at after stdout, so what was logged before an answer comes with it.
+    let watched = [
+        (interrupt::waker(), PollFlags::IN),
+        (exit.map(AsFd::as_fd), PollFlags::IN),
+        (stdout.pipe.as_ref().map(AsFd::as_fd), PollFlags::IN),
+        (stderr.pipe.as_ref().map(AsFd::as_fd), PollFlags::IN),
+        (stdin.map(AsFd::as_fd), PollFlags::OUT),
+    ];
+    wait(watched, longest)
 }
 
 pub struct InputPipe<'a> {

@@ -1,7 +1,7 @@
 //! Moves stdin, stdout and stderr together, on one thread and under one deadline.
 
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::time::{Duration, Instant};
 
 use rustix::event::PollFlags;
@@ -144,13 +144,7 @@ impl Pump<'_> {
     fn wait(&self, longest: Duration) -> Result<[PollFlags; 5], Errno> {
         let dripping = self.stdin.pipe.is_some() && self.stdin.piece.is_some();
         let stdin = if dripping { None } else { self.stdin.pipe.as_ref() };
-        let watched = [
-            (interrupt::waker(), PollFlags::IN),
-            (self.exit.as_ref().map(AsFd::as_fd), PollFlags::IN),
-            (self.stdout.pipe.as_ref().map(AsFd::as_fd), PollFlags::IN),
-            (self.stderr.pipe.as_ref().map(AsFd::as_fd), PollFlags::IN),
-            (stdin.map(AsFd::as_fd), PollFlags::OUT),
-        ];
-        pipes::wait(watched, if dripping { longest.min(DRIP) } else { longest })
+        let longest = if dripping { longest.min(DRIP) } else { longest };
+        pipes::wait_for_child(self.exit.as_ref(), &self.stdout, &self.stderr, stdin, longest)
     }
 }

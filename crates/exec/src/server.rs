@@ -1,7 +1,7 @@
 //! A child that lasts: it is sent a line, and answers with a line, again and again.
 
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::time::{Duration, Instant};
 
 use rustix::event::PollFlags;
@@ -190,15 +190,9 @@ impl Server {
     /// Says whether the pipes may hold more that belongs with what was read.
     fn read_once(&mut self, longest: Duration, has_more_to_send: bool) -> io::Result<bool> {
         let stdin = if has_more_to_send { self.stdin.as_ref() } else { None };
-        // Stderr is looked at after stdout, so what was logged before an answer comes with it.
-        let watched = [
-            (interrupt::waker(), PollFlags::IN),
-            (self.exit.as_ref().map(AsFd::as_fd), PollFlags::IN),
-            (self.stdout.pipe.as_ref().map(AsFd::as_fd), PollFlags::IN),
-            (self.stderr.pipe.as_ref().map(AsFd::as_fd), PollFlags::IN),
-            (stdin.map(AsFd::as_fd), PollFlags::OUT),
-        ];
-        let [_, exited, out, err, writable] = match pipes::wait(watched, longest) {
+        let events =
+            pipes::wait_for_child(self.exit.as_ref(), &self.stdout, &self.stderr, stdin, longest);
+        let [_, exited, out, err, writable] = match events {
             Err(Errno::INTR) => return Ok(false),
             events => events?,
         };
