@@ -95,6 +95,8 @@ struct StoredExecution {
     ending: Ending,
     seconds: f64,
     usage: Option<Usage>,
+    #[serde(default)]
+    is_warm: bool,
 }
 
 impl From<&Execution> for StoredExecution {
@@ -105,6 +107,7 @@ impl From<&Execution> for StoredExecution {
             ending: execution.ending.clone(),
             seconds: to_microseconds(execution.seconds),
             usage: execution.usage,
+            is_warm: execution.is_warm,
         }
     }
 }
@@ -117,6 +120,7 @@ impl From<StoredExecution> for Execution {
             ending: stored.ending,
             seconds: stored.seconds,
             usage: stored.usage,
+            is_warm: stored.is_warm,
         }
     }
 }

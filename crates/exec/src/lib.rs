@@ -18,6 +18,7 @@ mod quota;
 mod server;
 mod transcript;
 mod usage;
+mod warm;
 #[cfg(not(target_os = "linux"))]
 mod without_linux;
 
@@ -43,6 +44,7 @@ use serde::{Deserialize, Serialize};
 pub use server::{Answer, Exchange, Remains, Server, ServerLimits};
 pub use transcript::{Speaker, Transcript};
 pub use usage::Usage;
+pub use warm::{Held, has_warm_starts};
 #[cfg(not(target_os = "linux"))]
 use without_linux as native;
 
@@ -62,6 +64,8 @@ pub struct Execution {
     pub seconds: f64,
     /// `None` if it did not start, or the system does not tell.
     pub usage: Option<Usage>,
+    /// It came from a fork of a [`Held`] process.
+    pub is_warm: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,7 +90,7 @@ pub enum Ending {
 
 impl Execution {
     pub fn unmeasured(stdout: Vec<u8>, stderr: Vec<u8>, ending: Ending) -> Self {
-        Self { stdout, stderr, ending, seconds: 0.0, usage: None }
+        Self { stdout, stderr, ending, seconds: 0.0, usage: None, is_warm: false }
     }
 
     pub fn not_started(reason: String) -> Self {

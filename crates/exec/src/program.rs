@@ -11,7 +11,8 @@ use rustix::fs::Access;
 use serde::{Deserialize, Serialize};
 use text::shell;
 
-use super::native::Network;
+use super::native::{Keepers, Network};
+use super::warm::Mode;
 use super::{Environment, Quota, Room, Sandbox};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -23,6 +24,11 @@ pub struct Program {
     /// `None` for the machine's own.
     #[serde(skip)]
     pub(super) network: Option<Arc<Network>>,
+    /// `None` for a cold start.
+    pub(super) warm: Option<Mode>,
+    /// For a warm start, in place of those that it would share with others.
+    #[serde(skip)]
+    pub(super) keepers: Option<Arc<Keepers>>,
     pub quota: Quota,
     /// `None` if its files are not counted.
     pub room: Option<Room>,
@@ -161,6 +167,8 @@ impl Program {
             folder,
             environment,
             network: None,
+            warm: None,
+            keepers: None,
             quota: Quota::NONE,
             room: None,
             sandbox: None,

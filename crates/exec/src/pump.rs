@@ -73,6 +73,7 @@ pub fn execute_while(
         ending,
         seconds: started.elapsed().as_secs_f64(),
         usage,
+        is_warm: program.warm.is_some(),
     }
 }
 

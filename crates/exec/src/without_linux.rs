@@ -18,6 +18,12 @@ pub(super) fn spawn(program: &Program, stdio: [OwnedFd; 3], _: bool) -> io::Resu
     portable::spawn(program, stdio)
 }
 
+pub enum Keepers {}
+
+pub(super) fn own_keepers(_: &Program) -> Option<Arc<Keepers>> {
+    None
+}
+
 pub enum Sandbox {}
 
 impl Sandbox {

@@ -133,7 +133,7 @@ impl<'a> ServingSession<'a> {
         let Remains { ending, stdout, stderr } = remains;
         let ending = stopped
             .unwrap_or_else(|| Ending::Unanswered(Box::new(ending.unwrap_or(Ending::Interrupted))));
-        Ok(Some(Execution { stdout, stderr, ending, seconds, usage }))
+        Ok(Some(Execution { stdout, stderr, ending, seconds, usage, is_warm: false }))
     }
 
     /// Whether a new process gets done well within the time limit if its input is ended early. One

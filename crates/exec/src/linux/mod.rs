@@ -19,7 +19,7 @@ use std::sync::LazyLock;
 pub use changes::ChangeWatch;
 pub use gaps::sandbox_gaps;
 pub(super) use gauge::Gauge;
-pub(super) use keeper::Lease;
+pub(super) use keeper::{Keepers, Lease, own_keepers};
 pub(super) use network::Network;
 pub use network::loopback_gap;
 use rustix::process::{PidfdFlags, getpid, pidfd_open};

@@ -24,16 +24,26 @@ pub struct Family {
     pub leader: Pid,
     /// Of those that have been reaped.
     pub usage: Usage,
+    /// A held process, which is the keeper's child too, and no member.
+    pub spared: Option<Pid>,
     has_ended: bool,
 }
 
 impl Family {
-    pub fn led_by(leader: Pid) -> Self {
-        Self { leader, usage: Usage::default(), has_ended: false }
+    pub fn led_by(leader: Pid, spared: Option<Pid>) -> Self {
+        Self { leader, usage: Usage::default(), spared, has_ended: false }
     }
 
-    /// A program may be waiting for its daemon to be gone. Gives how many are still alive.
-    pub fn reap_orphans(&mut self) -> usize {
+    /// The members that are the keeper's own children.
+    pub fn eldest(&self) -> Vec<Pid> {
+        let mut eldest = children(&own_thread());
+        eldest.retain(|child| Some(*child) != self.spared);
+        eldest
+    }
+
+    /// A program may be waiting for its daemon to be gone. Gives how many are still alive, or are
+    /// among the `traced`, whose exits are not the family's to take.
+    pub fn reap_orphans(&mut self, traced: &[Pid]) -> usize {
         // Nearly always there is none, and a read of the open file tells that cheaply.
         static LIST: LazyLock<io::Result<File>> =
             LazyLock::new(|| File::open(own_thread().join("children")));
@@ -43,13 +53,16 @@ impl Family {
             return 0;
         }
         let mut alive = 0;
-        for orphan in children(&own_thread()) {
+        for orphan in self.eldest() {
             if orphan == self.leader {
                 continue;
             }
-            match reap(orphan.as_raw_pid(), libc::WNOHANG) {
-                Ok(Some(reaped)) => self.count(reaped.usage),
-                _ => alive += 1,
+            if !traced.contains(&orphan)
+                && let Ok(Some(reaped)) = reap(orphan.as_raw_pid(), libc::WNOHANG)
+            {
+                self.count(reaped.usage);
+            } else {
+                alive += 1;
             }
         }
         alive
@@ -57,7 +70,7 @@ impl Family {
 
     /// Kills the keeper's children. Their own children become orphans, for the next call.
     pub fn kill(&self) {
-        for child in children(&own_thread()) {
+        for child in self.eldest() {
             // One by one, we might never catch up with processes that keep forking. The group is in a
             // session that the family made, so it holds nobody else. Group 1 would mean process id -1.
             if let Ok(group) = process::getpgid(Some(child))
@@ -86,11 +99,14 @@ impl Family {
     }
 
     pub fn is_gone(&self) -> bool {
+        if self.spared.is_some() {
+            return self.eldest().is_empty();
+        }
         let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
         process::waitid(WaitId::All, peek).is_err()
     }
 
-    fn count(&mut self, used: Usage) {
+    pub fn count(&mut self, used: Usage) {
         self.usage.cpu_seconds += used.cpu_seconds;
         self.usage.peak_bytes = self.usage.peak_bytes.max(used.peak_bytes);
     }

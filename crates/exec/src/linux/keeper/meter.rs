@@ -8,8 +8,9 @@ use rustix::process::{getpgid, setpriority_pgrp};
 
 use super::confinement::Confined;
 use super::disk;
+use super::family::Family;
 use crate::linux::census::{self, Member};
-use crate::linux::threads::{children, own_thread};
+use crate::linux::threads::own_thread;
 use crate::{Excess, Program, Quota, Room, UNLIMITED};
 
 /// With more processes than this, an execution yields to all else. One that forks without end could
@@ -32,11 +33,10 @@ impl<'a> Meter<'a> {
         Self { quota: program.quota, room, confined, next_walk: Instant::now(), peak_bytes: 0 }
     }
 
-    pub fn look(&mut self) -> Option<Excess> {
-        let keeper = own_thread();
+    pub fn look(&mut self, family: &Family) -> Option<Excess> {
         let mut members = Vec::new();
         let mut threads = 0;
-        for member in census::members(&keeper, children(&keeper)) {
+        for member in census::members(&own_thread(), family.eldest()) {
             threads += member.threads;
             if threads > self.quota.processes {
                 return Some(Excess::Processes(self.quota.processes));

@@ -14,6 +14,9 @@ mod serve;
 mod shared_memory;
 mod spawn;
 mod view;
+#[cfg_attr(not(target_arch = "x86_64"), path = "cold_only.rs")]
+mod warm;
+mod watch;
 mod wire;
 
 use std::io;
@@ -40,7 +43,7 @@ const VARIABLE: &str = "TESTFEST_KEEPER";
 static PLAIN: LazyLock<Arc<Keepers>> = LazyLock::new(|| Keepers::new(None));
 
 /// Keepers that are alike. One is started whenever none is idle.
-pub(super) struct Keepers {
+pub struct Keepers {
     confinement: Option<Confinement>,
     idle: Mutex<Vec<Keeper>>,
     /// A program has asked for the stand-in for `/dev/shm`, so every later one gets it.
@@ -59,7 +62,7 @@ pub struct Lease {
 }
 
 impl Keepers {
-    pub fn new(confinement: Option<Confinement>) -> Arc<Self> {
+    pub(super) fn new(confinement: Option<Confinement>) -> Arc<Self> {
         Arc::new(Self {
             confinement,
             idle: Mutex::default(),
@@ -116,8 +119,21 @@ impl Drop for Keeper {
     }
 }
 
+fn keepers_of(program: &Program) -> &Arc<Keepers> {
+    let of_sandbox = program.sandbox.as_ref().map(|sandbox| &sandbox.keepers);
+    program.keepers.as_ref().or(of_sandbox).unwrap_or(&PLAIN)
+}
+
+/// Like the program's usual ones, but for one held process alone. `None` if none can be held here.
+pub fn own_keepers(program: &Program) -> Option<Arc<Keepers>> {
+    let usual = keepers_of(program);
+    let own = Keepers::new(usual.confinement.clone());
+    own.shares_memory.store(usual.shares_memory.load(Relaxed), Relaxed);
+    crate::has_warm_starts().then_some(own)
+}
+
 pub(super) fn spawn(program: &Program, stdio: [OwnedFd; 3], is_held: bool) -> io::Result<Spawned> {
-    let keepers = program.sandbox.as_ref().map_or(&*PLAIN, |sandbox| &sandbox.keepers).clone();
+    let keepers = keepers_of(program).clone();
     let keeper = keepers.take()?;
     let mut descriptors: Vec<BorrowedFd> = stdio.iter().map(AsFd::as_fd).collect();
     descriptors.extend(

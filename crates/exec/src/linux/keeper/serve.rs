@@ -2,24 +2,20 @@
 
 use std::io;
 use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::AsFd;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
-use rustix::event::PollFlags;
 use rustix::process::getpid;
 
 use super::confinement::{Confined, Confinement};
 use super::family::Family;
 use super::meter::Meter;
+use super::warm::Tracer;
+use super::watch::Watch;
 use super::wire::{Line, News, Order, Report};
 use super::{VARIABLE, spawn};
 use crate::child::patiently;
-use crate::{Ending, Program, Usage, pipes};
-
-/// Between two looks at a running execution. It is longer after a look that took long.
-const SHORTEST_PAUSE: Duration = Duration::from_millis(10);
-const LONGEST_PAUSE: Duration = Duration::from_millis(50);
+use crate::{Ending, Program, Usage};
 
 /// Runs before `main`, so that any program that links this crate can be its own keeper.
 #[used]
@@ -41,6 +37,7 @@ fn keep() -> io::Result<()> {
     let confined = confinement.map(|confinement| confinement.apply(owner.first())).transpose();
     line.send(&confined.as_ref().map(drop).map_err(ToString::to_string), &[])?;
     let mut confined = confined?;
+    let mut tracer = None;
     loop {
         let (order, mut descriptors) = line.receive::<Order<Program>>()?;
         let Order::Start { mut program, has_watch, is_held } = order else { continue };
@@ -48,21 +45,36 @@ fn keep() -> io::Result<()> {
             room.changes = descriptors.pop().map(Arc::new);
         }
         confined.iter().for_each(|confined| confined.begin(program.quota));
-        let spawn = || spawn::spawn(&program, &descriptors, confined.as_ref());
+        if program.warm.is_some() && tracer.is_none() {
+            tracer = Some(Tracer::new()?);
+        }
+        let tracing = tracer.as_ref().map(Tracer::tracing);
+        let spawn = || spawn::spawn(&program, &descriptors, confined.as_ref(), tracing);
         // The runner tries again itself if it waits for the answer.
         let started = if is_held { spawn() } else { patiently(spawn) };
         drop(descriptors);
         let news = match started {
             Ok((leader, exit)) => {
-                let family = Family::led_by(leader);
+                let family = Family::led_by(leader, tracer.as_ref().and_then(Tracer::held));
+                if let (Some(tracer), Some(mode)) = (&mut tracer, &program.warm) {
+                    tracer.begin(leader, mode);
+                }
                 if is_held {
                     line.send(&News::Started(leader.as_raw_pid()), &[])?;
                 }
                 let meter = Meter::new(&program, confined.as_ref());
-                let mut report = watch_over(family, (!is_held).then_some(exit), meter, &line)?;
+                let exit = (!is_held).then_some(exit);
+                let watch = Watch { family, exit, meter, line: &line, tracer: tracer.as_mut() };
+                let mut report = watch.keep()?;
                 report.is_clean &= confined.as_mut().is_none_or(Confined::clean);
                 News::Ended(report)
             }
+            Err(error) if tracer.is_some() => News::Ended(Report {
+                ending: Ending::NotStarted(format!("it could not be traced: {error}")),
+                usage: Usage::default(),
+                is_clean: false,
+                wants_shared_memory: false,
+            }),
             Err(error) => News::NotStarted(error.raw_os_error().unwrap_or(libc::EIO)),
         };
         line.send(&news, &[])?;
@@ -85,53 +97,4 @@ fn stand_apart() -> io::Result<()> {
     rustix::process::setsid()?;
     rustix::thread::set_name(c"keeper")?;
     Ok(rustix::process::set_child_subreaper(Some(getpid()))?)
-}
-
-/// Until the runner ends it or hangs up. Given the leader's `exit`, also until no process is left.
-fn watch_over(
-    mut family: Family,
-    mut exit: Option<OwnedFd>,
-    mut meter: Meter,
-    line: &Line,
-) -> io::Result<Report> {
-    let mut excess = None;
-    let mut pause = SHORTEST_PAUSE;
-    loop {
-        let watched = [Some(line.0.as_fd()), exit.as_ref().map(AsFd::as_fd)];
-        let events = pipes::wait(watched.map(|descriptor| (descriptor, PollFlags::IN)), pause);
-        let [is_ordered, has_exited] =
-            events.map_or([false; 2], |all| all.map(|own| !own.is_empty()));
-        let began = Instant::now();
-        let has_orphans = family.reap_orphans() > 0;
-        // What it leaves counts, however soon it exits.
-        if has_orphans || !(is_ordered || has_exited) {
-            excess = excess.or_else(|| meter.look());
-        }
-        if is_ordered {
-            line.receive::<Order<Program>>()?;
-            break;
-        }
-        if has_exited && !has_orphans {
-            break;
-        }
-        if has_exited {
-            exit = None;
-            line.send(&News::Exited, &[])?;
-        }
-        if excess.is_some() || meter.wants_shared_memory() {
-            family.kill();
-        }
-        pause = (began.elapsed() * 20).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
-    }
-    let status = family.end()?;
-    meter.peak_bytes = meter.peak_bytes.max(family.usage.peak_bytes);
-    let usage = Usage { peak_bytes: meter.peak_bytes, ..family.usage };
-    let excess = excess.or_else(|| meter.last_look());
-    let ending = excess.map_or(Ending::of_status(status), Ending::Exceeded);
-    Ok(Report {
-        ending,
-        usage,
-        is_clean: family.is_gone(),
-        wants_shared_memory: meter.wants_shared_memory(),
-    })
 }

@@ -8,7 +8,7 @@ use std::convert::Infallible;
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::io;
 use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::ptr;
 
 use rustix::process::{Pid, Signal};
@@ -20,7 +20,15 @@ use crate::child::{standardize, stop_and_reap};
 use crate::linux::check;
 use crate::linux::helper::Stack;
 
+/// For a child that the keeper traces from its start.
+#[derive(Clone, Copy)]
+pub struct Tracing<'a> {
+    /// A descriptor that it inherits, and its number there.
+    pub line: Option<(BorrowedFd<'a>, c_int)>,
+}
+
 struct Plan<'a> {
+    tracing: Option<Tracing<'a>>,
     program: &'a Program,
     confined: Option<&'a Confined>,
     stdio: &'a [OwnedFd],
@@ -41,11 +49,13 @@ pub fn spawn(
     program: &Program,
     descriptors: &[OwnedFd],
     confined: Option<&Confined>,
+    tracing: Option<Tracing>,
 ) -> io::Result<(Pid, OwnedFd)> {
     let (stdio, namespaces) = descriptors.split_at_checked(3).ok_or(rustix::io::Errno::MFILE)?;
     let argv = pointers(&program.argv);
     let envp = pointers(program.environment.entries());
-    let mut plan = Plan { program, confined, stdio, namespaces, argv, envp, failure: None };
+    let mut plan =
+        Plan { tracing, program, confined, stdio, namespaces, argv, envp, failure: None };
     let mut stack = Stack(MaybeUninit::uninit());
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
     let mut pidfd = -1;
@@ -96,8 +106,14 @@ fn become_program(plan: &Plan) -> io::Result<Infallible> {
     }
     // SAFETY: the child has its own descriptors and mask, and both lists end with a null pointer.
     unsafe {
-        // execve would close the keeper's only after waking it.
-        libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0);
+        match plan.tracing.and_then(|tracing| tracing.line) {
+            Some((line, number)) => check(libc::dup2(line.as_raw_fd(), number))?,
+            // execve would close the keeper's only after waking it.
+            None => _ = libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0),
+        }
+        if plan.tracing.is_some() {
+            check(libc::syscall(libc::SYS_ptrace, libc::PTRACE_TRACEME, 0, 0, 0))?;
+        }
         let mut none = MaybeUninit::uninit();
         libc::sigemptyset(none.as_mut_ptr());
         libc::sigprocmask(libc::SIG_SETMASK, none.as_ptr(), ptr::null_mut());

@@ -17,7 +17,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Ending, Usage, pipes};
 
-const ANCILLARY_SPACE: usize = rustix::cmsg_space!(ScmRights(8));
+/// In one message.
+pub const MOST_DESCRIPTORS: usize = 64;
+const ANCILLARY_SPACE: usize = rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS));
 
 #[derive(Serialize, Deserialize)]
 pub enum Order<P> {
