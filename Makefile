@@ -22,6 +22,7 @@ test-extra:
 	ci/install extra
 	ci/lint-other
 	cargo test --locked --test runtimes
+	ci/check-slurm target/debug/testfest
 	TESTFEST=$(CURDIR)/target/debug/testfest npm test
 
 # What a grader or a user builds. These and `stress` share one release build.
