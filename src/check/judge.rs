@@ -107,6 +107,7 @@ impl Judge {
         response: &Response,
     ) -> Judged {
         let mut result = CaseResult::new(&loaded.case.id, driver, Verdict::Pass);
+        result.warm = response.is_warm();
         let mut wrong_replies = None;
         let must_reject = loaded.case.expect == Expect::Rejection;
         match response {

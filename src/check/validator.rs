@@ -1,10 +1,14 @@
 //! A program of the user's that says whether a fixture is valid, and supplies no replies.
 
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
 use anyhow::{Context, Result, ensure};
 use exec::{Ending, Execution, Limits, Program};
 
 use super::EXCERPT;
-use crate::driver::{self, CaseFiles};
+use crate::driver::{self, CaseFiles, Launch, WarmStarts, Warmth};
 use crate::outcome::{Finding, FindingKind, Quotation};
 use crate::settings::{CommandLine, ExecutionSettings, SERVE};
 use crate::suite::{Case, Document};
@@ -12,6 +16,7 @@ use crate::suite::{Case, Document};
 pub struct Validator {
     program: Program,
     limits: Limits,
+    warm_starts: Option<Arc<WarmStarts>>,
 }
 
 impl Validator {
@@ -23,7 +28,9 @@ impl Validator {
         );
         let (program, _) = driver::locate(command, &settings.for_trusted_programs())
             .context("cannot start the validator")?;
-        Ok(Self { program, limits: settings.limits() })
+        let limits = settings.limits();
+        let warm_starts = || WarmStarts::new(Warmth::new(&command.label().into()), limits);
+        Ok(Self { program, limits, warm_starts: settings.warm.then(warm_starts) })
     }
 
     /// `None` for a valid fixture.
@@ -33,9 +40,7 @@ impl Validator {
         input: &Document,
         output: Option<&Document>,
     ) -> Option<Finding> {
-        let execution = self
-            .run(case, input, output)
-            .unwrap_or_else(|error| Execution::not_started(error.to_string()));
+        let execution = Validation { validator: self, case, input, output }.run();
         let [open, for_staff] =
             [&execution.stdout, &execution.stderr].map(|said| text::excerpt(said, EXCERPT));
         let mut flaw = match execution.ending {
@@ -66,20 +71,82 @@ impl Validator {
         Some(case.own(flaw))
     }
 
-    fn run(
-        &self,
-        case: &Case,
-        input: &Document,
-        output: Option<&Document>,
-    ) -> std::io::Result<Execution> {
-        let files = CaseFiles::new(case, None)?;
-        let mut program = self.program.clone();
-        if program.takes_input_file() {
-            program = program.with_input_file(&files.input(input)?);
+    pub fn warmth(&self) -> Option<&Arc<Warmth>> {
+        Some(&self.warm_starts.as_ref()?.warmth)
+    }
+}
+
+/// One fixture, for the validator.
+struct Validation<'a> {
+    validator: &'a Validator,
+    case: &'a Case,
+    input: &'a Document,
+    output: Option<&'a Document>,
+}
+
+impl Validation<'_> {
+    fn run(&mut self) -> Execution {
+        match &self.validator.warm_starts {
+            Some(starts) => starts.execute(self),
+            None => self.cold(),
         }
-        if let Some(output) = output {
-            program = program.with_arguments(&[files.output(output)?]);
+    }
+
+    /// The input and the output, where the validator is given their paths.
+    fn documents(&self) -> [Option<&Document>; 2] {
+        [self.validator.program.takes_input_file().then_some(self.input), self.output]
+    }
+
+    fn program_on(&self, [input, output]: [Option<PathBuf>; 2]) -> Program {
+        let program = &self.validator.program;
+        let program = input.map_or_else(|| program.clone(), |file| program.with_input_file(&file));
+        program.with_arguments(output.as_slice())
+    }
+
+    fn run_on_own_files(&self) -> io::Result<Execution> {
+        let files = CaseFiles::new(self.case, None)?;
+        let [input, output] = self.documents();
+        let input = input.map(|input| files.input(input)).transpose()?;
+        let output = output.map(|output| files.output(output)).transpose()?;
+        Ok(self.execute(&self.program_on([input, output]), &self.validator.limits))
+    }
+
+    /// A held process has its arguments already, so each case's files must have the same names.
+    fn names(&self) -> [Option<PathBuf>; 2] {
+        let own = [("input", self.case.input_file()), ("output", self.case.output.as_deref())];
+        std::array::from_fn(|index| {
+            let (usual, (stem, file)) = (self.documents()[index]?.form.extension(), own[index]);
+            Some(
+                Path::new(stem)
+                    .with_extension(file.and_then(Path::extension).unwrap_or(usual.as_ref())),
+            )
+        })
+    }
+}
+
+impl Launch for Validation<'_> {
+    fn cold(&mut self) -> Execution {
+        self.run_on_own_files().unwrap_or_else(|error| Execution::not_started(error.to_string()))
+    }
+
+    fn file_names(&self) -> Option<String> {
+        Some(format!("{:?}", self.names()))
+    }
+
+    fn prepare(&mut self, folder: Option<&Path>) -> Result<Program, String> {
+        let paths = self.names().map(|name| std::path::absolute(folder?.join(name?)).ok());
+        for (path, document) in paths.iter().flatten().zip(self.documents().into_iter().flatten()) {
+            fs::write(path, document.bytes())
+                .map_err(|error| format!("cannot write its files: {error}"))?;
         }
-        Ok(exec::execute(&program, input.bytes(), false, &self.limits))
+        Ok(self.program_on(paths))
+    }
+
+    fn execute(&self, program: &Program, limits: &Limits) -> Execution {
+        exec::execute(program, self.input.bytes(), false, limits)
+    }
+
+    fn is_success(&self, ending: &Ending) -> bool {
+        matches!(ending, Ending::Exited(0 | 42))
     }
 }

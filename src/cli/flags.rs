@@ -163,6 +163,9 @@ pub struct EngineFlags {
     /// Stop a program that prints more
     #[arg(long, value_name = "BYTES", default_value = "16M", value_parser = limits::bytes, help_heading = "Limits")]
     pub max_output: u64,
+    /// Start each driver, oracle and validator once, and fork it for each case
+    #[arg(long, help_heading = "Limits")]
+    pub warm: bool,
 }
 
 /// For every command that needs to know which fixtures are valid.

@@ -135,7 +135,7 @@ impl FuzzCommand {
         let deadline = self.time.map(|time| Instant::now() + time);
         let outcome =
             Fuzz { engine: &engine, driver, oracle, source, seed, cases, deadline }.search();
-        Stream::Err.show(&Page::of(|page| page.warnings(&engine.leaks.take_warnings())))?;
+        Stream::Err.show(&Page::of(|page| page.warnings(&engine.warnings())))?;
         outcome
     }
 

@@ -143,6 +143,7 @@ impl EngineFlags {
         let mut settings = Settings::default();
         settings.execution.timeout = self.timeout;
         settings.execution.max_output = self.max_output;
+        settings.execution.warm = self.warm;
         settings.comparison = self.comparing.settings(config);
         settings.suite.oracle = command_line(config, "oracle", oracle);
         settings.suite.validator = command_line(config, "validator", self.validator.as_deref());

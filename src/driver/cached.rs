@@ -1,12 +1,13 @@
 //! Replays what a driver did in earlier runs.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use exec::{Ending, Execution, Usage};
 use serde::{Deserialize, Serialize};
 
 use super::cache_file::{CacheFile, OpenCacheFile, RecordName};
-use super::{Isolation, Response, Session, Sharing};
+use super::{Isolation, Response, Session, Sharing, Warmth};
 use crate::outcome::to_microseconds;
 use crate::suite::Request;
 
@@ -15,15 +16,24 @@ pub struct Cache {
     /// Whether the file's key is known to fit what the driver will run.
     may_store: bool,
     replayed: AtomicUsize,
+    warmth: Option<Arc<Warmth>>,
+    /// A warm execution has been stored or replayed.
+    has_warm: AtomicBool,
 }
 
 impl Cache {
-    pub fn new(file: CacheFile) -> Self {
-        Self { file, may_store: true, replayed: AtomicUsize::new(0) }
+    pub fn new(file: CacheFile, warmth: Option<Arc<Warmth>>) -> Self {
+        Self {
+            file,
+            may_store: true,
+            replayed: AtomicUsize::new(0),
+            warmth,
+            has_warm: false.into(),
+        }
     }
 
-    pub fn replaying_only(file: CacheFile) -> Self {
-        Self { may_store: false, ..Self::new(file) }
+    pub fn replaying_only(file: CacheFile, warmth: Option<Arc<Warmth>>) -> Self {
+        Self { may_store: false, ..Self::new(file, warmth) }
     }
 
     /// How many requests were answered from the file.
@@ -55,15 +65,21 @@ impl<'a, F: Fn() -> Box<dyn Session + 'a>> Session for CachedSession<'a, F> {
         let name = RecordName::of(request);
         self.was_replayed = false;
         let is_second_try = isolation == Isolation::Alone;
-        if !is_second_try && let Some(stored) = self.file.read::<StoredExecution>(name) {
+        let has_gone_cold = self.cache.warmth.as_ref().is_some_and(|warmth| warmth.is_cold());
+        let distrusts_warm = has_gone_cold && self.cache.has_warm.load(Relaxed);
+        if !is_second_try
+            && let Some(stored) = self.file.read::<StoredExecution>(name)
+            && !(stored.is_warm && (has_gone_cold || isolation == Isolation::Fresh))
+        {
+            self.cache.has_warm.fetch_or(stored.is_warm, Relaxed);
             self.was_replayed = true;
             self.cache.replayed.fetch_add(1, Relaxed);
             return Response::Ran(stored.into());
         }
         let inner = self.inner.get_or_insert_with(&self.open);
         let response = inner.run(request, isolation);
-        if is_second_try && inner.sharing().is_some() {
-            // The pass that a shared process gave may be the very thing in doubt.
+        if distrusts_warm || (is_second_try && inner.sharing().is_some()) {
+            // The pass that a fork or a shared process gave may be the very thing in doubt.
             self.file.append(name, &None::<StoredExecution>);
         }
         response
@@ -75,6 +91,7 @@ impl<'a, F: Fn() -> Box<dyn Session + 'a>> Session for CachedSession<'a, F> {
             && self.cache.may_store
             && !self.was_replayed
         {
+            self.cache.has_warm.fetch_or(execution.is_warm, Relaxed);
             self.file.append(name, &StoredExecution::from(execution));
         }
     }

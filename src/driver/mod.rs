@@ -15,6 +15,7 @@ mod protocol;
 mod refereed;
 pub mod serving;
 mod unstartable;
+mod warm;
 
 use std::sync::{Arc, LazyLock};
 
@@ -32,6 +33,7 @@ use program::ProgramDriver;
 pub use protocol::{Protocol, open};
 pub use refereed::{Referee, Refereed, loopback_notice};
 pub use unstartable::NoSession;
+pub use warm::{Launch, WarmStarts, Warmth};
 
 use crate::outcome::Finding;
 use crate::settings::{BUILT_IN, CommandLine, ExecutionSettings, Settings};
@@ -49,6 +51,11 @@ pub trait Driver: Send + Sync {
 
     /// Its own, where they differ from the job's.
     fn settings(&self) -> Option<&ExecutionSettings> {
+        None
+    }
+
+    /// Under `--warm`.
+    fn warmth(&self) -> Option<&Arc<Warmth>> {
         None
     }
 
@@ -76,7 +83,7 @@ pub trait Session {
     }
 }
 
-/// How far a case is kept from others, where one process takes many.
+/// How far a case is kept from others, where one process takes many or is forked for each.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Isolation {
     Shared,
@@ -129,6 +136,10 @@ impl Response {
             },
             Self::Replied { .. } | Self::Objected(_) => None,
         }
+    }
+
+    pub fn is_warm(&self) -> bool {
+        matches!(self, Self::Ran(execution) if execution.is_warm)
     }
 
     /// Whether what else was running may be to blame. A machine that is out of memory kills any

@@ -3,44 +3,97 @@
 use std::borrow::Cow;
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
 use compare::json::{self, JsonLayout};
-use exec::{Execution, Program};
+use exec::{Execution, Limits, Program};
 
-use super::{CaseFiles, Isolation, Place, Response, Session};
+use super::warm::Conduct;
+use super::{CaseFiles, Isolation, Launch, Place, Response, Session};
 use crate::settings::{ExecutionSettings, Feed};
 use crate::suite::{Document, Form, Request};
 
 pub struct PerCaseSession<'a> {
-    pub place: Box<dyn Place + 'a>,
-    pub settings: &'a ExecutionSettings,
+    place: Box<dyn Place + 'a>,
+    settings: &'a ExecutionSettings,
+    /// If the last execution was warm: the id of its case, and what it did.
+    last_warm: Option<(Arc<str>, Conduct)>,
 }
 
-impl PerCaseSession<'_> {
-    fn execute(&self, program: &Program, request: Request) -> Execution {
-        let feed = self.settings.feed;
-        let bytes = laid_out(request.input, feed);
-        if !program.takes_input_file() {
-            let limits = self.settings.limits();
-            return exec::execute(program, &bytes, feed == Feed::Dribble, &limits);
+struct CaseLaunch<'a, 'b> {
+    place: &'a mut (dyn Place + 'b),
+    settings: &'a ExecutionSettings,
+    request: Request<'a>,
+    /// The input, as the driver gets it.
+    bytes: Cow<'a, [u8]>,
+}
+
+impl<'a> PerCaseSession<'a> {
+    pub fn new(place: Box<dyn Place + 'a>, settings: &'a ExecutionSettings) -> Self {
+        Self { place, settings, last_warm: None }
+    }
+}
+
+impl Session for PerCaseSession<'_> {
+    fn run(&mut self, request: Request, isolation: Isolation) -> Response {
+        let (settings, warm_starts) = (self.settings, self.place.warm_starts());
+        let bytes = laid_out(request.input, settings.feed);
+        let mut launch = CaseLaunch { place: &mut *self.place, settings, request, bytes };
+        let mut execution = match &warm_starts {
+            Some(starts) if isolation == Isolation::Shared => starts.execute(&mut launch),
+            _ => launch.cold(),
+        };
+        if let (Some(starts), Some((case, warm))) = (&warm_starts, self.last_warm.take())
+            && isolation == Isolation::Fresh
+            && case == request.case.id
+        {
+            starts.warmth.compare(&warm, &execution);
         }
+        if execution.is_warm {
+            self.last_warm = Some((request.case.id.clone(), Conduct::of(&execution)));
+        }
+        self.place.leave(&mut execution.stderr);
+        Response::Ran(execution)
+    }
+}
+
+impl Launch for CaseLaunch<'_, '_> {
+    fn cold(&mut self) -> Execution {
+        match self.place.prepare() {
+            Ok(program) if program.takes_input_file() => self.execute_with_file(&program),
+            Ok(program) => self.execute(&program, &self.settings.limits()),
+            Err(reason) => Execution::not_started(reason),
+        }
+    }
+
+    fn prepare(&mut self, _: Option<&Path>) -> Result<Program, String> {
+        match self.place.prepare()? {
+            program if program.takes_input_file() => Err("it takes its input as a file".into()),
+            program => Ok(program),
+        }
+    }
+
+    fn execute(&self, program: &Program, limits: &Limits) -> Execution {
+        exec::execute(program, &self.bytes, self.settings.feed == Feed::Dribble, limits)
+    }
+}
+
+impl CaseLaunch<'_, '_> {
+    fn execute_with_file(&self, program: &Program) -> Execution {
+        let (request, feed) = (self.request, self.settings.feed);
         // It gets the fixture itself if it can, so that it finds the files beside it.
         let is_as_in_file = feed == Feed::Verbatim && !request.input.was_recoded;
         let fixture = request.case.input_file().filter(|file| is_as_in_file && file.is_file());
         match fixture.and_then(|file| self.place.path_to(file)) {
             Some(file) => self.execute_on(program, &file),
-            None => self.execute_on_copy(program, request, &bytes).unwrap_or_else(|error| {
+            None => self.execute_on_copy(program).unwrap_or_else(|error| {
                 Execution::not_started(format!("cannot write its input file: {error}"))
             }),
         }
     }
 
-    fn execute_on_copy(
-        &self,
-        program: &Program,
-        request: Request,
-        bytes: &[u8],
-    ) -> io::Result<Execution> {
+    fn execute_on_copy(&self, program: &Program) -> io::Result<Execution> {
+        let Self { request, bytes, .. } = self;
         let files = CaseFiles::new(request.case, self.place.temporary().as_deref())?;
         let own_extension = request.case.input_file().and_then(Path::extension);
         let extension = own_extension.unwrap_or(request.input.form.extension().as_ref());
@@ -53,17 +106,6 @@ impl PerCaseSession<'_> {
 
     fn execute_on(&self, program: &Program, file: &Path) -> Execution {
         exec::execute(&program.with_input_file(file), b"", false, &self.settings.limits())
-    }
-}
-
-impl Session for PerCaseSession<'_> {
-    fn run(&mut self, request: Request, _: Isolation) -> Response {
-        let mut execution = match self.place.prepare() {
-            Ok(program) => self.execute(&program, request),
-            Err(reason) => Execution::not_started(reason),
-        };
-        self.place.leave(&mut execution.stderr);
-        Response::Ran(execution)
     }
 }
 

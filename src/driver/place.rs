@@ -1,11 +1,12 @@
 //! Where a program runs. A place does not know what is said in it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 use exec::Program;
 
-use super::Invocation;
+use super::{Invocation, WarmStarts};
 use crate::settings::{CommandLine, ExecutionSettings};
 
 /// One worker keeps it from case to case.
@@ -22,6 +23,9 @@ pub trait Place {
         None
     }
 
+    /// Under `--warm`, the other way to start the program here.
+    fn warm_starts(&self) -> Option<Arc<WarmStarts>>;
+
     /// Called after each request, with what the program wrote on stderr.
     fn leave(&mut self, _stderr: &mut Vec<u8>) {}
 }
@@ -30,6 +34,7 @@ pub trait Place {
 pub struct Here<'a> {
     pub program: &'a Program,
     pub invocation: &'a Invocation,
+    pub warm_starts: Option<Arc<WarmStarts>>,
 }
 
 impl Place for Here<'_> {
@@ -39,6 +44,10 @@ impl Place for Here<'_> {
 
     fn path_to(&self, file: &Path) -> Option<PathBuf> {
         self.invocation.path_for(file)
+    }
+
+    fn warm_starts(&self) -> Option<Arc<WarmStarts>> {
+        self.warm_starts.clone()
     }
 }
 

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use exec::Program;
 
 use super::place::Here;
-use super::{Driver, Invocation, Protocol, Referee, Session, locate, refereed};
+use super::{Driver, Invocation, Protocol, Referee, Session, WarmStarts, Warmth, locate, refereed};
 use crate::settings::{CommandLine, ExecutionSettings, SERVE};
 
 pub struct ProgramDriver {
@@ -15,6 +15,7 @@ pub struct ProgramDriver {
     invocation: Invocation,
     protocol: Protocol,
     settings: ExecutionSettings,
+    warm_starts: Option<Arc<WarmStarts>>,
 }
 
 impl ProgramDriver {
@@ -31,8 +32,12 @@ impl ProgramDriver {
             !(serves && program.takes_input_file()),
             "a serving driver gets its inputs as lines, so drop {{input}}"
         );
+        let name = command.label().into();
         Ok(Self {
-            name: command.label().into(),
+            warm_starts: settings
+                .warm
+                .then(|| WarmStarts::new(Warmth::new(&name), settings.limits())),
+            name,
             invocation: Invocation { serves, ..invocation },
             program,
             protocol: Protocol::new(serves, referee),
@@ -48,7 +53,12 @@ impl Driver for ProgramDriver {
 
     fn open(&self) -> Box<dyn Session + '_> {
         let Self { program, invocation, protocol, settings, .. } = self;
-        super::open(protocol, Box::new(Here { program, invocation }), settings)
+        let place = Here { program, invocation, warm_starts: self.warm_starts.clone() };
+        super::open(protocol, Box::new(place), settings)
+    }
+
+    fn warmth(&self) -> Option<&Arc<Warmth>> {
+        Some(&self.warm_starts.as_ref()?.warmth)
     }
 
     fn invocation(&self) -> Option<&Invocation> {

@@ -32,10 +32,15 @@ pub fn open<'a>(
     place: Box<dyn Place + 'a>,
     settings: &'a ExecutionSettings,
 ) -> Box<dyn Session + 'a> {
+    let stay_cold = |reason| place.warm_starts().inspect(|starts| starts.warmth.go_cold(reason));
     match protocol {
-        Protocol::PerCase => Box::new(PerCaseSession { place, settings }),
-        Protocol::Serving(starts) => Box::new(ServingSession::new(place, settings, starts)),
+        Protocol::PerCase => Box::new(PerCaseSession::new(place, settings)),
+        Protocol::Serving(starts) => {
+            stay_cold("it serves many cases from one start");
+            Box::new(ServingSession::new(place, settings, starts))
+        }
         Protocol::Refereed(referee) => {
+            stay_cold("it talks with a referee");
             Box::new(RefereedSession { place, referee, limits: settings.limits() })
         }
     }

@@ -15,6 +15,7 @@ mod sessions;
 #[cfg(test)]
 mod tests;
 mod trust;
+mod warmths;
 mod worker;
 
 use std::sync::OnceLock;
@@ -29,6 +30,7 @@ pub use rerun::Rerun;
 use scheduler::Attempt;
 pub use scheduler::{Cell, Row};
 use sessions::Suspects;
+use warmths::Warmths;
 pub use worker::{Tested, Worker};
 
 use crate::check::{Judge, Validator};
@@ -52,7 +54,8 @@ pub struct Engine<'a> {
     validator: Option<Validator>,
     oracle_watch: OracleWatch,
     suspects: Suspects,
-    pub leaks: Leaks,
+    leaks: Leaks,
+    pub warmths: Warmths,
 }
 
 impl<'a> Engine<'a> {
@@ -75,6 +78,7 @@ impl<'a> Engine<'a> {
             oracle_watch: OracleWatch::default(),
             suspects: Suspects::default(),
             leaks: Leaks::default(),
+            warmths: Warmths::default(),
         })
     }
 
@@ -109,6 +113,11 @@ impl<'a> Engine<'a> {
         self.oracle.as_deref()
     }
 
+    /// What the job has shown about its programs.
+    pub fn warnings(&self) -> Vec<String> {
+        [self.leaks.take_warnings(), self.warmths.warnings()].concat()
+    }
+
     fn ruling(&self, response: Response, request: Request) -> OracleRuling {
         self.oracle_watch.note(&response);
         OracleRuling::of(response, request, &self.settings.execution.limits())
@@ -132,6 +141,9 @@ impl<'a> Engine<'a> {
                     attempt
                 }
             });
+            if scheduler::discard_distrusted(&mut slots) && !interrupt::happened() {
+                continue;
+            }
             let suspects = self.suspects.take();
             for (row, slots) in slots.iter_mut().enumerate() {
                 let mut worker = Worker::for_second_tries(self);

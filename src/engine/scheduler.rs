@@ -5,13 +5,13 @@
 //! cases, and all cells before a finished one have been started.
 
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use exec::interrupt;
 
-use crate::driver::Driver;
+use crate::driver::{Driver, Warmth};
 
 /// How often an idle thread asks again whether its help is wanted.
 const IDLE_PAUSE: Duration = Duration::from_millis(2);
@@ -41,11 +41,25 @@ pub struct Attempt<T> {
 }
 
 /// What the engine needs to know of an attempt, whatever the job makes of it.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub struct Signs {
     pub failed: bool,
     pub deserves_second_try: bool,
     pub stops_run: bool,
+    /// Of the programs whose warm executions it rests on.
+    pub warmths: Vec<Arc<Warmth>>,
+}
+
+/// Empties the slots that rest on a program which has since gone cold, and says whether any did.
+pub fn discard_distrusted<T>(slots: &mut [Vec<OnceLock<Attempt<T>>>]) -> bool {
+    let mut has_discarded = false;
+    for slot in slots.iter_mut().flatten() {
+        if slot.get().is_some_and(|done| done.signs.warmths.iter().any(|warmth| warmth.is_cold())) {
+            slot.take();
+            has_discarded = true;
+        }
+    }
+    has_discarded
 }
 
 struct Queue<'a> {
@@ -124,7 +138,8 @@ impl Queue<'_> {
         while self.goes_on() {
             let column = self.next_columns[row].fetch_add(1, Relaxed);
             let Some(slot) = slots.get(column) else { return };
-            if slot.get().is_some() {
+            if let Some(earlier) = slot.get() {
+                self.is_stopped.fetch_or(earlier.signs.stops_run, Relaxed);
                 continue;
             }
             let attempt = work(column);

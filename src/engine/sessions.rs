@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::Cell;
+use super::{Cell, Engine};
 use crate::driver::{Driver, Isolation, Response, Session, Sharing};
 use crate::suite::Request;
 
@@ -28,17 +28,18 @@ struct OpenSession<'a> {
 
 pub struct Sessions<'a> {
     open: Vec<OpenSession<'a>>,
-    suspects: &'a Suspects,
+    engine: &'a Engine<'a>,
 }
 
 impl<'a> Sessions<'a> {
-    pub fn new(suspects: &'a Suspects) -> Self {
-        Self { open: Vec::new(), suspects }
+    pub fn new(engine: &'a Engine) -> Self {
+        Self { open: Vec::new(), engine }
     }
 
     fn of(&mut self, driver: &'a dyn Driver) -> &mut OpenSession<'a> {
         let known = self.open.iter().position(|open| std::ptr::addr_eq(open.driver, driver));
         let index = known.unwrap_or_else(|| {
+            driver.warmth().inspect(|warmth| self.engine.warmths.note(warmth));
             self.open.push(OpenSession { driver, session: driver.open(), last_served: None });
             self.open.len() - 1
         });
@@ -52,7 +53,7 @@ impl<'a> Sessions<'a> {
         isolation: Isolation,
         cell: Cell,
     ) -> (Response, Sharing) {
-        let suspects = self.suspects;
+        let suspects = &self.engine.suspects;
         let open = self.of(driver);
         let response = open.session.run(request, isolation);
         let Some(sharing) = open.session.sharing() else { return (response, Sharing::default()) };
@@ -77,7 +78,7 @@ impl Drop for Sessions<'_> {
     fn drop(&mut self) {
         for open in &mut self.open {
             if open.session.close() {
-                self.suspects.add(open.last_served);
+                self.engine.suspects.add(open.last_served);
             }
         }
     }

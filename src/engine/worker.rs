@@ -38,6 +38,7 @@ struct Reading<T> {
     value: T,
     /// What a warning calls it.
     label: String,
+    has_failed: bool,
     /// It is a failure that was not expected.
     is_surprise: bool,
     deserves_second_try: bool,
@@ -51,7 +52,7 @@ impl From<CaseResult> for Tested {
 
 impl<'a> Worker<'a> {
     pub(super) fn new(engine: &'a Engine) -> Self {
-        let sessions = Sessions::new(&engine.suspects);
+        let sessions = Sessions::new(engine);
         Self {
             engine,
             sessions,
@@ -89,8 +90,8 @@ impl<'a> Worker<'a> {
         self.signs.deserves_second_try
     }
 
-    /// Runs a request, and has `read` say what came of it. What a process that had taken other
-    /// cases leaves in doubt is run again in a new one, and that counts.
+    /// Runs a request, and has `read` say what came of it. A failure in a fork, and what a process
+    /// that had taken other cases leaves in doubt, is run again in a new process, and that counts.
     fn consult<T>(
         &mut self,
         driver: &'a dyn Driver,
@@ -99,12 +100,16 @@ impl<'a> Worker<'a> {
     ) -> T {
         let mut run = |isolation| {
             let (response, sharing) = self.sessions.run(driver, request, isolation, self.cell);
-            (read(response), sharing)
+            (response.is_warm(), read(response), sharing)
         };
-        let (mut reading, sharing) =
+        let (is_warm, mut reading, sharing) =
             run(if self.is_second_try { Isolation::Alone } else { Isolation::Shared });
-        if sharing.needs_fresh_try(reading.is_surprise) && !interrupt::happened() {
-            let (fresh, _) = run(Isolation::Fresh);
+        if is_warm && reading.has_failed {
+            (_, reading, _) = run(Isolation::Fresh);
+        } else if is_warm {
+            self.signs.warmths.extend(driver.warmth().cloned());
+        } else if sharing.needs_fresh_try(reading.is_surprise) && !interrupt::happened() {
+            let (_, fresh, _) = run(Isolation::Fresh);
             if fresh.label != reading.label && !interrupt::happened() {
                 self.engine.leaks.note(
                     driver.name(),
@@ -130,6 +135,7 @@ impl<'a> Worker<'a> {
             deserves_second_try: response.deserves_second_try(),
             value: engine.ruling(response, request),
             label: String::new(),
+            has_failed: false,
             is_surprise: false,
         })
     }
@@ -189,11 +195,16 @@ impl<'a> Worker<'a> {
         }
         if let Some(validator) = &self.engine.validator
             && case.expect != Expect::Rejection
-            && let Some(flaw) = validator.flaw(case, input, examined.fixture.output.as_ref())
         {
-            self.signs.deserves_second_try |= flaw.blames_oracle();
-            examined.fixture.findings.push(flaw);
-            return examined;
+            if let Some(warmth) = validator.warmth().filter(|warmth| !warmth.is_cold()) {
+                self.engine.warmths.note(warmth);
+                self.signs.warmths.push(warmth.clone());
+            }
+            if let Some(flaw) = validator.flaw(case, input, examined.fixture.output.as_ref()) {
+                self.signs.deserves_second_try |= flaw.blames_oracle();
+                examined.fixture.findings.push(flaw);
+                return examined;
+            }
         }
         let engine = self.engine;
         let request = Request::new(case, input);
@@ -206,6 +217,7 @@ impl<'a> Worker<'a> {
                     .findings
                     .first()
                     .map_or("valid".into(), |first| first.kind.to_string()),
+                has_failed: !opinion.findings.is_empty(),
                 is_surprise: !opinion.findings.is_empty(),
                 deserves_second_try,
                 value: opinion,
@@ -236,6 +248,7 @@ impl<'a> Worker<'a> {
             let has_failed = !result.passed();
             Reading {
                 label: result.verdict.to_string(),
+                has_failed,
                 is_surprise: has_failed && !is_known(result),
                 deserves_second_try: has_failed
                     && (response.deserves_second_try() || result.detail().checker_failed),

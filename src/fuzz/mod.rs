@@ -107,6 +107,7 @@ impl<'a> Fuzz<'a> {
     ) -> Result<Series> {
         let mut series = Series::default();
         for start in (0..count).step_by(BATCH).take_while(|_| self.goes_on()) {
+            let cold_before = self.engine.warmths.count_cold();
             let trials = self.engine.run_row(BATCH.min(count - start), |worker, offset| {
                 let trial = trial(worker, start + offset);
                 if matches!(trial, Trial::Disagreed(_)) || !self.goes_on() {
@@ -114,6 +115,10 @@ impl<'a> Fuzz<'a> {
                 }
                 trial
             })?;
+            // The engine runs again only its own batch's warm cases.
+            if start > 0 && self.engine.warmths.count_cold() > cold_before && self.goes_on() {
+                return self.series(count, trial);
+            }
             for (index, trial) in (start..).zip(trials) {
                 match trial {
                     None | Some(Trial::Skipped) => {}

@@ -99,7 +99,7 @@ impl Fest<'_> {
         if self.venue.keep_copies {
             scratch.keep();
         }
-        report.notices.extend(self.engine.leaks.take_warnings());
+        report.notices.extend(self.engine.warnings());
         report.complete = !interrupt::happened();
         marks::conclude(&mut report);
         marks::ensure_judged(&report)?;

@@ -32,7 +32,7 @@ impl VerifyJob<'_> {
 
         let verify = Verify { engine, suite: &suite, against: &against, strength };
         let mut report = verify.report()?;
-        report.notices.extend(engine.leaks.take_warnings());
+        report.notices.extend(engine.warnings());
         if let Some(known) = &known {
             known.enforce(&suite, &mut report)?;
         }

@@ -32,6 +32,9 @@ pub struct CaseResult<S: Aside = StaffText> {
     pub seconds: f64,
     pub cpu_seconds: Option<f64>,
     pub peak_bytes: Option<u64>,
+    /// It came from a fork.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub warm: bool,
     pub message: Box<str>,
     pub stdout: Box<str>,
     pub stderr: Box<str>,
@@ -126,6 +129,7 @@ impl CaseResult {
             seconds: 0.0,
             cpu_seconds: None,
             peak_bytes: None,
+            warm: false,
             message: Box::default(),
             stdout: Box::default(),
             stderr: Box::default(),

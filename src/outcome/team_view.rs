@@ -110,6 +110,7 @@ fn result_for_team(result: &CaseResult) -> CaseResult<Withheld> {
         seconds: all.seconds,
         cpu_seconds: all.cpu_seconds,
         peak_bytes: all.peak_bytes,
+        warm: all.warm,
         message,
         stdout: all.stdout,
         stderr: all.stderr,

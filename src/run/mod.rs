@@ -70,7 +70,7 @@ impl<'a> Run<'a> {
                 text::of_name(folder)
             );
         }
-        report.notices.extend(self.engine.leaks.take_warnings());
+        report.notices.extend(self.engine.warnings());
         report.notices.extend(loopback_notice(execution, false)?);
         report.notices.extend(execution.quota_notice());
         conclusion::ensure_started(&mut report)?;

@@ -58,6 +58,9 @@ pub struct ExecutionSettings {
     #[serde(flatten)]
     pub quota: Quota,
     pub feed: Feed,
+    /// It changes no verdict, so warm and cold shards can be merged.
+    #[serde(skip)]
+    pub warm: bool,
     /// No team's `make` is run.
     pub no_build: bool,
     pub build_timeout: Duration,
@@ -237,6 +240,7 @@ impl Default for Settings {
                 max_output: 16 << 20,
                 quota: Quota::NONE,
                 feed: Feed::Verbatim,
+                warm: false,
                 no_build: false,
                 build_timeout: Duration::from_secs(300),
                 sandbox: None,

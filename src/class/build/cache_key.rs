@@ -29,6 +29,7 @@ pub fn cache_key(recipe: &Recipe, survey: &TreeSurvey, build_failed: bool) -> bl
         tools: [u8; 32],
         interpreters: Vec<Stamp>,
         build_failed: bool,
+        warm: bool,
     }
     let command = recipe.given_command().unwrap_or_default();
     let words = launcher::command_words(command, recipe.assignment).unwrap_or_default();
@@ -46,6 +47,7 @@ pub fn cache_key(recipe: &Recipe, survey: &TreeSurvey, build_failed: bool) -> bl
         interpreters: survey.interpreters.iter().map(|path| stamp(path)).collect(),
         outside_files: launcher::outside_files(&words).map(hash_file).collect(),
         build_failed,
+        warm: recipe.settings.warm,
     })
 }
 

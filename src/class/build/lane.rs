@@ -10,7 +10,7 @@ use exec::{Program, Quota};
 use super::image::Image;
 use super::lanes::{Lanes, cannot_keep};
 use super::replica::Replica;
-use crate::driver::Place;
+use crate::driver::{Place, WarmStarts};
 
 pub struct Lane<'a> {
     lanes: &'a Lanes<'a>,
@@ -26,6 +26,7 @@ pub struct Lane<'a> {
 pub struct SharedLane<'a> {
     lane: Rc<RefCell<Lane<'a>>>,
     quota: Quota,
+    pub warm_starts: Option<Arc<WarmStarts>>,
 }
 
 impl<'a> SharedLane<'a> {
@@ -41,11 +42,12 @@ impl<'a> SharedLane<'a> {
             replica,
             failure: None,
         };
-        Ok(Self { lane: Rc::new(RefCell::new(lane)), quota: workspace.recipe.settings.quota })
+        let quota = workspace.recipe.settings.quota;
+        Ok(Self { lane: Rc::new(RefCell::new(lane)), quota, warm_starts: None })
     }
 
     pub fn with_quota(&self, quota: Quota) -> Self {
-        Self { lane: self.lane.clone(), quota }
+        Self { lane: self.lane.clone(), quota, warm_starts: None }
     }
 
     pub fn get(&self) -> RefMut<'_, Lane<'a>> {
@@ -71,6 +73,10 @@ impl Place for SharedLane<'_> {
     fn temporary(&self) -> Option<PathBuf> {
         let lane = self.get();
         Some(lane.lanes.workspace.temporary(lane.number))
+    }
+
+    fn warm_starts(&self) -> Option<Arc<WarmStarts>> {
+        self.warm_starts.clone()
     }
 
     fn leave(&mut self, stderr: &mut Vec<u8>) {

@@ -29,7 +29,7 @@ use tree::TreeSurvey;
 use workspace::{Recipe, Workspace};
 
 use super::HandIn;
-use crate::driver::{Cache, CacheFile, Driver, Invocation, NoSession, RecordName, Session};
+use crate::driver::{Cache, CacheFile, Driver, Invocation, NoSession, RecordName, Session, Warmth};
 use crate::settings::{ExecutionSettings, Settings};
 use crate::{outcome, panics};
 
@@ -79,6 +79,7 @@ impl<'a> Build<'a> {
                 team_settings,
                 settings: team_settings.execution(&settings.execution),
                 scratch,
+                warmth: settings.execution.warm.then(|| Warmth::new(&hand_in.name)),
             }),
             Err(reason) => Err(format!("no hand-in: {reason}")),
         };
@@ -113,7 +114,7 @@ impl<'a> Build<'a> {
             if !file.holds(&RecordName::BUILD) {
                 file.open().append(RecordName::BUILD, record);
             }
-            build.cache = Some(Cache::new(file));
+            build.cache = Some(Cache::new(file, recipe.warmth));
         }
         build
     }
@@ -131,7 +132,7 @@ impl<'a> Build<'a> {
             return None;
         }
         self.recalled = Some(file.open().read(RecordName::BUILD)?);
-        self.cache = Some(Cache::replaying_only(file));
+        self.cache = Some(Cache::replaying_only(file, recipe.warmth.clone()));
         Some(())
     }
 
@@ -231,6 +232,10 @@ impl Driver for Build<'_> {
 
     fn settings(&self) -> Option<&ExecutionSettings> {
         Some(&self.recipe.as_ref().ok()?.settings)
+    }
+
+    fn warmth(&self) -> Option<&Arc<Warmth>> {
+        self.recipe.as_ref().ok()?.warmth.as_ref()
     }
 
     fn gains_from_help(&self, cases_left: usize) -> bool {

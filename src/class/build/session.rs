@@ -7,7 +7,7 @@ use super::lane::SharedLane;
 use super::lanes::Lanes;
 use super::rehearsal::{Rehearsal, WORTHWHILE};
 use super::workspace::Recipe;
-use crate::driver::{self, Isolation, Protocol, Response, Session, Sharing};
+use crate::driver::{self, Isolation, Protocol, Response, Session, Sharing, WarmStarts};
 use crate::suite::Request;
 
 /// What all sessions of one build share.
@@ -36,9 +36,11 @@ impl<'a> Runnable<'a> {
     }
 
     fn open_in<'s>(&'s self, lane: &SharedLane<'s>) -> Box<dyn Session + 's> {
-        let settings = &self.recipe().settings;
+        let Recipe { settings, warmth, .. } = self.recipe();
+        let mut place = lane.with_quota(settings.quota);
+        place.warm_starts = warmth.clone().map(|warmth| WarmStarts::new(warmth, settings.limits()));
         let protocol = self.later_protocol.get().unwrap_or(&self.protocol);
-        driver::open(protocol, Box::new(lane.with_quota(settings.quota)), settings)
+        driver::open(protocol, Box::new(place), settings)
     }
 }
 

@@ -14,7 +14,7 @@ use super::scratch::Scratch;
 use super::tree::{self, TreeSurvey};
 use crate::class::HandIn;
 use crate::class::launcher;
-use crate::driver::Protocol;
+use crate::driver::{Protocol, Warmth};
 use crate::settings::staff::TeamSettings;
 use crate::settings::{ExecutionSettings, SERVE};
 use crate::{files, paths};
@@ -32,6 +32,7 @@ pub struct Recipe<'a> {
     /// With the team's own limits.
     pub settings: ExecutionSettings,
     pub scratch: &'a Scratch,
+    pub warmth: Option<Arc<Warmth>>,
 }
 
 impl Recipe<'_> {
