@@ -8,7 +8,6 @@ use std::sync::Arc;
 use compare::json::{self, JsonLayout};
 use exec::{Execution, Limits, Program};
 
-use super::warm::Conduct;
 use super::{CaseFiles, Isolation, Launch, Place, Response, Session};
 use crate::settings::{ExecutionSettings, Feed};
 use crate::suite::{Document, Form, Request};
@@ -17,7 +16,7 @@ pub struct PerCaseSession<'a> {
     place: Box<dyn Place + 'a>,
     settings: &'a ExecutionSettings,
     /// If the last execution was warm: the id of its case, and what it did.
-    last_warm: Option<(Arc<str>, Conduct)>,
+    last_warm: Option<(Arc<str>, Execution)>,
 }
 
 struct CaseLaunch<'a, 'b> {
@@ -47,10 +46,10 @@ impl Session for PerCaseSession<'_> {
             && isolation == Isolation::Fresh
             && case == request.case.id
         {
-            starts.warmth.compare(&warm, &execution);
+            starts.warmth.compare(&warm, &execution, launch.form());
         }
         if execution.is_warm {
-            self.last_warm = Some((request.case.id.clone(), Conduct::of(&execution)));
+            self.last_warm = Some((request.case.id.clone(), execution.clone()));
         }
         self.place.leave(&mut execution.stderr);
         Response::Ran(execution)
@@ -75,6 +74,10 @@ impl Launch for CaseLaunch<'_, '_> {
 
     fn execute(&self, program: &Program, limits: &Limits) -> Execution {
         exec::execute(program, &self.bytes, self.settings.feed == Feed::Dribble, limits)
+    }
+
+    fn form(&self) -> Form {
+        self.request.case.compare.into()
     }
 }
 

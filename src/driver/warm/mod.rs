@@ -7,10 +7,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use exec::{Ending, Execution, Held, Limits, Program};
-pub use warmth::{Conduct, Warmth};
+pub use warmth::Warmth;
 use warmth::{StartUp, Turn};
 
 use crate::scratch_folder::ScratchFolder;
+use crate::suite::Form;
 
 /// One case for one program, which may be started more than once.
 pub trait Launch {
@@ -25,6 +26,11 @@ pub trait Launch {
     fn prepare(&mut self, folder: Option<&Path>) -> Result<Program, String>;
 
     fn execute(&self, program: &Program, limits: &Limits) -> Execution;
+
+    /// That of its stdout.
+    fn form(&self) -> Form {
+        Form::Bytes
+    }
 
     /// Any other ending is believed only of a cold start.
     fn is_success(&self, ending: &Ending) -> bool {
@@ -79,7 +85,7 @@ impl WarmStarts {
             return warm;
         }
         let cold = launch.cold();
-        self.warmth.compare(&Conduct::of(&warm), &cold);
+        self.warmth.compare(&warm, &cold, launch.form());
         self.warmth.note_sample(&warm, &cold);
         cold
     }

@@ -4,6 +4,8 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use exec::{Ending, Execution};
 
+use crate::suite::{Document, Form};
+
 /// This many cases run both ways before any warm result counts, and then one in so many.
 const FIRST_SAMPLES: usize = 4;
 const SAMPLE_EVERY: usize = 50;
@@ -119,28 +121,26 @@ impl Warmth {
         }
     }
 
-    /// Of one case, run both ways.
-    pub fn compare(&self, warm: &Conduct, cold: &Execution) {
-        let is_interrupted = [&warm.ending, &cold.ending].contains(&&Ending::Interrupted);
-        if !is_interrupted && *warm != Conduct::of(cold) {
+    /// Of one case, run both ways. Replies in JSON are held against each other as values, since some
+    /// languages order keys by a seed.
+    pub fn compare(&self, warm: &Execution, cold: &Execution, form: Form) {
+        let value = |execution: &Execution| {
+            Document::parse(&execution.stdout, form).ok().map(|replies| replies.digest())
+        };
+        let has_same_replies = || {
+            warm.stdout == cold.stdout
+                || (form == Form::Json && value(warm).is_some_and(|own| Some(own) == value(cold)))
+        };
+        let is_same = match (&warm.ending, &cold.ending) {
+            (Ending::Interrupted, _) | (_, Ending::Interrupted) => true,
+            (Ending::Exited(_), _) if warm.stderr.is_empty() != cold.stderr.is_empty() => false,
+            (Ending::Exited(_), _) => warm.ending == cold.ending && has_same_replies(),
+            // It was stopped at no certain place in its output.
+            _ => warm.ending == cold.ending,
+        };
+        if !is_same {
             self.go_cold("a case went otherwise in a fork than in a new process");
         }
-    }
-}
-
-/// All of an execution on which a verdict can rest.
-#[derive(PartialEq)]
-pub struct Conduct {
-    ending: Ending,
-    /// Of stdout, and whether there was any stderr. `None` if it was stopped, at no certain place.
-    output: Option<(blake3::Hash, bool)>,
-}
-
-impl Conduct {
-    pub fn of(execution: &Execution) -> Self {
-        let output = || (blake3::hash(&execution.stdout), execution.stderr.is_empty());
-        let ending = execution.ending.clone();
-        Self { output: matches!(ending, Ending::Exited(_)).then(output), ending }
     }
 }
 
@@ -194,9 +194,9 @@ mod tests {
         let others = [ran("2", Ending::Exited(0), 1.0), ran("1", Ending::Exited(1), 1.0), noisy];
         for cold in others.into_iter().chain([ran("1", Ending::TimedOut, 1.0)]) {
             let warmth = sampled(0.25, 1.0);
-            warmth.compare(&Conduct::of(&took(0.1)), &took(1.0));
+            warmth.compare(&took(0.1), &ran(" 1\n", Ending::Exited(0), 1.0), Form::Json);
             assert!(!warmth.is_cold());
-            warmth.compare(&Conduct::of(&took(0.1)), &cold);
+            warmth.compare(&took(0.1), &cold, Form::Json);
             assert_eq!(warmth.turn(), Turn::Cold);
         }
     }
