@@ -13,6 +13,8 @@ jobs:
       CHROMIUM: google-chrome
     steps:
       - uses: actions/checkout@v4
+      # The sandbox's tests and the Slurm cluster need user namespaces.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
       - uses: ./
         with:
