@@ -65,7 +65,7 @@ impl Held {
 
         let registers = tracee.take_back_call()?;
         let page = make_page(tracee, &registers)?;
-        python::freeze(tracee, &registers, &maps, page + SPARE)?;
+        python::quicken_exit(tracee, &registers, &maps, page + SPARE)?;
         let process = child(tracee.call(&registers, libc::SYS_clone, &[SIGCHLD as u64])?)?;
         process.call(&registers, libc::SYS_setsid, &[OWN_CALL as u64])?;
         // Or the runner would wait for these pipes to close.

@@ -1,5 +1,4 @@
-//! Python's exit walks all of its objects, which in a fork copies all their pages. `gc.freeze()` is
-//! its own remedy for servers that fork.
+//! Runs `quick_exit.py` in a held Python.
 
 use std::fs::File;
 use std::io;
@@ -13,18 +12,24 @@ use super::tracee::{Registers, Tracee};
 
 const FUNCTIONS: [&str; 4] =
     ["Py_IsInitialized", "PyGILState_Ensure", "PyRun_SimpleString", "PyGILState_Release"];
-/// It leaves no name behind.
-const FREEZE: &[u8] = b"getattr(__import__('gc'), 'freeze', int)()\0";
+/// It leaves no name behind, and on a Python that is too old for it, no message.
+const STATEMENT: &str =
+    concat!("try: exec(r'''", include_str!("quick_exit.py"), "''', {})\nexcept Exception: pass\0");
 
 /// Does nothing to a process that is not Python. `spare` is an address with room for the statement.
-pub fn freeze(tracee: Tracee, at: &Registers, maps: &MemoryMaps, spare: u64) -> io::Result<()> {
+pub fn quicken_exit(
+    tracee: Tracee,
+    at: &Registers,
+    maps: &MemoryMaps,
+    spare: u64,
+) -> io::Result<()> {
     let Some([is_initialized, lock, run, unlock]) = maps.iter().find_map(functions_in) else {
         return Ok(());
     };
     if tracee.call_function(at, is_initialized, 0)? as i32 == 0 {
         return Ok(());
     }
-    tracee.write(spare, FREEZE)?;
+    tracee.write(spare, STATEMENT.as_bytes())?;
     let state = tracee.call_function(at, lock, 0)?;
     tracee.call_function(at, run, spare)?;
     tracee.call_function(at, unlock, state).map(drop)
