@@ -85,8 +85,12 @@ impl Family {
     /// Gives the leader's status.
     pub fn end(&mut self) -> io::Result<i32> {
         self.has_ended = true;
-        let leader = stop_and_reap(self.leader)?;
-        self.count(leader.usage);
+        let mut status = 0;
+        if self.spared != Some(self.leader) {
+            let leader = stop_and_reap(self.leader)?;
+            self.count(leader.usage);
+            status = leader.status;
+        }
         let deadline = Instant::now() + PATIENCE;
         while !self.is_gone() && Instant::now() < deadline {
             self.kill();
@@ -95,7 +99,7 @@ impl Family {
                 self.count(reaped.usage);
             }
         }
-        Ok(leader.status)
+        Ok(status)
     }
 
     pub fn is_gone(&self) -> bool {

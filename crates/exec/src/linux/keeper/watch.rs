@@ -56,6 +56,7 @@ impl Watch<'_> {
             pause = (began.elapsed() * 20).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
         };
         let Self { mut family, mut meter, tracer, exit, .. } = self;
+        family.spared = tracer.as_ref().and_then(|tracer| tracer.held());
         let status = family.end()?;
         meter.peak_bytes = meter.peak_bytes.max(family.usage.peak_bytes);
         let usage = Usage { peak_bytes: meter.peak_bytes, ..family.usage };

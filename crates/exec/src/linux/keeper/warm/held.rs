@@ -44,8 +44,8 @@ pub struct Held {
 }
 
 impl Held {
-    /// Makes a copy of the reader in a session of its own, which outlives the reader's execution. An
-    /// error of kind `Other` is why the reader cannot be held.
+    /// The reader itself is held, so that an id which it has stored names no stranger. An error of
+    /// kind `Other` is why it cannot be.
     pub fn of(reader: Reader, line: Line) -> io::Result<Self> {
         let Reader { tracee, saved, program } = reader;
         let maps = MemoryMaps::from_file(tracee.path("maps")).map_err(|_| ErrorKind::NotFound)?;
@@ -66,13 +66,13 @@ impl Held {
         let registers = tracee.take_back_call()?;
         let page = make_page(tracee, &registers)?;
         python::quicken_exit(tracee, &registers, &maps, page + SPARE)?;
-        let process = child(tracee.call(&registers, libc::SYS_clone, &[SIGCHLD as u64])?)?;
-        process.call(&registers, libc::SYS_setsid, &[OWN_CALL as u64])?;
+        // Out of its script's group, which is about to be killed. If this fails, it leads one already.
+        let _ = tracee.call(&registers, libc::SYS_setsid, &[OWN_CALL as u64]);
         // Or the runner would wait for these pipes to close.
         for stream in descriptors.iter().filter(|descriptor| descriptor.is_stream()) {
-            process.call(&registers, libc::SYS_dup3, &[LINE, stream.number])?;
+            tracee.call(&registers, libc::SYS_dup3, &[LINE, stream.number])?;
         }
-        Ok(Self { process, saved, program, registers, page, descriptors, id_flags, line })
+        Ok(Self { process: tracee, saved, program, registers, page, descriptors, id_flags, line })
     }
 
     pub fn start(&self) -> &Start {

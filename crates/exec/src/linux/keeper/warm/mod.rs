@@ -115,7 +115,6 @@ impl Tracer {
                 reader.map_err(io::Error::other).and_then(|reader| {
                     let (ours, _) = self.line.take().ok_or(ErrorKind::NotFound)?;
                     self.held = Some(Held::of(reader, Line(ours))?);
-                    family.spared = self.held();
                     Ok(())
                 })
             }
@@ -133,6 +132,7 @@ impl Tracer {
     pub fn finish(&mut self, was_cut_short: bool) -> Result<(), String> {
         let is_intact = self.held.as_ref().is_some_and(|held| held.process.is_undisturbed());
         match std::mem::replace(&mut self.job, Job::Over(Ok(()))) {
+            Job::Over(_) if was_cut_short && is_intact => Ok(()),
             Job::Over(outcome) => outcome,
             Job::StartUp(start_up) => Err(start_up.why_none().into()),
             Job::Warm(_) if !is_intact => Err(IS_SIGNALLED.into()),
