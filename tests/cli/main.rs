@@ -47,3 +47,5 @@ mod true_words;
 mod uploads;
 mod validators;
 mod verify;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod warm;

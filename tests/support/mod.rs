@@ -203,6 +203,21 @@ impl Dir {
         self.run(&format!("{arguments} --json -")).exits(code).json()
     }
 
+    /// Requires the same report of a command with `--warm` and without. Gives how many results came
+    /// from a fork, and what it said of that.
+    #[track_caller]
+    pub fn warm_as_cold(&self, arguments: &str) -> (usize, String) {
+        let [mut warm, cold] = [" --warm", ""]
+            .map(|flag| timeless(self.run(&format!("{arguments}{flag} --json -")).json()));
+        let results = warm["results"].as_array_mut().unwrap().iter_mut();
+        let forks = results.filter_map(|result| result.as_object_mut()?.remove("warm")).count();
+        let is_ours = |notice: &mut Value| notice.as_str().unwrap().starts_with("--warm");
+        let said: Vec<Value> =
+            warm["notices"].as_array_mut().unwrap().extract_if(.., is_ours).collect();
+        snapbox::assert_data_eq!(format!("{warm:#}"), format!("{cold:#}").raw());
+        (forks, said.iter().filter_map(Value::as_str).collect::<Vec<_>>().join("\n"))
+    }
+
     /// The process whose id a driver wrote to this file has ended.
     #[track_caller]
     pub fn assert_gone(&self, pid_file: &str) {
