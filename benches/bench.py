@@ -13,6 +13,7 @@ from dialogue import dialogue
 from measure import HERE, JOBS, ROUNDS, compile_c, memory, race, results, shell, show
 from serving import serving
 from tables import tables
+from warm import warm, warm_class
 
 import suites
 
@@ -144,6 +145,24 @@ def trees() -> None:
         show(race(commands), name, "one file", "target: 1.5 or less")
 
 
+def crowd() -> None:
+    print("Fests of 200 and 2,000 teams by 50 cases, with --out; a quarter fail a tenth")
+    compile_c("echo.c", "right")
+    compile_c("echo.c", "wrong", "-DWRONG")
+    for number in range(50):
+        suites.echo_pair(Path("staff"), number)
+    for count in 200, 2000:
+        for team in range(count):
+            folder = Path(f"class{count}/team{team}/Deliverables/3/3.1")
+            folder.mkdir(parents=True)
+            shutil.copy("right" if team % 4 else "wrong", folder / "run")
+        command = f"testfest fest class{count} --cases staff --out out{count} -j {JOBS}"
+        seconds = shell(f"/usr/bin/time -o peak -f %M {command}")
+        peak = int(Path("peak").read_text()) / 1000
+        page = Path(f"out{count}/index.html").stat().st_size / 1e6
+        print(f"  {count:>5,} teams: {seconds:.1f} s, {peak:.0f} MB, a page of {page:.1f} MB")
+
+
 def main() -> None:
     parts: list[Callable[[], None]] = [
         spawning,
@@ -155,10 +174,12 @@ def main() -> None:
         tables,
         dialogue,
         deadlines,
+        warm,
+        crowd,
     ]
     print(f"{JOBS} jobs; medians, and the range of the ratio")
-    for part in parts:
-        if not sys.argv[1:] or part.__name__ in sys.argv[1:]:
+    for part in [*parts, warm_class]:
+        if (not sys.argv[1:] and part in parts) or part.__name__ in sys.argv[1:]:
             with tempfile.TemporaryDirectory(prefix="bench-") as scratch:
                 os.chdir(scratch)
                 compile_c("floor.c", "floor")
