@@ -1,5 +1,6 @@
 //! A program of the user's that decides whether replies are right.
 
+use std::borrow::Cow;
 use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
@@ -7,7 +8,7 @@ use compare::json;
 use exec::{Ending, Execution, Limits, Program};
 
 use super::{Decision, Rejection};
-use crate::driver;
+use crate::driver::{self, Answers};
 use crate::outcome::Quotation;
 use crate::scratch_folder::ScratchFolder;
 use crate::settings::{CommandLine, ExecutionSettings};
@@ -16,6 +17,7 @@ use crate::suite::{Document, Form};
 pub struct Checker {
     program: Program,
     limits: Limits,
+    answers: Answers,
 }
 
 impl Checker {
@@ -23,13 +25,18 @@ impl Checker {
         ensure!(!command.is_built_in(), "a built-in driver is no checker; use it with --oracle");
         let (program, _) = driver::locate(command, &settings.for_trusted_programs())
             .context("cannot start the checker")?;
-        Ok(Self { program, limits: settings.limits() })
+        Ok(Self { program, limits: settings.limits(), answers: Answers::default() })
     }
 
     pub fn decide(&self, input: &Document, expected: &Document, actual: &Document) -> Decision {
-        let execution = self
-            .run(input, expected, actual)
-            .unwrap_or_else(|error| Execution::not_started(error.to_string()));
+        let [expected_bytes, actual_bytes] = [expected, actual].map(as_file);
+        let contents = [input.bytes(), &expected_bytes, &actual_bytes];
+        let forms = [input.form, expected.form, actual.form];
+        let has_decided = |earlier: &Execution| matches!(earlier.ending, Ending::Exited(0 | 1));
+        let execution = self.answers.get(&contents, has_decided, || {
+            self.run(contents, forms)
+                .unwrap_or_else(|error| Execution::not_started(error.to_string()))
+        });
         let [open, for_staff] = [&execution.stdout, &execution.stderr]
             .map(|said| text::excerpt(said, 600).trim().to_owned());
         match execution.ending {
@@ -44,25 +51,23 @@ impl Checker {
         }
     }
 
-    fn run(
-        &self,
-        input: &Document,
-        expected: &Document,
-        actual: &Document,
-    ) -> io::Result<Execution> {
+    fn run(&self, contents: [&[u8]; 3], forms: [Form; 3]) -> io::Result<Execution> {
         let folder = ScratchFolder::new()?;
-        let path = |name: &str, document: &Document| {
-            folder.path().join(name).with_extension(document.form.extension())
-        };
-        let paths = [path("input", input), path("expected", expected), path("actual", actual)];
-        fs::write(&paths[0], input.bytes())?;
-        for (path, replies) in paths[1..].iter().zip([expected, actual]) {
-            match replies.form {
-                Form::Json => fs::write(path, json::lines(&replies.values))?,
-                Form::Text | Form::Bytes => fs::write(path, replies.bytes())?,
-            }
+        let mut paths = Vec::new();
+        for ((name, bytes), form) in ["input", "expected", "actual"].iter().zip(contents).zip(forms)
+        {
+            let path = folder.path().join(name).with_extension(form.extension());
+            fs::write(&path, bytes)?;
+            paths.push(path);
         }
         let program = self.program.with_input_file(&paths[0]).with_arguments(&paths);
         Ok(exec::execute(&program, b"", false, &self.limits))
+    }
+}
+
+fn as_file(replies: &Document) -> Cow<'_, [u8]> {
+    match replies.form {
+        Form::Json => json::lines(&replies.values).into_bytes().into(),
+        Form::Text | Form::Bytes => replies.bytes().into(),
     }
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use exec::{Ending, Execution, Limits, Program};
 
 use super::EXCERPT;
-use crate::driver::{self, CaseFiles, Launch, WarmStarts, Warmth};
+use crate::driver::{self, Answers, CaseFiles, Launch, WarmStarts, Warmth};
 use crate::outcome::{Finding, FindingKind, Quotation};
 use crate::settings::{CommandLine, ExecutionSettings, SERVE};
 use crate::suite::{Case, Document};
@@ -16,6 +16,7 @@ use crate::suite::{Case, Document};
 pub struct Validator {
     program: Program,
     limits: Limits,
+    answers: Answers,
     warm_starts: Option<Arc<WarmStarts>>,
 }
 
@@ -30,7 +31,12 @@ impl Validator {
             .context("cannot start the validator")?;
         let limits = settings.limits();
         let warm_starts = || WarmStarts::new(Warmth::new(&command.label().into()), limits);
-        Ok(Self { program, limits, warm_starts: settings.warm.then(warm_starts) })
+        Ok(Self {
+            program,
+            limits,
+            answers: Answers::default(),
+            warm_starts: settings.warm.then(warm_starts),
+        })
     }
 
     /// `None` for a valid fixture.
@@ -76,6 +82,11 @@ impl Validator {
     }
 }
 
+/// Such a refusal is about another team's copy of the case.
+fn may_name_a_file(refusal: &Execution) -> bool {
+    refusal.stdout.contains(&b'/') || refusal.stderr.contains(&b'/')
+}
+
 /// One fixture, for the validator.
 struct Validation<'a> {
     validator: &'a Validator,
@@ -86,10 +97,21 @@ struct Validation<'a> {
 
 impl Validation<'_> {
     fn run(&mut self) -> Execution {
-        match &self.validator.warm_starts {
+        let (validator, case) = (self.validator, self.case);
+        // With a path, it may read the files beside the input.
+        let path = case.input_file().filter(|_| validator.program.takes_input_file());
+        let names = format!("{path:?} {:?}", self.names());
+        let output = self.output.map_or(&[][..], Document::bytes);
+        let stands = |earlier: &Execution| match earlier.ending {
+            Ending::Exited(0 | 42) => driver::is_believed(earlier, validator.warmth()),
+            Ending::Exited(1 | 43) => !may_name_a_file(earlier),
+            _ => false,
+        };
+        let question = [names.as_bytes(), self.input.bytes(), output];
+        validator.answers.get(&question, stands, || match &validator.warm_starts {
             Some(starts) => starts.execute(self),
             None => self.cold(),
-        }
+        })
     }
 
     /// The input and the output, where the validator is given their paths.

@@ -52,7 +52,7 @@ impl LineUp {
 
         let mut drivers = Vec::new();
         for command in commands {
-            drivers.push(match resolve(command, &settings.execution) {
+            drivers.push(match resolve(command, &settings.execution, None) {
                 Err(error) if general > 1 => Box::new(UnstartableDriver {
                     name: command.label().into(),
                     reason: format!("{error:#}"),

@@ -2,6 +2,7 @@
 //!
 //! A driver is a built-in game, or a program that speaks a [`Protocol`] in a [`Place`].
 
+mod answers;
 mod built_in;
 mod cache_file;
 mod cached;
@@ -19,6 +20,7 @@ mod warm;
 
 use std::sync::{Arc, LazyLock};
 
+pub use answers::{Answers, is_believed};
 use anyhow::{Context, Result};
 use built_in::BuiltInDriver;
 pub use cache_file::{CacheFile, RecordName};
@@ -164,24 +166,31 @@ pub fn built_in(game: usize) -> &'static dyn Driver {
     &DRIVERS[game]
 }
 
-fn resolve(command: &CommandLine, settings: &ExecutionSettings) -> Result<Box<dyn Driver>> {
+/// With `answers`, a program is run once for each distinct input.
+fn resolve(
+    command: &CommandLine,
+    settings: &ExecutionSettings,
+    answers: Option<Answers>,
+) -> Result<Box<dyn Driver>> {
     if let Some(game) = command.text.strip_prefix(BUILT_IN)
         && settings.referee.is_none()
     {
         return Ok(Box::new(BuiltInDriver::named(game, command.label())?));
     }
-    Ok(Box::new(ProgramDriver::new(command, settings)?))
+    Ok(Box::new(ProgramDriver::new(command, settings, answers)?))
 }
 
 /// The driver that the settings name, if they name one.
 pub fn under_test(settings: &Settings) -> Result<Option<Box<dyn Driver>>> {
     let Some(command) = &settings.execution.driver else { return Ok(None) };
-    Ok(Some(resolve(command, &settings.execution).context("cannot start the driver")?))
+    Ok(Some(resolve(command, &settings.execution, None).context("cannot start the driver")?))
 }
 
 /// The oracle that the settings name, if they name one.
 pub fn oracle(settings: &Settings) -> Result<Option<Box<dyn Driver>>> {
     let Some(command) = &settings.suite.oracle else { return Ok(None) };
     let trusted = settings.execution.for_trusted_programs();
-    Ok(Some(resolve(command, &trusted).context("cannot start the oracle")?))
+    Ok(Some(
+        resolve(command, &trusted, Some(Answers::default())).context("cannot start the oracle")?,
+    ))
 }

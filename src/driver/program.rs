@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use exec::Program;
 
+use super::answers::{Answers, AskedOnce};
 use super::place::Here;
 use super::{Driver, Invocation, Protocol, Referee, Session, WarmStarts, Warmth, locate, refereed};
 use crate::settings::{CommandLine, ExecutionSettings, SERVE};
@@ -16,10 +17,15 @@ pub struct ProgramDriver {
     protocol: Protocol,
     settings: ExecutionSettings,
     warm_starts: Option<Arc<WarmStarts>>,
+    answers: Option<Answers>,
 }
 
 impl ProgramDriver {
-    pub fn new(command: &CommandLine, settings: &ExecutionSettings) -> Result<Self> {
+    pub fn new(
+        command: &CommandLine,
+        settings: &ExecutionSettings,
+        answers: Option<Answers>,
+    ) -> Result<Self> {
         let referee = Referee::of(settings, None)?;
         if referee.is_some() {
             refereed::ensure_plain(command)?;
@@ -38,6 +44,7 @@ impl ProgramDriver {
                 .warm
                 .then(|| WarmStarts::new(Warmth::new(&name), settings.limits())),
             name,
+            answers: answers.filter(|_| !serves),
             invocation: Invocation { serves, ..invocation },
             program,
             protocol: Protocol::new(serves, referee),
@@ -54,7 +61,10 @@ impl Driver for ProgramDriver {
     fn open(&self) -> Box<dyn Session + '_> {
         let Self { program, invocation, protocol, settings, .. } = self;
         let place = Here { program, invocation, warm_starts: self.warm_starts.clone() };
-        super::open(protocol, Box::new(place), settings)
+        let inner = super::open(protocol, Box::new(place), settings);
+        let Some(answers) = &self.answers else { return inner };
+        let takes_path = program.takes_input_file();
+        Box::new(AskedOnce { inner, answers, warmth: self.warmth(), takes_path })
     }
 
     fn warmth(&self) -> Option<&Arc<Warmth>> {

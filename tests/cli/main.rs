@@ -1,6 +1,7 @@
 //! The real binary against real child processes. These need only a POSIX shell, make and git.
 
 mod agreement;
+mod asked_once;
 mod authoring;
 mod cache;
 #[cfg(target_os = "linux")]
