@@ -17,7 +17,7 @@ use crate::class::{Class, ClassSource, HandIn, history, marks};
 use crate::destinations::Destinations;
 use crate::driver::{RecordName, Referee, loopback_notice};
 use crate::engine::Engine;
-use crate::outcome::{Command, Grading, Report, Shard, Weights};
+use crate::outcome::{Command, Grading, Report, Shard, Weights, start_up};
 use crate::settings::programs;
 
 /// How a fest uses this machine. None of it can change a result.
@@ -103,6 +103,10 @@ impl Fest<'_> {
         report.complete = !interrupt::happened();
         marks::conclude(&mut report);
         marks::ensure_judged(&report)?;
+        let has_replays = report.grading.as_ref().is_some_and(|grading| grading.reused > Some(0));
+        if !settings.execution.warm && settings.execution.referee.is_none() && !has_replays {
+            report.hint = start_up::warm_hint(&report);
+        }
         Ok(report)
     }
 

@@ -19,6 +19,7 @@ mod result;
 mod shard;
 mod staff_text;
 mod standing_marks;
+pub mod start_up;
 mod strength;
 mod team;
 mod team_view;

@@ -1,7 +1,7 @@
 //! Runs drivers on a suite: a matrix with a row for each, and most often just one.
 
+mod hints;
 mod live;
-mod serve_hint;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -140,13 +140,15 @@ impl<'a> Run<'a> {
                 .map(|driver| driver.name().clone())
                 .collect();
             report.restore_order();
-        } else if driver_of(&self.rows[0])
-            .and_then(Driver::invocation)
-            .is_some_and(|how| how.serves)
-        {
-            report.hint = serve_hint::for_server(&report.results);
-        } else if self.engine.settings.execution.referee.is_none() {
-            report.hint = serve_hint::line(&report.results);
+        }
+        let execution = &self.engine.settings.execution;
+        let serves = |row: &Vec<Seat>| {
+            driver_of(row).and_then(Driver::invocation).is_some_and(|how| how.serves)
+        };
+        if !self.rows.iter().any(serves) && execution.referee.is_none() {
+            report.hint = hints::for_per_case(&report, execution);
+        } else if self.rows.len() == 1 && serves(&self.rows[0]) {
+            report.hint = hints::for_server(&report.results);
         }
         Ok(report)
     }
