@@ -8,6 +8,7 @@ pub mod history;
 mod launcher;
 pub mod marks;
 pub mod roster;
+pub mod share;
 mod source;
 mod team;
 

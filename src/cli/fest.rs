@@ -42,7 +42,7 @@ pub struct FestCommand {
     /// Grade only this team, on everyone's cases
     #[arg(long, value_name = "NAME", help_heading = "Class")]
     team: Vec<String>,
-    /// Run only every Nth counted case, starting with the Ith; `merge` joins the reports
+    /// Run only the Ith of N parts of the teams, or of the cases if teams are fewer; `merge` joins the reports
     #[arg(long, value_name = "I/N", value_parser = values::shard, help_heading = "Class")]
     shard: Option<Shard>,
     #[command(flatten)]

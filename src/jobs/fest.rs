@@ -13,12 +13,13 @@ use crate::class::cases::{Selection, judging};
 use crate::class::history::snapshots::Snapshots;
 use crate::class::marks::Played;
 use crate::class::roster::Roster;
+use crate::class::share::Share;
 use crate::class::{Class, ClassSource, HandIn, history, marks};
 use crate::destinations::Destinations;
 use crate::driver::{RecordName, Referee, loopback_notice};
 use crate::engine::Engine;
 use crate::outcome::{Command, Grading, Report, Shard, Weights, start_up};
-use crate::settings::programs;
+use crate::settings::{digest, programs};
 
 /// How a fest uses this machine. None of it can change a result.
 pub struct Venue<'a> {
@@ -81,14 +82,15 @@ impl Fest<'_> {
         });
 
         let hand_ins = self.hand_ins_to_run(&class, &standings.counted, &mut report.notices);
-        let to_run = standings.counted.iter().filter(|case| case.must_be_run());
-        let rehearsal = Rehearsal::new(self.engine, to_run.clone().map(|case| &case.loaded));
-        let cases: Vec<&CountedCase> = to_run
-            .enumerate()
-            .filter(|(index, _)| Shard::takes(self.shard, *index))
-            .map(|(_, case)| case)
-            .collect();
-        let builds = self.prepare(&hand_ins, &cases, &scratch, &rehearsal);
+        let to_run: Vec<_> = standings.counted.iter().filter(|case| case.must_be_run()).collect();
+        let rehearsal = Rehearsal::new(self.engine, to_run.iter().map(|case| &case.loaded));
+        let share = Share::new(self.shard, &hand_ins, &to_run, self.engine);
+        report.grading.get_or_insert_default().by_teams = matches!(share, Share::Teams(_));
+        let cases = to_run.iter().zip(0..).filter(|(_, position)| share.has_case(*position));
+        let cases: Vec<&CountedCase> = cases.map(|(case, _)| *case).collect();
+        let ours: Vec<_> = hand_ins.iter().copied().filter(|own| share.has_team(own)).collect();
+        let builds = self.prepare(&ours, &cases, &scratch, &rehearsal);
+        self.stamp(&hand_ins, &share, &builds, &scratch, &mut report);
         Played::play(self.engine, &builds, &cases)?.record(
             &class,
             self.venue.keep_copies,
@@ -108,6 +110,32 @@ impl Fest<'_> {
             report.hint = start_up::warm_hint(&report);
         }
         Ok(report)
+    }
+
+    /// A shard reads the other shards' hand-ins too, so that all have the same stamp.
+    fn stamp(
+        &self,
+        hand_ins: &[&HandIn],
+        share: &Share,
+        builds: &[Build],
+        scratch: &Scratch,
+        report: &mut Report,
+    ) {
+        let settings = self.engine.settings;
+        let read = |own: &&HandIn| {
+            (!share.has_team(own)).then(|| Build::digest_of(own, settings, scratch))
+        };
+        let of_others: Vec<_> = hand_ins.par_iter().map(read).collect();
+        let mut built = builds.iter().map(|build| build.tree_digest);
+        let trees = hand_ins.iter().zip(of_others);
+        let trees: Vec<_> = trees
+            .map(|(own, read)| (&own.name, &own.dates, read.or_else(|| built.next())))
+            .collect();
+        let standings: Vec<_> =
+            report.cases.iter().map(|case| (case.standing, case.credited)).collect();
+        let contents =
+            [("the hand-ins", digest(&trees)), ("which cases count", digest(&standings))];
+        settings.stamp(report, &contents);
     }
 
     fn private_paths(&self) -> Vec<PathBuf> {

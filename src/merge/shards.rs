@@ -73,6 +73,9 @@ fn why_foreign(part: &Part, first: &Part) -> Option<String> {
     if part.shard().count != first.shard().count {
         return Some("was split into another number of shards".into());
     }
+    if ours.settings == theirs.settings && part.report.is_by_teams() != first.report.is_by_teams() {
+        return Some("was divided otherwise, by another release".into());
+    }
     if ours.suite != theirs.suite {
         return Some("was run on other cases".into());
     }
@@ -128,6 +131,7 @@ fn join(mut shards: Vec<Report>) -> Report {
     drop_repeated_lines(&mut whole);
     whole.restore_order();
     whole.shard = None;
+    whole.grading.iter_mut().for_each(|grading| grading.by_teams = false);
     whole.identity.setting_parts.clear();
     whole.identity.variables.clear();
     if is_fest {
@@ -149,6 +153,7 @@ fn undeal(hands: impl Iterator<Item = Vec<CaseInfo>>) -> Vec<CaseInfo> {
 }
 
 fn absorb(whole: &mut Report, shard: Report) {
+    let is_by_teams = whole.is_by_teams();
     whole.seconds = whole.seconds.max(shard.seconds);
     whole.results.extend(shard.results);
     whole.notices.extend(shard.notices);
@@ -164,7 +169,15 @@ fn absorb(whole: &mut Report, shard: Report) {
         }
         ours.disputes.extend(theirs.disputes);
         ours.doubts.extend(theirs.doubts);
+        ours.tallies.extend(theirs.tallies);
         ours.voters.extend(theirs.voters);
+        if is_by_teams {
+            let others: HashSet<_> = theirs.other_teams.into_iter().collect();
+            ours.other_teams.retain(|name| others.contains(name));
+            ours.late.extend(theirs.late);
+            whole.teams.extend(shard.teams);
+            return;
+        }
         for (ours, theirs) in ours.late.iter_mut().zip(theirs.late) {
             ours.results.extend(theirs.results);
         }

@@ -23,7 +23,13 @@ pub struct Grading {
     pub other_teams: Vec<Arc<str>>,
     #[serde(default)]
     pub disputes: Vec<Dispute>,
-    /// In a shard: disputes that stand only if their teams are most of all shards' `voters`.
+    /// In a shard: it has all results of some teams, and not some results of all.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub by_teams: bool,
+    /// In a shard: what its drivers replied where they can dispute a case.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tallies: Vec<Tally>,
+    /// Disputes that stand only if their teams are most of all `voters`. Older shards have them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub doubts: Vec<Dispute>,
     /// In a shard: the teams whose drivers replied to any case.
@@ -73,6 +79,23 @@ pub struct Dispute {
     pub result: Option<CaseResult>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub rival: Option<Rival>,
+}
+
+/// The well-formed replies to one case.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Tally {
+    /// The case, and then its copies.
+    pub cases: Vec<Arc<str>>,
+    pub replies: usize,
+    pub wrong: usize,
+    pub camps: Vec<Camp>,
+}
+
+/// Teams whose wrong replies agree, and the result of the first.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Camp {
+    pub teams: Vec<Arc<str>>,
+    pub result: CaseResult,
 }
 
 /// An earlier case with the same input as a disputed one, and another output.

@@ -30,7 +30,9 @@ pub use cents::Cents;
 pub use changes::{ChangedResult, Changes};
 pub use comparison::{Difference, Drawing, Shown};
 pub use dates::{AsOf, DatedCommit, Dates, Leads, OtherMark};
-pub use fest::{Dispute, Grading, HandIn, LateHandIn, Marks, Rival, Standing, Weights};
+pub use fest::{
+    Camp, Dispute, Grading, HandIn, LateHandIn, Marks, Rival, Standing, Tally, Weights,
+};
 pub use finding::{Finding, FindingKind};
 pub use mark::MarkSubject;
 pub use oracle_doubt::oracle_doubt;

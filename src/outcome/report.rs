@@ -101,6 +101,10 @@ impl Report {
         self.complete && self.shard.is_none()
     }
 
+    pub fn is_by_teams(&self) -> bool {
+        self.grading.as_ref().is_some_and(|grading| grading.by_teams)
+    }
+
     /// Why a fest's marks are not final, if they are not.
     pub fn not_final(&self) -> Option<String> {
         let filter = &self.grading.as_ref()?.filter;
@@ -163,8 +167,12 @@ impl Report {
     pub fn all_results_mut(&mut self) -> impl Iterator<Item = &mut CaseResult> {
         let in_grading = self.grading.iter_mut().flat_map(|grading| {
             let disputes = grading.disputes.iter_mut().chain(&mut grading.doubts);
+            let camps = grading.tallies.iter_mut().flat_map(|tally| &mut tally.camps);
             let late = grading.late.iter_mut().flat_map(|late| &mut late.results);
-            disputes.filter_map(|dispute| dispute.result.as_mut()).chain(late)
+            disputes
+                .filter_map(|dispute| dispute.result.as_mut())
+                .chain(late)
+                .chain(camps.map(|camp| &mut camp.result))
         });
         self.results.iter_mut().chain(in_grading)
     }

@@ -18,6 +18,11 @@ impl Shard {
     pub fn takes(shard: Option<Self>, position: usize) -> bool {
         shard.is_none_or(|shard| position % shard.count == shard.index - 1)
     }
+
+    /// Its run of a list, so that the shards in their order have the list in its order.
+    pub fn part_of<T>(self, all: &[T]) -> &[T] {
+        &all[(self.index - 1) * all.len() / self.count..self.index * all.len() / self.count]
+    }
 }
 
 impl std::fmt::Display for Shard {

@@ -48,12 +48,32 @@ fn merged_shards_of_a_fest_equal_the_whole() {
         .pair(&hand_in("c"), 1, "2", "9");
     let whole = timeless(dir.report("fest class", 0));
     assert_eq!(column(&whole, "teams", "score"), ["52.0", "52.0", "25.0", "0.0", "0.0"]);
-    [2, 5].into_iter().for_each(|count| assert_eq!(merged(&dir, "fest class", count, 0), whole));
+    [2, 6, 5].into_iter().for_each(|count| assert_eq!(merged(&dir, "fest class", count, 0), whole));
     dir.run("merge 1.json 2.json 3.json 4.json 5.json --out out").exits(0);
     assert_eq!(dir.json("out/teams/c/results.json")["score"], 25.0);
 
     dir.team("d", "cat").run("fest class --shard 5/5 --json 5.json").exits(0);
     dir.run("merge 1.json 2.json 3.json 4.json 5.json").refuses("5.json does not belong");
+}
+
+#[test]
+fn each_team_is_built_by_one_shard_and_doubts_are_added_up() {
+    let dir = Dir::new();
+    let drivers = ["tr 2 7", "cat", "tr 2 7", "tr 2 8", "tr 2 7"];
+    for (team, driver) in ["a", "b", "c", "d", "e"].into_iter().zip(drivers) {
+        let make = format!("all:\n\t@echo {team} >> {}", dir.path("built").display());
+        dir.team(team, driver).write(format!("{}/Makefile", hand_in(team)), make);
+    }
+    dir.echoes("a", &[1, 2, 8])
+        .script("check", "grep -q 8 $3 && grep -q 2 $1 && exit 5; cmp -s $2 $3");
+    for (flags, builds) in [("", 5), ("--checker ./check", 5), ("--tolerance 0.5", 15)] {
+        let command = format!("fest class --no-sandbox {flags}");
+        let whole = timeless(dir.report(&command, 0));
+        assert_eq!(column(&whole, "cases", "standing"), ["counted", "disputed", "counted"]);
+        dir.write("built", "");
+        assert_eq!(merged(&dir, &command, 3, 0), whole, "{flags}");
+        assert_eq!(dir.read("built").lines().count(), builds);
+    }
 }
 
 #[test]

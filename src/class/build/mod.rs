@@ -64,15 +64,13 @@ pub struct CacheRequest<'a> {
 }
 
 impl<'a> Build<'a> {
-    pub fn prepare(
+    fn recipe(
         hand_in: &'a HandIn,
         settings: &'a Settings,
         scratch: &'a Scratch,
-        rehearsal: &'a Rehearsal<'a>,
-        cache: Option<&CacheRequest>,
-    ) -> Self {
+    ) -> Result<Recipe<'a>, String> {
         let team_settings = settings.class.staff.team(&hand_in.name);
-        let recipe = match &hand_in.folder {
+        match &hand_in.folder {
             Ok(assignment) => Ok(Recipe {
                 hand_in,
                 assignment,
@@ -82,7 +80,29 @@ impl<'a> Build<'a> {
                 warmth: settings.execution.warm.then(|| Warmth::new(&hand_in.name)),
             }),
             Err(reason) => Err(format!("no hand-in: {reason}")),
-        };
+        }
+    }
+
+    /// The `tree_digest` of a hand-in that another shard builds.
+    pub fn digest_of(
+        hand_in: &'a HandIn,
+        settings: &'a Settings,
+        scratch: &'a Scratch,
+    ) -> [u8; 32] {
+        let survey = Self::recipe(hand_in, settings, scratch)
+            .ok()
+            .and_then(|recipe| recipe.mirror(None).ok());
+        survey.unwrap_or_default().digest
+    }
+
+    pub fn prepare(
+        hand_in: &'a HandIn,
+        settings: &'a Settings,
+        scratch: &'a Scratch,
+        rehearsal: &'a Rehearsal<'a>,
+        cache: Option<&CacheRequest>,
+    ) -> Self {
+        let recipe = Self::recipe(hand_in, settings, scratch);
         let cached = recipe.clone().ok().zip(cache);
         let mut build = Self {
             hand_in,

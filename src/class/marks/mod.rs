@@ -9,10 +9,11 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, bail};
 pub use played::Played;
+use unjudged::is_unjudged;
 
 use crate::outcome::{
-    Aside, CaseResult, Cents, Dispute, HandIn, Report, Standing, Team, Verdict, Weights, attention,
-    oracle_doubt, void_blind_rejections,
+    Aside, CaseResult, Cents, HandIn, Report, Standing, Team, Weights, attention, oracle_doubt,
+    void_blind_rejections,
 };
 
 pub fn conclude(report: &mut Report) {
@@ -72,10 +73,6 @@ fn set_disputed_cases_aside(report: &mut Report) {
             case.credited &= sound.contains(&*case.id);
         }
     }
-}
-
-fn is_unjudged(dispute: &Dispute) -> bool {
-    dispute.result.as_ref().is_some_and(|result| result.verdict == Verdict::BadFixture)
 }
 
 /// Fails if the staff's program broke down on every case, since all drivers would then get 0.
@@ -154,7 +151,7 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::outcome::{CaseInfo, Command, Grading, Shard};
+    use crate::outcome::{CaseInfo, Command, Dispute, Grading, Shard, Verdict};
 
     /// Team `a` wrote every case, and its driver passed those marked `+`.
     fn fest(results: &str) -> Report {

@@ -10,7 +10,7 @@ use crate::class::build::Build;
 use crate::class::cases::standing::CountedCase;
 use crate::engine::{Cell, Engine, Row};
 use crate::outcome::{CaseResult, HandIn, LateHandIn, Marks, Report, Team};
-use crate::settings::{Settings, digest};
+use crate::settings::Settings;
 
 pub struct Played<'a, 'b> {
     engine: &'a Engine<'a>,
@@ -40,7 +40,6 @@ impl<'a, 'b> Played<'a, 'b> {
     pub fn record(self, class: &Class, keep_copies: bool, report: &mut Report) {
         let Self { engine, builds, cases, votes } = self;
         let settings = engine.settings;
-        stamp(settings, builds, report);
         let grading = report.grading.get_or_insert_default();
         let rows = builds.iter().zip(&votes).filter(|(build, _)| !build.hand_in.is_outsider);
         let enrolled: Vec<&[Option<Vote>]> = rows.clone().map(|(_, row)| &row[..]).collect();
@@ -80,17 +79,6 @@ impl<'a, 'b> Played<'a, 'b> {
         grading.other_teams =
             names.filter(|name| report.teams.iter().all(|team| team.name != *name)).collect();
     }
-}
-
-fn stamp(settings: &Settings, builds: &[Build], report: &mut Report) {
-    let trees: Vec<_> = builds
-        .iter()
-        .map(|build| (&build.hand_in.name, &build.hand_in.dates, build.tree_digest))
-        .collect();
-    let standings: Vec<_> =
-        report.cases.iter().map(|case| (case.standing, case.credited)).collect();
-    let contents = [("the hand-ins", digest(&trees)), ("which cases count", digest(&standings))];
-    settings.stamp(report, &contents);
 }
 
 fn team(settings: &Settings, build: &Build, hand_in: HandIn) -> Team {

@@ -1,5 +1,7 @@
 //! A case on which the staff's own program broke down is disputed, so that no team pays for it.
 
+use std::sync::Arc;
+
 use super::disputes::Vote;
 use crate::class::cases::standing::CountedCase;
 use crate::outcome::{CaseResult, Dispute, Verdict};
@@ -18,14 +20,8 @@ pub fn disputes(cases: &[&CountedCase], votes: &[&[Option<Vote>]], staff: &Staff
         if staff.accepts(id) {
             continue;
         }
-        let mut teams: Vec<_> = unjudged.iter().map(|result| result.driver.clone()).collect();
-        teams.sort();
-        teams.dedup();
-        let reason = format!(
-            "it could not be judged for {}: {}",
-            text::count(teams.len(), "team"),
-            first.message
-        );
+        let mut teams = unjudged.iter().map(|result| result.driver.clone()).collect();
+        let reason = reason(&mut teams, first);
         for id in [id].into_iter().chain(&case.copies) {
             disputes.push(Dispute {
                 rival: None,
@@ -37,4 +33,26 @@ pub fn disputes(cases: &[&CountedCase], votes: &[&[Option<Vote>]], staff: &Staff
         }
     }
     disputes
+}
+
+pub fn is_unjudged(dispute: &Dispute) -> bool {
+    dispute.result.as_ref().is_some_and(|result| result.verdict == Verdict::BadFixture)
+}
+
+/// Adds what another shard's teams met with on the same case.
+pub fn absorb(first: &mut Dispute, later: &Dispute) {
+    if is_unjudged(first)
+        && is_unjudged(later)
+        && let Some(result) = &first.result
+    {
+        first.teams.extend_from_slice(&later.teams);
+        first.reason = reason(&mut first.teams, result);
+    }
+}
+
+/// It puts the teams in order too.
+fn reason(teams: &mut Vec<Arc<str>>, first: &CaseResult) -> String {
+    teams.sort();
+    teams.dedup();
+    format!("it could not be judged for {}: {}", text::count(teams.len(), "team"), first.message)
 }
