@@ -175,11 +175,12 @@ def main() -> None:
         dialogue,
         deadlines,
         warm,
+        warm_class,
         crowd,
     ]
     print(f"{JOBS} jobs; medians, and the range of the ratio")
-    for part in [*parts, warm_class]:
-        if (not sys.argv[1:] and part in parts) or part.__name__ in sys.argv[1:]:
+    for part in parts:
+        if not sys.argv[1:] or part.__name__ in sys.argv[1:]:
             with tempfile.TemporaryDirectory(prefix="bench-") as scratch:
                 os.chdir(scratch)
                 compile_c("floor.c", "floor")

@@ -64,8 +64,8 @@ def warm() -> None:
 
 
 def warm_class() -> None:
-    """It takes half an hour, so it is run only by name."""
     print(f"A fest of 40 Python and Racket teams by {CASES} cases; a tenth of the results fail")
+    print("  Cold, it would take half an hour, so that is timed on two teams and scaled")
     for number in range(CASES):
         suites.echo_pair(Path("cases"), number)
     for team in range(40):
@@ -75,4 +75,8 @@ def warm_class() -> None:
             (folder / "Makefile").write_text("all:\n\traco make echo.rkt\n")
         script(folder / "run", "racket echo.rkt wrong" if team % 2 else f"{PYTHON} light.py wrong")
     command = f"testfest fest class --cases cases --oracle cat --require-sandbox -j {JOBS}"
-    assert warm_and_cold("the class", command, 1, "4") > 40 * CASES * 0.7
+    times = {"cold": [20 * shell(f"{command} --team team0 --team team1")]}
+    times["warm"] = [shell(f"{command} --warm --json warm.json")]
+    verdicts = [row["verdict"] for row in rows("warm.json")]
+    assert (verdicts.count("pass"), verdicts.count("mismatch")) == (36 * CASES, 4 * CASES)
+    show(times, "cold", "warm", "target: 4 or more")
