@@ -129,7 +129,8 @@ fn parse_arguments() -> Result<(Cli, Config)> {
     console::choose_colour(cli.color);
     let Some(path) = cli.config_file() else { return Ok((cli, Config::default())) };
 
-    let (config, with_defaults) = Config::load(&path, Cli::command(), &matches)?;
+    let arguments = Vec::from_iter(std::env::args_os());
+    let (config, with_defaults) = Config::load(&path, Cli::command(), &arguments)?;
     let cli = Cli::from_arg_matches(&with_defaults)?;
     console::choose_colour(cli.color);
     Ok((cli, config))
@@ -137,7 +138,7 @@ fn parse_arguments() -> Result<(Cli, Config)> {
 
 fn dispatch() -> Result<bool> {
     let (cli, config) = parse_arguments()?;
-    match cli.command {
+    let outcome = match cli.command {
         CliCommand::Run(args) => args.run(&config),
         CliCommand::Verify(args) => args.run(&config),
         CliCommand::Fest(args) => args.run(&config),
@@ -152,7 +153,8 @@ fn dispatch() -> Result<bool> {
         CliCommand::Fuzz(args) => args.run(&config),
         CliCommand::Completions(args) => args.run(Cli::command()),
         CliCommand::Man(args) => args.run(Cli::command()),
-    }
+    };
+    outcome.map_err(|error| config.place(error))
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod due;
 mod identity;
 mod layout;
 pub mod limits;
+mod mistake;
 pub mod programs;
 pub mod staff;
 
@@ -19,6 +20,7 @@ use exec::{Environment, Limits, Quota};
 use games::Game;
 pub use identity::digest;
 pub use layout::{Glob, LayoutSettings, NamedSuite, SuiteView, Unpaired};
+pub use mistake::{Mistake, mistake};
 use serde::Serialize;
 use staff::Staff;
 

@@ -1,6 +1,7 @@
 //! What course staff decide in `testfest.toml`, beyond the flags.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -8,7 +9,7 @@ use anyhow::{Result, bail, ensure};
 use exec::Quota;
 use serde::{Deserialize, Serialize};
 
-use super::{Due, ExecutionSettings, limits};
+use super::{Due, ExecutionSettings, limits, mistake};
 use crate::outcome::Weights;
 
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -139,23 +140,43 @@ impl Staff {
 
     pub fn check(&self) -> Result<()> {
         let MarkScheme { per_pair, pairs_max, driver, cases_per_author } = self.marks;
-        ensure!(
-            [per_pair, pairs_max, driver].iter().all(|weight| (0.0..1e9).contains(weight)),
-            "the weights under [marks] must be 0 or more"
-        );
-        ensure!(cases_per_author != Some(0), "cases-per-author must be 1 or more");
+        for (key, weight) in [("per-pair", per_pair), ("pairs-max", pairs_max), ("driver", driver)]
+        {
+            require(
+                is_points(weight),
+                &["marks", key],
+                "the weights under [marks] must be 0 or more",
+            )?;
+        }
+        require(
+            cases_per_author != Some(0),
+            &["marks", "cases-per-author"],
+            "cases-per-author must be 1 or more",
+        )?;
         for (name, team) in &self.teams {
-            ensure!(
-                team.adjustment.abs() < 1e9,
-                "the adjustment for {name} is not a usable number"
-            );
-            ensure!(
-                team.adjustment == 0.0 || !team.reason.trim().is_empty(),
-                "the adjustment for {name} needs a reason = \"…\""
-            );
+            let adjustment = ["teams", name, "adjustment"];
+            let has_reason = !team.reason.trim().is_empty();
+            require(
+                is_points(team.adjustment.abs()),
+                &adjustment,
+                format!("the adjustment for {name} is not a usable number"),
+            )?;
+            require(
+                team.adjustment == 0.0 || has_reason,
+                &adjustment,
+                format!("the adjustment for {name} needs a reason = \"…\""),
+            )?;
         }
         Ok(())
     }
+}
+
+fn is_points(number: f64) -> bool {
+    (0.0..1e9).contains(&number)
+}
+
+fn require(holds: bool, keys: &[&str], message: impl Display) -> Result<()> {
+    if holds { Ok(()) } else { Err(mistake(keys, message)) }
 }
 
 /// The heading of a team's table. One at the top of the file would apply to every assignment.

@@ -44,6 +44,7 @@ mod stored;
 mod suites;
 #[path = "../support/mod.rs"]
 mod support;
+mod term;
 mod true_words;
 mod uploads;
 mod validators;

@@ -11,8 +11,9 @@ use crate::settings::staff::Staff;
 pub struct Assignments(Table);
 
 impl Assignments {
-    /// Takes them out of the file, and checks the keys of all, whichever is used.
-    pub fn take(file: &mut Table, root: &Command) -> Result<Self> {
+    /// Takes them out of the file, and checks the keys of all, whichever is used. On an error, the last
+    /// of the `scopes` is the table at fault.
+    pub fn take(file: &mut Table, root: &Command, scopes: &mut Vec<Vec<String>>) -> Result<Self> {
         let all = match file.remove("assignments") {
             None => Table::new(),
             Some(Value::Table(all)) => all,
@@ -26,13 +27,15 @@ impl Assignments {
             let Value::Table(section) = section else {
                 bail!("{name} under [assignments] must be a table")
             };
+            scopes.push(vec!["assignments".into(), name.clone()]);
             for key in section.keys() {
                 if key.starts_with(|c: char| c.is_ascii_digit()) {
                     bail!("a name with a dot needs quotes: [assignments.\"{name}.{key}\"]");
                 }
-                check_key(key, &known, &format!(" of {}", heading(name)))?;
+                check_key(&[], key, &known, &format!(" of {}", heading(name)))?;
             }
             take_staff(&mut section.clone()).with_context(|| heading(name))?;
+            scopes.pop();
         }
         Ok(Self(all))
     }
@@ -60,18 +63,22 @@ impl Assignments {
             "{FILE_NAME} has no table for the assignment {name}, only for {}, so no deadline or other key of those applies",
             names.join(", ")
         );
-        // 3.1 can be named by its path too, which is 3/3.1.
-        let short = match name.rsplit('/').collect::<Vec<_>>()[..] {
-            [short, major, ..] if short.starts_with(&format!("{major}.")) => short,
-            _ => &name,
-        };
-        let Some(Value::Table(mut keys)) = self.0.remove(&name).or_else(|| self.0.remove(short))
+        let Some(Value::Table(mut keys)) =
+            self.0.remove(&name).or_else(|| self.0.remove(short_name(&name)))
         else {
             warnings.push(warning);
             return Ok(Table::new());
         };
         keys.insert("assignment".into(), name.into());
         Ok(keys)
+    }
+}
+
+/// 3.1 can be named by its path too, which is 3/3.1.
+pub fn short_name(name: &str) -> &str {
+    match name.rsplit('/').collect::<Vec<_>>()[..] {
+        [short, major, ..] if short.starts_with(&format!("{major}.")) => short,
+        _ => name,
     }
 }
 

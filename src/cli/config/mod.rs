@@ -2,20 +2,25 @@
 //! key, is checked as a flag is, and wins when it is given.
 
 mod assignments;
+mod lines;
 mod suite_sections;
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow};
 use assignments::Assignments;
+use clap::error::ContextKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint, parser::ValueSource};
 use compare::json::Place;
+use serde_path_to_error::Segment;
 pub use suite_sections::SuiteSection;
 use toml::{Table, Value};
 
 use crate::paths;
 use crate::settings::staff::Staff;
+use crate::settings::{Mistake, mistake};
 
 #[derive(Default)]
 pub struct Config {
@@ -30,6 +35,9 @@ pub struct Config {
     folder: PathBuf,
     /// The flags that took their value from the file.
     supplied: Vec<String>,
+    source: String,
+    /// The tables whose keys apply, each after those that it wins over.
+    scopes: Vec<Vec<String>>,
 }
 
 fn flags(command: &Command) -> impl Iterator<Item = (&str, &Arg)> {
@@ -41,21 +49,20 @@ fn find_flag<'a>(command: &'a Command, key: &str) -> Option<&'a Arg> {
     flags(command).find(|(name, _)| *name == key).map(|(_, arg)| arg)
 }
 
-fn check_key(key: &str, known: &[&str], place: &str) -> Result<()> {
+/// `table` is the way to the key, and `place` that in words.
+fn check_key(table: &[&str], key: &str, known: &[&str], place: &str) -> Result<()> {
     if known.contains(&key) {
         return Ok(());
     }
-    match text::closest(key, known.iter().copied()) {
-        Some(meant) => bail!("{key} is not a known key{place}; did you mean {meant}?"),
-        None => bail!(
-            "{key} is not a known key{place}; keys are named as the flags are, without the dashes in front"
-        ),
-    }
+    let help = match text::closest(key, known.iter().copied()) {
+        Some(meant) => format!("did you mean {meant}?"),
+        None => "keys are named as the flags are, without the dashes in front".into(),
+    };
+    Err(mistake(&[table, &[key]].concat(), format!("{key} is not a known key{place}; {help}")))
 }
 
-fn read_table(path: &Path) -> Result<Table> {
-    let source = text::read_file(path)?;
-    let mut table = source.parse().map_err(|error| syntax_error(&source, &error))?;
+fn read_table(source: &str) -> Result<Table> {
+    let mut table = source.parse().map_err(|error| syntax_error(source, &error))?;
     times_to_text(&mut table);
     Ok(table)
 }
@@ -90,12 +97,27 @@ fn staff_keys(table: &mut Table) -> Table {
 }
 
 fn take_staff(table: &mut Table) -> Result<Staff> {
-    let staff: Staff = match staff_keys(table).try_into() {
-        Ok(staff) => staff,
-        Err(error) => bail!(error.to_string().trim().replace('\n', " ")),
-    };
+    let staff: Staff = serde_path_to_error::deserialize(staff_keys(table)).map_err(wrong_value)?;
     staff.check()?;
     staff.with_composed_names()
+}
+
+fn wrong_value(error: serde_path_to_error::Error<toml::de::Error>) -> anyhow::Error {
+    let keys = error.path().iter().filter_map(|step| match step {
+        Segment::Map { key } => Some(key.as_str()),
+        _ => None,
+    });
+    let keys: Vec<&str> = keys.collect();
+    let message = error.inner().message();
+    // serde names the unknown field and then the known ones, each in backticks.
+    let mut names = message.split('`').skip(1).step_by(2);
+    let unknown = names.next().filter(|_| message.starts_with("unknown field"));
+    match unknown.zip(unknown.and_then(|key| text::closest(key, names))) {
+        Some((key, meant)) => {
+            mistake(&keys, format!("{key} is not a known key; did you mean {meant}?"))
+        }
+        None => mistake(&keys, format!("{message} in `{}`", keys.join("."))),
+    }
 }
 
 /// Whether the command line has this flag, or one that conflicts with it.
@@ -112,25 +134,39 @@ fn is_overridden(arg: &Arg, command: &Command, given: &ArgMatches) -> bool {
 fn first_line(error: clap::Error) -> anyhow::Error {
     let message = error.to_string();
     let line = message.lines().next().unwrap_or_default();
-    anyhow!("{}", line.trim_start_matches("error: "))
+    // As in `--timeout <SECONDS>`.
+    let flag = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    let key = flag.trim_start_matches('-').split(' ').next().unwrap_or_default();
+    mistake(&[key], line.trim_start_matches("error: "))
 }
 
 impl Config {
-    /// Also gives the command line, parsed again with the file's defaults.
-    pub fn load(path: &Path, root: Command, given: &ArgMatches) -> Result<(Self, ArgMatches)> {
+    /// Also gives the command line, `arguments`, parsed again with the file's defaults.
+    pub fn load(path: &Path, root: Command, arguments: &[OsString]) -> Result<(Self, ArgMatches)> {
         let mut config = Self {
             path: Some(path.into()),
             folder: paths::tidy(paths::folder_of(path)),
             ..Self::default()
         };
-        let matches =
-            config.apply(path, root, given).with_context(|| text::of_name(path).into_owned())?;
-        Ok((config, matches))
+        let error = match config.apply(path, root, arguments) {
+            Ok(matches) => return Ok((config, matches)),
+            Err(error) => error,
+        };
+        let line = error.downcast_ref::<Mistake>().and_then(|mistake| config.line_of(mistake));
+        let line = line.map(|line| format!(": line {line}")).unwrap_or_default();
+        Err(error.context(format!("{}{line}", text::of_name(path))))
     }
 
-    fn apply(&mut self, path: &Path, mut root: Command, given: &ArgMatches) -> Result<ArgMatches> {
-        let mut table = read_table(path)?;
-        let assignments = Assignments::take(&mut table, &root)?;
+    fn apply(
+        &mut self,
+        path: &Path,
+        mut root: Command,
+        arguments: &[OsString],
+    ) -> Result<ArgMatches> {
+        let given = root.clone().try_get_matches_from(arguments).map_err(first_line)?;
+        self.source = text::read_file(path)?;
+        let mut table = read_table(&self.source)?;
+        let assignments = Assignments::take(&mut table, &root, &mut self.scopes)?;
         let staff = staff_keys(&mut table);
         if let Some(drivers) = table.remove("drivers") {
             self.drivers = drivers
@@ -139,12 +175,17 @@ impl Config {
         }
 
         let (name, given) = given.subcommand().context("no command")?;
+        self.scopes.push(vec![name.into()]);
         let sections = suite_sections::take(&mut table)?;
         let mut settings = settings_for(name, table, &root)?;
         settings.extend(staff);
         let command = root.find_subcommand(name).context("no command")?;
         if find_flag(command, "assignment").is_some() {
             let mut keys = assignments.choose(given, &settings, &mut self.warnings)?;
+            let chosen = keys.get("assignment").and_then(Value::as_str);
+            self.scopes.extend(
+                chosen.map(|name| vec!["assignments".into(), assignments::short_name(name).into()]),
+            );
             keys.retain(|key, value| !is_for_another_command(key, value, name));
             assignments::overlay(&mut settings, keys);
         }
@@ -166,7 +207,7 @@ impl Config {
             root = if arg.is_global_set() { set(root) } else { root.mut_subcommand(name, set) };
             self.supplied.push(key);
         }
-        root.try_get_matches().map_err(first_line)
+        root.try_get_matches_from(arguments).map_err(first_line)
     }
 
     fn values(&self, key: &str, arg: &Arg, value: Value) -> Result<Vec<String>> {
@@ -181,7 +222,7 @@ impl Config {
             Value::String(text) => Ok(text),
             Value::Integer(_) | Value::Float(_) if !is_path => Ok(value.to_string()),
             Value::Boolean(truth) if !arg.get_action().takes_values() => Ok(truth.to_string()),
-            other => bail!("{key} cannot be {other}"),
+            other => Err(mistake(&[key], format!("{key} cannot be {other}"))),
         };
         match value {
             Value::Array(items) if matches!(arg.get_action(), ArgAction::Append) => {
@@ -220,7 +261,7 @@ fn settings_for(name: &str, table: Table, root: &Command) -> Result<Table> {
                 own_section = section;
             }
         } else if !is_for_another_command(&key, &value, name) {
-            check_key(&key, &all, "")?;
+            check_key(&[], &key, &all, "")?;
             settings.insert(key, value);
         }
     }
@@ -232,9 +273,12 @@ fn check_section(heading: &str, section: &Table, command: &Command, root: &Comma
     let known: Vec<&str> = flags(command).chain(flags(root)).map(|(name, _)| name).collect();
     for key in section.keys() {
         if Staff::KEYS.contains(&key.as_str()) {
-            bail!("{key} belongs at the top of the file, before [{heading}]");
+            return Err(mistake(
+                &[heading, key],
+                format!("{key} belongs at the top of the file, before [{heading}]"),
+            ));
         }
-        check_key(key, &known, &format!(" of [{heading}]"))?;
+        check_key(&[heading], key, &known, &format!(" of [{heading}]"))?;
     }
     Ok(())
 }

@@ -50,7 +50,7 @@ impl SuiteSection {
         let blank = SuiteKeys::augment_args(Command::new("suite").no_binary_name(true));
         let known: Vec<&str> = flags(&blank).map(|(key, _)| key).collect();
         for key in section.keys() {
-            check_key(key, &known, " of a suite")?;
+            check_key(&["suite", &name], key, &known, " of a suite")?;
         }
         // The job's own driver runs a suite that has none, and every suite if it is a flag.
         if on_command_line(given, "driver").is_some() {
