@@ -8,7 +8,7 @@ use clap::{Args, ValueHint};
 use compare::json::{Number, Pattern};
 
 use super::values;
-use crate::settings::{Compare, Due, Feed, Unpaired, limits};
+use crate::settings::{Compare, Due, Feed, Unpaired, Zone, limits};
 
 #[derive(Args)]
 #[command(next_help_heading = "Cases")]
@@ -38,6 +38,9 @@ pub struct ClassFlags {
     /// Take each team's driver from its last commit by this time
     #[arg(long, value_name = "TIME")]
     pub code_due: Option<Due>,
+    /// Deadlines may then be local times, and a late day is a day on that clock, such as America/Chicago
+    #[arg(long, value_name = "ZONE")]
+    pub time_zone: Option<Zone>,
     /// Add a staff suite or a flat pool, whose authors get no marks
     #[arg(long, value_name = "PATH")]
     pub cases: Vec<PathBuf>,

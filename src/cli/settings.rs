@@ -93,7 +93,9 @@ impl ClassFlags {
             code_due: self.code_due,
             ..Deadlines::default()
         };
-        let settings = ClassSettings { assignment, staff, deadlines, ..ClassSettings::default() };
+        let mut settings =
+            ClassSettings { assignment, staff, deadlines, ..ClassSettings::default() };
+        settings.set_zone(self.time_zone)?;
         settings.check_deadlines()?;
         Ok(settings)
     }

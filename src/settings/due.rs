@@ -3,33 +3,68 @@
 use std::str::FromStr;
 
 use anyhow::{Result, ensure};
-use jiff::Timestamp;
+use jiff::civil::DateTime;
 use jiff::fmt::temporal::Pieces;
-use jiff::tz::Offset;
+use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
+use jiff::{Span, Timestamp};
 use serde::{Deserialize, Serialize};
+
+const EXAMPLE: &str = "2021-04-13T23:59:00-05:00";
+
+/// It lasts as long as the process, so that a deadline stays a plain value.
+#[derive(Clone, Copy, Debug)]
+pub struct Zone(&'static TimeZone);
+
+impl FromStr for Zone {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        if let Ok(zone) = TimeZone::get(name) {
+            return Ok(Self(Box::leak(zone.into())));
+        }
+        let known: Vec<String> = jiff::tz::db().available().map(|zone| zone.to_string()).collect();
+        let in_city = |zone: &&str| {
+            zone.rsplit('/').next().is_some_and(|city| city.eq_ignore_ascii_case(name))
+        };
+        let mut known = known.iter().map(String::as_str);
+        Err(match known.clone().find(in_city).or_else(|| text::closest(name, &mut known)) {
+            Some(meant) => format!("there is no such time zone; did you mean {meant}?"),
+            None => "expected a time zone such as America/Chicago".into(),
+        })
+    }
+}
 
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Due {
     /// Since 1970, as git counts.
     pub seconds: i64,
-    offset: Offset,
+    clock: Clock,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Clock {
+    Fixed(Offset),
+    Of(Zone),
+    /// It means nothing until [`Due::on_clock_of`] has said where.
+    Local(DateTime),
 }
 
 impl FromStr for Due {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        const EXAMPLE: &str = "2021-04-13T23:59:00-05:00";
-        let pieces =
-            Pieces::parse(text).map_err(|_| format!("expected a time such as {EXAMPLE}"))?;
-        let (Some(offset), Ok(time)) = (pieces.to_numeric_offset(), text.parse::<Timestamp>())
-        else {
-            return Err(format!(
-                "a deadline needs a time of day and its offset from UTC, as in {EXAMPLE}"
-            ));
-        };
-        Ok(Self { seconds: time.as_second(), offset })
+        let unreadable = |_| format!("expected a time such as {EXAMPLE}");
+        let pieces = Pieces::parse(text).map_err(unreadable)?;
+        let time =
+            pieces.time().ok_or(format!("a deadline needs a time of day, as in {EXAMPLE}"))?;
+        Ok(match pieces.to_numeric_offset() {
+            Some(offset) => {
+                let seconds = text.parse::<Timestamp>().map_err(unreadable)?.as_second();
+                Self { seconds, clock: Clock::Fixed(offset) }
+            }
+            None => Self { seconds: 0, clock: Clock::Local(pieces.date().to_datetime(time)) },
+        })
     }
 }
 
@@ -47,12 +82,55 @@ impl From<Due> for String {
     }
 }
 
+impl Due {
+    pub fn on_clock_of(self, zone: Option<Zone>) -> Result<Self, String> {
+        let (local, zone) = match (self.clock, zone) {
+            (Clock::Local(local), Some(zone)) => (local, zone),
+            (Clock::Local(_), None) => {
+                return Err(format!(
+                    "a deadline needs a time-zone, or its offset from UTC as in {EXAMPLE}"
+                ));
+            }
+            (_, zone) => return Ok(Self { clock: zone.map_or(self.clock, Clock::Of), ..self }),
+        };
+        let name = zone.0.iana_name().unwrap_or_default();
+        let time = zone.0.to_ambiguous_timestamp(local);
+        match time.offset() {
+            AmbiguousOffset::Gap { .. } => Err(format!(
+                "{local} does not exist in {name}, since the clocks go forward that night; choose another time"
+            )),
+            AmbiguousOffset::Fold { before, after } => Err(format!(
+                "{local} happens twice in {name}, since the clocks go back that night; add the offset, {before} for the first or {after} for the second"
+            )),
+            AmbiguousOffset::Unambiguous { .. } => {
+                let seconds = time.unambiguous().map_err(|error| error.to_string())?.as_second();
+                Ok(Self { seconds, clock: Clock::Of(zone) })
+            }
+        }
+    }
+
+    /// When its clock shows the same time again, so many days later.
+    pub fn days_later(self, days: u16) -> i64 {
+        let on_clock = || {
+            let Clock::Of(zone) = self.clock else { return None };
+            let time = Timestamp::from_second(self.seconds).ok()?.to_zoned(zone.0.clone());
+            Some(time.checked_add(Span::new().days(days)).ok()?.timestamp().as_second())
+        };
+        on_clock().unwrap_or(self.seconds + i64::from(days) * 24 * 60 * 60)
+    }
+}
+
 /// A time as it reads where the deadline was set, or in UTC.
 pub fn time_of(seconds: i64, due: Option<Due>) -> String {
-    match Timestamp::from_second(seconds) {
-        Ok(time) => time.display_with_offset(due.map_or(Offset::UTC, |due| due.offset)).to_string(),
-        Err(_) => format!("{seconds} s after 1970"),
-    }
+    let Ok(time) = Timestamp::from_second(seconds) else {
+        return format!("{seconds} s after 1970");
+    };
+    let offset = match due.map(|due| due.clock) {
+        Some(Clock::Fixed(offset)) => offset,
+        Some(Clock::Of(zone)) => zone.0.to_offset(time),
+        Some(Clock::Local(_)) | None => Offset::UTC,
+    };
+    time.display_with_offset(offset).to_string()
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -130,8 +208,29 @@ mod tests {
             ("2021-02-30T23:59:00Z", "expected a time"),
             ("Tuesday", "expected a time"),
         ] {
-            let error = text.parse::<Due>().unwrap_err();
+            let error = text.parse().and_then(|due: Due| due.on_clock_of(None)).unwrap_err();
             assert!(error.starts_with(start), "{text}: {error}");
+        }
+    }
+
+    #[test]
+    fn a_local_time_and_its_late_days_follow_the_clocks() {
+        let in_chicago = |text| due(text).unwrap().on_clock_of("America/Chicago".parse().ok());
+        for (local, shown, hours) in [
+            ("2021-03-13T23:59:00", "2021-03-13T23:59:00-06:00", 23),
+            ("2021-11-06T23:59:00", "2021-11-06T23:59:00-05:00", 25),
+            ("2021-11-07T04:59:00Z", "2021-11-06T23:59:00-05:00", 25),
+        ] {
+            let due = in_chicago(local).unwrap();
+            assert_eq!(
+                (String::from(due), due.days_later(1) - due.seconds),
+                (shown.into(), hours * 3600)
+            );
+        }
+        assert!(in_chicago("2021-03-14T02:30:00").unwrap_err().contains("does not exist"));
+        assert!(in_chicago("2021-11-07T01:30:00").unwrap_err().contains("happens twice"));
+        for typed in ["America/Chicgo", "chicago"] {
+            assert!(typed.parse::<Zone>().unwrap_err().ends_with("did you mean America/Chicago?"));
         }
     }
 

@@ -15,7 +15,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use compare::json::Rules;
-pub use due::{Deadlines, Due, time_of};
+pub use due::{Deadlines, Due, Zone, time_of};
 use exec::{Environment, Limits, Quota};
 use games::Game;
 pub use identity::digest;
@@ -218,6 +218,27 @@ impl ClassSettings {
             code_due: own.code_due.or(code_due),
             ..self.deadlines
         }
+    }
+
+    /// Gives every deadline its clock.
+    pub fn set_zone(&mut self, zone: Option<Zone>) -> anyhow::Result<()> {
+        let set = |table: &[&str], dues: [&mut Option<Due>; 2]| {
+            for (key, due) in ["tests-due", "code-due"].into_iter().zip(dues) {
+                let name = if table.is_empty() {
+                    format!("--{key}")
+                } else {
+                    format!("{}.{key}", table.join("."))
+                };
+                let wrong = |why| mistake(&[table, &[key]].concat(), format!("{name}: {why}"));
+                *due = due.map(|due| due.on_clock_of(zone)).transpose().map_err(wrong)?;
+            }
+            anyhow::Ok(())
+        };
+        set(&[], [&mut self.deadlines.tests_due, &mut self.deadlines.code_due])?;
+        for (name, team) in &mut self.staff.teams {
+            set(&["teams", name], [&mut team.tests_due, &mut team.code_due])?;
+        }
+        Ok(())
     }
 
     pub fn check_deadlines(&self) -> anyhow::Result<()> {

@@ -22,3 +22,16 @@ fn a_mistake_in_the_configuration_is_told_with_its_line() {
         dir.run("fest class").refuses(&format!("testfest.toml: {complaint}"));
     }
 }
+
+#[test]
+fn a_late_day_ends_at_the_same_hour_after_the_clocks_change() {
+    let dir = Dir::new();
+    dir.staff_echoes(1).team("a", "echo 0").commit_on("a", "2021-11-01T12:00:00-05:00");
+    dir.team("a", "cat").commit_on("a", "2021-11-07T23:30:00-06:00");
+    let keys = "time-zone = 'America/Chicago'\ncases = ['staff']\nlate-days = 1\nlate-penalty = 10";
+    dir.write("testfest.toml", format!("{keys}\ncode-due = 2021-11-06T23:59:00"));
+    assert_eq!(dir.scores(""), [45.0]);
+    dir.write("testfest.toml", format!("{keys}\n[teams.a]\ncode-due = 2021-11-07T01:30:00"));
+    dir.run("fest class")
+        .refuses("line 6: teams.a.code-due: 2021-11-07T01:30:00 happens twice in America/Chicago");
+}

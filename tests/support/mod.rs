@@ -130,8 +130,13 @@ impl Dir {
 
     /// Commits all of a team's checkout, and gives the commit.
     pub fn commit(&self, team: &str) -> String {
+        self.commit_on(team, "")
+    }
+
+    /// The same with this date. An empty one is the present.
+    pub fn commit_on(&self, team: &str, time: &str) -> String {
         let commands = format!(
-            "cd class/{team}; git init -q; git add -A
+            "export GIT_AUTHOR_DATE={time} GIT_COMMITTER_DATE={time}; cd class/{team}; git init -q; git add -A
             git -c user.name=t -c user.email=t@example.com commit -qm. --allow-empty
             git rev-parse HEAD"
         );

@@ -18,8 +18,6 @@ use crate::suite::ids::id_start;
 use git::{Commit, Graph, Repository};
 use snapshots::Snapshots;
 
-const DAY: i64 = 24 * 60 * 60;
-
 /// Also finds the assignment's folder in each hand-in.
 pub fn class_of(roster: Roster, settings: &ClassSettings, snapshots: &Snapshots) -> Result<Class> {
     let is_plain = roster.is_plain;
@@ -142,7 +140,7 @@ impl TeamHistory<'_> {
         let mut versions = Vec::new();
         let mut graded = Vec::from_iter(history.as_of(due.seconds).first().copied());
         for late_days in 0..=self.deadlines.late_days {
-            let end_of_day = due.seconds + i64::from(late_days) * DAY;
+            let end_of_day = due.days_later(late_days);
             for commit in history.as_of(end_of_day) {
                 if graded.contains(&commit) {
                     continue;
