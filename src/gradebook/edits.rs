@@ -51,8 +51,11 @@ pub fn ensure_unedited(file: &Path) -> Result<()> {
             let remedy = match students::number(cell) {
                 Some(typed) if typed == Cents::of(given) => continue,
                 Some(typed) => format!(
-                    "to record the change, put adjustment = {} and a reason under {} in testfest.toml, and hold the fest again",
-                    (Cents::of(marks.adjustment) + typed - Cents::of(given)).points(),
+                    "to record the change, put {} and a reason under {} in testfest.toml, and hold the fest again",
+                    match marks.set_score {
+                        Some(_) => format!("score = {}", (Cents::of(score) + typed - Cents::of(given)).points()),
+                        None => format!("adjustment = {}", (Cents::of(marks.adjustment) + typed - Cents::of(given)).points()),
+                    },
                     staff::heading_for(&team.name, report.assignment())
                 ),
                 None => "a report holds only numbers, so put that back, and make the exception after the upload".into(),

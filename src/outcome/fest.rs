@@ -125,6 +125,9 @@ pub struct Marks {
     #[serde(default, skip_serializing_if = "is_default")]
     pub late_penalty: f64,
     pub adjustment: f64,
+    /// What staff gave in place of the sum of these.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub set_score: Option<f64>,
     pub reason: String,
 }
 

@@ -198,6 +198,12 @@ pub fn marks(team: &Team, weights: &Weights, not_final: Option<&str>) -> Vec<Str
     if weights.for_tests() == 0.0 {
         lines.remove(1);
     }
+    if marks.set_score.is_some() {
+        lines.insert(
+            1,
+            format!("Staff set this score, in place of the marks below: {}", marks.reason),
+        );
+    }
     if let Some(reason) = not_final {
         lines.insert(0, format!("These marks are {reason}."));
     }

@@ -57,6 +57,8 @@ pub struct TeamSettings {
     /// The code to grade, whatever its date.
     pub commit: Option<String>,
     pub adjustment: f64,
+    /// In place of its mark.
+    pub score: Option<f64>,
     pub reason: String,
 }
 
@@ -79,6 +81,7 @@ impl TeamSettings {
             code_due: None,
             commit: None,
             adjustment: 0.0,
+            score: None,
             reason: String::new(),
             ..self.clone()
         }
@@ -166,6 +169,24 @@ impl Staff {
                 &adjustment,
                 format!("the adjustment for {name} needs a reason = \"…\""),
             )?;
+            if let Some(points) = team.score {
+                let score = ["teams", name, "score"];
+                require(
+                    is_points(points),
+                    &score,
+                    format!("the score for {name} must be 0 or more"),
+                )?;
+                require(
+                    has_reason,
+                    &score,
+                    format!("the score for {name} needs a reason = \"…\""),
+                )?;
+                require(
+                    team.adjustment == 0.0,
+                    &score,
+                    format!("{name} has both a score and an adjustment; keep one"),
+                )?;
+            }
         }
         Ok(())
     }

@@ -35,3 +35,18 @@ fn a_late_day_ends_at_the_same_hour_after_the_clocks_change() {
     dir.run("fest class")
         .refuses("line 6: teams.a.code-due: 2021-11-07T01:30:00 happens twice in America/Chicago");
 }
+
+#[test]
+fn a_score_replaces_a_mark_and_the_team_sees_why() {
+    let dir = Dir::new();
+    dir.team("a", "cat").team("b", "cat").echoes("a", &[1]);
+    dir.write("testfest.toml", "[teams.a]\nscore = 0\nreason = 'copied work'");
+    assert_eq!(dir.scores("--out out"), [0.0, 50.0]);
+    assert_eq!(dir.json("out/teams/a/results.json")["score"], 0.0);
+    for file in ["teams/a/feedback.html", "teams/a/results.json", "grades.csv"] {
+        assert!(dir.read(&format!("out/{file}")).contains("copied work"), "{file}");
+    }
+    assert_eq!(team(&dir.report("merge out/report.json", 0), "a")["score"], 0.0);
+    dir.write("testfest.toml", "[teams.a]\nscore = 0");
+    dir.run("fest class").refuses("line 2: the score for a needs a reason");
+}

@@ -143,7 +143,8 @@ fn score(team: &mut Team, weights: &Weights) -> f64 {
     marks.tests = tests.points();
     marks.driver = driver.points();
     marks.adjustment = adjustment.points();
-    (tests + driver + adjustment).max(Cents::default()).points()
+    let earned = (tests + driver + adjustment).max(Cents::default());
+    marks.set_score.map_or(earned, Cents::of).points()
 }
 
 #[cfg(test)]

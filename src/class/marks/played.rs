@@ -86,6 +86,7 @@ fn team(settings: &Settings, build: &Build, hand_in: HandIn) -> Team {
     let decided = settings.class.staff.team(name);
     let marks = Marks {
         adjustment: decided.adjustment,
+        set_score: decided.score,
         reason: decided.reason.clone(),
         ..Marks::default()
     };

@@ -252,6 +252,7 @@ fn score_parts(team: &Team) -> Vec<(&'static str, f64)> {
     if marks.adjustment != 0.0 {
         parts.push(("Adjustment", marks.adjustment));
     }
+    parts.extend(marks.set_score.map(|score| ("Set by staff", score)));
     parts
 }
 

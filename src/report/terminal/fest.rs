@@ -103,6 +103,9 @@ fn ranking(page: &mut Page, report: &Report, name_width: usize) {
         {
             page.plain(format!("  {:+}: {}", marks.adjustment, text::clip(&marks.reason, 40)));
         }
+        if let Some(marks) = marks.filter(|marks| marks.set_score.is_some()) {
+            page.plain(format!("  set by staff: {}", text::clip(&marks.reason, 40)));
+        }
         page.line(Tone::Warn, if team.needs_attention { "  needs attention" } else { "" });
     }
 }
