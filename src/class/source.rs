@@ -7,6 +7,8 @@ pub struct ClassSource<'a> {
     pub root: &'a Path,
     /// Suites whose authors get no marks.
     pub added: &'a [PathBuf],
+    /// Such suites, of which no team may learn anything.
+    pub hidden: &'a [PathBuf],
     /// Suites whose inputs earn nothing if a team hands them in.
     pub against: &'a [PathBuf],
     pub filters: &'a [String],
@@ -20,6 +22,11 @@ impl ClassSource<'_> {
 
     /// They may lie under the root, but are no teams, and no team may read them.
     pub fn staff_folders(&self) -> Vec<PathBuf> {
-        [self.added, self.against].concat()
+        [self.added, self.hidden, self.against].concat()
+    }
+
+    /// A student has none of them.
+    pub fn hidden_present(&self) -> Vec<PathBuf> {
+        self.hidden.iter().filter(|path| path.exists()).cloned().collect()
     }
 }

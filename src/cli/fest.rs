@@ -127,6 +127,7 @@ impl FestCommand {
         let engine = self.verifying.engine.start(&settings, &bar)?;
         destinations.spare_inputs(&settings, &self.against)?;
         destinations.spare_inputs(&settings, &self.class.cases)?;
+        destinations.spare_inputs(&settings, &self.class.source().hidden_present())?;
         let mut private: Vec<PathBuf> = self.reports.files().map(PathBuf::from).collect();
         private.extend(self.folder.out.clone());
         private.extend(config.path.clone());

@@ -44,6 +44,9 @@ pub struct ClassFlags {
     /// Add a staff suite or a flat pool, whose authors get no marks
     #[arg(long, value_name = "PATH")]
     pub cases: Vec<PathBuf>,
+    /// As --cases, but a team learns only how many of these it passed
+    #[arg(long, value_name = "PATH")]
+    pub hidden: Vec<PathBuf>,
     /// Only cases whose id holds this text. Repeat it for those that hold any of several
     #[arg(long, value_name = "TEXT")]
     pub filter: Vec<String>,

@@ -101,7 +101,13 @@ impl ClassFlags {
     }
 
     pub fn source(&self) -> ClassSource<'_> {
-        ClassSource { root: &self.root, added: &self.cases, against: &[], filters: &self.filter }
+        ClassSource {
+            root: &self.root,
+            added: &self.cases,
+            hidden: &self.hidden,
+            against: &[],
+            filters: &self.filter,
+        }
     }
 }
 

@@ -18,7 +18,7 @@ use crate::class::{Class, ClassSource, HandIn, history, marks};
 use crate::destinations::Destinations;
 use crate::driver::{RecordName, Referee, loopback_notice};
 use crate::engine::Engine;
-use crate::outcome::{Command, Grading, Report, Shard, Weights, start_up};
+use crate::outcome::{CaseInfo, Command, Grading, Report, Shard, Weights, start_up};
 use crate::settings::{digest, programs};
 
 /// How a fest uses this machine. None of it can change a result.
@@ -131,8 +131,7 @@ impl Fest<'_> {
         let trees: Vec<_> = trees
             .map(|(own, read)| (&own.name, &own.dates, read.or_else(|| built.next())))
             .collect();
-        let standings: Vec<_> =
-            report.cases.iter().map(|case| (case.standing, case.credited)).collect();
+        let standings: Vec<_> = report.cases.iter().map(CaseInfo::part_in_marks).collect();
         let contents =
             [("the hand-ins", digest(&trees)), ("which cases count", digest(&standings))];
         settings.stamp(report, &contents);

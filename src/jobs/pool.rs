@@ -34,6 +34,12 @@ pub struct Exported {
 pub fn export(fest: &Fest, out: &Path) -> Result<Exported> {
     let engine = fest.engine;
     let (mut standings, teams) = select(engine, &fest.source, out)?;
+    let hidden = standings.counted.extract_if(.., |case| case.loaded.case.is_hidden).count();
+    if hidden > 0 {
+        standings
+            .notices
+            .push(format!("the pool leaves out {}", text::count(hidden, "hidden case")));
+    }
     standings.counted.retain(|case| !case.is_capped);
     if teams > 1 && standings.counted.iter().any(|case| !case.is_settled) {
         drop_disputed(
@@ -102,7 +108,7 @@ fn drop_disputed(standings: &mut Standings, report: &Report) {
 
 /// Also gives the number of teams.
 fn select(engine: &Engine, source: &ClassSource, out: &Path) -> Result<(Standings, usize)> {
-    let not_teams = source.added.iter().map(PathBuf::as_path).chain([out]);
+    let not_teams = source.added.iter().chain(source.hidden).map(PathBuf::as_path).chain([out]);
     let not_teams: Vec<PathBuf> = not_teams.filter_map(|path| path.canonicalize().ok()).collect();
     let settings = &engine.settings.class;
     let mut roster = Roster::find(source.root, settings, &not_teams)?;

@@ -28,7 +28,7 @@ impl VerifyJob<'_> {
         destinations.spare_inputs(settings, against)?;
         let known = known.map(|file| KnownFailureGate::read(file, &suite, &[], destinations));
         let known = known.transpose()?;
-        let against = TakenInputs::read(against, settings)?;
+        let against = TakenInputs::read(against, &[], settings)?;
 
         let verify = Verify { engine, suite: &suite, against: &against, strength };
         let mut report = verify.report()?;

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use super::Part;
 use crate::class::marks;
-use crate::outcome::{CaseInfo, MarkSheet, Report, standing_marks};
+use crate::outcome::{MarkSheet, Report, standing_marks};
 
 /// Takes out the regrades, in their order. At least one part stays.
 pub(super) fn take_from(parts: &mut Vec<Part>) -> Vec<Part> {
@@ -90,9 +90,8 @@ pub fn why_foreign(regrade: &Report, class: &Report) -> Option<String> {
             "it was run on other cases, or from another folder; if the cases changed, {REMEDY}"
         ));
     }
-    let part_in_marks = |case: &CaseInfo| (case.standing, case.credited);
     let mut pairs = class.cases.iter().zip(&regrade.cases);
-    if let Some((changed, _)) = pairs.find(|(a, b)| part_in_marks(a) != part_in_marks(b)) {
+    if let Some((changed, _)) = pairs.find(|(a, b)| a.part_in_marks() != b.part_in_marks()) {
         return Some(format!("{} no longer counts or earns as it did; {REMEDY}", changed.id));
     }
     let reason = class.identity.other_judging(&regrade.identity)?;

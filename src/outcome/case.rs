@@ -30,11 +30,24 @@ pub struct CaseInfo {
     /// It comes from `--cases`, not from a hand-in.
     #[serde(default, skip_serializing_if = "is_default")]
     pub added: bool,
+    /// It comes from `--hidden`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hidden: bool,
+    /// Its input is a hidden case's, which its author must not learn.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub repeats_hidden: bool,
     /// How many drivers failed it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub caught: Option<usize>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub excerpts: Option<Box<Excerpts>>,
+}
+
+impl CaseInfo {
+    /// Reports that are merged must agree on it.
+    pub fn part_in_marks(&self) -> impl PartialEq + Serialize + use<> {
+        (self.standing, self.credited, self.hidden)
+    }
 }
 
 /// The bounded text of a case, for reports that are read away from its files.

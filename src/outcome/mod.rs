@@ -43,7 +43,7 @@ pub use staff_text::{Aside, Quotation, StaffText, Withheld};
 pub use standing_marks::{MarkSheet, standing_marks};
 pub use strength::{Coverage, MissedMistake, Strength};
 pub use team::{Grouping, Team};
-pub use team_view::TeamView;
+pub use team_view::{HiddenCounts, TeamView};
 
 /// Keeps reports short, and exact through a merge.
 pub fn to_microseconds(seconds: f64) -> f64 {

@@ -1,9 +1,13 @@
-//! All that a team's own files may show. Nothing in it can hold [`StaffText`](super::StaffText).
+//! All that a team's own files may show. Nothing in it can hold [`StaffText`](super::StaffText),
+//! and of hidden cases it has only counts.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::result::Detail;
-use super::{CaseInfo, CaseResult, Finding, Report, Team, Verdict, Weights, Withheld, attention};
+use super::{
+    CaseInfo, CaseResult, Finding, FindingKind, Report, Standing, Team, Verdict, Weights, Withheld,
+    attention,
+};
 
 /// Why the staff's part broke down is for staff.
 const UNJUDGED: &str =
@@ -14,12 +18,27 @@ pub struct TeamView<'a> {
     pub team: Team,
     pub findings: Vec<Finding<Withheld>>,
     pub results: Vec<CaseResult<Withheld>>,
-    pub own_cases: Vec<&'a CaseInfo>,
+    pub hidden: HiddenCounts,
+    pub own_cases: Vec<CaseInfo>,
     pub failed_cases: HashMap<&'a str, &'a CaseInfo>,
     pub assignment: Option<&'a str>,
     pub filter: Option<&'a str>,
     pub weights: &'a Weights,
     pub not_final: Option<String>,
+}
+
+/// How many hidden cases got each verdict.
+#[derive(Default)]
+pub struct HiddenCounts(pub BTreeMap<Verdict, usize>);
+
+impl HiddenCounts {
+    pub fn passed(&self) -> usize {
+        self.0.get(&Verdict::Pass).copied().unwrap_or(0)
+    }
+
+    pub fn total(&self) -> usize {
+        self.0.values().sum()
+    }
 }
 
 impl<'a> TeamView<'a> {
@@ -31,17 +50,31 @@ impl<'a> TeamView<'a> {
         cases: &HashMap<&'a str, &'a CaseInfo>,
     ) -> Option<Self> {
         let grading = report.grading.as_ref()?;
-        let results: Vec<_> = results.iter().map(result_for_team).collect();
+        let case = |id: &str| cases.get(id).copied();
+        let (of_hidden, results): (Vec<_>, Vec<_>) =
+            results.iter().partition(|result| case(&result.case).is_some_and(|case| case.hidden));
+        let mut hidden = HiddenCounts::default();
+        for result in of_hidden {
+            *hidden.0.entry(result.verdict).or_default() += 1;
+        }
+        let results: Vec<_> = results.into_iter().map(result_for_team).collect();
+        let tells_of_hidden = |finding: &Finding| {
+            let own = finding.case.as_deref().and_then(case);
+            finding.kind == FindingKind::Duplicate && own.is_some_and(|own| own.repeats_hidden)
+        };
+        let findings = report.own_findings(team).filter(|finding| !tells_of_hidden(finding));
         let failed = results.iter().filter(|result| !result.passed());
         let failed_cases = failed.filter_map(|result| cases.get_key_value(&*result.case));
         let attention = attention::notes(team, &grading.weights, &results);
         Some(Self {
             team: Team { needs_attention: !attention.is_empty(), attention, ..team.clone() },
-            findings: report.own_findings(team).map(finding_for_team).collect(),
+            findings: findings.map(finding_for_team).collect(),
+            hidden,
             own_cases: report
                 .cases
                 .iter()
                 .filter(|case| case.team == team.name && !case.added)
+                .map(case_for_team)
                 .collect(),
             failed_cases: failed_cases.map(|(&id, &case)| (id, case)).collect(),
             results,
@@ -51,6 +84,13 @@ impl<'a> TeamView<'a> {
             not_final: report.not_final(),
         })
     }
+}
+
+/// Every driver is marked on the input of a hidden case's copy.
+fn case_for_team(case: &CaseInfo) -> CaseInfo {
+    let is_run_as_hidden = case.repeats_hidden && case.standing == Some(Standing::Duplicate);
+    let standing = if is_run_as_hidden { Some(Standing::Counted) } else { case.standing };
+    CaseInfo { standing, repeats_hidden: false, excerpts: None, ..case.clone() }
 }
 
 /// Each field is named, so that a new one is shown to teams only on purpose.

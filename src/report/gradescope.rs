@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::page::{Page, Tone};
 use super::{failure, finding, summary};
-use crate::outcome::{CaseResult, Cents, MarkSubject, TeamView, Withheld};
+use crate::outcome::{CaseResult, Cents, HiddenCounts, MarkSubject, TeamView, Withheld};
 
 /// The values that Gradescope knows for when students see a test.
 pub const VISIBILITIES: [&str; 4] = ["visible", "hidden", "after_due_date", "after_published"];
@@ -93,7 +93,7 @@ fn items<'a>(view: &'a TeamView) -> Vec<ScoredItem<'a>> {
     // An item that is worth nothing fails if there is something to say about it.
     let passed = score >= worth && (worth > Cents::default() || output.spans().is_empty());
     let mut items = vec![ScoredItem { name: "Your test cases", passed, score, worth, output }];
-    items.extend(case_items(&view.results, view.weights.driver));
+    items.extend(case_items(&view.results, &view.hidden, view.weights.driver));
     if marks.late_penalty > 0.0 {
         let score = Cents::of(-marks.late_penalty);
         items.push(ScoredItem { name: "Late penalty", score, ..ScoredItem::default() });
@@ -102,22 +102,36 @@ fn items<'a>(view: &'a TeamView) -> Vec<ScoredItem<'a>> {
 }
 
 /// The shares differ by up to a cent, so that those of the passes add up to the driver's mark.
-fn case_items(results: &[CaseResult<Withheld>], driver_points: f64) -> Vec<ScoredItem<'_>> {
-    let worth_of_first = |count| Cents::share(driver_points, count, results.len());
+fn case_items<'a>(
+    results: &'a [CaseResult<Withheld>],
+    hidden: &HiddenCounts,
+    points: f64,
+) -> Vec<ScoredItem<'a>> {
+    let worth_of_first = |count| Cents::share(points, count, results.len() + hidden.total());
+    let take = |position: &mut usize, count| {
+        *position += count;
+        worth_of_first(*position) - worth_of_first(*position - count)
+    };
     let mut next_pass = 0;
-    let mut next_failure = results.iter().filter(|result| result.passed()).count();
+    let mut next_failure =
+        results.iter().filter(|result| result.passed()).count() + hidden.passed();
     let mut items = Vec::new();
     for result in results {
         let passed = result.passed();
-        let position = if passed { &mut next_pass } else { &mut next_failure };
-        let worth = worth_of_first(*position + 1) - worth_of_first(*position);
-        *position += 1;
+        let worth = take(if passed { &mut next_pass } else { &mut next_failure }, 1);
         let mut output = Page::default();
         if !passed {
             failure::body(&mut output, result);
         }
         let score = if passed { worth } else { Cents::default() };
         items.push(ScoredItem { name: &result.case, passed, score, worth, output });
+    }
+    if hidden.total() > 0 {
+        let failed = hidden.total() - hidden.passed();
+        let score = take(&mut next_pass, hidden.passed());
+        let worth = score + take(&mut next_failure, failed);
+        let output = Page::of(|page| page.line(Tone::Plain, summary::hidden(hidden)));
+        items.push(ScoredItem { name: "Hidden cases", passed: failed == 0, score, worth, output });
     }
     items
 }

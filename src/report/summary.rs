@@ -5,7 +5,9 @@ use std::collections::HashSet;
 use text::count;
 
 use super::dates;
-use crate::outcome::{Cents, Command, Excuse, Grouping, Report, Standing, Team, Verdict, Weights};
+use crate::outcome::{
+    Cents, Command, Excuse, Grouping, HiddenCounts, Report, Standing, Team, Verdict, Weights,
+};
 
 pub fn line(report: &Report) -> String {
     let seconds = format!("{:.2} s", report.seconds);
@@ -168,6 +170,15 @@ pub fn ranking(report: &Report) -> Vec<(usize, &Team)> {
 
 pub fn points(points: Option<f64>) -> String {
     points.map(|points| format!("{points:.2}")).unwrap_or_default()
+}
+
+/// "passed 3 of 5; 1 crash, 1 timeout".
+pub fn hidden(counts: &HiddenCounts) -> String {
+    let failures = counts.0.iter().filter(|(verdict, _)| **verdict != Verdict::Pass);
+    let failures: Vec<_> =
+        failures.map(|(verdict, number)| format!("{number} {verdict}")).collect();
+    let separator = if failures.is_empty() { "" } else { "; " };
+    format!("passed {} of {}{separator}{}", counts.passed(), counts.total(), failures.join(", "))
 }
 
 /// How a team's score came about, a sentence a line.

@@ -32,6 +32,8 @@ pub struct Case {
     pub compare: Compare,
     pub expect: Expect,
     pub origin: Origin,
+    /// Nothing of it may reach a team.
+    pub is_hidden: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -72,6 +74,7 @@ impl Case {
             compare: Compare::Json,
             expect: Expect::Output,
             origin: Origin::Pair,
+            is_hidden: false,
         }
     }
 
@@ -169,6 +172,10 @@ impl Case {
             finding.shares_file = true;
         }
         Finding { case: Some(self.id.clone()), ..finding }.of_team(&self.team).in_file(self.file())
+    }
+
+    pub fn real_file(&self) -> Option<PathBuf> {
+        self.file().canonicalize().ok()
     }
 
     /// The input, or else the output.

@@ -113,6 +113,7 @@ pub fn info(case: &Case) -> CaseInfo {
         output: shown(&case.output),
         must_reject: case.expect == Expect::Rejection,
         suite: case.suite,
+        hidden: case.is_hidden,
         shares_file: case.shares_file(),
         ..CaseInfo::default()
     }

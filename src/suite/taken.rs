@@ -15,13 +15,17 @@ use crate::settings::Settings;
 pub struct TakenInputs(HashMap<Digest, Case>);
 
 impl TakenInputs {
-    pub fn read(paths: &[PathBuf], settings: &Settings) -> Result<Self> {
+    /// Without those in the `hidden` paths, which no team could have copied.
+    pub fn read(paths: &[PathBuf], hidden: &[PathBuf], settings: &Settings) -> Result<Self> {
         let mut taken = Self::default();
         if paths.is_empty() {
             return Ok(taken);
         }
-        let cases = super::gather(paths, settings)?.cases;
+        let mut cases = super::gather(paths, settings)?.cases;
         ensure!(!cases.is_empty(), "no cases found in {}", text::of_name(&paths[0]));
+        let hidden: Vec<PathBuf> = hidden.iter().flat_map(|path| path.canonicalize()).collect();
+        let is_hidden = |file: PathBuf| hidden.iter().any(|path| file.starts_with(path));
+        cases.retain(|case| hidden.is_empty() || !case.real_file().is_some_and(is_hidden));
         let input_digest = |case| Fixture::read(case, settings.suite.max_fixture).digests(case)[0];
         let digests: Vec<Digest> = cases.par_iter().map(input_digest).collect();
         for (digest, case) in digests.into_iter().zip(cases) {

@@ -17,6 +17,7 @@ mod games;
 mod gates;
 mod gradebook;
 mod hand_ins;
+mod hidden;
 mod hostile;
 mod kept_marks;
 mod layouts;

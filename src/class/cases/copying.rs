@@ -32,7 +32,7 @@ pub fn deny_points(standings: &mut Standings, inputs: &HashMap<&str, Digest>, ta
 
 /// Points out the copies of added cases that earn points.
 pub fn notice(standings: &Standings, inputs: &HashMap<&str, Digest>) -> Option<String> {
-    let added = standings.cases.iter().filter(|case| case.added);
+    let added = standings.cases.iter().filter(|case| case.added && !case.hidden);
     let added: HashSet<Digest> = added.map(|case| inputs[&*case.id]).collect();
     let credited = standings.cases.iter().filter(|case| case.credited);
     let copies: Vec<_> = credited.filter(|case| added.contains(&inputs[&*case.id])).collect();

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
-use crate::class::{Class, HandIn};
+use crate::class::{Class, ClassSource, HandIn};
 use crate::paths;
-use crate::settings::{Compare, Settings};
+use crate::settings::{Compare, Settings, mistake};
 use crate::suite::{self, Case, Origin, Suite};
 
 /// A case that may come to count.
@@ -26,22 +26,18 @@ pub struct OfferedCase {
 /// The hand-ins' cases team by team, then the added ones.
 pub fn gather(
     class: &Class,
-    added: &[PathBuf],
+    source: ClassSource,
     settings: &Settings,
     notices: &mut Vec<String>,
 ) -> Result<Vec<OfferedCase>> {
-    let mut extra = Suite::default();
-    if !added.is_empty() {
-        extra = suite::gather(added, settings)?;
-        let places: Vec<_> = added.iter().map(text::of_name).collect();
-        ensure!(!extra.cases.is_empty(), "no cases found in {}", text::some_of(&places, 3));
-    }
+    let mut extra = of_staff("cases", source.added, settings)?;
     if settings.suite.are_picked {
         let mut picked = suite::gather_picked(&[], settings)?;
         // A suite with no glob would find the teams' own cases.
         picked.retain(|(view, _)| view.layout.files.is_some());
         extra.append(suite::join(picked));
     }
+    add_hidden(&mut extra, source.hidden, settings)?;
     extra.allow_inputs_alone(|case| settings.has_checker(case.suite));
     let found = hand_ins(class, settings, has_usual_pair(&extra.cases));
     let staff = &settings.class.staff;
@@ -91,6 +87,33 @@ pub fn gather(
         );
     }
     Ok(offers)
+}
+
+/// `key` names the setting that has the paths.
+fn of_staff(key: &str, paths: &[PathBuf], settings: &Settings) -> Result<Suite> {
+    if paths.is_empty() {
+        return Ok(Suite::default());
+    }
+    let found =
+        suite::gather(paths, settings).map_err(|error| mistake(&[key], format!("{error:#}")))?;
+    let places: Vec<_> = paths.iter().map(text::of_name).collect();
+    ensure!(
+        !found.cases.is_empty(),
+        mistake(&[key], format!("no cases found in {}", text::some_of(&places, 3)))
+    );
+    Ok(found)
+}
+
+/// A file is hidden by whatever other way it was found too.
+fn add_hidden(added: &mut Suite, paths: &[PathBuf], settings: &Settings) -> Result<()> {
+    let mut hidden = of_staff("hidden", paths, settings)?;
+    let files: HashSet<PathBuf> = hidden.cases.iter().filter_map(Case::real_file).collect();
+    added.cases.retain(|case| {
+        files.is_empty() || case.real_file().is_none_or(|file| !files.contains(&file))
+    });
+    hidden.cases.iter_mut().for_each(|case| case.is_hidden = true);
+    added.append(hidden);
+    Ok(())
 }
 
 fn mixed_comparisons(of_teams: &[OfferedCase], settings: &Settings) -> Option<String> {

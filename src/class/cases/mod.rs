@@ -32,7 +32,7 @@ pub struct Selection {
 impl Selection {
     pub fn make(engine: &Engine, class: &Class, source: ClassSource) -> Result<Self> {
         let mut notices = class.notices.clone();
-        let mut offers = gather::gather(class, source.added, engine.settings, &mut notices)?;
+        let mut offers = gather::gather(class, source, engine.settings, &mut notices)?;
         let ids: Vec<&str> = offers.iter().map(|offer| &*offer.case.id).collect();
         notices.extend(engine.settings.class.staff.check_rulings(&ids)?);
 
@@ -61,7 +61,7 @@ impl Selection {
         }
         ensure!(!offers.is_empty(), "no cases found; {}", why_no_cases(class));
 
-        let taken = TakenInputs::read(source.against, engine.settings)?;
+        let taken = TakenInputs::read(source.against, source.hidden, engine.settings)?;
         let examined = examine_all(engine, &offers, oracle)?;
         let (mut standings, suite_digest) =
             rank(examined, &taken, engine, oracle.is_some() || is_refereed);
@@ -111,8 +111,9 @@ fn rank(
     let order: HashMap<&str, usize> =
         examined.iter().map(|(offer, _)| &*offer.case.id).zip(0..).collect();
     // Of equal inputs, one that staff have accepted counts, and else one that they added.
-    examined
-        .sort_by_key(|(offer, _)| (!settings.class.staff.accepts(&offer.case.id), !offer.is_added));
+    examined.sort_by_key(|(OfferedCase { case, is_added, .. }, _)| {
+        (!settings.class.staff.accepts(&case.id), !is_added, case.is_hidden)
+    });
     let mut selector = CaseSelector::new(engine, has_oracle, rejections::find(&examined, engine));
     let mut digests = Vec::new();
     for (offer, examined) in examined {

@@ -127,6 +127,7 @@ impl<'a> CaseSelector<'a> {
         if let Some(original) = original
             && let Some(standing) = self.admit_copy(offer, &valid, original)
         {
+            info.repeats_hidden = self.standings.counted[original].loaded.case.is_hidden;
             if standing == Standing::Disputed {
                 info.excerpts = Some(valid.loaded.excerpts());
             }

@@ -31,6 +31,8 @@ pub struct ServingSession<'a> {
     /// How many requests the server has been sent.
     seq: u64,
     sharing: Sharing,
+    /// Of the last request. What the server prints from then on may tell of it.
+    was_hidden: bool,
 }
 
 impl<'a> ServingSession<'a> {
@@ -39,12 +41,21 @@ impl<'a> ServingSession<'a> {
         settings: &'a ExecutionSettings,
         starts: &'a StartWatch,
     ) -> Self {
-        Self { settings, starts, server: None, place, seq: 0, sharing: Sharing::default() }
+        Self {
+            settings,
+            starts,
+            server: None,
+            place,
+            seq: 0,
+            sharing: Sharing::default(),
+            was_hidden: false,
+        }
     }
 
     fn serve(&mut self, request: Request, isolation: Isolation) -> Execution {
         self.sharing = Sharing::default();
-        if isolation != Isolation::Shared {
+        let was_hidden = std::mem::replace(&mut self.was_hidden, request.case.is_hidden);
+        if isolation != Isolation::Shared || (was_hidden && !request.case.is_hidden) {
             self.server = None;
         }
         let mut execution = self.execute(&laid_out(request.input, self.settings.feed));
@@ -153,7 +164,9 @@ impl<'a> ServingSession<'a> {
             }
             None => format!("it read no request within {} s", limits.start_up.as_secs_f64()),
         };
-        match text::cause(&String::from_utf8_lossy(&remains.stderr), 200) {
+        // This reason is given for other cases too.
+        let said = if self.was_hidden { &[][..] } else { &remains.stderr };
+        match text::cause(&String::from_utf8_lossy(said), 200) {
             Some(line) => reason += &format!(": {line}"),
             None => reason += &format!("; {EXAMPLE}"),
         }

@@ -1,0 +1,79 @@
+//! Nothing of a hidden case reaches a team. Every part of one holds the marker `SECRET`.
+
+use crate::support::*;
+
+/// One public case, and two hidden ones in a folder inside it.
+fn class() -> Dir {
+    let dir = Dir::new();
+    dir.pair("staff", 1, "1", "1").team("right", "cat");
+    for id in ["-SECRET-a", "-SECRET-b"] {
+        dir.pair("staff/SECRET", id, &format!("\"SECRET{id}\""), &format!("\"SECRET{id}\""));
+    }
+    dir.write("testfest.toml", "cases = ['staff']\nhidden = ['staff/SECRET']\nout = 'out'");
+    dir
+}
+
+#[track_caller]
+fn assert_kept(dir: &Dir, folder: &str) {
+    assert_eq!(
+        dir.shell(&format!("find {folder} | grep SECRET || grep -rl SECRET {folder} || true")).out,
+        ""
+    );
+}
+
+#[test]
+fn a_team_learns_only_how_many_hidden_cases_got_each_verdict() {
+    let dir = class();
+    dir.team("wrong", "sed s/-a/-z/")
+        .team("loud", "tee /dev/stderr; exit 1")
+        .team("sly", "x=$(cat); [ $x = 1 ] && echo 1 || { echo $x Permission denied >&2; $x; }");
+    assert_eq!(dir.scores("--oracle cat"), [0.0, 50.0, 16.67, 33.33]);
+    assert_kept(&dir, "out/teams");
+    assert!(dir.read("out/teams/wrong/feedback.html").contains("passed 1 of 2; 1 mismatch"));
+    let results = dir.json("out/teams/wrong/results.json");
+    assert_eq!(column(&results, "tests", "name")[1..], ["staff/input1.json", "Hidden cases"]);
+    assert_eq!(column(&results, "tests", "score")[1..], ["16.67", "16.66"]);
+    assert!(dir.read("out/index.html").contains("SECRET-z"));
+    dir.run("merge out/report.json --out again").exits(0);
+    assert_kept(&dir, "again/teams");
+}
+
+#[test]
+fn a_copy_of_a_hidden_case_keeps_its_points_and_is_not_told_so() {
+    let dir = class();
+    dir.pair(&hand_in("right"), 1, "\"SECRET-SECRET-a\"", "\"SECRET-SECRET-a\"")
+        .team("wrong", "echo 0");
+    assert_eq!(dir.scores("--oracle cat --against staff"), [52.0, 0.0]);
+    assert_kept(&dir, "out/teams");
+    let feedback = dir.read("out/teams/right/feedback.html");
+    assert!(feedback.contains("every driver is marked on it") && !feedback.contains("duplicate"));
+    dir.run("pool class --oracle cat --out pool").exits(0).prints("leaves out 2 hidden cases");
+    assert_kept(&dir, "pool");
+    assert!(dir.has("pool/staff/input1.json"));
+}
+
+#[test]
+fn neither_a_checker_nor_a_referee_passes_one_on() {
+    let dir = class();
+    dir.team("wrong", "echo 0").script("check", "cat $1; cmp -s $2 $3");
+    assert_eq!(dir.scores("--checker ./check"), [50.0, 0.0]);
+    assert_kept(&dir, "out/teams");
+    dir.script("referee", "cat $1; echo; cat $1 > $3/teammessage.txt; exit 43");
+    assert_eq!(dir.scores("--referee ./referee --stop-driver --timeout 2"), [0.0, 0.0]);
+    assert_kept(&dir, "out/teams");
+}
+
+#[test]
+fn a_server_that_has_seen_a_hidden_case_takes_no_other() {
+    let dir = Dir::new();
+    dir.pair("secret", 1, "\"SECRET\"", "0").pair("staff", 1, "1", "1").pair("staff", 2, "2", "2");
+    let server = r#"n=0; while read -r line; do n=$((n + 1)); echo "$line" >> $SEEN.$$
+        echo "{\"seq\": $n, \"output\": \"0\"}"; done"#;
+    dir.team("a", server)
+        .write("testfest.toml", format!("teams.a.env.SEEN = '{}'", dir.path("seen").display()));
+    dir.run("fest class --run serve: --no-sandbox --cases staff --hidden secret -j 1").exits(0);
+    assert_eq!(
+        dir.shell("for f in seen.*; do sed -n '/SECRET/,$p' $f | grep -v SECRET || true; done").out,
+        ""
+    );
+}
