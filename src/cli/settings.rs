@@ -93,8 +93,13 @@ impl ClassFlags {
             code_due: self.code_due,
             ..Deadlines::default()
         };
-        let mut settings =
-            ClassSettings { assignment, staff, deadlines, ..ClassSettings::default() };
+        let mut settings = ClassSettings {
+            assignment,
+            staff,
+            deadlines,
+            config_folder: config.folder().into(),
+            ..ClassSettings::default()
+        };
         settings.set_zone(self.time_zone)?;
         settings.check_deadlines()?;
         Ok(settings)

@@ -36,6 +36,9 @@ pub struct CaseInfo {
     /// Its input is a hidden case's, which its author must not learn.
     #[serde(default, skip_serializing_if = "is_default")]
     pub repeats_hidden: bool,
+    /// The name of the group whose points it helps to earn.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub group: Option<Arc<str>>,
     /// How many drivers failed it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub caught: Option<usize>,
@@ -46,7 +49,7 @@ pub struct CaseInfo {
 impl CaseInfo {
     /// Reports that are merged must agree on it.
     pub fn part_in_marks(&self) -> impl PartialEq + Serialize + use<> {
-        (self.standing, self.credited, self.hidden)
+        (self.standing, self.credited, self.hidden, self.group.clone())
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, Cents, Dates, Leads, is_default};
+use super::{CaseResult, Dates, GroupMark, Leads, Weights, is_default};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Grading {
@@ -105,16 +105,6 @@ pub struct Rival {
     pub expected: String,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Weights {
-    pub per_pair: f64,
-    pub pairs_max: f64,
-    pub driver: f64,
-    /// Per cent of the driver's marks, for each late day.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub late_penalty: f64,
-}
-
 /// The parts of a score.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Marks {
@@ -122,6 +112,9 @@ pub struct Marks {
     pub tests: f64,
     /// With the late penalty taken off.
     pub driver: f64,
+    /// Where there are groups. They add up to `driver`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub groups: Vec<GroupMark>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub late_penalty: f64,
     pub adjustment: f64,
@@ -166,18 +159,5 @@ impl HandIn {
     pub fn version(&self) -> Option<String> {
         let changes = if self.uncommitted { ", with uncommitted changes" } else { "" };
         Some(format!("{}{changes}", self.commit.as_ref()?))
-    }
-}
-
-impl Weights {
-    /// A driver's marks for passing `passed` of `total` cases, this many days late.
-    pub fn for_driver(&self, passed: usize, total: usize, late_days: u16) -> Cents {
-        let per_cent_left = (100.0 - self.late_penalty * f64::from(late_days)).max(0.0);
-        Cents::share(self.driver * per_cent_left / 100.0, passed, total)
-    }
-
-    /// The most that a team's own cases can earn. It is 0 if the assignment asks for none.
-    pub fn for_tests(&self) -> f64 {
-        if self.per_pair == 0.0 { 0.0 } else { self.pairs_max }
     }
 }

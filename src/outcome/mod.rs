@@ -23,6 +23,7 @@ pub mod start_up;
 mod strength;
 mod team;
 mod team_view;
+mod weights;
 
 pub use blind_rejections::void_blind_rejections;
 pub use case::{CaseInfo, Excerpts};
@@ -30,9 +31,7 @@ pub use cents::Cents;
 pub use changes::{ChangedResult, Changes};
 pub use comparison::{Difference, Drawing, Shown};
 pub use dates::{AsOf, DatedCommit, Dates, Leads, OtherMark};
-pub use fest::{
-    Camp, Dispute, Grading, HandIn, LateHandIn, Marks, Rival, Standing, Tally, Weights,
-};
+pub use fest::{Camp, Dispute, Grading, HandIn, LateHandIn, Marks, Rival, Standing, Tally};
 pub use finding::{Finding, FindingKind};
 pub use mark::MarkSubject;
 pub use oracle_doubt::oracle_doubt;
@@ -43,7 +42,8 @@ pub use staff_text::{Aside, Quotation, StaffText, Withheld};
 pub use standing_marks::{MarkSheet, standing_marks};
 pub use strength::{Coverage, MissedMistake, Strength};
 pub use team::{Grouping, Team};
-pub use team_view::{HiddenCounts, TeamView};
+pub use team_view::{HiddenCounts, PartView, TeamView};
+pub use weights::{Group, GroupMark, Marker, Weights};
 
 /// Keeps reports short, and exact through a merge.
 pub fn to_microseconds(seconds: f64) -> f64 {

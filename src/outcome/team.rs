@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{HandIn, Marks, is_default};
+use super::{GroupMark, HandIn, Marks, is_default};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Team {
@@ -43,6 +43,11 @@ impl Team {
     /// Part of a fest has none.
     pub fn final_marks(&self) -> Option<&Marks> {
         self.score.and(self.marks.as_ref())
+    }
+
+    /// Every team of a report has the same groups, in the same order.
+    pub fn group_marks(&self) -> &[GroupMark] {
+        self.final_marks().map_or(&[], |marks| &marks.groups)
     }
 
     pub fn named(name: &Arc<str>) -> Self {

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::result::Detail;
 use super::{
-    CaseInfo, CaseResult, Finding, FindingKind, Report, Standing, Team, Verdict, Weights, Withheld,
-    attention,
+    CaseInfo, CaseResult, Finding, FindingKind, Group, Report, Standing, Team, Verdict, Weights,
+    Withheld, attention,
 };
 
 /// Why the staff's part broke down is for staff.
@@ -18,13 +18,21 @@ pub struct TeamView<'a> {
     pub team: Team,
     pub findings: Vec<Finding<Withheld>>,
     pub results: Vec<CaseResult<Withheld>>,
-    pub hidden: HiddenCounts,
+    /// The groups, and then the rest.
+    pub parts: Vec<PartView>,
     pub own_cases: Vec<CaseInfo>,
     pub failed_cases: HashMap<&'a str, &'a CaseInfo>,
     pub assignment: Option<&'a str>,
     pub filter: Option<&'a str>,
     pub weights: &'a Weights,
     pub not_final: Option<String>,
+}
+
+pub struct PartView {
+    pub group: Group,
+    /// Indexes into the view's results.
+    pub results: Vec<usize>,
+    pub hidden: HiddenCounts,
 }
 
 /// How many hidden cases got each verdict.
@@ -51,13 +59,21 @@ impl<'a> TeamView<'a> {
     ) -> Option<Self> {
         let grading = report.grading.as_ref()?;
         let case = |id: &str| cases.get(id).copied();
-        let (of_hidden, results): (Vec<_>, Vec<_>) =
-            results.iter().partition(|result| case(&result.case).is_some_and(|case| case.hidden));
-        let mut hidden = HiddenCounts::default();
-        for result in of_hidden {
-            *hidden.0.entry(result.verdict).or_default() += 1;
+        let blank =
+            |group| PartView { group, results: Vec::new(), hidden: HiddenCounts::default() };
+        let mut parts: Vec<_> = grading.weights.parts().into_iter().map(blank).collect();
+        let (all, mut results) = (results, Vec::new());
+        for result in all {
+            let case = case(&result.case);
+            let group = case.and_then(|case| case.group.as_deref()).unwrap_or(Group::REST);
+            let part = parts.iter_mut().find(|part| *part.group.name == *group)?;
+            if case.is_some_and(|case| case.hidden) {
+                *part.hidden.0.entry(result.verdict).or_default() += 1;
+            } else {
+                part.results.push(results.len());
+                results.push(result_for_team(result));
+            }
         }
-        let results: Vec<_> = results.into_iter().map(result_for_team).collect();
         let tells_of_hidden = |finding: &Finding| {
             let own = finding.case.as_deref().and_then(case);
             finding.kind == FindingKind::Duplicate && own.is_some_and(|own| own.repeats_hidden)
@@ -69,7 +85,7 @@ impl<'a> TeamView<'a> {
         Some(Self {
             team: Team { needs_attention: !attention.is_empty(), attention, ..team.clone() },
             findings: findings.map(finding_for_team).collect(),
-            hidden,
+            parts,
             own_cases: report
                 .cases
                 .iter()

@@ -38,12 +38,16 @@ pub fn csv(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut csv =
         csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(out);
     let has_dates = report.teams.iter().any(|team| dates::of(team).is_some());
-    csv.write_record(HEADINGS.iter().chain(if has_dates { &DATE_HEADINGS[..] } else { &[] }))?;
+    let usual = HEADINGS.iter().chain(if has_dates { &DATE_HEADINGS[..] } else { &[] });
+    let groups = report.teams.first().map(Team::group_marks).unwrap_or_default();
+    let of_groups = groups.iter().map(|group| cell(&format!("group {}", group.name)));
+    csv.write_record(usual.map(ToString::to_string).chain(of_groups))?;
     for team in &report.teams {
         let mut row = Vec::from(csv_row(report, team));
         if has_dates {
             row.extend(date_cells(team));
         }
+        row.extend(team.group_marks().iter().map(|group| summary::points(Some(group.points))));
         csv.write_record(row)?;
     }
     csv.flush()

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::page::{Page, Tone};
 use super::{failure, finding, summary};
-use crate::outcome::{CaseResult, Cents, HiddenCounts, MarkSubject, TeamView, Withheld};
+use crate::outcome::{Cents, MarkSubject, PartView, TeamView};
 
 /// The values that Gradescope knows for when students see a test.
 pub const VISIBILITIES: [&str; 4] = ["visible", "hidden", "after_due_date", "after_published"];
@@ -38,8 +38,8 @@ struct GradescopeTest<'a> {
 
 /// One line of a team's marks.
 #[derive(Default)]
-struct ScoredItem<'a> {
-    name: &'a str,
+struct ScoredItem {
+    name: String,
     passed: bool,
     score: Cents,
     worth: Cents,
@@ -50,13 +50,14 @@ pub fn write(view: &TeamView, visibility: &str, out: &mut dyn Write) -> io::Resu
     let team = &view.team;
     let mut output = Page::default();
     output.lines(Tone::Plain, &summary::marks(&view.team, view.weights, view.not_final.as_deref()));
+    output.lines(Tone::Plain, &summary::hidden_lines(view));
     for note in &team.attention {
         output.line(Tone::Plain, format!("Needs attention: {note}"));
     }
     let mut tests = Vec::new();
     for (number, item) in (1..).zip(items(view)) {
         tests.push(GradescopeTest {
-            name: text::printable(item.name).into(),
+            name: text::printable(&item.name).into(),
             number: format!("{number}"),
             score: item.score.points(),
             max_score: item.worth.points(),
@@ -82,7 +83,7 @@ pub fn write(view: &TeamView, visibility: &str, out: &mut dyn Write) -> io::Resu
 }
 
 /// Part of a fest has no score and no items, so it cannot pass for a mark.
-fn items<'a>(view: &'a TeamView) -> Vec<ScoredItem<'a>> {
+fn items(view: &TeamView) -> Vec<ScoredItem> {
     let Some(marks) = view.team.final_marks() else { return Vec::new() };
     let mut output = Page::default();
     for found in &view.findings {
@@ -92,22 +93,23 @@ fn items<'a>(view: &'a TeamView) -> Vec<ScoredItem<'a>> {
     let worth = Cents::of(view.weights.for_tests());
     // An item that is worth nothing fails if there is something to say about it.
     let passed = score >= worth && (worth > Cents::default() || output.spans().is_empty());
-    let mut items = vec![ScoredItem { name: "Your test cases", passed, score, worth, output }];
-    items.extend(case_items(&view.results, &view.hidden, view.weights.driver));
+    let mut items =
+        vec![ScoredItem { name: "Your test cases".into(), passed, score, worth, output }];
+    items.extend(view.parts.iter().flat_map(|part| case_items(view, part)));
     if marks.late_penalty > 0.0 {
         let score = Cents::of(-marks.late_penalty);
-        items.push(ScoredItem { name: "Late penalty", score, ..ScoredItem::default() });
+        items.push(ScoredItem { name: "Late penalty".into(), score, ..ScoredItem::default() });
     }
     items
 }
 
-/// The shares differ by up to a cent, so that those of the passes add up to the driver's mark.
-fn case_items<'a>(
-    results: &'a [CaseResult<Withheld>],
-    hidden: &HiddenCounts,
-    points: f64,
-) -> Vec<ScoredItem<'a>> {
-    let worth_of_first = |count| Cents::share(points, count, results.len() + hidden.total());
+/// The shares differ by up to a cent, so that those of the passes add up to the part's mark.
+fn case_items(view: &TeamView, part: &PartView) -> Vec<ScoredItem> {
+    let PartView { group, hidden, .. } = part;
+    let results: Vec<_> = part.results.iter().map(|&index| &view.results[index]).collect();
+    let total = results.len() + hidden.total();
+    let shared = if group.all_or_nothing { 0.0 } else { group.points };
+    let worth_of_first = |count| Cents::share(shared, count, total);
     let take = |position: &mut usize, count| {
         *position += count;
         worth_of_first(*position) - worth_of_first(*position - count)
@@ -124,14 +126,27 @@ fn case_items<'a>(
             failure::body(&mut output, result);
         }
         let score = if passed { worth } else { Cents::default() };
-        items.push(ScoredItem { name: &result.case, passed, score, worth, output });
+        items.push(ScoredItem { name: result.case.to_string(), passed, score, worth, output });
     }
     if hidden.total() > 0 {
         let failed = hidden.total() - hidden.passed();
         let score = take(&mut next_pass, hidden.passed());
         let worth = score + take(&mut next_failure, failed);
         let output = Page::of(|page| page.line(Tone::Plain, summary::hidden(hidden)));
-        items.push(ScoredItem { name: "Hidden cases", passed: failed == 0, score, worth, output });
+        items.push(ScoredItem {
+            name: summary::hidden_name(view, group),
+            passed: failed == 0,
+            score,
+            worth,
+            output,
+        });
+    }
+    if group.all_or_nothing {
+        let passed = total > 0 && items.iter().all(|item| item.passed);
+        let worth = Cents::of(group.points);
+        let score = if passed { worth } else { Cents::default() };
+        let name = format!("{} (all or nothing)", group.name);
+        items.insert(0, ScoredItem { name, passed, score, worth, output: Page::default() });
     }
     items
 }

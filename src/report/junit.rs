@@ -36,12 +36,17 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
         suite.or_insert_with(|| TestSuite::new(printable(entry.group))).add_test_case(case);
     }
     for team in &report.teams {
-        if let Some([tests, code]) = dates::lines(team, usize::MAX)
-            && let Some(suite) = suites.get_mut(&(text::natural_key(&team.name), &*team.name))
-        {
+        let Some(suite) = suites.get_mut(&(text::natural_key(&team.name), &*team.name)) else {
+            continue;
+        };
+        if let Some([tests, code]) = dates::lines(team, usize::MAX) {
             suite
                 .add_property(("tests", &*printable(&tests)))
                 .add_property(("code", &*printable(&code)));
+        }
+        for group in team.group_marks() {
+            let name = format!("group {}", printable(&group.name));
+            suite.add_property((name, format!("{:.2}", group.points)));
         }
     }
     let mut junit = quick_junit::Report::new("testfest");

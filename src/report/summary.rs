@@ -6,7 +6,8 @@ use text::count;
 
 use super::dates;
 use crate::outcome::{
-    Cents, Command, Excuse, Grouping, HiddenCounts, Report, Standing, Team, Verdict, Weights,
+    Cents, Command, Excuse, Group, GroupMark, Grouping, HiddenCounts, Report, Standing, Team,
+    TeamView, Verdict, Weights,
 };
 
 pub fn line(report: &Report) -> String {
@@ -181,6 +182,22 @@ pub fn hidden(counts: &HiddenCounts) -> String {
     format!("passed {} of {}{separator}{}", counts.passed(), counts.total(), failures.join(", "))
 }
 
+/// A line for each group that has hidden cases.
+pub fn hidden_lines(view: &TeamView) -> Vec<String> {
+    let with_hidden = view.parts.iter().filter(|part| part.hidden.total() > 0);
+    with_hidden
+        .map(|part| format!("{}: {}", hidden_name(view, &part.group), hidden(&part.hidden)))
+        .collect()
+}
+
+pub fn hidden_name(view: &TeamView, group: &Group) -> String {
+    if view.parts.len() == 1 {
+        "Hidden cases".into()
+    } else {
+        format!("Hidden cases in {}", group.name)
+    }
+}
+
 /// How a team's score came about, a sentence a line.
 pub fn marks(team: &Team, weights: &Weights, not_final: Option<&str>) -> Vec<String> {
     let (Some(score), Some(marks)) = (team.score, &team.marks) else {
@@ -206,6 +223,14 @@ pub fn marks(team: &Team, weights: &Weights, not_final: Option<&str>) -> Vec<Str
             if marks.late_penalty > 0.0 { ", less the late penalty" } else { "" }
         ),
     ];
+    for GroupMark { name, points, worth, passed, total } in &marks.groups {
+        let is_whole =
+            weights.groups.iter().any(|group| group.name == *name && group.all_or_nothing);
+        let rule = if is_whole { " (all or nothing)" } else { "" };
+        lines.push(format!(
+            "– {name}: {points:.2} of {worth}, for passing {passed} of {total}{rule}"
+        ));
+    }
     if weights.for_tests() == 0.0 {
         lines.remove(1);
     }

@@ -144,6 +144,9 @@ pub struct ClassSettings {
     pub deadlines: Deadlines,
     #[serde(flatten)]
     pub staff: Staff,
+    /// Where the globs of its groups start.
+    #[serde(skip)]
+    pub config_folder: PathBuf,
 }
 
 impl ComparisonSettings {

@@ -10,7 +10,7 @@ use exec::Quota;
 use serde::{Deserialize, Serialize};
 
 use super::{Due, ExecutionSettings, limits, mistake};
-use crate::outcome::Weights;
+use crate::outcome::{Group, Weights};
 
 #[derive(Clone, Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -20,7 +20,33 @@ pub struct Staff {
     pub accept: Vec<String>,
     pub reject: Vec<String>,
     pub marks: MarkScheme,
+    pub groups: BTreeMap<String, GroupSettings>,
     pub teams: BTreeMap<String, TeamSettings>,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct GroupSettings {
+    cases: Globs,
+    points: f64,
+    #[serde(default)]
+    all_or_nothing: bool,
+}
+
+#[derive(Clone, Deserialize, Serialize)]
+#[serde(untagged, expecting = "expected a glob of ids, or a list of them")]
+enum Globs {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl GroupSettings {
+    pub fn globs(&self) -> &[String] {
+        match &self.cases {
+            Globs::One(glob) => std::slice::from_ref(glob),
+            Globs::Several(globs) => globs,
+        }
+    }
 }
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -89,7 +115,7 @@ impl TeamSettings {
 }
 
 impl Staff {
-    pub const KEYS: [&str; 5] = ["roster", "accept", "reject", "marks", "teams"];
+    pub const KEYS: [&str; 6] = ["roster", "accept", "reject", "marks", "groups", "teams"];
 
     pub fn with_composed_names(mut self) -> Result<Self> {
         self.roster = self.roster.iter().map(|name| text::composed(name)).collect();
@@ -102,7 +128,14 @@ impl Staff {
 
     pub fn weights(&self) -> Weights {
         let MarkScheme { per_pair, pairs_max, driver, .. } = self.marks;
-        Weights { per_pair, pairs_max, driver, late_penalty: 0.0 }
+        let group = |(name, own): (&String, &GroupSettings)| Group {
+            name: name.as_str().into(),
+            points: own.points,
+            all_or_nothing: own.all_or_nothing,
+        };
+        let mut groups: Vec<Group> = self.groups.iter().map(group).collect();
+        groups.sort_by_cached_key(|group| text::natural_key(&group.name));
+        Weights { per_pair, pairs_max, driver, groups, late_penalty: 0.0 }
     }
 
     pub fn team(&self, name: &str) -> &TeamSettings {
@@ -156,6 +189,18 @@ impl Staff {
             &["marks", "cases-per-author"],
             "cases-per-author must be 1 or more",
         )?;
+        for (name, group) in &self.groups {
+            require(
+                is_points(group.points),
+                &["groups", name, "points"],
+                format!("the points of {name} must be 0 or more"),
+            )?;
+            require(
+                name != Group::REST,
+                &["groups", name],
+                format!("{name} is the name for the cases in no group"),
+            )?;
+        }
         for (name, team) in &self.teams {
             let adjustment = ["teams", name, "adjustment"];
             let has_reason = !team.reason.trim().is_empty();
@@ -196,7 +241,7 @@ fn is_points(number: f64) -> bool {
     (0.0..1e9).contains(&number)
 }
 
-fn require(holds: bool, keys: &[&str], message: impl Display) -> Result<()> {
+pub fn require(holds: bool, keys: &[&str], message: impl Display) -> Result<()> {
     if holds { Ok(()) } else { Err(mistake(keys, message)) }
 }
 

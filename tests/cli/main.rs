@@ -16,6 +16,7 @@ mod fuzz;
 mod games;
 mod gates;
 mod gradebook;
+mod groups;
 mod hand_ins;
 mod hidden;
 mod hostile;

@@ -3,6 +3,7 @@
 mod copying;
 mod game_vote;
 mod gather;
+mod groups;
 pub mod judging;
 pub mod pool_rules;
 mod rejections;
@@ -68,6 +69,8 @@ impl Selection {
         standings.notices.splice(..0, notices);
         standings.notices.extend(invalid_added_cases(&standings));
         check_pool(&mut standings, class.teams.len() > 1, engine.settings)?;
+        let has_all_cases = source.filters.is_empty() && !interrupt::happened();
+        groups::assign(&mut standings.cases, &engine.settings.class, has_all_cases)?;
         Ok(Self { standings, oracle: oracle.map(|oracle| oracle.name().to_string()), suite_digest })
     }
 }

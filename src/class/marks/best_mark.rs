@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::outcome::{Cents, LateHandIn, OtherMark, Report, Weights};
+use crate::outcome::{Cents, LateHandIn, Marker, OtherMark, Report};
 
 /// For a whole fest, once its disputed cases are out.
 pub fn choose(report: &mut Report) {
@@ -11,6 +11,7 @@ pub fn choose(report: &mut Report) {
     if late.is_empty() {
         return;
     }
+    let marker = Marker::new(&grading.weights, &report.cases);
     for team in &mut report.teams {
         let mut all: Vec<LateHandIn> = late.extract_if(.., |late| late.team == team.name).collect();
         if all.is_empty() {
@@ -23,11 +24,11 @@ pub fn choose(report: &mut Report) {
         }
         // The sort is stable, so of equal marks the earliest that has a driver stands.
         all.sort_by_key(|version| {
-            Reverse((mark(version, &grading.weights), version.hand_in.command.is_some()))
+            Reverse((mark(version, &marker), version.hand_in.command.is_some()))
         });
         let mut best = all.remove(0);
         if let Some(dates) = &mut best.hand_in.dates {
-            dates.others = all.iter().map(|other| other_mark(other, &grading.weights)).collect();
+            dates.others = all.iter().map(|other| other_mark(other, &marker)).collect();
         }
         team.hand_in = Some(best.hand_in);
         report.results.extend(best.results);
@@ -35,15 +36,14 @@ pub fn choose(report: &mut Report) {
     report.restore_order();
 }
 
-fn mark(version: &LateHandIn, weights: &Weights) -> Cents {
-    let passed = version.results.iter().filter(|result| result.passed()).count();
-    weights.for_driver(passed, version.results.len(), version.hand_in.late_days())
+fn mark(version: &LateHandIn, marker: &Marker) -> Cents {
+    marker.total(&version.results, version.hand_in.late_days())
 }
 
-fn other_mark(version: &LateHandIn, weights: &Weights) -> OtherMark {
+fn other_mark(version: &LateHandIn, marker: &Marker) -> OtherMark {
     OtherMark {
         commit: version.hand_in.commit.clone().unwrap_or_default(),
         late_days: version.hand_in.late_days(),
-        driver: mark(version, weights).points(),
+        driver: mark(version, marker).points(),
     }
 }

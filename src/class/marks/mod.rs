@@ -12,8 +12,8 @@ pub use played::Played;
 use unjudged::is_unjudged;
 
 use crate::outcome::{
-    Aside, CaseResult, Cents, HandIn, Report, Standing, Team, Weights, attention, oracle_doubt,
-    void_blind_rejections,
+    Aside, CaseResult, Cents, HandIn, Marker, Report, Standing, Team, Weights, attention,
+    oracle_doubt, void_blind_rejections,
 };
 
 pub fn conclude(report: &mut Report) {
@@ -32,11 +32,12 @@ pub fn conclude(report: &mut Report) {
     let Some(grading) = &report.grading else { return };
     let rows = report.results.chunk_by(|a, b| a.driver == b.driver);
     let rows: HashMap<&str, &[CaseResult]> = rows.map(|row| (&*row[0].driver, row)).collect();
+    let marker = Marker::new(&grading.weights, &report.cases);
     for team in &mut report.teams {
         let results = rows.get(&*team.name).copied().unwrap_or_default();
         team.total = results.len();
         team.passed = results.iter().filter(|result| result.passed()).count();
-        let score = score(team, &grading.weights);
+        let score = score(team, results, &grading.weights, &marker);
         team.score = if is_whole { Some(score) } else { None };
         team.attention = attention::notes(team, &grading.weights, results);
         if team.valid_cases == 0 {
@@ -132,13 +133,16 @@ fn count_own_cases(report: &mut Report) {
 }
 
 /// Fills in the parts of the score too.
-fn score(team: &mut Team, weights: &Weights) -> f64 {
+fn score(team: &mut Team, results: &[CaseResult], weights: &Weights, marker: &Marker) -> f64 {
     let marks = team.marks.get_or_insert_default();
     let for_pairs = Cents::share(weights.per_pair, marks.credited_cases, 1);
     let tests = for_pairs.min(Cents::of(weights.pairs_max));
     let late_days = team.hand_in.as_ref().map_or(0, HandIn::late_days);
-    let driver = weights.for_driver(team.passed, team.total, late_days);
-    marks.late_penalty = (weights.for_driver(team.passed, team.total, 0) - driver).points();
+    let driver = marker.total(results, late_days);
+    if !weights.groups.is_empty() {
+        marks.groups = marker.parts(results, late_days);
+    }
+    marks.late_penalty = (marker.total(results, 0) - driver).points();
     let adjustment = Cents::of(marks.adjustment);
     marks.tests = tests.points();
     marks.driver = driver.points();
@@ -157,7 +161,8 @@ mod tests {
     /// Team `a` wrote every case, and its driver passed those marked `+`.
     fn fest(results: &str) -> Report {
         let team: Arc<str> = "a".into();
-        let weights = Weights { per_pair: 2.0, pairs_max: 10.0, driver: 50.0, late_penalty: 0.0 };
+        let weights =
+            Weights { per_pair: 2.0, pairs_max: 10.0, driver: 50.0, ..Weights::default() };
         let mut report = Report::new(Command::Fest);
         report.grading = Some(Grading { weights, ..Grading::default() });
         report.teams.push(Team::named(&team));

@@ -40,7 +40,8 @@ impl FeedbackItem {
 pub fn feedback(view: &TeamView, out: &mut dyn Write) -> io::Result<()> {
     let team = &view.team;
     let failed = view.results.iter().filter(|result| !result.passed()).count();
-    let failed = text::count(failed, if view.hidden.total() > 0 { "visible case" } else { "case" });
+    let failed =
+        text::count(failed, if view.results.len() < team.total { "visible case" } else { "case" });
     let mut sections = vec![
         ("Needs attention".into(), about_hand_in(team)),
         ("Findings in your test cases".into(), about_cases(&view.findings)),
@@ -58,9 +59,7 @@ pub fn feedback(view: &TeamView, out: &mut dyn Write) -> io::Result<()> {
 /// The score, and what it was given for.
 fn marks(view: &TeamView) -> Vec<String> {
     let mut lines = summary::marks(&view.team, view.weights, view.not_final.as_deref());
-    if view.hidden.total() > 0 {
-        lines.push(format!("Hidden cases: {}", summary::hidden(&view.hidden)));
-    }
+    lines.extend(summary::hidden_lines(view));
     if let Some(hand_in) = &view.team.hand_in {
         let is_named = hand_in.dates.as_ref().is_some_and(|dates| dates.code.is_some());
         if !is_named && let Some(commit) = hand_in.version() {

@@ -65,7 +65,7 @@ struct TeamView<'a> {
     rank: usize,
     score: Option<f64>,
     /// Each part of the score, with its title.
-    parts: Vec<(&'static str, f64)>,
+    parts: Vec<(String, f64)>,
     late_penalty: Option<String>,
     /// Why staff adjusted it.
     reason: Cow<'a, str>,
@@ -246,13 +246,16 @@ fn teams<'a>(report: &'a Report, folders: &[String]) -> Vec<TeamView<'a>> {
     teams
 }
 
-fn score_parts(team: &Team) -> Vec<(&'static str, f64)> {
+fn score_parts(team: &Team) -> Vec<(String, f64)> {
     let Some(marks) = team.final_marks() else { return Vec::new() };
-    let mut parts = vec![("Tests", marks.tests), ("Driver", marks.driver)];
+    let mut parts = vec![("Tests".into(), marks.tests), ("Driver".into(), marks.driver)];
+    parts.extend(
+        marks.groups.iter().map(|group| (format!("– {}", printable(&group.name)), group.points)),
+    );
     if marks.adjustment != 0.0 {
-        parts.push(("Adjustment", marks.adjustment));
+        parts.push(("Adjustment".into(), marks.adjustment));
     }
-    parts.extend(marks.set_score.map(|score| ("Set by staff", score)));
+    parts.extend(marks.set_score.map(|score| ("Set by staff".into(), score)));
     parts
 }
 

@@ -18,6 +18,7 @@ pub fn show(page: &mut Page, report: &Report, verbose: bool) {
         report.teams.iter().map(|team| width(&team.name)).max().unwrap_or(0).clamp(4, 24);
     matrix::show(page, report, name_width);
     ranking(page, report, name_width);
+    groups(page, report, name_width);
     sharpest_cases(page, report);
     attention(page, report);
     kept_copies(page, report);
@@ -107,6 +108,26 @@ fn ranking(page: &mut Page, report: &Report, name_width: usize) {
             page.plain(format!("  set by staff: {}", text::clip(&marks.reason, 40)));
         }
         page.line(Tone::Warn, if team.needs_attention { "  needs attention" } else { "" });
+    }
+}
+
+fn groups(page: &mut Page, report: &Report, name_width: usize) {
+    let groups = report.teams.first().map(Team::group_marks).unwrap_or_default();
+    if groups.is_empty() {
+        return;
+    }
+    let headings: Vec<_> = groups
+        .iter()
+        .map(|group| format!("{} ({})", text::clip(&group.name, 24), group.worth))
+        .collect();
+    page.gap();
+    page.line(Tone::Strong, format!("    {}  {}", fit("team", name_width), headings.join("  ")));
+    for (_, team) in summary::ranking(report) {
+        page.plain(format!("    {}", fit(&team.name, name_width)));
+        for (group, heading) in team.group_marks().iter().zip(&headings) {
+            page.plain(format!("  {:>1$.2}", group.points, width(heading)));
+        }
+        page.end();
     }
 }
 
