@@ -8,13 +8,16 @@ use clap::ValueHint;
 use exec::Environment;
 
 use super::flags::DriverFlags;
-use crate::settings::{CommandLine, FEST_QUOTA, SandboxSettings, Settings, limits};
+use crate::settings::{CommandLine, FEST_QUOTA, SandboxSettings, Settings, limits, mistake};
 
 #[derive(clap::Args)]
 pub struct TeamFlags {
     /// Every team's driver, started in its assignment's folder [default: run, runme or *-test-harness]
     #[arg(long, value_name = "CMD", value_hint = ValueHint::CommandString, help_heading = "Driver")]
     run: Option<String>,
+    /// Copy this folder's files over each hand-in before its build
+    #[arg(long, value_name = "DIR", help_heading = "Driver")]
+    overlay: Option<PathBuf>,
     /// Run no team's make
     #[arg(long, help_heading = "Driver")]
     no_build: bool,
@@ -54,6 +57,13 @@ impl TeamFlags {
         self.driving.apply_to(settings);
         settings.execution.driver = self.run.clone().map(CommandLine::here);
         settings.execution.build_timeout = self.build_timeout;
+        if let Some(folder) = self.overlay.as_ref().filter(|folder| !folder.is_dir()) {
+            return Err(mistake(
+                &["overlay"],
+                format!("the overlay {} is not a folder", text::of_name(folder)),
+            ));
+        }
+        settings.execution.overlay = self.overlay.clone();
         settings.execution.no_build = self.no_build;
         let environment = Environment::inherited().standardized(&self.pass_env);
         if self.no_sandbox {

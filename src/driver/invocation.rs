@@ -9,6 +9,8 @@ use text::shell;
 use crate::settings::SERVE;
 
 pub struct Invocation {
+    /// Shell commands of the current directory that make the folder.
+    pub copying: Vec<String>,
     /// Where it starts.
     pub folder: PathBuf,
     pub words: Vec<String>,
@@ -22,7 +24,14 @@ pub struct Invocation {
 
 impl Invocation {
     pub fn new(folder: PathBuf, words: Vec<String>) -> Self {
-        Self { folder, words, serves: false, preparation: Vec::new(), variables: BTreeMap::new() }
+        Self {
+            copying: Vec::new(),
+            folder,
+            words,
+            serves: false,
+            preparation: Vec::new(),
+            variables: BTreeMap::new(),
+        }
     }
 
     /// As `--driver` takes it.
@@ -70,7 +79,7 @@ impl Invocation {
 
     /// The same for a command of the current directory that starts it in turn.
     pub fn through(&self, command: String) -> String {
-        if self.preparation.is_empty() {
+        if self.preparation.is_empty() && self.copying.is_empty() {
             return self.with_variables(vec![command]);
         }
         self.with_variables(vec![format!("({})", self.steps_in_folder().join(" && ")), command])
@@ -85,7 +94,7 @@ impl Invocation {
         if !self.starts_here() {
             steps.insert(0, format!("cd {}", shell::path(&self.folder)));
         }
-        steps
+        [self.copying.clone(), steps].concat()
     }
 
     /// Several steps get a subshell, so that they leave the user's shell as it was.

@@ -7,7 +7,7 @@ use exec::interrupt;
 use rayon::prelude::*;
 
 use crate::class::build::scratch::{self, Scratch};
-use crate::class::build::{Build, CacheRequest, Rehearsal};
+use crate::class::build::{Build, CacheRequest, Rehearsal, check_overlay};
 use crate::class::cases::standing::CountedCase;
 use crate::class::cases::{Selection, judging};
 use crate::class::history::snapshots::Snapshots;
@@ -19,7 +19,7 @@ use crate::destinations::Destinations;
 use crate::driver::{RecordName, Referee, loopback_notice};
 use crate::engine::Engine;
 use crate::outcome::{CaseInfo, Command, Grading, Report, Shard, Weights, start_up};
-use crate::settings::{digest, programs};
+use crate::settings::{digest, mistake, programs};
 
 /// How a fest uses this machine. None of it can change a result.
 pub struct Venue<'a> {
@@ -58,6 +58,9 @@ impl Fest<'_> {
         scratch.referee = Referee::of(&settings.execution, Some(&scratch.root))?;
         report.notices.extend(loopback_notice(&settings.execution, self.venue.require_sandbox)?);
         scratch.confine(&roster, self.source.root, self.venue.config_folder, settings)?;
+        if let Some(overlay) = &settings.execution.overlay {
+            check_overlay(overlay).map_err(|error| mistake(&["overlay"], error))?;
+        }
         let snapshots = Snapshots::new(&scratch.root);
         let class = history::class_of(roster, &settings.class, &snapshots)?;
 
@@ -145,6 +148,7 @@ impl Fest<'_> {
             private.extend(named.into_iter().filter(|path| path.is_file()));
         }
         private.extend(self.venue.cache.map(PathBuf::from));
+        private.extend(self.engine.settings.execution.overlay.clone());
         private
     }
 
@@ -152,6 +156,7 @@ impl Fest<'_> {
     fn not_teams(&self, scratch: &Scratch) -> Vec<PathBuf> {
         let mut folders = self.source.staff_folders();
         folders.extend(self.venue.cache.map(PathBuf::from));
+        folders.extend(self.engine.settings.execution.overlay.clone());
         folders.push(scratch.root.clone());
         folders.iter().filter_map(|folder| folder.canonicalize().ok()).collect()
     }

@@ -108,7 +108,9 @@ fn drop_disputed(standings: &mut Standings, report: &Report) {
 
 /// Also gives the number of teams.
 fn select(engine: &Engine, source: &ClassSource, out: &Path) -> Result<(Standings, usize)> {
-    let not_teams = source.added.iter().chain(source.hidden).map(PathBuf::as_path).chain([out]);
+    let overlay = &engine.settings.execution.overlay;
+    let not_teams =
+        source.added.iter().chain(source.hidden).chain(overlay).map(PathBuf::as_path).chain([out]);
     let not_teams: Vec<PathBuf> = not_teams.filter_map(|path| path.canonicalize().ok()).collect();
     let settings = &engine.settings.class;
     let mut roster = Roster::find(source.root, settings, &not_teams)?;

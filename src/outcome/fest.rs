@@ -144,6 +144,9 @@ pub struct HandIn {
     pub build_failed: bool,
     pub build_log: String,
     pub warnings: Vec<String>,
+    /// The files for which the overlay had others.
+    #[serde(skip_serializing_if = "is_default")]
+    pub replaced: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub leads: Leads,
     /// Where the scratch copy was left, under `--keep`.

@@ -243,6 +243,9 @@ pub fn marks(team: &Team, weights: &Weights, not_final: Option<&str>) -> Vec<Str
     if let Some(reason) = not_final {
         lines.insert(0, format!("These marks are {reason}."));
     }
+    if let Some(hand_in) = team.hand_in.as_ref().filter(|hand_in| !hand_in.replaced.is_empty()) {
+        lines.push(format!("The staff's files replaced: {}", text::some_of(&hand_in.replaced, 20)));
+    }
     lines.extend(dates::deadlines(team));
     lines.extend(dates::lines(team, usize::MAX).into_iter().flatten());
     lines.extend(dates::others(team));

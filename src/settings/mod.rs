@@ -63,6 +63,9 @@ pub struct ExecutionSettings {
     /// It changes no verdict, so warm and cold shards can be merged.
     #[serde(skip)]
     pub warm: bool,
+    /// Copied over each hand-in. Its files count as the hand-in's, wherever they lie.
+    #[serde(skip)]
+    pub overlay: Option<PathBuf>,
     /// No team's `make` is run.
     pub no_build: bool,
     pub build_timeout: Duration,
@@ -267,6 +270,7 @@ impl Default for Settings {
                 quota: Quota::NONE,
                 feed: Feed::Verbatim,
                 warm: false,
+                overlay: None,
                 no_build: false,
                 build_timeout: Duration::from_secs(300),
                 sandbox: None,

@@ -50,3 +50,30 @@ fn a_score_replaces_a_mark_and_the_team_sees_why() {
     dir.write("testfest.toml", "[teams.a]\nscore = 0");
     dir.run("fest class").refuses("line 2: the score for a needs a reason");
 }
+
+#[test]
+fn an_overlay_replaces_a_teams_files_in_its_copy_alone() {
+    let dir = Dir::new();
+    dir.staff_echoes(2).script("starter/run", "exec sh lib/solve").write("starter/lib/note", "");
+    dir.write(
+        "testfest.toml",
+        "cases = ['staff']\noverlay = 'starter'\ncache = 'cache'\nout = 'out'\noracle = 'cat'",
+    );
+    for (team, solve) in [("a", "cat"), ("b", "tr 2 3")] {
+        dir.write(format!("{}/lib/solve", hand_in(team)), solve);
+    }
+    dir.team("b", "cat").link(&format!("{}/run", hand_in("a")), "lib/solve");
+    assert_eq!(dir.scores(""), [50.0, 25.0]);
+    assert_eq!(
+        (dir.scores(""), &dir.json("out/report.json")["reused"]),
+        (vec![50.0, 25.0], &4.into())
+    );
+    assert!(dir.read("out/teams/b/feedback.html").contains("files replaced: run<"));
+    let rerun = &dir.json("out/report.json")["results"][3]["detail"]["rerun"];
+    assert_eq!(dir.shell(rerun.as_str().unwrap()).out, "3\n");
+    assert!(dir.read(&format!("{}/run", hand_in("b"))).ends_with("cat\n"));
+    dir.script("starter/run", "echo 1");
+    assert_eq!(dir.scores(""), [25.0, 25.0]);
+    dir.link("starter/outside", "../staff");
+    dir.run("fest class").refuses("line 2: outside of the overlay is unreadable, or a link");
+}

@@ -13,6 +13,7 @@ impl Build<'_> {
             build_failed: built.failed,
             build_log: built.log.clone(),
             warnings: built.warnings.clone(),
+            replaced: built.replaced.clone(),
             sandboxed: self.scratch.grants.is_some() && hand_in.folder.is_ok(),
             private_mounts: self.scratch.has_private_mounts() && hand_in.folder.is_ok(),
             leads: hand_in.leads.clone(),

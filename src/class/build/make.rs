@@ -20,6 +20,9 @@ pub struct BuildRecord {
     pub failed: bool,
     pub log: String,
     pub warnings: Vec<String>,
+    /// By the overlay.
+    #[serde(default)]
+    pub replaced: Vec<String>,
     /// Shell commands that would do to the hand-in what was done to its copy.
     pub preparation: Vec<String>,
     /// The driver's command, or why there is none.
@@ -33,6 +36,7 @@ impl BuildRecord {
             failed: false,
             log: String::new(),
             warnings: Vec::new(),
+            replaced: Vec::new(),
             preparation: Vec::new(),
             command: Err(reason),
         }
@@ -41,6 +45,7 @@ impl BuildRecord {
 
 pub fn build(workspace: &Workspace, survey: &TreeSurvey) -> BuildRecord {
     let mut record = BuildRecord::absent(String::new());
+    record.replaced = survey.replaced.clone();
     for (files, what) in [
         (&survey.links_out, "links that lead out of its folder"),
         (&survey.unreadable, "files that cannot be read"),

@@ -9,6 +9,7 @@ mod lanes;
 mod make;
 mod rehearsal;
 mod replica;
+mod rerun;
 pub mod scratch;
 mod session;
 mod tree;
@@ -214,6 +215,11 @@ impl<'a> Build<'a> {
     }
 }
 
+/// Or every team would pay for its fault.
+pub fn check_overlay(folder: &Path) -> std::io::Result<()> {
+    TreeSurvey::default().lay_over(folder, None, &[])
+}
+
 fn copy_and_make<'a>(recipe: Recipe<'a>, rehearsal: &'a Rehearsal) -> Result<Made<'a>, String> {
     let started = Instant::now();
     let (workspace, survey) = Workspace::create(recipe)
@@ -239,8 +245,10 @@ impl Driver for Build<'_> {
     fn invocation(&self) -> Option<&Invocation> {
         let in_hand_in = || {
             let (record, recipe) = (self.record(), self.recipe.as_ref().ok()?);
+            let (copying, folder) = rerun::place_for(recipe)?;
             Some(Invocation {
-                folder: self.hand_in.path()?,
+                copying,
+                folder,
                 words: record.command.clone().ok()?,
                 serves: recipe.serves(),
                 preparation: record.preparation.clone(),

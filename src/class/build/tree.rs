@@ -5,6 +5,7 @@ use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use exec::interrupt;
 use walkdir::{DirEntry, WalkDir};
@@ -22,11 +23,43 @@ pub struct TreeSurvey {
     pub foreign: Vec<PathBuf>,
     pub links_out: Vec<String>,
     pub unreadable: Vec<String>,
+    /// The files that an overlay has replaced with others.
+    pub replaced: Vec<String>,
 }
 
 /// Reads a tree and, given `to`, writes a copy that its owner may change. `.git`, links that lead out
 /// and the canonical paths `without` are left behind.
 pub fn mirror(from: &Path, to: Option<&Path>, without: &[PathBuf]) -> io::Result<TreeSurvey> {
+    walk(from, to, without, false)
+}
+
+impl TreeSurvey {
+    /// As [`mirror`], but over a folder of the tree that this is the survey of.
+    pub fn lay_over(
+        &mut self,
+        from: &Path,
+        to: Option<&Path>,
+        without: &[PathBuf],
+    ) -> io::Result<()> {
+        let overlay = walk(from, to, without, true)?;
+        if let Some(lacking) = overlay.links_out.iter().chain(&overlay.unreadable).next() {
+            let why =
+                format!("{lacking} of the overlay is unreadable, or a link that leads out of it");
+            return Err(io::Error::other(why));
+        }
+        self.digest = blake3::hash(&[self.digest, overlay.digest].concat()).into();
+        self.interpreters.extend(overlay.interpreters);
+        self.replaced = overlay.replaced;
+        Ok(())
+    }
+}
+
+fn walk(
+    from: &Path,
+    to: Option<&Path>,
+    without: &[PathBuf],
+    is_overlay: bool,
+) -> io::Result<TreeSurvey> {
     let root = paths::or_dot(from).canonicalize()?;
     if let Some(to) = to {
         fs::create_dir_all(to)?;
@@ -34,6 +67,7 @@ pub fn mirror(from: &Path, to: Option<&Path>, without: &[PathBuf]) -> io::Result
     }
     let mut mirror = TreeMirror {
         root: &root,
+        is_overlay,
         to,
         survey: TreeSurvey::default(),
         hasher: blake3::Hasher::new(),
@@ -58,6 +92,7 @@ pub fn mirror(from: &Path, to: Option<&Path>, without: &[PathBuf]) -> io::Result
 /// The state of one call of [`mirror`].
 struct TreeMirror<'a> {
     root: &'a Path,
+    is_overlay: bool,
     to: Option<&'a Path>,
     survey: TreeSurvey,
     hasher: blake3::Hasher,
@@ -68,10 +103,13 @@ impl TreeMirror<'_> {
     fn add(&mut self, entry: &DirEntry) -> io::Result<()> {
         let within = paths::relative(entry.path(), self.root);
         let copy = self.to.map(|to| to.join(&within));
+        if let Some(copy) = copy.as_ref().filter(|_| self.is_overlay) {
+            self.make_room(entry, copy, &within)?;
+        }
         let mut content = blake3::Hasher::new();
         if entry.file_type().is_dir() {
             if let Some(copy) = copy {
-                fs::create_dir(&copy)?;
+                fs::create_dir_all(&copy)?;
                 fs::set_permissions(copy, Permissions::from_mode(0o755))?;
             }
         } else if entry.file_type().is_symlink() {
@@ -89,6 +127,10 @@ impl TreeMirror<'_> {
                 Ok(file) => {
                     let start =
                         hash_and_copy(&file, copy.as_deref(), &mut content, &mut self.buffer)?;
+                    // Or make could take what the team has built for up to date.
+                    if let Some(copy) = copy.filter(|_| self.is_overlay) {
+                        File::open(copy)?.set_modified(SystemTime::now())?;
+                    }
                     self.survey.interpreters.extend(interpreter_of(&start));
                     self.survey.foreign.extend(is_foreign(&within, &start).then(|| within.clone()));
                 }
@@ -98,6 +140,21 @@ impl TreeMirror<'_> {
         self.hasher.update(within.as_os_str().as_encoded_bytes()).update(b"\0");
         self.hasher.update(content.finalize().as_bytes());
         Ok(())
+    }
+
+    /// Removes what the team has in the place of an entry, so that no link of its own is followed.
+    fn make_room(&mut self, entry: &DirEntry, copy: &Path, within: &Path) -> io::Result<()> {
+        let Ok(theirs) = copy.symlink_metadata() else { return Ok(()) };
+        if theirs.is_dir() && entry.file_type().is_dir() {
+            return Ok(());
+        }
+        let is_same = theirs.is_file()
+            && entry.metadata().is_ok_and(|ours| ours.is_file() && ours.len() == theirs.len())
+            && fs::read(copy)? == fs::read(entry.path())?;
+        if !is_same {
+            self.survey.replaced.push(text::of_name(within).into());
+        }
+        exec::remove_all(copy)
     }
 
     fn note_unreadable(&mut self, path: &Path) {

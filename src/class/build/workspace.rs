@@ -55,13 +55,21 @@ impl Recipe<'_> {
         self.team_settings.run.as_deref().or(for_all)
     }
 
-    /// Reads the checkout and, given `to`, copies it.
+    /// Reads the checkout and any overlay and, given `to`, copies them.
     pub fn mirror(&self, to: Option<&Path>) -> io::Result<TreeSurvey> {
         // Reports may be written into a checkout, even into the very folder that is handed in.
         let handed_in = paths::or_dot(&self.hand_in.root).join(self.assignment).canonicalize()?;
-        let mut without = self.scratch.private.clone();
-        without.retain(|path| !handed_in.starts_with(path));
-        tree::mirror(&self.hand_in.root, to, &without)
+        let private_within = |folder: &Path| {
+            let mut without = self.scratch.private.clone();
+            without.retain(|path| !folder.starts_with(path));
+            without
+        };
+        let mut survey = tree::mirror(&self.hand_in.root, to, &private_within(&handed_in))?;
+        if let Some(overlay) = &self.settings.overlay {
+            let to = to.map(|to| to.join(self.assignment));
+            survey.lay_over(overlay, to.as_deref(), &private_within(&overlay.canonicalize()?))?;
+        }
+        Ok(survey)
     }
 }
 

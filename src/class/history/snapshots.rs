@@ -12,7 +12,7 @@ use crate::outcome::Report;
 use crate::{files, paths};
 
 /// Where a rerun line puts its clones, in the current directory.
-const CLONES: &str = ".testfest-commits";
+pub const CLONES: &str = ".testfest-commits";
 
 pub struct Snapshots {
     folder: PathBuf,
