@@ -23,8 +23,11 @@ pub fn arrange(
     warnings: &mut Vec<String>,
 ) -> Result<Columns> {
     // Canvas finds its own columns by position, up to Section.
-    if is_from_canvas(sheet) && has_heading(&sheet.headings[sheet.team_column..], "Section") {
-        sheet.move_team_column_last();
+    while is_from_canvas(sheet)
+        && let Some(&first) = sheet.team_columns().first()
+        && has_heading(&sheet.headings[first..], "Section")
+    {
+        sheet.move_last(first);
     }
     let has = |name| has_heading(&sheet.headings, name);
     if has("ID") && (has("Student") || has("LastName")) && !has("Section") {

@@ -114,12 +114,34 @@ impl Sheet {
         }
     }
 
-    pub fn move_team_column_last(&mut self) {
-        self.headings[self.team_column..].rotate_left(1);
+    /// `team`, and those such as `team 3.1`.
+    pub fn team_columns(&self) -> Vec<usize> {
+        let is_of_teams = |&column: &usize| {
+            column == self.team_column || assignment_in(&self.headings[column]).is_some()
+        };
+        (0..self.headings.len()).filter(is_of_teams).collect()
+    }
+
+    /// The column that says who was in which team for this assignment alone.
+    pub fn team_column_for(&self, assignment: &str) -> Result<Option<usize>> {
+        let is_named = |name: &str| name.eq_ignore_ascii_case(assignment);
+        let mut found = (0..self.headings.len())
+            .filter(|&column| assignment_in(&self.headings[column]).is_some_and(is_named));
+        let first = found.next();
+        ensure!(found.next().is_none(), "it has two columns called {TEAM} {assignment}; keep one");
+        Ok(first)
+    }
+
+    pub fn move_last(&mut self, column: usize) {
+        self.headings[column..].rotate_left(1);
         for row in &mut self.rows {
-            row.cells[self.team_column..].rotate_left(1);
+            row.cells[column..].rotate_left(1);
         }
-        self.team_column = self.headings.len() - 1;
+        if self.team_column == column {
+            self.team_column = self.headings.len() - 1;
+        } else if self.team_column > column {
+            self.team_column -= 1;
+        }
     }
 
     pub fn into_bytes(self) -> Result<Vec<u8>> {
@@ -142,6 +164,13 @@ impl Sheet {
 
 fn is_team(heading: &str) -> bool {
     heading.trim().eq_ignore_ascii_case(TEAM)
+}
+
+/// `3.1` for `team 3.1`.
+pub fn assignment_in(heading: &str) -> Option<&str> {
+    let is_separator = |c: char| c.is_whitespace() || "_-:".contains(c);
+    let (first, rest) = heading.trim().split_once(is_separator)?;
+    is_team(first).then(|| rest.trim_start_matches(is_separator))
 }
 
 /// The rows that hold anything.

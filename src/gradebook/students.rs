@@ -1,6 +1,6 @@
 //! Gives each student the marks of their team, and names those who get none.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::assignments::Assignment;
 use super::columns::{self, Columns};
 use super::dialect::Dialect;
-use super::sheet::{Sheet, SheetRow};
+use super::sheet::{self, Sheet, SheetRow};
 use super::{sum, team_names};
 use crate::outcome::Cents;
 
@@ -21,30 +21,45 @@ pub fn fill(
     warnings: &mut Vec<String>,
 ) -> Result<usize> {
     let columns = columns::arrange(sheet, assignments, warnings)?;
+    let team_columns = sheet.team_columns();
+    let own_columns = assignments.iter().map(|assignment| sheet.team_column_for(&assignment.name));
+    let own_columns: Vec<Option<usize>> = own_columns.collect::<Result<_>>()?;
+    warn_of_unused(sheet, &own_columns, warnings);
     let Sheet { headings, rows, team_column, dialect, .. } = sheet;
     let mut teams_with_students = HashSet::new();
     let mut students = 0;
-    let identifying = identifying_columns(headings, *team_column, &columns);
+    let identifying = identifying_columns(headings, &team_columns, &columns);
     let mut seen = HashMap::new();
     for row in rows {
         if row.cells.iter().any(|cell| cell.trim() == "Points Possible") {
             fill_points_possible(row, headings, &columns, assignments, *dialect, warnings);
             continue;
         }
-        let typed = row.cells[*team_column].trim().to_owned();
-        if is_posting_policy(row) || (typed.is_empty() && is_test_student(row)) {
+        // For each assignment.
+        let typed_in = |own: &Option<usize>| {
+            let column = own.filter(|&own| !row.cells[own].trim().is_empty());
+            row.cells[column.unwrap_or(*team_column)].trim().to_owned()
+        };
+        let typed: Vec<String> = own_columns.iter().map(typed_in).collect();
+        let has_team = typed.iter().any(|name| !name.is_empty());
+        if is_posting_policy(row) || (!has_team && is_test_student(row)) {
             continue;
         }
         students += 1;
-        let student = describe(row, *team_column, &columns);
-        let team =
-            team_names::find(&typed, teams, slugs).with_context(|| format!("line {}", row.line))?;
-        teams_with_students.extend(team);
-        let own_team = team.map_or(typed.clone(), |team| team.to_string());
+        let student = describe(row, &team_columns, &columns);
+        let found = typed.iter().map(|name| team_names::find(name, teams, slugs));
+        let found: Vec<_> =
+            found.collect::<Result<_>>().with_context(|| format!("line {}", row.line))?;
+        teams_with_students.extend(found.iter().flatten().copied());
+        let own_team: Vec<String> = found
+            .iter()
+            .zip(&typed)
+            .map(|(team, typed)| team.map_or(typed.clone(), |team| team.to_string()))
+            .collect();
         for identity in &identifying {
             let cells: Vec<String> =
                 identity.iter().map(|&column| team_names::loosely(&row.cells[column])).collect();
-            if !typed.is_empty()
+            if has_team
                 && !cells.iter().all(|cell| is_blank(cell))
                 && let Some((line, other)) =
                     seen.insert((identity, cells), (row.line, own_team.clone()))
@@ -55,10 +70,11 @@ pub fn fill(
                 );
             }
         }
-        let mut missing = Vec::new();
-        for (assignment, &column) in assignments.iter().zip(&columns.marks) {
-            let cell = &mut row.cells[column];
-            match team.and_then(|team| assignment.marks.get(team)) {
+        let mut missing: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+        for (index, assignment) in assignments.iter().enumerate() {
+            let cell = &mut row.cells[columns.marks[index]];
+            let mut lack = |what| missing.entry(&typed[index]).or_default().push(what);
+            match found[index].and_then(|team| assignment.marks.get(team)) {
                 Some(&mark) => {
                     if !is_blank(cell) && number(cell) != Some(mark) {
                         let (name, mark) = (&assignment.name, dialect.number(mark));
@@ -69,23 +85,26 @@ pub fn fill(
                 }
                 // Importing a blank would erase a mark that staff gave by hand.
                 None if !is_blank(cell) => {
-                    missing.push(format!("{} (the file's {cell} stays)", assignment.name));
+                    lack(format!("{} (the file's {cell} stays)", assignment.name));
                 }
-                None => missing.push(assignment.name.clone()),
+                None => lack(assignment.name.clone()),
             }
         }
         fill_total(row, &columns, *dialect);
-        if typed.is_empty() {
+        if !has_team {
             warnings.push(format!("{student} has no team"));
-        } else if !missing.is_empty() {
+            continue;
+        }
+        for (typed, missing) in missing {
             let missing = missing.join(", ");
-            let mut warning = format!("{student} is in {typed}, which has no mark for {missing}");
-            if team.is_none()
-                && let Some(near) = text::closest(&typed, teams.iter().map(|team| &**team))
-            {
-                warning += &format!("; did you mean {near}?");
-            }
-            warnings.push(warning);
+            let near = text::closest(typed, teams.iter().map(|team| &**team));
+            let is_known = team_names::find(typed, teams, slugs)?.is_some();
+            let warning = format!("{student} is in {typed}, which has no mark for {missing}");
+            warnings.push(match near {
+                _ if typed.is_empty() => format!("{student} has no team for {missing}"),
+                Some(near) if !is_known => format!("{warning}; did you mean {near}?"),
+                _ => warning,
+            });
         }
     }
     ensure!(students > 0, "it has no students");
@@ -95,10 +114,21 @@ pub fn fill(
     Ok(students)
 }
 
+/// A slip in such a heading would give a student another team's marks.
+fn warn_of_unused(sheet: &Sheet, used: &[Option<usize>], warnings: &mut Vec<String>) {
+    for (column, heading) in sheet.headings.iter().enumerate() {
+        let is_numbered =
+            sheet::assignment_in(heading).is_some_and(|name| name.contains(char::is_numeric));
+        if is_numbered && !used.contains(&Some(column)) {
+            warnings.push(format!("the column \"{heading}\" is for no assignment that has marks"));
+        }
+    }
+}
+
 /// Sets of columns that each tell a student: one for each id or address, or else all that is known.
 fn identifying_columns(
     headings: &[String],
-    team_column: usize,
+    team_columns: &[usize],
     columns: &Columns,
 ) -> Vec<Vec<usize>> {
     let has_word = |column: usize, words: &[&str]| {
@@ -107,7 +137,7 @@ fn identifying_columns(
     };
     let is_personal = |&column: &usize| {
         let is_mark = column == columns.total || columns.marks.contains(&column);
-        column != team_column
+        !team_columns.contains(&column)
             && !is_mark
             && !has_word(column, &["class", "course", "group", "section", "team"])
     };
@@ -170,11 +200,12 @@ pub fn number(cell: &str) -> Option<Cents> {
 }
 
 /// The first two cells hold a name and an id in Canvas, and the two names in Moodle.
-fn describe(row: &SheetRow, team_column: usize, columns: &Columns) -> String {
+fn describe(row: &SheetRow, team_columns: &[usize], columns: &Columns) -> String {
     let mut words = Vec::new();
     for (column, cell) in row.cells.iter().enumerate() {
         let is_mark = column == columns.total || columns.marks.contains(&column);
-        if column != team_column && !is_mark && !cell.trim().is_empty() && words.len() < 2 {
+        if !team_columns.contains(&column) && !is_mark && !cell.trim().is_empty() && words.len() < 2
+        {
             words.push(text::clip(cell.trim(), 60));
         }
     }

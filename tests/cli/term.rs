@@ -77,3 +77,33 @@ fn an_overlay_replaces_a_teams_files_in_its_copy_alone() {
     dir.link("starter/outside", "../staff");
     dir.run("fest class").refuses("line 2: outside of the overlay is unreadable, or a link");
 }
+
+/// Team a is right in 3.1 and 4.1, and team b only in 3.1.
+fn term() -> Dir {
+    let dir = Dir::new();
+    dir.staff_echoes(2).team("a", "cat").team("b", "cat");
+    dir.script("class/a/Deliverables/4/4.1/run", "cat")
+        .script("class/b/Deliverables/4/4.1/run", "echo 1");
+    dir.write("testfest.toml", "cases = ['staff']\n[assignments.'3.1']\n[assignments.'4.1']\n");
+    dir
+}
+
+#[test]
+fn a_student_who_moved_keeps_the_old_teams_marks() {
+    let dir = term();
+    dir.shell("for n in 3.1 4.1; do testfest fest class --assignment $n --out $n; done").exits(0);
+    dir.write(
+        "students.csv",
+        "Student,Team 4.1,ID,Section,team,team 5.1\nann,,1,A,a,\nbob,b,2,A,a,\ncy,a,3,A,,\n",
+    );
+    dir.run("gradebook 3.1 4.1 --students students.csv --csv -").exits(0).shows(
+        "\u{feff}Student,ID,Section,team,team 5.1,Team 4.1,3.1,4.1,total[CR]
+ann,1,A,a,,,50.00,50.00,100.00[CR]
+bob,2,A,a,,b,50.00,25.00,75.00[CR]
+cy,3,A,,,a,,50.00,50.00[CR]
+",
+        "warning: the column \"team 5.1\" is for no assignment that has marks
+warning: cy 3 (line 4) has no team for 3.1
+",
+    );
+}
