@@ -16,11 +16,21 @@ pub struct CaseFlags {
     /// Folders to search, or files of single cases [default: .]
     #[arg(value_name = "PATH", help_heading = "Arguments")]
     pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    assignment: AssignmentFlag,
     /// Only cases whose id holds this text. Repeat it for those that hold any of several
     #[arg(long, value_name = "TEXT")]
     pub filter: Vec<String>,
     #[command(flatten)]
     pub suites: SuiteChoiceFlags,
+}
+
+/// Only the configuration reads it.
+#[derive(Args)]
+pub struct AssignmentFlag {
+    /// Obey this table of [assignments] in testfest.toml [default: the one that the path lies in]
+    #[arg(long, value_name = "NAME", help_heading = "Cases")]
+    assignment: Option<String>,
 }
 
 #[derive(Args)]

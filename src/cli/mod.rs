@@ -31,7 +31,10 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 use config::Config;
+use console::Stream;
 use exec::interrupt;
+
+use crate::report::page::Page;
 
 /// Run JSON drivers on inputN/outputN fixtures, and say exactly what differs
 #[derive(Parser)]
@@ -138,6 +141,10 @@ fn parse_arguments() -> Result<(Cli, Config)> {
 
 fn dispatch() -> Result<bool> {
     let (cli, config) = parse_arguments()?;
+    // A fest keeps them in its report.
+    if !matches!(cli.command, CliCommand::Fest(_) | CliCommand::Pool(_)) {
+        Stream::Err.show(&Page::of(|page| page.warnings(&config.warnings)))?;
+    }
     let outcome = match cli.command {
         CliCommand::Run(args) => args.run(&config),
         CliCommand::Verify(args) => args.run(&config),

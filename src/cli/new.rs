@@ -5,7 +5,7 @@ use anyhow::Result;
 
 use super::config::Config;
 use super::console::{Bar, Stream};
-use super::flags::VerifyingFlags;
+use super::flags::{AssignmentFlag, VerifyingFlags};
 use crate::author::{self, Added};
 use crate::report::finding;
 use crate::report::page::{Page, Tone};
@@ -23,6 +23,8 @@ pub struct NewCommand {
     /// Take the input from this file, not from stdin
     #[arg(long, value_name = "FILE", help_heading = "Cases")]
     input: Option<PathBuf>,
+    #[command(flatten)]
+    assignment: AssignmentFlag,
     #[command(flatten)]
     verifying: VerifyingFlags,
 }

@@ -107,3 +107,24 @@ warning: cy 3 (line 4) has no team for 3.1
 ",
     );
 }
+
+#[test]
+fn a_students_commands_obey_the_assignments_table() {
+    let dir = Dir::new();
+    let own = "Deliverables/3/3.1";
+    dir.script("greater", "[ $(cat $3) -gt $(cat $1) ]").script("next", "read n; echo $((n + 1))");
+    dir.pair(own, 1, "1", "7").pair(own, 2, "5", "0").pair("drafts", 1, "1", "7");
+    let tables =
+        "[assignments.'3.1']\nchecker = './greater'\n[assignments.'3.2']\noracle = './next'";
+    dir.write("testfest.toml", tables);
+    assert_eq!(kinds(&dir.report(&format!("verify {own}"), 1)), ["wrong-output"]);
+    dir.run(&format!("run {own}/input1.json --driver ./next")).exits(0);
+    dir.shell(&format!("cd {own}; testfest verify")).exits(1);
+    dir.run("run drafts --driver ./next").exits(1).lacks("warning");
+    dir.run("run drafts --driver ./next --assignment 3.1").exits(0);
+    dir.feed("new Deliverables/3/3.2", "8\n").exits(0);
+    assert_eq!(dir.read("Deliverables/3/3.2/output1.json"), "9\n");
+    dir.run("bless drafts --assignment 3.2").exits(0);
+    dir.run("verify Deliverables").warns("no table of [assignments] applies");
+    dir.run(&format!("verify {own} Deliverables/3/3.2")).refuses("3.1 and 3.2");
+}

@@ -1,12 +1,17 @@
-//! `[assignments."NAME"]`: flags of `fest`, and the staff's keys, for one assignment.
+//! `[assignments."NAME"]`: flags, and the staff's keys, for one assignment.
 
-use anyhow::{Context, Result, bail};
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
 use clap::{ArgMatches, Command};
 use toml::{Table, Value};
 
-use super::{check_key, flags, take_staff};
+use super::{check_key, find_flag, flags, take_staff};
 use crate::settings::FILE_NAME;
 use crate::settings::staff::Staff;
+use crate::suite::{DELIVERABLES, holds_deliverables};
 
 pub struct Assignments(Table);
 
@@ -19,9 +24,10 @@ impl Assignments {
             Some(Value::Table(all)) => all,
             Some(_) => bail!("write each assignment as a table, such as [assignments.\"3.1\"]"),
         };
-        let fest = root.find_subcommand("fest").context("no command")?;
+        let obeying =
+            root.get_subcommands().filter(|command| find_flag(command, "assignment").is_some());
         let mut known: Vec<&str> =
-            flags(fest).chain(flags(root)).map(|(key, _)| key).chain(Staff::KEYS).collect();
+            obeying.chain([root]).flat_map(flags).map(|(key, _)| key).chain(Staff::KEYS).collect();
         known.retain(|key| *key != "assignment");
         for (name, section) in &all {
             let Value::Table(section) = section else {
@@ -48,11 +54,23 @@ impl Assignments {
         warnings: &mut Vec<String>,
     ) -> Result<Table> {
         let flag = given.get_one::<String>("assignment");
-        let asked = flag.map(String::as_str).or(settings.get("assignment").and_then(Value::as_str));
         let names: Vec<&str> = self.0.keys().map(String::as_str).collect();
+        let paths = paths_in(given);
+        let implied = if flag.is_some() { None } else { implied(&paths, &names)? };
+        let in_file = settings.get("assignment").and_then(Value::as_str);
+        let asked = flag.map(String::as_str).or(implied).or(in_file);
+        let is_about_class = given.try_get_raw("root").is_ok();
         let name = match (asked, &names[..]) {
             (_, []) => return Ok(Table::new()),
             (Some(asked), _) => asked.trim_end_matches('/').to_owned(),
+            (None, _) if !is_about_class => {
+                if paths.iter().any(|path| {
+                    holds_deliverables(path).is_some() || !within_deliverables(path).is_empty()
+                }) {
+                    warnings.push(format!("no table of [assignments] applies, since the path is not inside one of {}; choose one with --assignment", names.join(", ")));
+                }
+                return Ok(Table::new());
+            }
             (None, [only]) => (*only).to_owned(),
             (None, _) => bail!(
                 "there are several assignments: {}; choose one with --assignment",
@@ -72,6 +90,41 @@ impl Assignments {
         keys.insert("assignment".into(), name.into());
         Ok(keys)
     }
+}
+
+/// Canonical, as far as they exist.
+fn paths_in(given: &ArgMatches) -> Vec<PathBuf> {
+    let typed =
+        ["paths", "dir", "root"].into_iter().flat_map(|id| given.try_get_raw(id).ok().flatten());
+    let mut typed: Vec<PathBuf> = typed.flatten().map(PathBuf::from).collect();
+    if typed.is_empty() {
+        typed.push(".".into());
+    }
+    typed
+        .iter()
+        .filter_map(|path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok())
+        .collect()
+}
+
+/// The path's steps from its last `Deliverables` on.
+fn within_deliverables(path: &Path) -> Vec<&OsStr> {
+    let steps: Vec<&OsStr> = path.iter().collect();
+    let start = steps.iter().rposition(|step| step.eq_ignore_ascii_case(DELIVERABLES));
+    start.map(|start| steps[start..].to_vec()).unwrap_or_default()
+}
+
+/// The one of these assignments that the paths lie in.
+fn implied<'a>(paths: &[PathBuf], names: &[&'a str]) -> Result<Option<&'a str>> {
+    let named = |step: &OsStr| names.iter().copied().find(|name| step == short_name(name));
+    let of_path =
+        |path: &PathBuf| within_deliverables(path).into_iter().take(3).rev().find_map(named);
+    let mut found: BTreeSet<&str> = paths.iter().filter_map(of_path).collect();
+    ensure!(
+        found.len() < 2,
+        "the paths lie in the assignments {}, which have rules of their own; give one at a time",
+        Vec::from_iter(found).join(" and ")
+    );
+    Ok(found.pop_first())
 }
 
 /// 3.1 can be named by its path too, which is 3/3.1.

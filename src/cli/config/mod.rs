@@ -29,7 +29,6 @@ pub struct Config {
     /// Commands by their names.
     pub drivers: BTreeMap<String, String>,
     pub suites: Vec<SuiteSection>,
-    /// For a command about a class.
     pub warnings: Vec<String>,
     /// The file's folder, as seen from the current directory.
     folder: PathBuf,
