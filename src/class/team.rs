@@ -9,6 +9,8 @@ pub struct Class {
     pub notices: Vec<String>,
     /// Without `Deliverables`, a team's whole folder is its hand-in.
     pub is_plain: bool,
+    /// A student is trying out one checkout.
+    pub is_trial: bool,
 }
 
 /// With no deadline, its tests and its code are both its checkout.

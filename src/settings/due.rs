@@ -109,6 +109,10 @@ impl Due {
         }
     }
 
+    pub fn is_to_come(self) -> bool {
+        self.seconds > Timestamp::now().as_second()
+    }
+
     /// When its clock shows the same time again, so many days later.
     pub fn days_later(self, days: u16) -> i64 {
         let on_clock = || {
@@ -144,6 +148,15 @@ pub struct Deadlines {
 }
 
 impl Deadlines {
+    pub fn last(&self) -> Option<Due> {
+        self.code_due.or(self.tests_due)
+    }
+
+    pub fn without_those_to_come(self) -> Self {
+        let passed = |due: Option<Due>| due.filter(|due| !due.is_to_come());
+        Self { tests_due: passed(self.tests_due), code_due: passed(self.code_due), ..self }
+    }
+
     /// A note on each of a team's deadlines that is no extension, as after the class's was moved.
     pub fn earlier_than(&self, class: &Self) -> Vec<String> {
         let mut notes = Vec::new();

@@ -128,3 +128,22 @@ fn a_students_commands_obey_the_assignments_table() {
     dir.run("verify Deliverables").warns("no table of [assignments] applies");
     dir.run(&format!("verify {own} Deliverables/3/3.2")).refuses("3.1 and 3.2");
 }
+
+#[test]
+fn before_the_deadline_a_students_fest_grades_the_working_copy_with_what_is_public() {
+    let dir = Dir::new();
+    dir.pair("class/me/staff/public", 1, "1", "1").team("me", "cat");
+    let keys = "roster = ['x', 'y']\nteams.x.timeout = 3\n[assignments.'3.1']\noracle = 'cat'
+        cases = ['staff/public']\nhidden = ['staff/secret']
+        groups.secret = { cases = 'staff/secret/*', points = 20 }";
+    dir.write("class/me/testfest.toml", format!("{keys}\ncode-due = 2999-01-01T00:00:00Z"))
+        .commit("me");
+    let fest = || dir.shell("cd class/me; testfest fest . --json -");
+    let report = fest().exits(0).warns("the hidden cases are not here").lacks("roster").json();
+    assert_eq!(column(&report, "teams", "score"), ["30.0"]);
+    dir.team("me", "echo 0");
+    let report = fest().exits(0).warns("uncommitted changes to Deliverables/3/3.1/run").json();
+    assert_eq!(column(&report, "teams", "score"), ["0.0"]);
+    dir.write("class/me/testfest.toml", format!("{keys}\ncode-due = 2021-01-01T00:00:00Z"));
+    fest().refuses("line 6: cannot look for cases in staff/secret");
+}

@@ -33,9 +33,18 @@ pub struct Selection {
 impl Selection {
     pub fn make(engine: &Engine, class: &Class, source: ClassSource) -> Result<Self> {
         let mut notices = class.notices.clone();
+        let hidden = if class.is_trial { source.hidden_present() } else { source.hidden.into() };
+        let lacks_hidden = hidden.len() < source.hidden.len();
+        if lacks_hidden {
+            notices.push(
+                "the hidden cases are not here, so the grader's marks can differ from these".into(),
+            );
+        }
+        let source = ClassSource { hidden: &hidden, ..source };
         let mut offers = gather::gather(class, source, engine.settings, &mut notices)?;
         let ids: Vec<&str> = offers.iter().map(|offer| &*offer.case.id).collect();
-        notices.extend(engine.settings.class.staff.check_rulings(&ids)?);
+        let unused_rulings = engine.settings.class.staff.check_rulings(&ids)?;
+        notices.extend(unused_rulings.into_iter().filter(|_| !class.is_trial));
 
         let max_fixture = engine.settings.suite.max_fixture;
         let oracle = match engine.oracle() {
@@ -69,7 +78,7 @@ impl Selection {
         standings.notices.splice(..0, notices);
         standings.notices.extend(invalid_added_cases(&standings));
         check_pool(&mut standings, class.teams.len() > 1, engine.settings)?;
-        let has_all_cases = source.filters.is_empty() && !interrupt::happened();
+        let has_all_cases = source.filters.is_empty() && !class.is_trial && !interrupt::happened();
         groups::assign(&mut standings.cases, &engine.settings.class, has_all_cases)?;
         Ok(Self { standings, oracle: oracle.map(|oracle| oracle.name().to_string()), suite_digest })
     }

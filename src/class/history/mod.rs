@@ -22,7 +22,10 @@ use snapshots::Snapshots;
 pub fn class_of(roster: Roster, settings: &ClassSettings, snapshots: &Snapshots) -> Result<Class> {
     let is_plain = roster.is_plain;
     let of_team = |hand_in: &HandIn| {
-        let deadlines = settings.deadlines_of(&hand_in.name);
+        let mut deadlines = settings.deadlines_of(&hand_in.name);
+        if roster.is_trial {
+            deadlines = deadlines.without_those_to_come();
+        }
         let pinned = settings.staff.team(&hand_in.name).commit.as_deref();
         if !hand_in.has_checkout
             || (deadlines.tests_due.or(deadlines.code_due).is_none() && pinned.is_none())
@@ -61,7 +64,7 @@ pub fn class_of(roster: Roster, settings: &ClassSettings, snapshots: &Snapshots)
                 &format!(" under {}", staff::heading_for(&hand_in.name, assignment.as_deref()));
         }
     }
-    Ok(Class { teams, assignment, notices: roster.notices, is_plain })
+    Ok(Class { teams, assignment, notices: roster.notices, is_plain, is_trial: roster.is_trial })
 }
 
 struct History {

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::class::HandIn;
 use crate::paths;
-use crate::settings::ClassSettings;
+use crate::settings::{ClassSettings, Due};
 use crate::suite::{self, DELIVERABLES, holds_deliverables};
 use assignment::{has_program, is_numbered, name_of, subfolders};
 use checkouts::is_clone;
@@ -25,6 +25,8 @@ pub struct Roster {
     pub is_plain: bool,
     /// The root is a checkout, or lies in one, and is not a folder of them.
     pub is_one_checkout: bool,
+    /// It is one checkout, and its deadline has not passed: a student is trying it out.
+    pub is_trial: bool,
 }
 
 fn is_among(folder: &Path, canonical: &[PathBuf]) -> bool {
@@ -64,7 +66,12 @@ impl Roster {
             }
         }
 
-        found.hold_against(roster);
+        let is_in_time =
+            |own: &HandIn| settings.deadlines_of(&own.name).last().is_none_or(Due::is_to_come);
+        found.is_trial = found.is_one_checkout && found.hand_ins.iter().all(is_in_time);
+        if !found.is_trial {
+            found.hold_against(roster);
+        }
         found
             .hand_ins
             .sort_by_cached_key(|hand_in| (text::natural_key(&hand_in.name), hand_in.name.clone()));
@@ -174,7 +181,12 @@ impl Roster {
             );
         }
         let by_flag = settings.only_teams.iter().map(|name| (name, "--team"));
-        let by_file = settings.staff.teams.keys().map(|name| (name, "testfest.toml"));
+        let by_file = settings
+            .staff
+            .teams
+            .keys()
+            .filter(|_| !self.is_trial)
+            .map(|name| (name, "testfest.toml"));
         let Some((name, source)) = by_flag.chain(by_file).find(|(name, _)| !self.has_team(name))
         else {
             return Ok(());
