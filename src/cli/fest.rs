@@ -58,13 +58,13 @@ pub struct FestCommand {
     #[command(flatten)]
     verifying: VerifyingFlags,
     #[command(flatten)]
-    folder: FolderFlags,
+    pub folder: FolderFlags,
     #[command(flatten)]
     reports: Reports,
 }
 
 impl FestCommand {
-    fn settings(&self, config: &Config) -> Result<Settings> {
+    pub fn settings(&self, config: &Config) -> Result<Settings> {
         let mut settings = self.verifying.settings(config);
         self.teams.apply_to(&mut settings)?;
         self.refereeing.apply_to(&mut settings, config)?;
@@ -81,6 +81,11 @@ impl FestCommand {
     }
 
     pub fn run(&self, config: &Config) -> Result<bool> {
+        self.reports.publish(self.report(config, &[])?, Some(&self.folder))
+    }
+
+    /// No team may see the `private` paths.
+    pub fn report(&self, config: &Config, private: &[PathBuf]) -> Result<Report> {
         let started = Instant::now();
         ensure!(
             self.class.root.is_dir(),
@@ -96,10 +101,10 @@ impl FestCommand {
                 .and_then(|()| Manifest::of(cache).record([]))
                 .with_context(|| format!("cannot write to the cache {}", text::of_name(cache)))?;
         }
-        let mut report = self.hold(config, &destinations)?;
+        let mut report = self.hold(config, &destinations, private)?;
         self.note_config(config, &mut report);
         report.took(started.elapsed());
-        self.reports.publish(report, Some(&self.folder))
+        Ok(report)
     }
 
     fn note_config(&self, config: &Config, report: &mut Report) {
@@ -121,14 +126,20 @@ impl FestCommand {
         }
     }
 
-    fn hold(&self, config: &Config, destinations: &Destinations) -> Result<Report> {
+    fn hold(
+        &self,
+        config: &Config,
+        destinations: &Destinations,
+        private: &[PathBuf],
+    ) -> Result<Report> {
         let settings = self.settings(config)?;
         let bar = Bar::new();
         let engine = self.verifying.engine.start(&settings, &bar)?;
         destinations.spare_inputs(&settings, &self.against)?;
         destinations.spare_inputs(&settings, &self.class.cases)?;
         destinations.spare_inputs(&settings, &self.class.source().hidden_present())?;
-        let mut private: Vec<PathBuf> = self.reports.files().map(PathBuf::from).collect();
+        let mut private = private.to_vec();
+        private.extend(self.reports.files().map(PathBuf::from));
         private.extend(self.folder.out.clone());
         private.extend(config.path.clone());
         let venue = Venue {

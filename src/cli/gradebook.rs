@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use encoding_rs::Encoding;
@@ -17,15 +17,35 @@ pub struct GradebookCommand {
     /// A fest's JSON report, or its --out folder. Of two marks for a team, the later one stands
     #[arg(value_name = "REPORT", required = true)]
     paths: Vec<PathBuf>,
+    #[command(flatten)]
+    students: StudentFlags,
+    /// Write the gradebook here, or to standard output with -
+    #[arg(long, value_name = "FILE")]
+    csv: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub struct StudentFlags {
     /// Add the marks to this CSV, which has a row for each student and a `team` column
     #[arg(long, value_name = "FILE")]
     students: Option<PathBuf>,
     /// The code page of the students' file if it is not Unicode, such as windows-1250
     #[arg(long, value_name = "NAME", value_parser = encoding)]
     encoding: Option<&'static Encoding>,
-    /// Write the gradebook here, or to standard output with -
-    #[arg(long, value_name = "FILE")]
-    csv: PathBuf,
+}
+
+impl StudentFlags {
+    pub fn path(&self) -> Option<&Path> {
+        self.students.as_deref()
+    }
+
+    pub fn file(&self) -> Option<StudentsFile<'_>> {
+        self.path().map(|path| StudentsFile { path, encoding: self.encoding })
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.file().map_or(Ok(()), StudentsFile::check)
+    }
 }
 
 fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
@@ -35,8 +55,7 @@ fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
 
 impl GradebookCommand {
     pub fn run(&self) -> Result<bool> {
-        let students =
-            self.students.as_deref().map(|path| StudentsFile { path, encoding: self.encoding });
+        let students = self.students.file();
         let book = gradebook::compile(&self.paths, students)?;
         let warnings = Page::of(|page| page.warnings(&book.warnings));
         if super::publish::is_stdout(&self.csv) {

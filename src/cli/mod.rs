@@ -22,6 +22,7 @@ mod settings;
 mod short_help;
 mod suites;
 mod team_flags;
+mod term;
 mod values;
 mod verify;
 
@@ -79,6 +80,7 @@ enum CliCommand {
     Run(Box<run::RunCommand>),
     Verify(verify::VerifyCommand),
     Fest(Box<fest::FestCommand>),
+    Term(term::TermCommand),
     List(list::ListCommand),
     Diff(diff::DiffCommand),
     Driver(driver::DriverCommand),
@@ -149,6 +151,7 @@ fn dispatch() -> Result<bool> {
         CliCommand::Run(args) => args.run(&config),
         CliCommand::Verify(args) => args.run(&config),
         CliCommand::Fest(args) => args.run(&config),
+        CliCommand::Term(args) => args.run(&config),
         CliCommand::List(args) => args.run(&config),
         CliCommand::Diff(args) => args.run(),
         CliCommand::Driver(args) => args.run(),

@@ -45,7 +45,6 @@ impl FolderFlags {
                 "The marks that were in the folder are kept as previous-grades.csv and so on.";
             advice.line(Tone::Plain, line);
         }
-        advice.line(Tone::Plain, format!("Open {}", text::of_name(&out.join(folder::INDEX))));
         Ok(())
     }
 

@@ -111,6 +111,10 @@ impl Reports {
         // One report that cannot be written does not cost the others, so errors wait for the end.
         let mut advice = Page::default();
         let mut written = folder.map_or(Ok(()), |folder| folder.write(&mut report, &mut advice));
+        if let Some(out) = folder.and_then(|folder| folder.out.as_ref()).filter(|_| written.is_ok())
+        {
+            advice.line(Tone::Plain, format!("Open {}", text::of_name(&out.join(folder::INDEX))));
+        }
         written = written.and(self.write_files(&report, &mut advice));
         if let Some(folder) = folder {
             folder.advise_merge(

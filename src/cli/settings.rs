@@ -167,8 +167,11 @@ impl EngineFlags {
     /// Starts the engine, its threads, and the watch for signals.
     pub fn start<'a>(&self, settings: &'a Settings, bar: &'a Bar) -> Result<Engine<'a>> {
         let engine = Engine::new(settings, bar)?;
-        self.reading.start_threads()?;
-        interrupt::watch(&compare::cancel::flag())?;
+        // A term starts an engine for each assignment.
+        if interrupt::waker().is_none() {
+            self.reading.start_threads()?;
+            interrupt::watch(&compare::cancel::flag())?;
+        }
         Ok(engine)
     }
 }

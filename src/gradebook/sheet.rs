@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
 use super::dialect::{self, Dialect};
@@ -16,6 +16,13 @@ pub struct StudentsFile<'a> {
     pub path: &'a Path,
     /// For a file that is not Unicode.
     pub encoding: Option<&'static Encoding>,
+}
+
+impl StudentsFile<'_> {
+    pub fn check(self) -> Result<()> {
+        let context = || format!("cannot use {}", text::of_name(self.path));
+        Sheet::read(self, &mut Vec::new()).map(drop).with_context(context)
+    }
 }
 
 /// Every row has a cell for each heading.

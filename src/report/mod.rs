@@ -20,5 +20,6 @@ pub mod page;
 pub mod recognise;
 pub mod snippet;
 mod summary;
+pub mod term;
 pub mod terminal;
 pub mod text_diff;

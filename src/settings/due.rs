@@ -114,13 +114,14 @@ impl Due {
     }
 
     /// When its clock shows the same time again, so many days later.
-    pub fn days_later(self, days: u16) -> i64 {
+    pub fn after_days(self, days: u16) -> Self {
         let on_clock = || {
             let Clock::Of(zone) = self.clock else { return None };
             let time = Timestamp::from_second(self.seconds).ok()?.to_zoned(zone.0.clone());
             Some(time.checked_add(Span::new().days(days)).ok()?.timestamp().as_second())
         };
-        on_clock().unwrap_or(self.seconds + i64::from(days) * 24 * 60 * 60)
+        let seconds = on_clock().unwrap_or(self.seconds + i64::from(days) * 24 * 60 * 60);
+        Self { seconds, ..self }
     }
 }
 
@@ -236,7 +237,7 @@ mod tests {
         ] {
             let due = in_chicago(local).unwrap();
             assert_eq!(
-                (String::from(due), due.days_later(1) - due.seconds),
+                (String::from(due), due.after_days(1).seconds - due.seconds),
                 (shown.into(), hours * 3600)
             );
         }

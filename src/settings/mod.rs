@@ -255,6 +255,13 @@ impl ClassSettings {
         Ok(())
     }
 
+    /// Whether a team has a deadline or a late day still to come.
+    pub fn can_still_change(&self) -> bool {
+        let mut all =
+            self.staff.teams.keys().map(|team| self.deadlines_of(team)).chain([self.deadlines]);
+        all.any(|own| own.last().is_some_and(|due| due.after_days(own.late_days).is_to_come()))
+    }
+
     pub fn grades(&self, team: &str) -> bool {
         self.only_teams.is_empty() || self.only_teams.iter().any(|name| name == team)
     }

@@ -655,6 +655,7 @@ Commands:
   run          Run a driver, or several side by side, on the cases found
   verify       Check the fixtures themselves, and say how to mend them
   fest         Build every team's driver, run it on every team's valid cases, and give marks
+  term         Grade every assignment of testfest.toml that is due, and write the gradebook
   list         Show what discovery finds: each case's team, input and output
   diff         Compare two files as a reply is compared with the expected one
   driver       Be the built-in driver: requests on stdin, one reply a line on stdout

@@ -147,3 +147,52 @@ fn before_the_deadline_a_students_fest_grades_the_working_copy_with_what_is_publ
     dir.write("class/me/testfest.toml", format!("{keys}\ncode-due = 2021-01-01T00:00:00Z"));
     fest().refuses("line 6: cannot look for cases in staff/secret");
 }
+
+#[test]
+fn a_term_grades_what_is_due_and_an_unchanged_one_builds_nothing() {
+    let dir = term();
+    let future = "[assignments.'10.1']\ncode-due = 2999-01-01T00:00:00Z";
+    dir.write("testfest.toml", format!("oracle = 'cat'\n{}{future}", dir.read("testfest.toml")));
+    dir.write(
+        format!("{}/Makefile", hand_in("a")),
+        format!("all:\n\techo >> {}", dir.path("builds").display()),
+    );
+    dir.write("students.csv", "name,team,team 4.1\nann,a,\nbob,a,b\n");
+    for _ in 0..2 {
+        let command =
+            "term class --out class/out --students students.csv --cache cache --no-sandbox";
+        dir.run(command).exits(0).shows(
+            "assignment  teams  cases    mean  state
+3.1             2      2   50.00  graded
+4.1             2      2   37.50  graded
+10.1                              due 2999-01-01T00:00:00+00:00
+
+Open class/out/index.html; the marks are in class/out/gradebook.csv
+",
+            "[1/3] 3.1\n[2/3] 4.1\n[3/3] 10.1\n",
+        );
+    }
+    assert_eq!(dir.read("builds"), "\n");
+    assert!(dir.read("class/out/gradebook.csv").ends_with("bob,a,b,50.00,25.00,75.00\r\n"));
+    assert!(dir.read("class/out/index.html").contains("href=\"4.1/index.html\""));
+    assert!(dir.has("class/out/4.1/teams/b/feedback.html"));
+}
+
+#[test]
+fn an_assignment_that_cannot_be_graded_keeps_its_marks_and_stops_no_other() {
+    let dir = term();
+    dir.run("term class --out out").exits(0);
+    dir.write(
+        "testfest.toml",
+        "cases = ['staff']\n[assignments.'3.1']\nhidden = ['gone']\n[assignments.'4.1']",
+    );
+    dir.script("class/b/Deliverables/4/4.1/run", "cat");
+    dir.run("term class --out out")
+        .exits(2)
+        .prints("testfest.toml: line 3: cannot look for cases in gone")
+        .prints("NOT GRADED; its earlier marks stand")
+        .prints("raises the mark of b from 25.00")
+        .warns("error: could not grade 3.1");
+    assert!(dir.read("out/gradebook.csv").ends_with("b,50.00,50.00,100.00\r\n"));
+    dir.run("term class --out out/4.1").refuses("not a term's");
+}

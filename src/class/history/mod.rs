@@ -143,7 +143,7 @@ impl TeamHistory<'_> {
         let mut versions = Vec::new();
         let mut graded = Vec::from_iter(history.as_of(due.seconds).first().copied());
         for late_days in 0..=self.deadlines.late_days {
-            let end_of_day = due.days_later(late_days);
+            let end_of_day = due.after_days(late_days).seconds;
             for commit in history.as_of(end_of_day) {
                 if graded.contains(&commit) {
                     continue;

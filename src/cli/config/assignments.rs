@@ -46,6 +46,12 @@ impl Assignments {
         Ok(Self(all))
     }
 
+    pub fn names(&self) -> Vec<String> {
+        let mut names: Vec<String> = self.0.keys().cloned().collect();
+        names.sort_by_cached_key(|name| text::natural_key(name));
+        names
+    }
+
     /// The keys of the assignment that a command is about, with its name among them.
     pub fn choose(
         mut self,

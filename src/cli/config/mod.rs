@@ -29,11 +29,15 @@ pub struct Config {
     /// Commands by their names.
     pub drivers: BTreeMap<String, String>,
     pub suites: Vec<SuiteSection>,
+    /// The names of the tables under `[assignments]`, in order.
+    pub assignments: Vec<String>,
     pub warnings: Vec<String>,
     /// The file's folder, as seen from the current directory.
     folder: PathBuf,
     /// The flags that took their value from the file.
     supplied: Vec<String>,
+    /// The keys of the command's own table.
+    in_section: Vec<String>,
     source: String,
     /// The tables whose keys apply, each after those that it wins over.
     scopes: Vec<Vec<String>>,
@@ -166,6 +170,7 @@ impl Config {
         self.source = text::read_file(path)?;
         let mut table = read_table(&self.source)?;
         let assignments = Assignments::take(&mut table, &root, &mut self.scopes)?;
+        self.assignments = assignments.names();
         let staff = staff_keys(&mut table);
         if let Some(drivers) = table.remove("drivers") {
             self.drivers = drivers
@@ -175,6 +180,8 @@ impl Config {
 
         let (name, given) = given.subcommand().context("no command")?;
         self.scopes.push(vec![name.into()]);
+        let section = table.get(name).and_then(Value::as_table);
+        self.in_section = section.into_iter().flat_map(Table::keys).cloned().collect();
         let sections = suite_sections::take(&mut table)?;
         let mut settings = settings_for(name, table, &root)?;
         settings.extend(staff);
@@ -233,6 +240,10 @@ impl Config {
 
     pub fn supplies(&self, flag: &str) -> bool {
         self.supplied.iter().any(|key| key == flag)
+    }
+
+    pub fn supplies_from_top(&self, flag: &str) -> bool {
+        self.supplies(flag) && !self.in_section.iter().any(|key| key == flag)
     }
 
     pub fn folder(&self) -> &Path {
