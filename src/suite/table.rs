@@ -43,7 +43,7 @@ pub fn read(
 ) -> Result<Vec<TableRow>, TableError> {
     let mut rows = Vec::new();
     let mut is_malformed = false;
-    let outcome = each.for_each_result(text, limit, |case| {
+    let outcome = each.for_each_result(text, jq::Source::NONE, limit, |case| {
         let row = fields::row(case, answers_are_text).map_err(|problem| {
             is_malformed = true;
             let name = fields::name(case).unwrap_or_default();

@@ -23,12 +23,18 @@ pub fn definitions() -> impl Iterator<Item = Def<&'static str>> {
 
 pub fn natives() -> impl Iterator<Item = Fun<Metered>> {
     // Those of jaq-json work only on its own type of value.
-    let ours: [native::Filter<RunPtr<Metered>>; 8] = [
+    let ours: [native::Filter<RunPtr<Metered>>; 9] = [
         ("type", v(0), |(_, input)| bome(Ok(input.kind().to_owned().into()))),
         ("length", v(0), |(_, input)| bome(length(input))),
         ("tojson", v(0), |(_, input)| bome(Ok(input.to_json_string()))),
         ("fromjson", v(0), |(_, input)| bome(from_json(&input))),
         ("tonumber", v(0), |(_, input)| bome(to_number(input))),
+        ("file", v(1), |call| {
+            let read = call.0.data().1.read;
+            unary(call, move |_, name| {
+                Ok(read(text(&name)?).map_err(Error::str)?.map(Datum::from).unwrap_or_default())
+            })
+        }),
         ("has", v(1), |call| unary(call, has)),
         ("indices", v(1), |call| unary(call, indices)),
         ("contains", v(1), |call| {

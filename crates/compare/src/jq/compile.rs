@@ -33,10 +33,14 @@ fn compile_here(source: &str) -> Result<CompiledFilter, LocatedError> {
     let modules = Loader::new(definitions).load(&arena, File { code: source, path: () }).map_err(
         |errors| first(source, errors.iter().filter_map(|(_, e)| unreadable(source, e))),
     )?;
-    Compiler::default().with_funs(builtins::natives()).compile(modules).map_err(|errors| {
-        let names = errors.iter().flat_map(|(_, names)| names);
-        first(source, names.map(|(name, kind)| at(source, name, undefined(name, kind))))
-    })
+    Compiler::default()
+        .with_funs(builtins::natives())
+        .with_global_vars(["$file"])
+        .compile(modules)
+        .map_err(|errors| {
+            let names = errors.iter().flat_map(|(_, names)| names);
+            first(source, names.map(|(name, kind)| at(source, name, undefined(name, kind))))
+        })
 }
 
 fn first(source: &str, mut errors: impl Iterator<Item = LocatedError>) -> LocatedError {

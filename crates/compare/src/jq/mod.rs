@@ -25,6 +25,18 @@ const LONGEST_MESSAGE: usize = 300;
 
 pub struct Filter(jaq_core::Filter<Metered>);
 
+/// The file that a filter is run on, which gives it `$file` and `file(NAME)`.
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    pub path: &'a str,
+    /// The text of a file named from there, or `None` if there is no such file.
+    pub read: &'a (dyn Fn(&str) -> Result<Option<String>, String> + Sync),
+}
+
+impl Source<'_> {
+    pub const NONE: Self = Source { path: "", read: &|_| Err("only each can read a file".into()) };
+}
+
 pub enum StreamError {
     NotJson(LocatedError),
     /// The filter failed or passed a limit, or one of its results was refused.
@@ -40,7 +52,7 @@ impl Filter {
     pub fn apply(&self, value: &json::Value, limit: Duration) -> Result<Vec<json::Value>, String> {
         FilterLimits::new(limit, 0).enforce(|| {
             let mut results = Vec::new();
-            for result in self.run(convert::from_json(value)) {
+            for result in self.run(convert::from_json(value), Source::NONE) {
                 results.push(convert::to_json(&result?.val)?);
             }
             Ok(results)
@@ -52,12 +64,13 @@ impl Filter {
     pub fn for_each_result(
         &self,
         text: &str,
+        source: Source,
         limit: Duration,
         mut take: impl FnMut(&Datum) -> Result<(), String> + Send,
     ) -> Result<(), StreamError> {
         let work = || {
             for value in read::stream(text).map_err(StreamError::NotJson)? {
-                for result in self.run(value.map_err(StreamError::NotJson)?) {
+                for result in self.run(value.map_err(StreamError::NotJson)?, source) {
                     take(&result.map_err(StreamError::Failed)?).map_err(StreamError::Failed)?;
                 }
             }
@@ -68,8 +81,13 @@ impl Filter {
             .map_err(StreamError::Failed)?
     }
 
-    fn run(&self, input: Datum) -> impl Iterator<Item = Result<Datum, String>> {
-        let context = Ctx::<Metered>::new(MeteredLut(&self.0.lut), Vars::new([]));
+    fn run<'a>(
+        &'a self,
+        input: Datum,
+        source: Source<'a>,
+    ) -> impl Iterator<Item = Result<Datum, String>> {
+        let file = Vars::new([source.path.to_owned().into()]);
+        let context = Ctx::<Metered>::new(MeteredLut(&self.0.lut, source), file);
         self.0.id.run((context, input)).map(|result| result.map_err(describe))
     }
 }
@@ -95,7 +113,7 @@ fn describe(exception: Exn<Datum>) -> String {
 struct Metered;
 
 #[derive(Clone)]
-struct MeteredLut<'a>(&'a Lut<Metered>);
+struct MeteredLut<'a>(&'a Lut<Metered>, Source<'a>);
 
 impl DataT for Metered {
     type V<'a> = Datum;
