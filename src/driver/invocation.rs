@@ -40,31 +40,30 @@ impl Invocation {
         format!("{prefix}{}", shell::words(&self.words))
     }
 
-    /// A shell command that prepares and starts it, from the current directory.
-    pub fn direct(&self) -> String {
+    /// A shell command that prepares and starts it, from the current directory. A `file` is its input.
+    pub fn direct(&self, file: Option<&Path>, arguments: &[String]) -> String {
+        let path = file.map(|file| shell::path(&self.path_for(file).unwrap_or(file.into())));
+        let fill = |word: &String| match before_input_file(word.as_bytes()).zip(path.as_ref()) {
+            Some(([], path)) => path.clone(),
+            Some((flag, path)) => shell::word(&word[..flag.len()]) + path,
+            None => shell::word(word),
+        };
+        let words =
+            exec::with_root(&self.words, &self.folder).unwrap_or_else(|_| self.words.clone());
+        let (words, list_place) = exec::without_list(&words);
+        let mut words: Vec<String> = words.iter().map(fill).collect();
+        words.splice(list_place..list_place, arguments.iter().map(shell::word));
         let mut steps = self.steps_in_folder();
-        steps.push(shell::words(&self.words));
-        self.with_variables(steps)
+        steps.push(words.join(" "));
+        let command = self.with_variables(steps);
+        match file.filter(|_| !self.takes_input_file()) {
+            Some(file) => format!("{command} < {}", shell::path(file)),
+            None => command,
+        }
     }
 
     pub fn takes_input_file(&self) -> bool {
         self.words.iter().any(|word| before_input_file(word.as_bytes()).is_some())
-    }
-
-    /// The same with a file as its input.
-    pub fn direct_on(&self, file: &Path) -> String {
-        if !self.takes_input_file() {
-            return format!("{} < {}", self.direct(), shell::path(file));
-        }
-        let file = shell::path(&self.path_for(file).unwrap_or(file.into()));
-        let fill = |word: &String| match before_input_file(word.as_bytes()) {
-            Some([]) => file.clone(),
-            Some(flag) => shell::word(&word[..flag.len()]) + &file,
-            None => shell::word(word),
-        };
-        let mut steps = self.steps_in_folder();
-        steps.push(self.words.iter().map(fill).collect::<Vec<_>>().join(" "));
-        self.with_variables(steps)
     }
 
     /// A path of the current directory as the program must be given it.

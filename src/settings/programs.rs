@@ -44,7 +44,9 @@ impl Settings {
 /// Canonical paths, without the tools that drivers may need too.
 pub fn named_by(command: &CommandLine) -> Vec<PathBuf> {
     let text = command.text.trim_start_matches(SERVE).trim_start();
-    let words = exec::split(text, &command.folder).unwrap_or_default();
+    let words = exec::split(text, &command.folder)
+        .and_then(|words| exec::with_root(&words, &command.folder));
+    let words = words.unwrap_or_default();
     let Some((program, arguments)) = words.split_first() else { return Vec::new() };
     // A path may also stand in `--flag=PATH`, in a list, or in a script for `sh -c`.
     let pieces = arguments.iter().flat_map(|word| word.split([' ', '=', ':', ';']));
@@ -54,7 +56,7 @@ pub fn named_by(command: &CommandLine) -> Vec<PathBuf> {
     named.extend(modules.map(|pair| command.folder.join(pair[1].replace('.', "/") + ".py")));
     named.retain(|path| path.is_file() || path.is_dir());
 
-    let is_beside_us = program.contains('/') && !program.starts_with('/');
+    let is_beside_us = program.contains('/') && !text.starts_with('/');
     // An installed program that is given a file is taken to be an interpreter.
     if is_beside_us || named.is_empty() {
         named.extend(find(program, &command.folder));

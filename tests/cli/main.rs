@@ -31,6 +31,7 @@ mod on_time;
 mod oracles;
 mod other_teams;
 mod pages;
+mod programs;
 mod referees;
 mod reports;
 mod reruns;

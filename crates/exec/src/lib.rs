@@ -2,6 +2,7 @@
 
 mod activity;
 mod child;
+mod command;
 mod connections;
 mod dialogue;
 mod environment;
@@ -27,6 +28,7 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 pub use child::wait_for_starting_children;
+pub use command::{before_input_file, split, with_root, without_list};
 pub use dialogue::{Dialogue, DialogueOutcome, DialogueRules, converse, share_network};
 pub use environment::Environment;
 pub use folders::{bytes_in, bytes_of, make_named_pipe, remove_all};
@@ -36,7 +38,7 @@ use linux as native;
 pub use native::{
     ChangeWatch, Sandbox, enforces_quotas, has_private_mounts, loopback_gap, sandbox_gaps,
 };
-pub use program::{Program, StartError, before_input_file, split};
+pub use program::{Program, StartError};
 pub use pump::{execute, execute_while};
 pub use quota::{Excess, Quota, Room, UNLIMITED};
 use rustix::process::Resource;

@@ -2,7 +2,7 @@
 
 use std::ffi::{CString, OsStr};
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,6 +11,7 @@ use rustix::fs::Access;
 use serde::{Deserialize, Serialize};
 use text::shell;
 
+use super::command::{before_input_file, with_root, without_list};
 use super::native::{Keepers, Network};
 use super::warm::Mode;
 use super::{Environment, Quota, Room, Sandbox};
@@ -19,6 +20,10 @@ use super::{Environment, Quota, Room, Sandbox};
 pub struct Program {
     pub(super) path: CString,
     pub(super) argv: Vec<CString>,
+    /// Where in `argv` further arguments go.
+    list_place: usize,
+    /// Where in `argv` the paths of the program and of its script are.
+    own_places: Vec<usize>,
     pub(super) folder: Option<CString>,
     pub(super) environment: Environment,
     /// `None` for the machine's own.
@@ -46,6 +51,10 @@ pub struct Program {
 pub enum StartError {
     #[error("the command is empty or has an unclosed quote")]
     Malformed,
+    #[error("no shell runs a command, so {0} means nothing there; write {1}")]
+    NoShell(String, String),
+    #[error("{0} is filled in only as a word of its own, so that no shell can read it; write {1}")]
+    WithinWord(&'static str, String),
     #[error("{0} does not exist; build it first, or check the path")]
     Missing(String),
     #[error("{0} is not on the PATH; for the file in this folder, write ./{0}")]
@@ -64,22 +73,6 @@ pub enum StartError {
     MarkedShebang(String),
     #[error("{0} needs {1}, which is not installed on this machine")]
     NoInterpreter(String, String),
-}
-
-/// Splits a command as a shell would. A path to an existing file is taken whole.
-pub fn split(command: &str, folder: &Path) -> Result<Vec<String>, StartError> {
-    if folder.join(command).is_file() {
-        return Ok(vec![command.to_owned()]);
-    }
-    shlex::split(command).filter(|words| !words.is_empty()).ok_or(StartError::Malformed)
-}
-
-/// For the word `{input}` or `--flag={input}`, what stands before the braces. Elsewhere, as within a
-/// script, a file's name could become code.
-pub fn before_input_file(word: &[u8]) -> Option<&[u8]> {
-    let start = word.strip_suffix(b"{input}")?;
-    let is_flag = start.starts_with(b"-") && start.ends_with(b"=") && !start.contains(&b' ');
-    (start.is_empty() || is_flag).then_some(start)
 }
 
 fn c_string(text: impl AsRef<OsStr>) -> Result<CString, StartError> {
@@ -102,22 +95,18 @@ fn runnable(name: &str, path: PathBuf) -> Result<PathBuf, StartError> {
     }
 }
 
-/// The file that an interpreter is told to run, where that is beyond doubt.
-fn script_of(words: &[String]) -> Option<&String> {
+/// The place of the file that an interpreter is told to run, where that is beyond doubt.
+fn script_of(words: &[String]) -> Option<usize> {
     let tool = words
         .first()?
         .rsplit('/')
         .next()?
         .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
     match (tool, &words[1..]) {
-        ("java", [flag, jar, ..]) if flag == "-jar" => Some(jar),
+        ("java", [flag, _, ..]) if flag == "-jar" => Some(2),
         ("python" | "pypy" | "node" | "ruby" | "perl" | "racket" | "sh" | "bash", [script, ..]) => {
-            Some(script).filter(|script| {
-                [".py", ".js", ".mjs", ".rb", ".pl", ".rkt", ".sh"]
-                    .iter()
-                    .any(|end| script.ends_with(end))
-                    && !script.starts_with('-')
-            })
+            let ends = [".py", ".js", ".mjs", ".rb", ".pl", ".rkt", ".sh"];
+            (ends.iter().any(|end| script.ends_with(end)) && !script.starts_with('-')).then_some(1)
         }
         _ => None,
     }
@@ -130,6 +119,7 @@ impl Program {
         folder: &Path,
         environment: Environment,
     ) -> Result<Self, StartError> {
+        let (words, mut list_place) = without_list(&with_root(words, folder)?);
         let name = words.first().ok_or(StartError::Malformed)?;
         let search = |name: &str| {
             let folders =
@@ -144,9 +134,14 @@ impl Program {
                 if nearby.is_file() { StartError::NeedsDot } else { StartError::NotInstalled };
             search(name).ok_or_else(|| missing(name.clone()))?
         };
-        if let Some(script) = script_of(words).filter(|script| !folder.join(script).exists()) {
-            return Err(StartError::Missing(script.clone()));
+        let script = script_of(&words);
+        if let Some(missing) =
+            script.map(|at| &words[at]).filter(|script| !folder.join(script).exists())
+        {
+            return Err(StartError::Missing(missing.clone()));
         }
+        let mut own_places =
+            Vec::from_iter(name.contains('/').then_some(0).into_iter().chain(script));
         // As typed where that is a path, so that $0 is what a shell would make it.
         let mut path = if name.contains('/') {
             name.into()
@@ -159,11 +154,14 @@ impl Program {
             argv[0] = c_string(&path)?;
             path = search("bash").unwrap_or_else(|| "/bin/sh".into());
             argv.insert(0, c_string(&path)?);
+            (list_place, own_places) = (list_place + 1, vec![1]);
         }
         let folder = if folder == Path::new(".") { None } else { Some(c_string(folder)?) };
         Ok(Self {
             path: c_string(path)?,
             argv,
+            list_place,
+            own_places,
             folder,
             environment,
             network: None,
@@ -195,10 +193,29 @@ impl Program {
         filled
     }
 
-    pub fn with_arguments(&self, arguments: &[PathBuf]) -> Self {
+    /// With these in place of `{args}` or `{paths}`, or else last. `{input}` must be filled in before.
+    pub fn with_arguments(&self, arguments: &[impl AsRef<OsStr>]) -> Self {
         let mut longer = self.clone();
-        longer.argv.extend(arguments.iter().flat_map(c_string));
+        longer.argv.splice(self.list_place..self.list_place, arguments.iter().flat_map(c_string));
         longer
+    }
+
+    /// Has it start in another folder, though it is still found from its own. Call this first.
+    pub fn move_to(&mut self, folder: &Path) -> io::Result<()> {
+        let usual =
+            self.folder.as_ref().map_or(".".as_ref(), |usual| OsStr::from_bytes(usual.as_bytes()));
+        let from_usual = |path: &CString| -> io::Result<CString> {
+            let whole =
+                std::path::absolute(Path::new(usual).join(OsStr::from_bytes(path.as_bytes())))?;
+            Ok(CString::new(whole.as_os_str().as_bytes())?)
+        };
+        self.path = from_usual(&self.path)?;
+        for &place in &self.own_places {
+            self.argv[place] = from_usual(&self.argv[place])?;
+        }
+        self.folder = Some(CString::new(folder.as_os_str().as_bytes())?);
+        self.environment.set("PWD", folder);
+        Ok(())
     }
 }
 

@@ -53,10 +53,10 @@ impl Rerun {
         if self.is_fed_plainly && !loaded.input.was_recoded && !needs_limits && !invocation.serves {
             let input = loaded.input.bytes();
             if let Some(file) = loaded.case.input_file() {
-                return invocation.direct_on(file);
+                return invocation.direct(Some(file), &[]);
             }
             if input.len() <= LONGEST_PRINTED && !invocation.takes_input_file() {
-                return format!("{} | {}", shell::printing(input), invocation.direct());
+                return format!("{} | {}", shell::printing(input), invocation.direct(None, &[]));
             }
         }
         invocation.through(self.testfest_run(
