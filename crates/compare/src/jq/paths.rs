@@ -14,6 +14,14 @@ use super::limits;
 
 type Items<T> = Box<dyn Iterator<Item = Result<T, Error>>>;
 
+/// What an update is given for an absent key: a null that its depth tells from any other. If it
+/// comes back, the rest of the path selected nothing, as in `.a[]? = 1`, and the key stays absent.
+const MISSING: Datum = Datum { val: Val::Null, depth: 1 };
+
+fn is_missing(datum: &Datum) -> bool {
+    datum.is_null() && datum.depth == MISSING.depth
+}
+
 impl ValT for Datum {
     fn from_num(token: &str) -> Result<Self, Error> {
         if token.parse::<serde_json::Number>().is_ok() {
@@ -89,7 +97,7 @@ impl ValT for Datum {
         update: impl Fn(Self) -> I,
     ) -> ValX<'a, Self> {
         match self.val {
-            Val::Arr(_) => self.values().flatten().flat_map(update).collect(),
+            Val::Arr(_) => self.values().flatten().filter_map(|old| update(old).next()).collect(),
             Val::Obj(_) => {
                 let mut members = Vec::new();
                 for (key, old) in self.key_values().flatten() {
@@ -108,8 +116,9 @@ impl ValT for Datum {
         update: impl Fn(Self) -> I,
     ) -> ValX<'a, Self> {
         let mut depth = self.depth;
-        let mut updated = |old: Val| -> ValX<'a, Option<Val>, Self> {
-            let Some(new) = update(Self::child(old, depth)).next().transpose()? else {
+        let mut updated = |old: Option<Val>| -> ValX<'a, Option<Val>, Self> {
+            let old = old.map_or(MISSING, |old| Self::child(old, depth));
+            let Some(new) = update(old).next().transpose()?.filter(|new| !is_missing(new)) else {
                 return Ok(None);
             };
             depth = depth.max(new.depth + 1);
@@ -123,7 +132,7 @@ impl ValT for Datum {
             }
             (Val::Obj(members), Val::TStr(_)) => {
                 let members = Rc::make_mut(members);
-                let old = members.get_mut(&index.val).map(mem::take).unwrap_or_default();
+                let old = members.get_mut(&index.val).map(mem::take);
                 match updated(old)? {
                     Some(new) => members.insert(index.val.clone(), new),
                     None => members.shift_remove(&index.val),
@@ -132,7 +141,7 @@ impl ValT for Datum {
             (Val::Arr(items), Val::Num(_)) => {
                 let items = Rc::make_mut(items);
                 let at = position(index, items.len());
-                let old = at.and_then(|at| items.get_mut(at)).map(mem::take).unwrap_or_default();
+                let old = at.and_then(|at| items.get_mut(at)).map(mem::take);
                 match (updated(old)?, at) {
                     (Some(new), Some(at)) => {
                         limits::before_allocating(at.saturating_mul(size_of::<Val>()));

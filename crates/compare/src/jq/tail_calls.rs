@@ -6,6 +6,8 @@
 use jaq_core::load::lex::{Lexer, StrPart, Tok, Token};
 
 /// Turns each `def f: BODY;` of a filter that compiles into `def f:( BODY)|.;`.
+///
+/// It also turns `|= f` into `|= null+ f`, so that `.a |= .` creates the key: see `paths::MISSING`.
 pub fn remove(source: &str) -> String {
     let mut insertions = Vec::new();
     find_bodies(&Lexer::new(source).lex().unwrap_or_default(), &mut insertions);
@@ -39,6 +41,7 @@ fn find_bodies(tokens: &[Token<&str>], insertions: &mut Vec<(usize, &'static str
                 is_in_heading =
                     matches!(tokens.get(index + 1), Some(Token(_, Tok::Word | Tok::Fmt)));
             }
+            ("|=", _) => insertions.push((text.as_ptr().addr() + text.len(), " null+")),
             (":", _) if is_in_heading => {
                 is_in_heading = false;
                 open_bodies += 1;
