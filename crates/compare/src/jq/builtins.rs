@@ -7,12 +7,13 @@ use jaq_json::Val;
 use jaq_std::ValT as _;
 
 use super::datum::{Datum, Error};
-use super::{Metered, limits, read};
+use super::{Metered, limits, read, regex};
 
 /// A verdict must not depend on the environment, the clock or the time zone.
 pub const WITHHELD: [&str; 5] = ["env", "$ENV", "now", "localtime", "strflocaltime"];
-/// jaq defines these in jq. Its `type` is slow, and its `tonumber` reads only JSON.
-const MADE_NATIVE: [&str; 2] = ["type", "tonumber"];
+/// jaq defines these in jq. Its `type` is slow, its `tonumber` reads only JSON, and the other two
+/// divide by zero.
+const MADE_NATIVE: [&str; 4] = ["type", "tonumber", "nan", "infinite"];
 
 pub fn definitions() -> impl Iterator<Item = Def<&'static str>> {
     let ours = load::parse(include_str!("prelude.jq"), |parser| parser.defs());
@@ -23,12 +24,14 @@ pub fn definitions() -> impl Iterator<Item = Def<&'static str>> {
 
 pub fn natives() -> impl Iterator<Item = Fun<Metered>> {
     // Those of jaq-json work only on its own type of value.
-    let ours: [native::Filter<RunPtr<Metered>>; 9] = [
+    let ours: [native::Filter<RunPtr<Metered>>; 11] = [
         ("type", v(0), |(_, input)| bome(Ok(input.kind().to_owned().into()))),
         ("length", v(0), |(_, input)| bome(length(input))),
         ("tojson", v(0), |(_, input)| bome(Ok(input.to_json_string()))),
         ("fromjson", v(0), |(_, input)| bome(from_json(&input))),
         ("tonumber", v(0), |(_, input)| bome(to_number(input))),
+        ("nan", v(0), |_| bome(Ok(f64::NAN.into()))),
+        ("infinite", v(0), |_| bome(Ok(f64::INFINITY.into()))),
         ("file", v(1), |call| {
             let read = call.0.data().1.read;
             unary(call, move |_, name| {
@@ -47,7 +50,8 @@ pub fn natives() -> impl Iterator<Item = Fun<Metered>> {
         }),
     ];
     let theirs = jaq_core::funs().chain(jaq_std::funs());
-    theirs.filter(|(name, ..)| !WITHHELD.contains(name)).chain(ours.map(native::run::<Metered>))
+    let ours = ours.into_iter().chain(regex::natives()).map(native::run::<Metered>);
+    theirs.filter(|(name, ..)| !WITHHELD.contains(name)).chain(ours)
 }
 
 fn length(input: Datum) -> Result<Datum, Error> {
@@ -64,7 +68,7 @@ fn length(input: Datum) -> Result<Datum, Error> {
     }
 }
 
-fn text(input: &Datum) -> Result<&str, Error> {
+pub fn text(input: &Datum) -> Result<&str, Error> {
     input.as_str().ok_or_else(|| Error::typ(input.clone(), "string"))
 }
 

@@ -9,6 +9,7 @@ mod limits;
 mod operators;
 mod paths;
 mod read;
+mod regex;
 mod tail_calls;
 mod write;
 

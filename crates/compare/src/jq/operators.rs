@@ -1,4 +1,4 @@
-//! Arithmetic: jaq's, with short error messages and a look at the size of a product.
+//! Arithmetic: jaq's, with jq's special cases, short messages and a look at a product's size.
 
 use std::ops::{Add, Div, Mul, Neg, Rem, Sub};
 
@@ -41,6 +41,9 @@ impl Mul for Datum {
     fn mul(self, other: Self) -> Self::Output {
         for (factor, times) in [(&self, &other), (&other, &self)] {
             if let (Some(text), Some(times)) = (factor.as_bytes(), times.as_f64()) {
+                if (0.0..1.0).contains(&times) {
+                    return Ok(String::new().into());
+                }
                 limits::before_allocating(text.len().saturating_mul(times as usize));
                 return calculate(factor.clone(), Math::Mul, Self::from(times as isize));
             }
@@ -56,19 +59,37 @@ impl Mul for Datum {
     }
 }
 
-macro_rules! as_in_jaq {
-    ($($operator:ident::$method:ident),*) => {$(
-        impl $operator for Datum {
-            type Output = Result<Self, Error>;
+impl Sub for Datum {
+    type Output = Result<Self, Error>;
 
-            fn $method(self, other: Self) -> Self::Output {
-                calculate(self, Math::$operator, other)
-            }
-        }
-    )*};
+    fn sub(self, other: Self) -> Self::Output {
+        calculate(self, Math::Sub, other)
+    }
 }
 
-as_in_jaq!(Sub::sub, Div::div, Rem::rem);
+impl Div for Datum {
+    type Output = Result<Self, Error>;
+
+    fn div(self, other: Self) -> Self::Output {
+        if other.as_f64() == Some(0.0) {
+            return Err(Error::math(self, Math::Div, other));
+        }
+        calculate(self, Math::Div, other)
+    }
+}
+
+impl Rem for Datum {
+    type Output = Result<Self, Error>;
+
+    /// jq drops the fraction of both sides first.
+    fn rem(self, other: Self) -> Self::Output {
+        let whole = |side: Self| match side.as_f64() {
+            Some(float) if !side.is_int() && !float.is_nan() => Self::from(float as isize),
+            _ => side,
+        };
+        calculate(whole(self), Math::Rem, whole(other))
+    }
+}
 
 impl Neg for Datum {
     type Output = Result<Self, Error>;

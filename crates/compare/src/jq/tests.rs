@@ -65,9 +65,47 @@ const AS_IN_JQ: &[(&str, &str, &str)] = &[
     (r#"def f(a; $b): def g: {def: a}; g, "\(def h: $b; h)"; f(1; 2)"#, "0", r#"{"def":1} "2""#),
     ("def f: .a; f |= 2", r#"{"a":1}"#, r#"{"a":2}"#),
     ("todate", "86400", r#""1970-01-02T00:00:00Z""#),
+    (
+        r#"sub(" [0-9]+s$"; ""), test("s\\Z"), test("[$]$")"#,
+        r#""took 3s\n""#,
+        r#""took\n" true false"#,
+    ),
+    (r#"[match("$", "(?m)$", "(?m)^"; "g").offset]"#, r#""é\nb\n""#, "[3,4,1,3,4,0,2]"),
+    (
+        r#"capture("(?<sign>-)?(?<n>\\d)"), [scan("(-)?(\\d)")]"#,
+        r#""7""#,
+        r#"{"sign":null,"n":"7"} [[null,"7"]]"#,
+    ),
+    (r#"[match("(x)?((a)|(b))+").captures[].offset]"#, r#""éba""#, "[-1,2,2,1]"),
+    (
+        r#"[test("a.b"; null, "s", "m", "p")], test(["A", "i"])"#,
+        r#""a\nb""#,
+        "[false,false,true,true] true",
+    ),
+    (r#"test("a # no [ class\n [ ] b $"; "x")"#, r#""a b\n""#, "true"),
+    (
+        r#"[scan("[\\w-.]+")], [scan("[[:alpha:]]+")], [scan("[[&&]")]"#,
+        r#""é-1.[&""#,
+        r#"["é-1."] ["é"] ["[","&"]"#,
+    ),
+    (r#"[splits("(?m)^(?=>)")], test("(\\w)\\1")"#, r#"">aa\n>b""#, r#"["",">aa\n",">b"] true"#),
+    (
+        r#"gsub("b*"; "-"), [match("b*"; "gn").string], sub("a"; empty)"#,
+        r#""ab""#,
+        r#""-a--" ["b"] "ab""#,
+    ),
+    (r#"[gsub("(?<c>.)"; .c, "-")]"#, r#""ab""#, r#"["ab","--"]"#),
     (r#".a[]? |= 1, .a[]?.b = 1, (.a.b | strings) += "s""#, "{}", "{} {} {}"),
     (".a |= ., .a.b = null, .a |= (.[]? = 1)", "{}", r#"{"a":null} {"a":{"b":null}} {"a":null}"#),
     (".[2][]? = 1, .[2] |= ., .[] |= (5, 6)", "[1]", "[1] [1,null,null] [5]"),
+    (r#"7.5 % 2, 7 % 2.5, [(1 / 0)?], "a" * 0"#, "null", r#"1 1 [] """#),
+    ("flatten, fromstream(tostream)", r#"{"a":[1,[2]]}"#, r#"[1,2] {"a":[1,[2]]}"#),
+    ("[tostream] as $all | [1 | truncate_stream($all[])]", "[[4]]", "[[[0],4],[[0]]]"),
+    (
+        r#"todate, (gmtime | todate), ("aGk=\n" | @base64d)"#,
+        "1.5",
+        r#""1970-01-01T00:00:01Z" "1970-01-01T00:00:01Z" "hi""#,
+    ),
 ];
 
 #[test]
@@ -136,6 +174,7 @@ fn endless_filters_stop_at_a_limit() {
         "[repeat(1)]",
         "repeat({input: 1, expect: 1})",
         "[range(1e12)]",
+        r#""a" * 99 | test("^(a|aa)+\\1(?=b)")"#,
         "last(range(0; 1; 0))",
         "reduce range(1e12) as $n (0; .)",
         "try last(repeat(1)) catch 0",
