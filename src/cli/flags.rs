@@ -8,7 +8,7 @@ use clap::{Args, ValueHint};
 use compare::json::{Number, Pattern};
 
 use super::values;
-use crate::settings::{Compare, Due, Feed, Unpaired, Zone, limits};
+use crate::settings::{Compare, Due, Feed, TableFormat, Unpaired, Zone, limits};
 
 #[derive(Args)]
 #[command(next_help_heading = "Cases")]
@@ -103,6 +103,9 @@ pub struct LayoutFlags {
     /// A jq filter that turns each file into cases, such as '.[] | {name, input, expect}'
     #[arg(long, value_name = "FILTER")]
     pub each: Option<String>,
+    /// How a file is read before --each [default: by its extension, or json]
+    #[arg(long, value_name = "FORMAT")]
+    pub table: Option<TableFormat>,
     /// The driver must reject the cases whose ids this glob matches
     #[arg(long, value_name = "GLOB")]
     pub must_reject: Vec<String>,

@@ -75,6 +75,7 @@ impl LayoutFlags {
         LayoutSettings {
             files: self.files.as_ref().map(|text| glob("files", text)),
             each: self.each.clone(),
+            table: self.table,
             expect: self.expect.clone(),
             must_reject: self.must_reject.iter().map(|text| glob("must-reject", text)).collect(),
             must_reject_if: self.must_reject_if.clone(),

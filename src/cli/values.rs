@@ -6,7 +6,7 @@ use compare::json::Number;
 use games::{GAMES, Game};
 
 use crate::outcome::Shard;
-use crate::settings::{Compare, Feed, Unpaired};
+use crate::settings::{Compare, Feed, TableFormat, Unpaired};
 
 pub fn per_cent(text: &str) -> Result<f64, String> {
     match text.trim_end_matches('%').parse() {
@@ -48,6 +48,16 @@ pub fn game() -> impl TypedValueParser<Value = &'static dyn Game> {
 }
 
 impl ValueEnum for Compare {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()))
+    }
+}
+
+impl ValueEnum for TableFormat {
     fn value_variants<'a>() -> &'a [Self] {
         &Self::ALL
     }

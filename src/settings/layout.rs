@@ -1,6 +1,6 @@
 //! Where a suite's cases are, and what each one expects.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
@@ -15,6 +15,8 @@ pub struct LayoutSettings {
     pub expect: Option<String>,
     /// A jq filter that turns a file into cases.
     pub each: Option<String>,
+    /// With none, each file's extension says.
+    pub table: Option<TableFormat>,
     pub must_reject: Vec<Glob>,
     pub must_reject_if: Option<String>,
     pub exclude: Vec<Glob>,
@@ -33,6 +35,43 @@ pub struct Glob {
     /// False if it may be meant for cases that this job does not look at.
     #[serde(skip)]
     pub must_match: bool,
+}
+
+/// How a file is read before the filter gets it.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum TableFormat {
+    Json,
+    Yaml,
+    Toml,
+    Csv,
+    Text,
+}
+
+impl TableFormat {
+    pub const ALL: [Self; 5] = [Self::Json, Self::Yaml, Self::Toml, Self::Csv, Self::Text];
+
+    pub fn name(self) -> &'static str {
+        ["json", "yaml", "toml", "csv", "text"][self as usize]
+    }
+
+    pub fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Json => &["json", "jsonl"],
+            Self::Yaml => &["yaml", "yml"],
+            Self::Toml => &["toml"],
+            Self::Csv => &["csv", "tsv"],
+            Self::Text => &["txt"],
+        }
+    }
+
+    pub fn of(file: &Path) -> Self {
+        let extension = file.extension().unwrap_or_default();
+        let fits = |format: &Self| {
+            format.extensions().iter().any(|own| extension.eq_ignore_ascii_case(own))
+        };
+        Self::ALL.into_iter().find(fits).unwrap_or(Self::Json)
+    }
 }
 
 /// What becomes of an input with no expected output.

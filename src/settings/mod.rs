@@ -19,7 +19,7 @@ pub use due::{Deadlines, Due, Zone, time_of};
 use exec::{Environment, Limits, Quota};
 use games::Game;
 pub use identity::digest;
-pub use layout::{Glob, LayoutSettings, NamedSuite, SuiteView, Unpaired};
+pub use layout::{Glob, LayoutSettings, NamedSuite, SuiteView, TableFormat, Unpaired};
 pub use mistake::{Mistake, mistake};
 use serde::Serialize;
 use staff::Staff;

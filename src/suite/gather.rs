@@ -18,8 +18,9 @@ pub fn gather(paths: &[PathBuf], settings: &Settings) -> Result<Suite> {
     let mut parts = Vec::new();
     let mut unclaimed = paths.to_vec();
     for view in settings.named_suites().filter(|view| view.layout.files.is_some()) {
-        let found =
-            locate(Locator { takes_any_path: false, ..Locator::new(view, settings) }, paths)?;
+        let mut locator = Locator::new(view, settings);
+        locator.takes_any_path = false;
+        let found = locate(locator, paths)?;
         unclaimed.retain(|path| !found.claimed.contains(path));
         parts.push((view, found));
     }
@@ -49,6 +50,7 @@ pub fn gather_hand_in(folder: &Path, settings: &Settings, may_guess: bool) -> Re
     let folder = [folder.to_owned()];
     let part = |view| {
         let mut locator = Locator::new(view, settings);
+        locator.is_hand_in = true;
         if !may_guess {
             locator.guessing = Guessing::Off;
         }

@@ -5,8 +5,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
+use compare::jq::Filter;
+
 use super::layouts::Guessing;
 use super::pattern::{self, FoundFile};
+use super::table_cases::TableReader;
 use super::{Case, Form, Origin, Suite, discover, expectation, narrowing, table_cases};
 use crate::located::compile_filter;
 use crate::outcome::Grouping;
@@ -19,6 +22,9 @@ pub struct Locator<'a> {
     pub takes_any_path: bool,
     pub guessing: Guessing,
     pub is_refereed: bool,
+    /// The paths are a team's, so that nothing beyond them may be read.
+    pub is_hand_in: bool,
+    driver_folder: PathBuf,
 }
 
 impl<'a> Locator<'a> {
@@ -27,7 +33,10 @@ impl<'a> Locator<'a> {
         let has_judge =
             is_refereed || settings.suite.validator.is_some() || view.comparison.checker.is_some();
         let guessing = if has_judge { Guessing::InputsAloneToo } else { Guessing::OtherPairs };
-        Self { view, takes_any_path: true, guessing, is_refereed }
+        let own = view.named.and_then(|named| named.driver.as_ref());
+        let driver = own.or(settings.suite.drivers.first()).or(settings.suite.oracle.as_ref());
+        let driver_folder = driver.map_or(".".into(), |driver| driver.folder.clone());
+        Self { view, takes_any_path: true, guessing, is_refereed, is_hand_in: false, driver_folder }
     }
 
     /// The cases beneath these paths. With no path, all of them.
@@ -40,12 +49,9 @@ impl<'a> Locator<'a> {
         let each = layout.each.as_ref().map(|source| compile_filter("each", source)).transpose()?;
         match (self.named_files(paths, places, &mut suite)?, each) {
             (Some(files), Some(each)) => {
-                table_cases::add(
-                    &mut suite,
-                    &in_order(files),
-                    &each,
-                    comparison.compare.unwrap_or_default(),
-                )?;
+                let reader =
+                    self.reader(each, if layout.files.is_some() { paths } else { places })?;
+                table_cases::add(&mut suite, &in_order(files), &reader)?;
             }
             (Some(files), None) => add_files(&mut suite, &in_order(files)),
             (None, _) => suite = discover(places, self.guessing)?,
@@ -67,6 +73,30 @@ impl<'a> Locator<'a> {
         Ok(suite)
     }
 
+    fn reader(&self, each: Filter, places: &[PathBuf]) -> Result<TableReader> {
+        let SuiteView { layout, comparison, .. } = self.view;
+        let mut roots = places.to_vec();
+        if !self.is_hand_in {
+            roots
+                .iter_mut()
+                .filter(|path| path.is_file())
+                .for_each(|file| *file = paths::folder_of(file).into());
+            match &layout.files {
+                Some(glob) => {
+                    roots.extend([glob.folder.clone(), pattern::root_of(&glob.text, &glob.folder)])
+                }
+                None => roots.push(".".into()),
+            }
+        }
+        Ok(TableReader {
+            each,
+            format: layout.table,
+            compare: comparison.compare.unwrap_or_default(),
+            driver_folder: self.driver_folder.canonicalize()?,
+            roots: roots.iter().flat_map(|root| paths::or_dot(root).canonicalize()).collect(),
+        })
+    }
+
     /// `None` if the settings leave it to discovery.
     fn named_files(
         &self,
@@ -86,7 +116,9 @@ impl<'a> Locator<'a> {
         for place in places {
             real_place(place)?;
             if place.is_dir() {
-                files.extend(pattern::matches("**/*.json", place)?.files);
+                let extensions =
+                    layout.table.map_or("json".into(), |format| format.extensions().join(","));
+                files.extend(pattern::matches(&format!("**/*.{{{extensions}}}"), place)?.files);
             } else {
                 files.push(FoundFile::at(place)?);
             }

@@ -43,12 +43,17 @@ fn split_fixed(glob: &str) -> (&str, &str) {
     glob.split_at(glob[..first_wildcard].rfind('/').map_or(0, |slash| slash + 1))
 }
 
+/// The folder that holds all that a glob can match.
+pub fn root_of(glob: &str, from: &Path) -> PathBuf {
+    paths::tidy(&from.join(split_fixed(glob).0))
+}
+
 /// As in a shell, `*` stays within one name, and a name that starts with a dot must be asked for.
 pub fn matches(glob: &str, from: &Path) -> Result<Matches> {
-    let (fixed, rest) = split_fixed(glob);
+    let (_, rest) = split_fixed(glob);
     let built = GlobBuilder::new(rest).literal_separator(true).backslash_escape(true).build();
     let matcher = built.with_context(|| format!("{glob} is not a glob"))?.compile_matcher();
-    let root = paths::tidy(&from.join(fixed));
+    let root = root_of(glob, from);
     let Ok(real) = paths::or_dot(&root).canonicalize() else { return Ok(Matches::default()) };
     let named = root_in_ids(&root, &real, &std::env::current_dir()?);
 

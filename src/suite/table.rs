@@ -1,14 +1,18 @@
-//! Many cases in one JSON file: a jq filter yields them, and this checks and names them.
+//! Many cases in one file: a jq filter yields them, and this checks and names them.
 
 mod fields;
+pub mod formats;
 mod names;
 #[cfg(test)]
 mod tests;
+mod yaml;
 
 use std::time::Duration;
 
 use compare::jq::{self, StreamError};
 use compare::json;
+
+pub const LARGEST_TABLE: u64 = 256 << 20;
 
 #[derive(Debug)]
 pub struct TableRow {
@@ -30,20 +34,23 @@ pub enum RowExpect {
 #[derive(Debug)]
 pub struct TableError {
     pub message: String,
-    /// Where the file is not JSON.
+    /// Where the file is malformed.
     pub place: Option<json::Place>,
 }
 
-/// The cases that `each` finds in `text`, which is one JSON value or a stream of them.
+/// The cases that `each` finds in `text`, which is one JSON value or a stream of them. Each has a
+/// name, but for a lone one that `may_be_nameless`.
 pub fn read(
     each: &jq::Filter,
     text: &str,
+    source: jq::Source,
     answers_are_text: bool,
+    may_be_nameless: bool,
     limit: Duration,
 ) -> Result<Vec<TableRow>, TableError> {
     let mut rows = Vec::new();
     let mut is_malformed = false;
-    let outcome = each.for_each_result(text, jq::Source::NONE, limit, |case| {
+    let outcome = each.for_each_result(text, source, limit, |case| {
         let row = fields::row(case, answers_are_text).map_err(|problem| {
             is_malformed = true;
             let name = fields::name(case).unwrap_or_default();
@@ -53,6 +60,7 @@ pub fn read(
         Ok(())
     });
     match outcome {
+        Ok(()) if may_be_nameless && rows.len() == 1 => Ok(rows),
         Ok(()) => {
             names::make_unique(&mut rows, answers_are_text);
             Ok(rows)

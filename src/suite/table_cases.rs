@@ -1,28 +1,39 @@
 //! Many cases in one file.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use compare::jq::Filter;
+use anyhow::{Context, Result, anyhow, ensure};
+use compare::jq::{Filter, Source};
 use rayon::prelude::*;
 
 use super::pattern::FoundFile;
-use super::table::{self, RowExpect, TableError, TableRow};
+use super::table::{self, LARGEST_TABLE, RowExpect, TableError, TableRow, formats};
 use super::{Case, Expect, Form, Origin, Suite};
 use crate::located::LocatedError;
 use crate::outcome::Grouping;
-use crate::settings::Compare;
+use crate::paths;
+use crate::settings::{Compare, TableFormat};
 
-const LARGEST_TABLE: u64 = 256 << 20;
+/// How the tables of one suite are read. The paths are canonical.
+pub struct TableReader {
+    pub each: Filter,
+    pub format: Option<TableFormat>,
+    pub compare: Compare,
+    /// Where `$file` starts.
+    pub driver_folder: PathBuf,
+    /// The filter reads no file outside these.
+    pub roots: Vec<PathBuf>,
+}
 
 /// Ten seconds, and two more for each MiB of the table.
 fn time_limit(size: usize) -> Duration {
     Duration::from_secs(10 + 2 * (size as u64 >> 20))
 }
 
-pub fn add(suite: &mut Suite, files: &[FoundFile], each: &Filter, compare: Compare) -> Result<()> {
-    let tables: Vec<_> = files.par_iter().map(|file| read(file, each, compare)).collect();
+pub fn add(suite: &mut Suite, files: &[FoundFile], reader: &TableReader) -> Result<()> {
+    let tables: Vec<_> = files.par_iter().map(|file| reader.read(file)).collect();
     suite.grouping = Grouping::File;
     for (file, rows) in files.iter().zip(tables) {
         let rows = rows.with_context(|| format!("cannot take cases from {}", file.id))?;
@@ -36,7 +47,7 @@ pub fn add(suite: &mut Suite, files: &[FoundFile], each: &Filter, compare: Compa
             cases.push(Case {
                 team: team.clone(),
                 folder: suite.folders.len(),
-                compare,
+                compare: reader.compare,
                 ..case(file, row)
             });
         }
@@ -45,26 +56,68 @@ pub fn add(suite: &mut Suite, files: &[FoundFile], each: &Filter, compare: Compa
     Ok(())
 }
 
-fn read(file: &FoundFile, each: &Filter, compare: Compare) -> Result<Vec<TableRow>> {
-    let metadata = file.typed.metadata()?;
+impl TableReader {
+    fn read(&self, file: &FoundFile) -> Result<Vec<TableRow>> {
+        let located = |TableError { message, place }| match place {
+            Some(place) => anyhow!(LocatedError { message, place }),
+            None => anyhow!(message),
+        };
+        let text = read_text(&file.typed)?;
+        let format = self.format.unwrap_or(TableFormat::of(&file.typed));
+        let has_tabs = file.typed.extension().is_some_and(|own| own.eq_ignore_ascii_case("tsv"));
+        let json = formats::as_json(&text, format, has_tabs).map_err(located)?;
+        let path = paths::relative(&file.real, &self.driver_folder);
+        let read = |name: &str| {
+            let found = self.read_beside(&file.real, name);
+            found.map_err(|error| format!("cannot read {name}: {error}"))
+        };
+        let source = Source { path: &text::of_name(&path), read: &read };
+        let (are_text, is_text) =
+            (Form::from(self.compare) != Form::Json, format == TableFormat::Text);
+        table::read(&self.each, &json, source, are_text, is_text, time_limit(json.len())).map_err(
+            |error| {
+                let hint = "; if it is plain text, give --table text";
+                match error.place {
+                    Some(_) if format != TableFormat::Json => anyhow!(error.message),
+                    Some(_)
+                        if self.format.is_none() && !text.trim_start().starts_with(['{', '[']) =>
+                    {
+                        located(TableError { message: error.message + hint, ..error })
+                    }
+                    _ => located(error),
+                }
+            },
+        )
+    }
+
+    fn read_beside(&self, table: &Path, name: &str) -> Result<Option<String>> {
+        let path = paths::folder_of(table).join(name);
+        let real = path.canonicalize().unwrap_or_else(|_| paths::resolve_dots(&path));
+        ensure!(
+            self.roots.iter().any(|root| real.starts_with(root)),
+            "it lies outside the suite's folder"
+        );
+        if !path.exists() {
+            return Ok(None);
+        }
+        Ok(Some(formats::with_unix_breaks(&read_text(&real)?).into_owned()))
+    }
+}
+
+fn read_text(file: &Path) -> Result<String> {
+    let metadata = file.metadata()?;
     ensure!(metadata.is_file(), "it is not a regular file");
     ensure!(
         metadata.len() <= LARGEST_TABLE,
         "it is larger than the limit of {}",
         text::size(LARGEST_TABLE)
     );
-    let source = text::read_file(&file.typed)?;
-    match table::read(each, &source, compare != Compare::Json, time_limit(source.len())) {
-        Ok(rows) => Ok(rows),
-        Err(TableError { message, place: Some(place) }) => {
-            Err(anyhow!(LocatedError { message, place }))
-        }
-        Err(TableError { message, place: None }) => bail!(message),
-    }
+    Ok(text::read_file(file)?)
 }
 
 fn case(file: &FoundFile, mut row: TableRow) -> Case {
-    let id = format!("{}#{}", file.id, std::mem::take(&mut row.name));
+    let name = std::mem::take(&mut row.name);
+    let id = if name.is_empty() { file.id.clone() } else { format!("{}#{name}", file.id) };
     let expect = match row.expect {
         RowExpect::Rejection => Expect::Rejection,
         RowExpect::AnyOf(_) | RowExpect::Unstated => Expect::Output,

@@ -47,6 +47,7 @@ mod stored;
 mod suites;
 #[path = "../support/mod.rs"]
 mod support;
+mod tables;
 mod term;
 mod true_words;
 mod uploads;

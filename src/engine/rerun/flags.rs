@@ -34,8 +34,10 @@ impl SuiteFlags {
                     others.push(format!("--config {}", shell::path(&named.config)));
                 }
             }
-            None if nearest.is_some() => others.push("--no-config".into()),
-            None => {}
+            None => {
+                others.extend(nearest.map(|_| "--no-config".into()));
+                others.extend(view.layout.table.map(|format| format!("--table {}", format.name())));
+            }
         }
         others.extend(comparing_flags(&comparison));
         Self {

@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use compare::jq::Filter;
+use compare::jq::{Filter, Source};
 
 use super::{RowExpect, TableError, TableRow, read};
 
@@ -10,7 +10,14 @@ fn read_with(
     text: &str,
     answers_are_text: bool,
 ) -> Result<Vec<TableRow>, TableError> {
-    read(&Filter::compile(filter).unwrap(), text, answers_are_text, Duration::from_secs(60))
+    read(
+        &Filter::compile(filter).unwrap(),
+        text,
+        Source::NONE,
+        answers_are_text,
+        false,
+        Duration::from_secs(60),
+    )
 }
 
 fn rows(stream: &str) -> Vec<TableRow> {
@@ -100,7 +107,8 @@ fn a_failing_filter_names_the_case_before() {
 #[test]
 fn an_endless_table_is_stopped() {
     let each = Filter::compile("repeat({input: 1, expect: 1})").unwrap();
-    let error = read(&each, "0", false, Duration::from_millis(50)).unwrap_err();
+    let error =
+        read(&each, "0", Source::NONE, false, false, Duration::from_millis(50)).unwrap_err();
     assert!(error.message.ends_with("time limit of 0.05 s"), "{}", error.message);
 }
 

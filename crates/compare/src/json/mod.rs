@@ -14,8 +14,8 @@ mod value;
 mod verbatim;
 
 pub use diff::{Change, Mismatch, diff};
-pub use hint::SyntaxError;
-pub(crate) use hint::{MAX_NESTING, complaint_and_offset};
+pub(crate) use hint::complaint_and_offset;
+pub use hint::{MAX_NESTING, SyntaxError};
 pub use layout::{JsonLayout, lay_out, readable};
 pub use locate::{Excerpt, LocatedError, Place, locate};
 pub use number::Number;
