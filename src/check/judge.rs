@@ -10,7 +10,7 @@ use games::GAMES;
 
 use super::checker::Checker;
 use super::dialogue::DialogueJudge;
-use super::{Comparison, Decision, Explanation};
+use super::{Comparison, Decision, Explanation, effects};
 use crate::driver::Response;
 use crate::driver::serving::protocol;
 use crate::outcome::{CaseResult, Verdict};
@@ -125,6 +125,9 @@ impl Judge {
             Response::Ran(execution) if must_reject => {
                 result.note_cost(execution.seconds, execution.usage);
                 self.judge_rejection(&mut result, &execution.ending, limits);
+                if let Some(wanted) = loaded.case.effects().filter(|_| result.passed()) {
+                    effects::judge(&mut result, wanted, execution, None);
+                }
                 self.add_evidence(&mut result, loaded, execution);
             }
             Response::Replied { .. } if must_reject => result.fail(Verdict::Mismatch, ACCEPTED),
@@ -191,8 +194,32 @@ impl Judge {
         execution: &Execution,
         limits: &Limits,
     ) -> Option<Document> {
+        let code = match execution.ending {
+            Ending::Exited(code) => Some(code),
+            Ending::Rejected => Some(self.settings.reject_code.unwrap_or(1).into()),
+            _ => None,
+        };
+        if let Some((wanted, code)) = loaded.case.effects().zip(code) {
+            let replies = self.judge_output(result, loaded, execution);
+            let usual = (!self.settings.ignore_exit_code).then_some(0);
+            let codes = wanted.exit.or(usual).map(|wanted| [wanted.into(), code]);
+            effects::judge(result, wanted, execution, codes);
+            return replies;
+        }
         if let Some(verdict) = self.failure_by_ending(&execution.ending) {
             result.fail(verdict, format!("the driver {}", execution.ending.describe(limits)));
+            return None;
+        }
+        self.judge_output(result, loaded, execution)
+    }
+
+    fn judge_output(
+        &self,
+        result: &mut CaseResult,
+        loaded: &LoadedCase,
+        execution: &Execution,
+    ) -> Option<Document> {
+        if loaded.case.expect == Expect::Effects {
             return None;
         }
         let replies = match Document::parse(&execution.stdout, self.form) {
@@ -203,7 +230,12 @@ impl Judge {
             }
         };
         self.judge_replies(result, loaded, &replies);
-        if result.passed() && self.settings.strict_stderr && !execution.stderr.is_empty() {
+        let expects_stderr = loaded.case.effects().is_some_and(|wanted| wanted.stderr.is_some());
+        if result.passed()
+            && self.settings.strict_stderr
+            && !expects_stderr
+            && !execution.stderr.is_empty()
+        {
             let message = "the replies are right, but the driver wrote to stderr, which --strict-stderr forbids";
             result.fail(Verdict::BadOutput, message);
         }
@@ -241,6 +273,7 @@ impl Judge {
         let expected = &loaded.expected;
         let replies_are_right = || {
             execution.stdout.len() < 1 << 20
+                && loaded.case.effects().is_none()
                 && !expected.is_empty()
                 && Document::parse(&execution.stdout, self.form)
                     .is_ok_and(|replies| self.are_equal(expected, &replies))

@@ -5,6 +5,7 @@ mod as_text;
 mod checker;
 mod comparison;
 mod dialogue;
+mod effects;
 mod explanation;
 mod judge;
 mod normalized;

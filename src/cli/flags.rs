@@ -121,6 +121,9 @@ pub struct LayoutFlags {
     /// What becomes of an input with no expected output
     #[arg(long, value_name = "WHAT", default_value = "error")]
     pub unpaired: Unpaired,
+    /// Start each execution in a new empty folder; {root} in a command is the usual one
+    #[arg(long)]
+    pub fresh_folder: bool,
 }
 
 #[derive(Args)]

@@ -82,6 +82,7 @@ impl LayoutFlags {
             exclude: self.exclude.iter().map(|text| glob("exclude", text)).collect(),
             only: self.only.clone(),
             unpaired: self.unpaired,
+            fresh_folder: self.fresh_folder,
         }
     }
 }

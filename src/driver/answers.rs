@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use exec::{Ending, Execution};
 
 use super::{Isolation, Response, Session, Warmth};
+use crate::settings::digest;
 use crate::suite::Request;
 
 /// Later answers are not kept, or a fuzzer would fill the memory.
@@ -75,6 +76,9 @@ impl Session for AskedOnce<'_> {
     fn run(&mut self, request: Request, isolation: Isolation) -> Response {
         let path = request.case.input_file().filter(|_| self.takes_path);
         let path = path.map_or(&[][..], |path| path.as_os_str().as_encoded_bytes());
+        let setup =
+            (request.case.wants_fresh_folder, request.case.extras().map(|_| request.digest()));
+        let setup: [u8; 32] = digest(&setup).into();
         let stands = |earlier: &Execution| {
             let is_isolated_enough = match isolation {
                 Isolation::Shared => true,
@@ -89,6 +93,6 @@ impl Session for AskedOnce<'_> {
             Response::Ran(execution) => execution,
             _ => unreachable!("a program that is started for each case gives executions"),
         };
-        Response::Ran(self.answers.get(&[path, request.input.bytes()], stands, ask))
+        Response::Ran(self.answers.get(&[path, request.input.bytes(), &setup], stands, ask))
     }
 }

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 use compare::json;
+use exec::Execution;
 use games::{Flaw, GAMES, Game};
 
 use super::{Driver, Invocation, Isolation, Response, Session};
@@ -89,6 +90,10 @@ impl Driver for BuiltInDriver {
 
 impl Session for &BuiltInDriver {
     fn run(&mut self, request: Request, _: Isolation) -> Response {
+        if request.case.extras().is_some() {
+            let reason = "a built-in driver has no arguments, files, exit code or stderr";
+            return Response::Ran(Execution::not_started(reason.into()));
+        }
         let input = match request.input.as_json() {
             Ok(input) => input,
             Err(error) => return Response::Objected(vec![fixture::not_json(*error)]),

@@ -114,6 +114,8 @@ struct StoredExecution {
     usage: Option<Usage>,
     #[serde(default)]
     is_warm: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    files: Vec<Result<StoredBytes, String>>,
 }
 
 impl From<&Execution> for StoredExecution {
@@ -125,6 +127,11 @@ impl From<&Execution> for StoredExecution {
             seconds: to_microseconds(execution.seconds),
             usage: execution.usage,
             is_warm: execution.is_warm,
+            files: execution
+                .files
+                .iter()
+                .map(|file| file.as_deref().map(StoredBytes::of).map_err(String::clone))
+                .collect(),
         }
     }
 }
@@ -138,6 +145,7 @@ impl From<StoredExecution> for Execution {
             seconds: stored.seconds,
             usage: stored.usage,
             is_warm: stored.is_warm,
+            files: stored.files.into_iter().map(|file| file.map(StoredBytes::into_vec)).collect(),
         }
     }
 }

@@ -15,6 +15,7 @@ mod program;
 mod protocol;
 mod refereed;
 pub mod serving;
+mod stage;
 mod unstartable;
 mod warm;
 

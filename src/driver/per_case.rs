@@ -8,6 +8,7 @@ use std::sync::Arc;
 use compare::json::{self, JsonLayout};
 use exec::{Execution, Limits, Program};
 
+use super::stage::Stage;
 use super::{CaseFiles, Isolation, Launch, Place, Response, Session};
 use crate::settings::{ExecutionSettings, Feed};
 use crate::suite::{Document, Form, Request};
@@ -15,12 +16,14 @@ use crate::suite::{Document, Form, Request};
 pub struct PerCaseSession<'a> {
     place: Box<dyn Place + 'a>,
     settings: &'a ExecutionSettings,
+    stage: Stage,
     /// If the last execution was warm: the id of its case, and what it did.
     last_warm: Option<(Arc<str>, Execution)>,
 }
 
 struct CaseLaunch<'a, 'b> {
     place: &'a mut (dyn Place + 'b),
+    stage: &'a mut Stage,
     settings: &'a ExecutionSettings,
     request: Request<'a>,
     /// The input, as the driver gets it.
@@ -29,7 +32,7 @@ struct CaseLaunch<'a, 'b> {
 
 impl<'a> PerCaseSession<'a> {
     pub fn new(place: Box<dyn Place + 'a>, settings: &'a ExecutionSettings) -> Self {
-        Self { place, settings, last_warm: None }
+        Self { place, settings, stage: Stage::default(), last_warm: None }
     }
 }
 
@@ -37,7 +40,17 @@ impl Session for PerCaseSession<'_> {
     fn run(&mut self, request: Request, isolation: Isolation) -> Response {
         let (settings, warm_starts) = (self.settings, self.place.warm_starts());
         let bytes = laid_out(request.input, settings.feed);
-        let mut launch = CaseLaunch { place: &mut *self.place, settings, request, bytes };
+        let mut launch = CaseLaunch {
+            place: &mut *self.place,
+            stage: &mut self.stage,
+            settings,
+            request,
+            bytes,
+        };
+        if request.case.extras().is_some() || request.case.wants_fresh_folder {
+            let reason = "its cases have arguments, files or a folder of their own, or expect more than replies";
+            warm_starts.iter().for_each(|starts| starts.warmth.go_cold(reason));
+        }
         let mut execution = match &warm_starts {
             Some(starts) if isolation == Isolation::Shared => starts.execute(&mut launch),
             _ => launch.cold(),
@@ -58,11 +71,18 @@ impl Session for PerCaseSession<'_> {
 
 impl Launch for CaseLaunch<'_, '_> {
     fn cold(&mut self) -> Execution {
-        match self.place.prepare() {
+        let case = self.request.case;
+        let execution = match self.stage.prepare(self.place, case) {
             Ok(program) if program.takes_input_file() => self.execute_with_file(&program),
-            Ok(program) => self.execute(&program, &self.settings.limits()),
+            Ok(program) if case.args().is_empty() => {
+                self.execute(&program, &self.settings.limits())
+            }
+            Ok(program) => {
+                self.execute(&program.with_arguments(case.args()), &self.settings.limits())
+            }
             Err(reason) => Execution::not_started(reason),
-        }
+        };
+        Execution { files: self.stage.clear(case, self.settings.max_output), ..execution }
     }
 
     fn prepare(&mut self, _: Option<&Path>) -> Result<Program, String> {
@@ -88,6 +108,9 @@ impl CaseLaunch<'_, '_> {
         let is_as_in_file = feed == Feed::Verbatim && !request.input.was_recoded;
         let fixture = request.case.input_file().filter(|file| is_as_in_file && file.is_file());
         match fixture.and_then(|file| self.place.path_to(file)) {
+            Some(file) if request.case.wants_fresh_folder => {
+                self.execute_on(program, &std::path::absolute(&file).unwrap_or(file))
+            }
             Some(file) => self.execute_on(program, &file),
             None => self.execute_on_copy(program).unwrap_or_else(|error| {
                 Execution::not_started(format!("cannot write its input file: {error}"))
@@ -98,7 +121,7 @@ impl CaseLaunch<'_, '_> {
     fn execute_on_copy(&self, program: &Program) -> io::Result<Execution> {
         let Self { request, bytes, .. } = self;
         let files = CaseFiles::new(request.case, self.place.temporary().as_deref())?;
-        let own_extension = request.case.input_file().and_then(Path::extension);
+        let own_extension = request.case.own_extension();
         let extension = own_extension.unwrap_or(request.input.form.extension().as_ref());
         let copy = files.write("input", extension, bytes)?;
         let mut program = program.clone();
@@ -108,7 +131,8 @@ impl CaseLaunch<'_, '_> {
     }
 
     fn execute_on(&self, program: &Program, file: &Path) -> Execution {
-        exec::execute(&program.with_input_file(file), b"", false, &self.settings.limits())
+        let program = program.with_input_file(file).with_arguments(self.request.case.args());
+        exec::execute(&program, b"", false, &self.settings.limits())
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::per_case::PerCaseSession;
 use super::refereed::RefereedSession;
 use super::serving::{ServingSession, StartWatch};
+use super::stage::Stage;
 use super::{Place, Referee, Session};
 use crate::settings::ExecutionSettings;
 
@@ -41,7 +42,12 @@ pub fn open<'a>(
         }
         Protocol::Refereed(referee) => {
             stay_cold("it talks with a referee");
-            Box::new(RefereedSession { place, referee, limits: settings.limits() })
+            Box::new(RefereedSession {
+                place,
+                stage: Stage::default(),
+                referee,
+                limits: settings.limits(),
+            })
         }
     }
 }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use exec::{Dialogue, DialogueOutcome, DialogueRules, Ending, Execution, Limits, Program};
 
+use super::stage::Stage;
 use super::{CaseFiles, Isolation, Place, Response, Session, locate};
 use crate::outcome::StaffText;
 use crate::settings::{CommandLine, ExecutionSettings, SERVE};
@@ -108,6 +109,7 @@ pub fn ensure_plain(command: &CommandLine) -> Result<()> {
 
 pub struct RefereedSession<'a> {
     pub place: Box<dyn Place + 'a>,
+    pub stage: Stage,
     pub referee: &'a Referee,
     /// The driver's.
     pub limits: Limits,
@@ -115,8 +117,13 @@ pub struct RefereedSession<'a> {
 
 impl Session for RefereedSession<'_> {
     fn run(&mut self, request: Request, _: Isolation) -> Response {
-        let program = match self.place.prepare() {
-            Ok(program) => program,
+        if request.case.effects().is_some() {
+            let reason =
+                "a referee alone judges, so a case cannot expect an exit code, stderr or files";
+            return Response::Ran(Execution::not_started(reason.into()));
+        }
+        let program = match self.stage.prepare(&mut *self.place, request.case) {
+            Ok(program) => program.with_arguments(request.case.args()),
             Err(reason) => return Response::Ran(Execution::not_started(reason)),
         };
         let mut refereed =
@@ -128,6 +135,7 @@ impl Session for RefereedSession<'_> {
                     for_staff: StaffText::default(),
                 }
             });
+        self.stage.clear(request.case, 0);
         self.place.leave(&mut refereed.dialogue.driver_stderr);
         Response::Refereed(Box::new(refereed))
     }

@@ -30,7 +30,7 @@ pub enum Ballot {
 impl Ballot {
     pub fn of(case: &Case, input: Option<&Document>) -> Self {
         let Some(input) = input.filter(|input| !input.lacks_request()) else { return Self::Blank };
-        if case.compare != Compare::Json {
+        if case.compare != Compare::Json || case.extras().is_some() {
             return Self::NoGame;
         }
         let game = input.as_json().ok().and_then(|input| games::shape_of(&input.values));

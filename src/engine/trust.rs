@@ -13,12 +13,14 @@ use crate::suite::{Document, Expect, Form};
 pub fn is_the_drivers_own(response: &Response, loaded: &LoadedCase, judged: &Judged) -> bool {
     if judged.result.verdict == Verdict::Pass {
         // A rejection is an exit code, as such a crash is.
-        return loaded.case.expect != Expect::Rejection;
+        let expects_failure = loaded.case.effects().is_some_and(|wanted| wanted.exit > Some(0));
+        return loaded.case.expect != Expect::Rejection && !expects_failure;
     }
     let (Response::Ran(execution), Some(replies)) = (response, &judged.wrong_replies) else {
         return false;
     };
     execution.ending == Ending::Exited(0)
+        && loaded.case.effects().is_none()
         && execution.stderr.is_empty()
         && count_replies(replies) == count_replies(&loaded.expected)
 }

@@ -9,10 +9,10 @@ use super::sessions::Sessions;
 use super::{Cell, Engine, trust};
 use crate::check::{EXCERPT, Judged};
 use crate::driver::{Driver, Isolation, Response};
-use crate::outcome::{CaseResult, Finding, FindingKind, Verdict};
+use crate::outcome::{CaseResult, Finding, FindingKind, Quotation, Verdict};
 use crate::panics;
 use crate::suite::fixture::{self, Fixture, LoadedCase};
-use crate::suite::{Case, Document, Expect, Request};
+use crate::suite::{Case, Document, Expect, Extras, Request};
 
 pub struct Worker<'a> {
     engine: &'a Engine<'a>,
@@ -206,6 +206,11 @@ impl<'a> Worker<'a> {
                 return examined;
             }
         }
+        if let Some(oracle) = oracle.filter(|_| case.effects().is_some()) {
+            let flaw = self.try_oracle(oracle, case, examined.fixture.clone());
+            examined.fixture.findings.extend(flaw);
+            return examined;
+        }
         let engine = self.engine;
         let request = Request::new(case, input);
         let opinion_on = |ruling| Opinion::of(ruling, case, &examined.fixture, engine.judge(case));
@@ -231,6 +236,38 @@ impl<'a> Worker<'a> {
         examined.fixture.findings.extend(opinion.findings);
         examined.answer = opinion.answer;
         examined
+    }
+
+    /// A case that expects more than replies is right if the oracle passes it as a driver would.
+    fn try_oracle(
+        &mut self,
+        oracle: &'a dyn Driver,
+        case: &Case,
+        fixture: Fixture,
+    ) -> Option<Finding> {
+        let loaded = Examined::unasked(fixture).into_valid(case).ok()?;
+        let result = self.test_unguarded(oracle, &loaded, |_| false).result;
+        let (kind, sentence, help) = match result.verdict {
+            Verdict::Pass => return None,
+            Verdict::Mismatch | Verdict::BadOutput | Verdict::Crash
+                if result.detail().signal.is_none() =>
+            {
+                (
+                    FindingKind::WrongOutput,
+                    "the oracle does not pass this case",
+                    "correct what it expects",
+                )
+            }
+            _ => (
+                FindingKind::OracleFailed,
+                "the oracle failed",
+                "this says nothing about the fixture",
+            ),
+        };
+        let for_staff = result.message.replace('\n', "; ").into();
+        let quotation = Quotation { sentence: sentence.into(), open: String::new(), for_staff };
+        let stderr = String::from(result.stderr).into();
+        Some(case.own(Finding { stderr, ..Finding::quoting(kind, &quotation, help) }))
     }
 
     fn test_unguarded(
@@ -270,6 +307,7 @@ impl<'a> Worker<'a> {
         if loaded.case.input_file().is_none() {
             result.detail_mut().input = text::excerpt(loaded.input.bytes(), EXCERPT);
         }
+        result.detail_mut().given = loaded.case.extras().map(Extras::given).unwrap_or_default();
         result.detail_mut().unconfirmed = result.timed_out() && !self.is_second_try;
         result.detail_mut().rerun = self.engine.rerun.line(driver, settings, loaded, &result);
         Tested { wrong_replies, ..result.into() }

@@ -52,7 +52,8 @@ pub fn export(fest: &Fest, out: &Path) -> Result<Exported> {
     let unfit = standings
         .counted
         .extract_if(.., |case| {
-            case.loaded.case.expect == Expect::Rejection || !case.loaded.alternatives.is_empty()
+            let LoadedCase { case, alternatives, .. } = &case.loaded;
+            case.expect == Expect::Rejection || case.extras().is_some() || !alternatives.is_empty()
         })
         .count();
     if unfit > 0 {

@@ -61,13 +61,21 @@ pub struct Excerpts {
     /// A checker or a referee decides, so other answers may be right too.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_sample: bool,
+    /// Its arguments and files, and what else it expects, each with a label.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub extras: Vec<(String, String)>,
 }
 
 impl Excerpts {
     pub fn of(input: &[u8], expected: &[u8]) -> Box<Self> {
         // A team may have no other way to get the input that it failed.
         let input = text::excerpt(input, 64 << 10);
-        Box::new(Self { input, expected: text::excerpt(expected, 8 << 10), is_sample: false })
+        Box::new(Self {
+            input,
+            expected: text::excerpt(expected, 8 << 10),
+            is_sample: false,
+            extras: Vec::new(),
+        })
     }
 
     /// What to call the output.

@@ -55,6 +55,12 @@ pub struct Detail<S: Aside = StaffText> {
     pub drawing: Option<Drawing>,
     #[serde(skip_serializing_if = "is_default")]
     pub text_diff: Option<TextDiff>,
+    /// By the names of the files that differ.
+    #[serde(skip_serializing_if = "is_default")]
+    pub file_diffs: Vec<(String, TextDiff)>,
+    /// The case's arguments and files, each with a label.
+    #[serde(skip_serializing_if = "is_default")]
+    pub given: Vec<(String, String)>,
     /// The message is why the replies are wrong, and the differences are not.
     #[serde(skip_serializing_if = "is_default")]
     pub rejected: bool,

@@ -151,6 +151,7 @@ fn result_for_team(result: &CaseResult) -> CaseResult<Withheld> {
         more_differences: all.more_differences,
         drawing: all.drawing,
         text_diff: all.text_diff,
+        file_diffs: all.file_diffs,
         rejected: all.rejected,
         dialogue: all.dialogue,
         source: all.source,

@@ -36,6 +36,7 @@ pub fn how_to_repeat(page: &mut Page, result: &CaseResult) {
     // A web page shows every case's input by itself.
     if !page.is_for_web() {
         page.quote("input", &result.detail().input, 12);
+        result.detail().given.iter().for_each(|(label, text)| page.quote(label, text, 12));
     }
     page.copyable("rerun", &result.detail().rerun);
 }
@@ -66,6 +67,10 @@ pub fn body(page: &mut Page, result: &CaseResult<impl Aside>) {
     }
     let drawing = detail.drawing.as_ref();
     differences::show(page, &result.differences, detail.more_differences, drawing, sides);
+    for (name, diff) in &detail.file_diffs {
+        page.line(Tone::Dim, format!("  in {name}:"));
+        text_diff::show(page, diff, ["expected", "actual"]);
+    }
     let snippet_shows_stdout = detail.source.is_some() && !result.stdout.trim().contains('\n');
     let diff_shows_stdout = !result.differences.is_empty() || detail.text_diff.is_some();
     if !diff_shows_stdout && !snippet_shows_stdout {

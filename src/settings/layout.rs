@@ -24,6 +24,7 @@ pub struct LayoutSettings {
     #[serde(serialize_with = "identity::optional_path")]
     pub only: Option<PathBuf>,
     pub unpaired: Unpaired,
+    pub fresh_folder: bool,
 }
 
 #[derive(Clone, PartialEq, Serialize)]

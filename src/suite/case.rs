@@ -1,12 +1,13 @@
 //! A case as it is found. Its files are read later.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use text::shell;
 
 use super::Form;
-use super::table::{RowExpect, TableRow};
+use super::table::{Effects, Extras, RowExpect, TableRow};
 use crate::outcome::Finding;
 use crate::settings::Compare;
 
@@ -34,6 +35,8 @@ pub struct Case {
     pub origin: Origin,
     /// Nothing of it may reach a team.
     pub is_hidden: bool,
+    /// Its suite has `fresh-folder`.
+    pub wants_fresh_folder: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,6 +45,8 @@ pub enum Expect {
     Rejection,
     /// A checker or an oracle judges the replies.
     Unstated,
+    /// Only its [`Effects`] count, and not its stdout.
+    Effects,
 }
 
 #[derive(Clone)]
@@ -75,6 +80,7 @@ impl Case {
             expect: Expect::Output,
             origin: Origin::Pair,
             is_hidden: false,
+            wants_fresh_folder: false,
         }
     }
 
@@ -102,6 +108,12 @@ impl Case {
         if self.row().is_some() { None } else { self.input.as_deref() }
     }
 
+    /// For a copy of its input. A compiler goes by it, also where a text file is one case.
+    pub fn own_extension(&self) -> Option<&OsStr> {
+        let has_files_id = !self.id.contains('#');
+        self.input.as_deref().filter(|_| self.row().is_none() || has_files_id)?.extension()
+    }
+
     /// Whether its file holds other cases too, and their expected outputs.
     pub fn shares_file(&self) -> bool {
         self.row().is_some()
@@ -109,6 +121,24 @@ impl Case {
 
     pub fn row(&self) -> Option<&TableRow> {
         if let Origin::Table(row) = &self.origin { Some(row) } else { None }
+    }
+
+    pub fn extras(&self) -> Option<&Extras> {
+        self.row()?.extras.as_deref()
+    }
+
+    pub fn args(&self) -> &[String] {
+        self.extras().map_or(&[], |extras| &extras.setup.args)
+    }
+
+    /// Whether it brings the files of the folder that it starts in.
+    pub fn has_own_folder(&self) -> bool {
+        self.extras().is_some_and(|extras| extras.setup.files.is_some())
+    }
+
+    /// `None` if it expects none.
+    pub fn effects(&self) -> Option<&Effects> {
+        Some(&self.extras()?.effects).filter(|effects| **effects != Effects::default())
     }
 
     pub fn answers_in_table(&self) -> &[Box<str>] {

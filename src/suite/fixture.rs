@@ -7,6 +7,7 @@ use compare::json::{Digest, SyntaxError};
 
 use super::document::{Document, Form, Unusable};
 use crate::outcome::{CaseInfo, Excerpts, Finding, FindingKind};
+use crate::settings::digest;
 use crate::suite::{Case, Expect, Origin, Request};
 
 impl Unusable {
@@ -88,6 +89,17 @@ impl LoadedCase {
     }
 
     pub fn excerpts(&self) -> Box<Excerpts> {
+        let mut excerpts = self.excerpts_of_streams();
+        if let Some(extras) = self.case.extras() {
+            excerpts.extras = [extras.given(), extras.wanted()].concat();
+        }
+        excerpts
+    }
+
+    fn excerpts_of_streams(&self) -> Box<Excerpts> {
+        if self.case.expect == Expect::Effects {
+            return Excerpts::of(self.input.bytes(), b"(any output)");
+        }
         if self.case.expect == Expect::Rejection {
             return Excerpts::of(self.input.bytes(), b"(a rejection)");
         }
@@ -119,7 +131,7 @@ pub fn info(case: &Case) -> CaseInfo {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Fixture {
     pub input: Option<Document>,
     pub output: Option<Document>,
@@ -185,6 +197,9 @@ impl Fixture {
         let mut output = self.output.as_ref().map(Document::digest).unwrap_or_default();
         for answer in &self.alternatives {
             output = blake3::hash(&[output, answer.digest()].concat()).into();
+        }
+        if let Some(effects) = case.effects() {
+            output = digest(&(output, effects)).into();
         }
         [input, output]
     }

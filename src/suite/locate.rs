@@ -69,6 +69,7 @@ impl<'a> Locator<'a> {
         }
         for case in &mut suite.cases {
             case.suite = index;
+            case.wants_fresh_folder = layout.fresh_folder;
         }
         Ok(suite)
     }

@@ -36,6 +36,7 @@ pub use gather::{gather, gather_hand_in, gather_picked, join};
 pub use layouts::Guessing;
 pub use name::{is_fixture, is_named_like_fixture, next_pair, output_for, pair_names};
 pub use request::Request;
+pub use table::{Effects, Extras, Setup};
 
 use crate::outcome::Grouping;
 use crate::settings::Compare;

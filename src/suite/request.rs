@@ -2,7 +2,8 @@
 
 use compare::json::Digest;
 
-use super::{Case, Document};
+use super::{Case, Document, Extras, Setup};
+use crate::settings::digest;
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -19,6 +20,13 @@ impl<'a> Request<'a> {
 
     /// Cases that share it are duplicates, however their inputs are laid out. It also keys the cache.
     pub fn digest(&self) -> Digest {
-        self.input.digest()
+        let input = self.input.digest();
+        match self.case.extras() {
+            // An execution holds the files that are asked for.
+            Some(Extras { setup, effects }) if *setup != Setup::default() => {
+                digest(&(input, setup, Vec::from_iter(effects.files.keys()))).into()
+            }
+            _ => input,
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Many cases in one file: a jq filter yields them, and this checks and names them.
 
+mod extras;
 mod fields;
 pub mod formats;
 mod names;
@@ -11,6 +12,7 @@ use std::time::Duration;
 
 use compare::jq::{self, StreamError};
 use compare::json;
+pub use extras::{Effects, Extras, Setup};
 
 pub const LARGEST_TABLE: u64 = 256 << 20;
 
@@ -21,6 +23,7 @@ pub struct TableRow {
     pub input: Box<str>,
     pub input_is_json: bool,
     pub expect: RowExpect,
+    pub extras: Option<Box<Extras>>,
     pub skip: bool,
 }
 

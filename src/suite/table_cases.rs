@@ -9,7 +9,7 @@ use compare::jq::{Filter, Source};
 use rayon::prelude::*;
 
 use super::pattern::FoundFile;
-use super::table::{self, LARGEST_TABLE, RowExpect, TableError, TableRow, formats};
+use super::table::{self, Effects, LARGEST_TABLE, RowExpect, TableError, TableRow, formats};
 use super::{Case, Expect, Form, Origin, Suite};
 use crate::located::LocatedError;
 use crate::outcome::Grouping;
@@ -120,6 +120,11 @@ fn case(file: &FoundFile, mut row: TableRow) -> Case {
     let id = if name.is_empty() { file.id.clone() } else { format!("{}#{name}", file.id) };
     let expect = match row.expect {
         RowExpect::Rejection => Expect::Rejection,
+        RowExpect::Unstated
+            if row.extras.as_ref().is_some_and(|extras| extras.effects != Effects::default()) =>
+        {
+            Expect::Effects
+        }
         RowExpect::AnyOf(_) | RowExpect::Unstated => Expect::Output,
     };
     let is_json = row.input_is_json && expect != Expect::Rejection;

@@ -68,6 +68,8 @@ pub struct Execution {
     pub usage: Option<Usage>,
     /// It came from a fork of a [`Held`] process.
     pub is_warm: bool,
+    /// Of those that its caller asked for: each one's bytes, or what completes "the file …".
+    pub files: Vec<Result<Vec<u8>, String>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -92,7 +94,15 @@ pub enum Ending {
 
 impl Execution {
     pub fn unmeasured(stdout: Vec<u8>, stderr: Vec<u8>, ending: Ending) -> Self {
-        Self { stdout, stderr, ending, seconds: 0.0, usage: None, is_warm: false }
+        Self {
+            stdout,
+            stderr,
+            ending,
+            seconds: 0.0,
+            usage: None,
+            is_warm: false,
+            files: Vec::new(),
+        }
     }
 
     pub fn not_started(reason: String) -> Self {

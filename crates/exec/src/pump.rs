@@ -74,6 +74,7 @@ pub fn execute_while(
         seconds: started.elapsed().as_secs_f64(),
         usage,
         is_warm: program.warm.is_some(),
+        files: Vec::new(),
     }
 }
 

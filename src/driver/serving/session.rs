@@ -54,6 +54,13 @@ impl<'a> ServingSession<'a> {
 
     fn serve(&mut self, request: Request, isolation: Isolation) -> Execution {
         self.sharing = Sharing::default();
+        let case = request.case;
+        let is_fresh = case.wants_fresh_folder && self.place.temporary().is_none();
+        if !case.args().is_empty() || case.has_own_folder() || is_fresh {
+            return Execution::not_started(
+                "a serving driver cannot take args, files or a fresh folder".into(),
+            );
+        }
         let was_hidden = std::mem::replace(&mut self.was_hidden, request.case.is_hidden);
         if isolation != Isolation::Shared || (was_hidden && !request.case.is_hidden) {
             self.server = None;
@@ -144,7 +151,15 @@ impl<'a> ServingSession<'a> {
         let Remains { ending, stdout, stderr } = remains;
         let ending = stopped
             .unwrap_or_else(|| Ending::Unanswered(Box::new(ending.unwrap_or(Ending::Interrupted))));
-        Ok(Some(Execution { stdout, stderr, ending, seconds, usage, is_warm: false }))
+        Ok(Some(Execution {
+            stdout,
+            stderr,
+            ending,
+            seconds,
+            usage,
+            is_warm: false,
+            files: Vec::new(),
+        }))
     }
 
     /// Whether a new process gets done well within the time limit if its input is ended early. One

@@ -60,8 +60,12 @@ impl SuiteFlags {
             _ if self.picking.is_some() => {}
             Expect::Output => flags.extend(self.expect.clone()),
             Expect::Rejection => flags.push("--must-reject '*'".into()),
+            Expect::Effects => {}
             Expect::Unstated if self.is_refereed => {}
             Expect::Unstated => flags.push("--unpaired run".into()),
+        }
+        if case.wants_fresh_folder && self.picking.is_none() {
+            flags.push("--fresh-folder".into());
         }
         if case.compare != Compare::Json {
             flags.push(format!("--compare {}", case.compare.name()));

@@ -50,13 +50,25 @@ impl Rerun {
         let needs_limits = exceeded
             || matches!(result.verdict, Verdict::Timeout | Verdict::OutputLimit)
             || ![UNLIMITED, FEST_QUOTA.memory].contains(&execution.quota.memory);
-        if self.is_fed_plainly && !loaded.input.was_recoded && !needs_limits && !invocation.serves {
+        let case = &loaded.case;
+        let needs_testfest = needs_limits
+            || invocation.serves
+            || loaded.input.was_recoded
+            || case.has_own_folder()
+            || case.wants_fresh_folder
+            || case.effects().is_some()
+            || result.detail().checker_failed;
+        if self.is_fed_plainly && !needs_testfest {
             let input = loaded.input.bytes();
             if let Some(file) = loaded.case.input_file() {
                 return invocation.direct(Some(file), &[]);
             }
             if input.len() <= LONGEST_PRINTED && !invocation.takes_input_file() {
-                return format!("{} | {}", shell::printing(input), invocation.direct(None, &[]));
+                return format!(
+                    "{} | {}",
+                    shell::printing(input),
+                    invocation.direct(None, case.args())
+                );
             }
         }
         invocation.through(self.testfest_run(

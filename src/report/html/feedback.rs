@@ -139,5 +139,6 @@ fn show_files(page: &mut Page, result: &CaseResult, cases: &CasesById) {
         if case.output.is_some() || !excerpts.expected.is_empty() {
             page.verbatim(excerpts.label(), &excerpts.expected);
         }
+        excerpts.extras.iter().for_each(|(label, text)| page.verbatim(label, text));
     }
 }

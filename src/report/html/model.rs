@@ -169,6 +169,7 @@ fn case(info: &CaseInfo, is_broken: bool) -> CaseView<'_> {
         if let Some(excerpts) = &info.excerpts {
             page.verbatim("input", &excerpts.input);
             page.verbatim(excerpts.label(), &excerpts.expected);
+            excerpts.extras.iter().for_each(|(label, text)| page.verbatim(label, text));
             expected_board(page, excerpts);
         }
     });

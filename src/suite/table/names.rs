@@ -7,6 +7,7 @@ use blake3::Hasher;
 use compare::jq;
 
 use super::{RowExpect, TableRow};
+use crate::settings::digest;
 
 const HASH_DIGITS: usize = 8;
 
@@ -74,6 +75,9 @@ fn add_counters(rows: &mut [TableRow], mut alike: Vec<usize>) {
 fn input_hash(row: &TableRow) -> Hasher {
     let mut hasher = Hasher::new();
     hasher.update(canonical(&row.input, row.input_is_json).as_bytes());
+    if let Some(extras) = &row.extras {
+        hasher.update(&[0xfc]).update(digest(&extras.setup).as_bytes());
+    }
     hasher
 }
 
@@ -94,6 +98,9 @@ fn case_hash(row: &TableRow, answers_are_text: bool) -> Hasher {
             hasher.update(&[0xfe]);
         }
         RowExpect::Unstated => {}
+    }
+    if let Some(extras) = &row.extras {
+        hasher.update(digest(&extras.effects).as_bytes());
     }
     hasher
 }
