@@ -32,6 +32,7 @@ pub struct Judge {
     /// It decides in place of the comparison, which then only explains.
     checker: Option<Checker>,
     form: Form,
+    is_subset: bool,
     pub settings: ComparisonSettings,
     referee_time: Duration,
     lacks_network: bool,
@@ -55,6 +56,7 @@ impl Judge {
             comparison: super::comparison(compare, settings)?,
             checker: checker.transpose()?,
             form: compare.into(),
+            is_subset: compare == Compare::Subset,
             settings: settings.clone(),
             lacks_network: execution.sandbox.is_some() && !execution.has_loopback(),
             stops_driver: execution.referee.as_ref().is_some_and(|referee| referee.stop_driver),
@@ -76,7 +78,7 @@ impl Judge {
 
     /// Whether replies with different digests may be equal.
     pub fn is_loose(&self) -> bool {
-        self.settings.rules.is_loose()
+        self.settings.rules.is_loose() || self.is_subset
     }
 
     /// By the comparison alone.

@@ -140,9 +140,12 @@ pub struct ReadingFlags {
 #[derive(Args)]
 #[command(next_help_heading = "Comparing")]
 pub struct EqualityFlags {
-    /// As JSON; as text, but for line ends; as tokens between white space; or byte for byte [default: json]
+    /// As JSON; as text, but for line ends; as tokens between white space; byte for byte; or as JSON that may have more keys [default: json]
     #[arg(long, value_name = "HOW")]
     pub compare: Option<Compare>,
+    /// Letter case does not count in text or tokens
+    #[arg(long)]
+    pub ignore_case: bool,
     /// Numbers at any depth may differ by this much
     #[arg(long, value_name = "X", value_parser = values::tolerance)]
     pub tolerance: Option<Number>,
@@ -152,7 +155,7 @@ pub struct EqualityFlags {
     /// The order of the array at this JSON Pointer does not count ('' is the whole reply, * any step)
     #[arg(long, value_name = "POINTER")]
     pub unordered: Vec<Pattern>,
-    /// A jq filter that is applied to each expected and actual value before they are compared
+    /// A jq filter that is applied to each expected and actual value, or text, before they are compared
     #[arg(long, value_name = "FILTER")]
     pub normalize: Option<String>,
 }

@@ -133,10 +133,12 @@ impl EqualityFlags {
             tolerance: self.tolerance.clone(),
             relative_tolerance: self.relative_tolerance.clone(),
             unordered: self.unordered.clone(),
+            is_subset: false,
         };
         ComparisonSettings {
             compare: self.compare,
             rules,
+            ignore_case: self.ignore_case,
             normalize: self.normalize.clone(),
             ..ComparisonSettings::default()
         }

@@ -11,7 +11,6 @@ use rayon::prelude::*;
 
 use crate::driver::{self, Driver};
 use crate::paths::or_dot;
-use crate::settings::Compare;
 use crate::suite::fixture::Fixture;
 use crate::suite::{Case, Document, Suite};
 
@@ -30,7 +29,7 @@ pub enum Ballot {
 impl Ballot {
     pub fn of(case: &Case, input: Option<&Document>) -> Self {
         let Some(input) = input.filter(|input| !input.lacks_request()) else { return Self::Blank };
-        if case.compare != Compare::Json || case.extras().is_some() {
+        if !case.compare.is_json() || case.extras().is_some() {
             return Self::NoGame;
         }
         let game = input.as_json().ok().and_then(|input| games::shape_of(&input.values));

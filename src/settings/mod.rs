@@ -103,7 +103,10 @@ pub struct ComparisonSettings {
     pub compare: Option<Compare>,
     #[serde(flatten)]
     pub rules: Rules,
-    /// A jq filter for each expected and actual value.
+    /// For text and tokens. It is left out while false, so that stored hashes still fit.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ignore_case: bool,
+    /// A jq filter for each expected and actual value, or for a whole text.
     pub normalize: Option<String>,
     pub checker: Option<CommandLine>,
     pub strict_stderr: bool,
@@ -156,8 +159,9 @@ impl ComparisonSettings {
     /// A warning for each setting that this way of comparing has no use for.
     pub fn unused_by(&self, compare: Compare) -> Vec<String> {
         let mut warnings = Vec::new();
-        if self.normalize.is_some() && compare != Compare::Json {
-            warnings.push("normalize is for JSON, and does nothing to plain text".into());
+        if self.ignore_case && !matches!(compare, Compare::Text | Compare::Tokens) {
+            warnings
+                .push("ignore-case is for --compare text or tokens, and does nothing here".into());
         }
         if self.rules.has_tolerance() && matches!(compare, Compare::Text | Compare::Exact) {
             warnings.push(
@@ -350,10 +354,15 @@ pub enum Compare {
     Text,
     Tokens,
     Exact,
+    Subset,
 }
 
 impl Compare {
-    pub const ALL: [Self; 4] = [Self::Json, Self::Text, Self::Tokens, Self::Exact];
+    pub const ALL: [Self; 5] = [Self::Json, Self::Text, Self::Tokens, Self::Exact, Self::Subset];
+
+    pub fn is_json(self) -> bool {
+        matches!(self, Self::Json | Self::Subset)
+    }
 
     pub fn name(self) -> &'static str {
         match self {
@@ -361,6 +370,7 @@ impl Compare {
             Self::Text => "text",
             Self::Tokens => "tokens",
             Self::Exact => "exact",
+            Self::Subset => "subset",
         }
     }
 }

@@ -188,7 +188,7 @@ impl Case {
     /// The input of a suite that is not JSON need not be JSON either.
     pub fn compare_as(&mut self, compare: Compare) {
         self.compare = compare;
-        if compare != Compare::Json && self.input_form != Form::Bytes && self.row().is_none() {
+        if !compare.is_json() && self.input_form != Form::Bytes && self.row().is_none() {
             self.input_form = compare.into();
         }
     }

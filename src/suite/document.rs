@@ -37,7 +37,7 @@ impl Form {
 impl From<Compare> for Form {
     fn from(compare: Compare) -> Self {
         match compare {
-            Compare::Json => Self::Json,
+            Compare::Json | Compare::Subset => Self::Json,
             Compare::Text | Compare::Tokens => Self::Text,
             Compare::Exact => Self::Bytes,
         }

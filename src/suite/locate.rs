@@ -14,7 +14,7 @@ use super::{Case, Form, Origin, Suite, discover, expectation, narrowing, table_c
 use crate::located::compile_filter;
 use crate::outcome::Grouping;
 use crate::paths;
-use crate::settings::{Compare, Glob, Settings, SuiteView};
+use crate::settings::{Glob, Settings, SuiteView};
 
 pub struct Locator<'a> {
     pub view: SuiteView<'a>,
@@ -64,8 +64,9 @@ impl<'a> Locator<'a> {
         }
         narrowing::narrow(&mut suite, layout)?;
         expectation::ensure_distinct_outputs(&suite)?;
-        if let Some(plain) = suite.cases.iter().find(|case| case.compare != Compare::Json) {
-            suite.notices.extend(comparison.unused_by(plain.compare));
+        let plain = suite.cases.iter().find(|case| !case.compare.is_json());
+        if let Some(case) = plain.or(suite.cases.first()) {
+            suite.notices.extend(comparison.unused_by(case.compare));
         }
         for case in &mut suite.cases {
             case.suite = index;

@@ -72,8 +72,7 @@ impl TableReader {
             found.map_err(|error| format!("cannot read {name}: {error}"))
         };
         let source = Source { path: &text::of_name(&path), read: &read };
-        let (are_text, is_text) =
-            (Form::from(self.compare) != Form::Json, format == TableFormat::Text);
+        let (are_text, is_text) = (!self.compare.is_json(), format == TableFormat::Text);
         table::read(&self.each, &json, source, are_text, is_text, time_limit(json.len())).map_err(
             |error| {
                 let hint = "; if it is plain text, give --table text";

@@ -1,5 +1,7 @@
 //! The ways to compare replies. The driver here is `cat`, so each input is the reply.
 
+use serde_json::{Value, json};
+
 use crate::support::*;
 
 fn passes(flags: &str, pairs: &[(&str, &str)]) -> Vec<bool> {
@@ -102,4 +104,57 @@ fn a_class_of_plain_text_is_told_which_flag_it_needs() {
     let dir = Dir::new();
     dir.team("a", "cat").team("b", "cat").write(hand_in("a") + "/input1.txt", "hi there");
     dir.write(hand_in("a") + "/output1.txt", "hi there").run("fest class").prints("--compare text");
+}
+
+#[test]
+fn a_subset_ignores_only_the_keys_that_the_expected_side_lacks() {
+    let dir = Dir::new();
+    let many = |key: &str| Value::from_iter((0..30).map(|n| json!({"n": n, key: 1}))).to_string();
+    let backwards = Value::from_iter((0..30).rev().map(|n| json!({"n": n}))).to_string();
+    for (expected, actual, flags, code) in [
+        (r#"{"a": [{"b": 1}]}"#, r#"{"a": [{"b": 1, "c": 2}], "d": 3}"#, "", 0),
+        (r#"{"a": null}"#, "{}", "", 1),
+        (r#"{"a": [1]}"#, r#"{"a": [1, 2]}"#, "", 1),
+        ("{}", "[]", "", 1),
+        // The first could take either, but the second needs the one that the first meets first.
+        (
+            r#"[{"a": 1}, {"a": 1, "b": 1}]"#,
+            r#"[{"a": 1, "b": 1}, {"a": 1, "c": 1}]"#,
+            "--unordered ''",
+            0,
+        ),
+        (
+            r#"[{"b": 1}, {"a": 1, "b": 1}]"#,
+            r#"[{"a": 1, "b": 1}, {"a": 1, "c": 1}]"#,
+            "--unordered ''",
+            1,
+        ),
+        (&backwards, &many("a"), "--unordered '' --tolerance 0.1", 0),
+    ] {
+        dir.write("want", expected).write("got", actual);
+        dir.run(&format!("diff want got --compare subset {flags}")).exits(code);
+    }
+    dir.pair("s", 1, r#"{"a": 2, "extra": 1}"#, r#"{"a": 1}"#);
+    dir.run("run s --driver cat --compare subset")
+        .exits(1)
+        .prints("expected 1, got 2")
+        .lacks("extra");
+}
+
+#[test]
+fn text_can_be_held_without_its_letter_case_and_through_a_filter() {
+    let dir = Dir::new();
+    dir.write("want", "Yes É\ntook 1 ms\n").write("got", "YES é\r\ntook 25 ms\r\n");
+    let filter = r#"--normalize 'gsub("[0-9]+ ms\n"; "")'"#;
+    for (flags, code) in
+        [("--ignore-case", 1), (filter, 1), (&format!("{filter} --ignore-case"), 0)]
+    {
+        for compare in ["text", "tokens"] {
+            dir.run(&format!("diff want got --compare {compare} {flags}"))
+                .exits(code)
+                .lacks("warning");
+        }
+    }
+    dir.run("diff want got --ignore-case --compare exact").exits(1).warns("does nothing here");
+    dir.run("diff want got --compare text --normalize 'split(\"\\n\") | length'").exits(0);
 }

@@ -318,11 +318,9 @@ fn verify_keeps_to_what_suits_a_published_suite() {
 }
 
 #[test]
-fn a_normalize_that_cannot_apply_is_pointed_out() {
+fn a_setting_that_cannot_apply_is_pointed_out() {
     let dir = counting();
     dir.write("testfest.toml", COUNTING);
-    dir.run("run --compare text --normalize floor").prints("normalize is for JSON");
-    dir.run("run --normalize floor").prints(" passed, ").lacks("normalize is for JSON");
     dir.run("run --compare text --tolerance 1").prints("a tolerance does nothing");
     dir.run("run --compare tokens --tolerance 1")
         .prints(" passed, ")

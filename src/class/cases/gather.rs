@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::class::{Class, ClassSource, HandIn};
 use crate::paths;
-use crate::settings::{Compare, Settings, mistake};
+use crate::settings::{Settings, mistake};
 use crate::suite::{self, Case, Origin, Suite};
 
 /// A case that may come to count.
@@ -117,7 +117,7 @@ fn add_hidden(added: &mut Suite, paths: &[PathBuf], settings: &Settings) -> Resu
 }
 
 fn mixed_comparisons(of_teams: &[OfferedCase], settings: &Settings) -> Option<String> {
-    let as_json = of_teams.iter().filter(|offer| offer.case.compare == Compare::Json).count();
+    let as_json = of_teams.iter().filter(|offer| offer.case.compare.is_json()).count();
     let as_text = of_teams.len() - as_json;
     if as_json == 0 || as_text == 0 || settings.suite.is_refereed || settings.suite.are_picked {
         return None;

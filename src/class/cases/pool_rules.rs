@@ -46,13 +46,14 @@ fn keys_of(settings: &ComparisonSettings, pool: &Path) -> Table {
         compare: _,
         reject_code: _,
         rules,
+        ignore_case,
         normalize,
         checker,
         strict_stderr,
         ignore_exit_code,
     } = settings;
     let unordered: Vec<String> = rules.unordered.iter().map(ToString::to_string).collect();
-    let keys: [(&str, Option<Value>); 7] = [
+    let keys: [(&str, Option<Value>); 8] = [
         ("tolerance", rules.tolerance.as_ref().map(|number| number.to_string().into())),
         (
             "relative-tolerance",
@@ -61,6 +62,7 @@ fn keys_of(settings: &ComparisonSettings, pool: &Path) -> Table {
         ("unordered", (!unordered.is_empty()).then(|| unordered.into())),
         ("normalize", normalize.clone().map(Value::from)),
         ("checker", checker.as_ref().map(|command| as_from(pool, command).into())),
+        ("ignore-case", ignore_case.then_some(true.into())),
         ("strict-stderr", strict_stderr.then_some(true.into())),
         ("ignore-exit-code", ignore_exit_code.then_some(true.into())),
     ];

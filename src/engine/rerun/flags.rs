@@ -124,6 +124,7 @@ fn comparing_flags(settings: &ComparisonSettings) -> Vec<String> {
     let ComparisonSettings {
         compare: _,
         rules,
+        ignore_case,
         normalize,
         checker,
         strict_stderr,
@@ -148,6 +149,9 @@ fn comparing_flags(settings: &ComparisonSettings) -> Vec<String> {
     }
     if let Some(checker) = checker {
         flags.push(program_flag("checker", checker));
+    }
+    if *ignore_case {
+        flags.push("--ignore-case".into());
     }
     if *strict_stderr {
         flags.push("--strict-stderr".into());

@@ -108,7 +108,8 @@ impl<'a> Walk<'a> {
                 self.visit_sequence(&|index| scope.at_index(index), a, b);
             }
             [Some(a @ Value::Object(members)), Some(b @ Value::Object(others))] => {
-                let extra = others.iter().filter(|(key, _)| a.get(key).is_none());
+                let extra =
+                    others.iter().filter(|(key, _)| !scope.is_subset && a.get(key).is_none());
                 for (key, _) in members.iter().chain(extra) {
                     let pair = [a.get(key), b.get(key)];
                     self.visit(Step::Key(key.clone()), &scope.at_key(key), pair, None);

@@ -16,6 +16,9 @@ pub struct Rules {
     pub relative_tolerance: Option<Number>,
     /// Arrays in each reply whose order does not count.
     pub unordered: Vec<Pattern>,
+    /// Keys that an expected object lacks are ignored. It follows from the way of comparing.
+    #[serde(skip)]
+    pub is_subset: bool,
 }
 
 impl Rules {
@@ -28,7 +31,7 @@ impl Rules {
 
     /// Whether values that are not equal as JSON can pass.
     pub fn is_loose(&self) -> bool {
-        self.has_tolerance() || !self.unordered.is_empty()
+        self.has_tolerance() || !self.unordered.is_empty() || self.is_subset
     }
 
     pub fn has_tolerance(&self) -> bool {
@@ -53,7 +56,7 @@ impl Rules {
     pub(super) fn at_reply(&self) -> Scope<'_> {
         let patterns = self.unordered.iter().map(|pattern| &pattern.0[..]).collect();
         let tolerances = if self.has_tolerance() { Some(self) } else { None };
-        Scope { tolerances, patterns }
+        Scope { tolerances, patterns, is_subset: self.is_subset }
     }
 }
 
@@ -64,6 +67,7 @@ pub(super) struct Scope<'a> {
     tolerances: Option<&'a Rules>,
     /// What is left of each pattern that matches the path so far.
     patterns: Vec<&'a [String]>,
+    pub is_subset: bool,
 }
 
 impl Scope<'_> {
@@ -77,7 +81,7 @@ impl Scope<'_> {
 
     /// Plain `==` is all that applies, here and further in.
     fn is_strict(&self) -> bool {
-        self.tolerances.is_none() && self.patterns.is_empty()
+        self.tolerances.is_none() && self.patterns.is_empty() && !self.is_subset
     }
 
     fn descend(&self, matches: impl Fn(&str) -> bool) -> Self {
@@ -89,7 +93,7 @@ impl Scope<'_> {
                 patterns.push(rest);
             }
         }
-        Self { tolerances: self.tolerances, patterns }
+        Self { patterns, ..*self }
     }
 
     pub fn at_key(&self, key: &str) -> Self {
@@ -124,7 +128,7 @@ impl Scope<'_> {
                     self.at_index(index).collect_numbers(item, numbers);
                 }
             }
-            Value::Object(members) => {
+            Value::Object(members) if !self.is_subset => {
                 for (key, member) in members {
                     self.at_key(key).collect_numbers(member, numbers);
                 }
@@ -156,6 +160,9 @@ impl ElementRules for Scope<'_> {
         match (expected, actual) {
             (Value::Number(a), Value::Number(b)) => self.numbers_match(a, b),
             (Value::Array(a), Value::Array(b)) => self.arrays_equal(a, b),
+            (Value::Object(a), Value::Object(_)) if self.is_subset => a
+                .iter()
+                .all(|(key, a)| actual.get(key).is_some_and(|b| self.at_key(key).equal(a, b))),
             (Value::Object(a), Value::Object(b)) => {
                 a.len() == b.len()
                     && a.iter().zip(b).all(|((key, a), (other_key, b))| {
@@ -187,6 +194,8 @@ impl ElementRules for Scope<'_> {
                 }
                 parts.hash(&mut hasher);
             }
+            // Equal objects need share no key.
+            Value::Object(_) if self.is_subset => {}
             Value::Object(members) => {
                 for (key, member) in members {
                     (key, self.at_key(key).fingerprint(member, label)).hash(&mut hasher);

@@ -9,6 +9,7 @@ fn read(text: &str) -> Vec<Value> {
 
 fn rules(tolerance: Option<&str>, unordered: &[&str]) -> Rules {
     Rules {
+        is_subset: false,
         tolerance: tolerance.map(|text| text.parse().unwrap()),
         relative_tolerance: None,
         unordered: unordered.iter().map(|text| text.parse().unwrap()).collect(),
