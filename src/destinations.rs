@@ -11,7 +11,7 @@ use crate::paths;
 use crate::report::folder;
 use crate::report::html::TEAMS;
 use crate::report::recognise::is_someones_work;
-use crate::settings::{SERVE, Settings};
+use crate::settings::Settings;
 use crate::suite::{self, Case, Suite};
 
 /// All paths are canonical.
@@ -70,9 +70,7 @@ impl Destinations {
     /// the job reads beside its own.
     pub fn spare_inputs(&self, settings: &Settings, paths: &[PathBuf]) -> Result<()> {
         for command in settings.commands() {
-            for word in exec::split(command.text.trim_start_matches(SERVE), &command.folder)
-                .unwrap_or_default()
-            {
+            for word in exec::split(command.program_text(), &command.folder).unwrap_or_default() {
                 self.spare(&command.folder.join(word), "part of a program's command")?;
             }
         }

@@ -20,7 +20,7 @@ impl DialogueJudge<'_> {
     pub fn judge(
         &self,
         result: &mut CaseResult,
-        Refereed { dialogue, for_team, for_staff }: &Refereed,
+        Refereed { dialogue, pass, for_team, for_staff }: &Refereed,
     ) {
         result.note_cost(dialogue.seconds, dialogue.usage);
         let said = if for_team.is_empty() {
@@ -69,6 +69,9 @@ impl DialogueJudge<'_> {
                 }
                 .into();
             }
+        }
+        if *pass > 1 {
+            result.message = format!("in pass {pass}, {}", result.message).into();
         }
         result.stderr = text::excerpt(&dialogue.driver_stderr, EXCERPT).into();
         if self.lacks_network && was_denied_a_socket(&result.stderr) {

@@ -16,6 +16,8 @@ use crate::suite::{Case, Document};
 pub struct Validator {
     program: Program,
     limits: Limits,
+    /// It is an input validator of the ICPC problem package format.
+    is_icpc: bool,
     answers: Answers,
     warm_starts: Option<Arc<WarmStarts>>,
 }
@@ -34,6 +36,7 @@ impl Validator {
         Ok(Self {
             program,
             limits,
+            is_icpc: command.is_icpc(),
             answers: Answers::default(),
             warm_starts: settings.warm.then(warm_starts),
         })
@@ -46,12 +49,13 @@ impl Validator {
         input: &Document,
         output: Option<&Document>,
     ) -> Option<Finding> {
+        let output = output.filter(|_| !self.is_icpc);
         let execution = Validation { validator: self, case, input, output }.run();
         let [open, for_staff] =
             [&execution.stdout, &execution.stderr].map(|said| text::excerpt(said, EXCERPT));
-        let mut flaw = match execution.ending {
-            Ending::Exited(0 | 42) => return None,
-            Ending::Exited(1 | 43) => {
+        let mut flaw = match self.is_valid(&execution.ending) {
+            Some(true) => return None,
+            Some(false) => {
                 let last_line = |said| text::last_line(said, 200).unwrap_or_default();
                 let quotation = Quotation {
                     sentence: "the validator refuses this case".into(),
@@ -64,9 +68,9 @@ impl Validator {
                     "make the case follow the protocol",
                 )
             }
-            ending => Finding::new(
+            None => Finding::new(
                 FindingKind::OracleFailed,
-                format!("the validator {}", ending.describe(&self.limits)),
+                format!("the validator {}", execution.ending.describe(&self.limits)),
                 "this says nothing about the fixture; a validator exits with 0 or 42 for a valid one, and else with 1 or 43",
             ),
         };
@@ -75,6 +79,18 @@ impl Validator {
             flaw.stderr = said.into();
         }
         Some(case.own(flaw))
+    }
+
+    /// `None` if it broke down.
+    fn is_valid(&self, ending: &Ending) -> Option<bool> {
+        match ending {
+            Ending::Exited(42) => Some(true),
+            // The format knows no other code, but a shell gives the higher ones for a breakdown.
+            Ending::Exited(..126) if self.is_icpc => Some(false),
+            Ending::Exited(0) => Some(true),
+            Ending::Exited(1 | 43) => Some(false),
+            _ => None,
+        }
     }
 
     pub fn warmth(&self) -> Option<&Arc<Warmth>> {
@@ -102,10 +118,10 @@ impl Validation<'_> {
         let path = case.input_file().filter(|_| validator.program.takes_input_file());
         let names = format!("{path:?} {:?}", self.names());
         let output = self.output.map_or(&[][..], Document::bytes);
-        let stands = |earlier: &Execution| match earlier.ending {
-            Ending::Exited(0 | 42) => driver::is_believed(earlier, validator.warmth()),
-            Ending::Exited(1 | 43) => !may_name_a_file(earlier),
-            _ => false,
+        let stands = |earlier: &Execution| match validator.is_valid(&earlier.ending) {
+            Some(true) => driver::is_believed(earlier, validator.warmth()),
+            Some(false) => !may_name_a_file(earlier),
+            None => false,
         };
         let question = [names.as_bytes(), self.input.bytes(), output];
         validator.answers.get(&question, stands, || match &validator.warm_starts {
@@ -169,6 +185,6 @@ impl Launch for Validation<'_> {
     }
 
     fn is_success(&self, ending: &Ending) -> bool {
-        matches!(ending, Ending::Exited(0 | 42))
+        self.validator.is_valid(ending) == Some(true)
     }
 }

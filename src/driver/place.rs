@@ -57,7 +57,7 @@ pub fn locate(
     settings: &ExecutionSettings,
 ) -> Result<(Program, Invocation)> {
     let folder = &command.folder;
-    let mut words = exec::split(&command.text, folder)?;
+    let mut words = exec::split(command.program_text(), folder)?;
     // With --cwd, people also write the program's path as seen from where they are.
     let path = Path::new(&words[0]);
     if words[0].contains('/') && !folder.join(path).exists() && path.exists() {

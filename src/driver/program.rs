@@ -30,10 +30,9 @@ impl ProgramDriver {
         if referee.is_some() {
             refereed::ensure_plain(command)?;
         }
-        let server = command.text.strip_prefix(SERVE).map(str::trim_start);
-        let serves = server.is_some();
-        let bare = CommandLine { text: server.unwrap_or(&command.text).into(), ..command.clone() };
-        let (program, invocation) = locate(&bare, settings)?;
+        ensure!(!command.is_icpc(), "icpc: is for a checker, a validator or a referee");
+        let serves = command.text.starts_with(SERVE);
+        let (program, invocation) = locate(command, settings)?;
         ensure!(
             !(serves && program.takes_input_file()),
             "a serving driver gets its inputs as lines, so drop {{input}}"

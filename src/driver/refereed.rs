@@ -1,7 +1,7 @@
 //! A driver in dialogue with a referee, which follows the interactive validators of the ICPC problem
 //! package format.
 
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,13 +9,12 @@ use anyhow::{Context, Result, ensure};
 use exec::{Dialogue, DialogueOutcome, DialogueRules, Ending, Execution, Limits, Program};
 
 use super::stage::Stage;
-use super::{CaseFiles, Isolation, Place, Response, Session, locate};
+use super::{CaseFiles, Feedback, Isolation, Place, Response, Session, locate};
 use crate::outcome::StaffText;
 use crate::settings::{CommandLine, ExecutionSettings, SERVE};
 use crate::suite::{Document, Request};
 
-/// How much of each message file is read.
-const LONGEST_MESSAGE: usize = 16 << 10;
+const MOST_PASSES: usize = 100;
 
 pub struct Referee {
     program: Program,
@@ -26,7 +25,10 @@ pub struct Referee {
 
 /// A dialogue, and what the referee wrote about it.
 pub struct Refereed {
+    /// That of the last pass.
     pub dialogue: Dialogue,
+    /// Counts from 1.
+    pub pass: usize,
     pub for_team: String,
     pub for_staff: StaffText,
 }
@@ -47,30 +49,36 @@ impl Referee {
         Ok(Some(Arc::new(Self { program, rules, private: private.map(PathBuf::from) })))
     }
 
-    fn hold(&self, driver: &Program, limits: Limits, request: Request) -> io::Result<Refereed> {
+    /// Holds every pass that the referee asks for, each with a new start of the driver. The error
+    /// inside is why that could not start.
+    fn hold(
+        &self,
+        mut driver: impl FnMut() -> Result<Program, String>,
+        limits: Limits,
+        request: Request,
+    ) -> io::Result<Result<Refereed, String>> {
         let files = CaseFiles::new(request.case, self.private.as_deref())?;
         let nothing = Document::printed(Vec::new(), request.case.compare.into());
-        // The format promises a path that a file's name can simply be appended to.
-        let messages = std::path::absolute(files.folder.path().join("messages/"))?;
-        std::fs::create_dir(&messages)?;
-        let arguments = [
-            files.input(request.input)?,
-            files.output(request.expected.unwrap_or(&nothing))?,
-            messages.clone(),
-        ];
-
+        let feedback = Feedback::within(files.folder.path())?;
+        let mut input = files.input(request.input)?;
+        let answer = files.output(request.expected.unwrap_or(&nothing))?;
         let rules = DialogueRules { limits, ..self.rules };
-        let dialogue = exec::converse(driver, &self.program.with_arguments(&arguments), &rules);
-        let for_staff = [
-            read_message(messages.join("judgemessage.txt")),
-            String::from_utf8_lossy(&dialogue.referee_stderr).trim().into(),
-        ];
-        let for_staff = for_staff.join("\n").trim().to_owned().into();
-        Ok(Refereed {
-            dialogue,
-            for_team: read_message(messages.join("teammessage.txt")),
-            for_staff,
-        })
+        for pass in 1..=MOST_PASSES {
+            let referee = self.program.with_arguments(&[&input, &answer, &feedback.path]);
+            let dialogue = match driver() {
+                Ok(driver) => exec::converse(&driver, &referee, &rules),
+                Err(reason) => return Ok(Err(reason)),
+            };
+            if dialogue.outcome == DialogueOutcome::Accepted
+                && let Some(next) = feedback.take_next_pass()
+            {
+                input = next;
+                continue;
+            }
+            let for_staff = feedback.for_staff(&dialogue.referee_stderr).into();
+            return Ok(Ok(Refereed { dialogue, pass, for_team: feedback.for_team(), for_staff }));
+        }
+        Err(io::Error::other(format!("it asked for more than {MOST_PASSES} passes")))
     }
 }
 
@@ -87,14 +95,6 @@ pub fn loopback_notice(settings: &ExecutionSettings, is_required: bool) -> Resul
     Ok(Some(format!(
         "--loopback has no network of its own here ({reason}), so dialogues ran one at a time, and drivers could reach this machine's services and the network"
     )))
-}
-
-fn read_message(path: PathBuf) -> String {
-    let mut bytes = Vec::new();
-    let _ = std::fs::File::open(path)
-        .and_then(|file| file.take(LONGEST_MESSAGE as u64 + 1).read_to_end(&mut bytes));
-    bytes.truncate(text::between_characters(&bytes, LONGEST_MESSAGE));
-    String::from_utf8_lossy(&bytes).trim().into()
 }
 
 /// Either side of a dialogue is a program that is started for it, and reads its stdin.
@@ -122,19 +122,21 @@ impl Session for RefereedSession<'_> {
                 "a referee alone judges, so a case cannot expect an exit code, stderr or files";
             return Response::Ran(Execution::not_started(reason.into()));
         }
-        let program = match self.stage.prepare(&mut *self.place, request.case) {
-            Ok(program) => program.with_arguments(request.case.args()),
-            Err(reason) => return Response::Ran(Execution::not_started(reason)),
+        let Self { place, stage, referee, limits } = self;
+        let case = request.case;
+        let driver = || Ok(stage.prepare(&mut **place, case)?.with_arguments(case.args()));
+        let mut refereed = match referee.hold(driver, *limits, request) {
+            Ok(Ok(refereed)) => refereed,
+            Ok(Err(reason)) => return Response::Ran(Execution::not_started(reason)),
+            Err(error) => Refereed {
+                dialogue: Dialogue::not_held(DialogueOutcome::RefereeFailed(Ending::NotStarted(
+                    error.to_string(),
+                ))),
+                pass: 1,
+                for_team: String::new(),
+                for_staff: StaffText::default(),
+            },
         };
-        let mut refereed =
-            self.referee.hold(&program, self.limits, request).unwrap_or_else(|error| {
-                let ending = Ending::NotStarted(format!("cannot write its files: {error}"));
-                Refereed {
-                    dialogue: Dialogue::not_held(DialogueOutcome::RefereeFailed(ending)),
-                    for_team: String::new(),
-                    for_staff: StaffText::default(),
-                }
-            });
         self.stage.clear(request.case, 0);
         self.place.leave(&mut refereed.dialogue.driver_stderr);
         Response::Refereed(Box::new(refereed))

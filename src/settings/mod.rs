@@ -324,7 +324,22 @@ pub const BUILT_IN: &str = "builtin:";
 /// What the command of a serving driver starts with.
 pub const SERVE: &str = "serve:";
 
+/// What the command of a checker, validator or referee of the ICPC problem package format starts with.
+pub const ICPC: &str = "icpc:";
+
 impl CommandLine {
+    pub fn is_icpc(&self) -> bool {
+        self.text.starts_with(ICPC)
+    }
+
+    /// Without a prefix that names its protocol.
+    pub fn program_text(&self) -> &str {
+        [SERVE, ICPC]
+            .iter()
+            .find_map(|prefix| self.text.strip_prefix(prefix))
+            .map_or(&self.text, str::trim_start)
+    }
+
     /// One that starts in the current directory.
     pub fn here(text: String) -> Self {
         Self { text, folder: ".".into(), name: None }

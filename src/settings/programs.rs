@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{CommandLine, SERVE, Settings, digest};
+use super::{CommandLine, Settings, digest};
 
 /// Where a distribution keeps its programs.
 const SYSTEM_PROGRAMS: [&str; 7] =
@@ -43,7 +43,7 @@ impl Settings {
 
 /// Canonical paths, without the tools that drivers may need too.
 pub fn named_by(command: &CommandLine) -> Vec<PathBuf> {
-    let text = command.text.trim_start_matches(SERVE).trim_start();
+    let text = command.program_text();
     let words = exec::split(text, &command.folder)
         .and_then(|words| exec::with_root(&words, &command.folder));
     let words = words.unwrap_or_default();

@@ -20,6 +20,7 @@ mod groups;
 mod hand_ins;
 mod hidden;
 mod hostile;
+mod icpc;
 mod kept_marks;
 mod layouts;
 mod leaks;

@@ -5,7 +5,7 @@ use std::path::Path;
 use toml::{Table, Value};
 
 use crate::paths;
-use crate::settings::{CommandLine, Compare, ComparisonSettings};
+use crate::settings::{CommandLine, Compare, ComparisonSettings, ICPC};
 use crate::suite::Form;
 use crate::suite::fixture::LoadedCase;
 
@@ -71,7 +71,7 @@ fn keys_of(settings: &ComparisonSettings, pool: &Path) -> Table {
 
 /// The command with the files that it names written from the pool's folder.
 fn as_from(pool: &Path, command: &CommandLine) -> String {
-    let words = exec::split(&command.text, &command.folder).unwrap_or_default();
+    let words = exec::split(command.program_text(), &command.folder).unwrap_or_default();
     let moved = |(index, word): (usize, &String)| {
         let file = command.folder.join(word);
         let is_path = !word.starts_with('/') && (index > 0 || word.contains('/')) && file.is_file();
@@ -80,5 +80,9 @@ fn as_from(pool: &Path, command: &CommandLine) -> String {
             None => word.clone(),
         }
     };
-    text::shell::words(&words.iter().enumerate().map(moved).collect::<Vec<_>>())
+    let prefix = if command.is_icpc() { ICPC } else { "" };
+    format!(
+        "{prefix}{}",
+        text::shell::words(&words.iter().enumerate().map(moved).collect::<Vec<_>>())
+    )
 }

@@ -7,7 +7,7 @@ use text::shell;
 
 use crate::settings::{
     self, CommandLine, Compare, ComparisonSettings, ExecutionSettings, FEST_QUOTA, RefereeSettings,
-    SERVE, Settings, SuiteView, USUAL_TIMEOUT,
+    Settings, SuiteView, USUAL_TIMEOUT,
 };
 use crate::suite::{Case, Expect};
 
@@ -167,8 +167,12 @@ pub fn program_flag(flag: &str, command: &CommandLine) -> String {
     if command.folder == Path::new(".") || command.is_built_in() {
         return format!("--{flag} {}", shell::word(&command.text));
     }
-    let program = command.text.trim_start_matches(SERVE);
+    let program = command.program_text();
     let prefix = &command.text[..command.text.len() - program.len()];
-    let script = format!("cd {} && exec {program} \"$@\"", shell::path(&command.folder));
-    format!("--{flag} {}", shell::word(format!("{prefix}sh -c {} sh", shell::word(script))))
+    // The command follows as words, so that its placeholders are still filled in.
+    let script = format!("cd {} && exec \"$@\"", shell::path(&command.folder));
+    let words = exec::split(program, &command.folder)
+        .and_then(|words| exec::with_root(&words, &command.folder));
+    let words = shell::words(&words.unwrap_or_default());
+    format!("--{flag} {}", shell::word(format!("{prefix}sh -c {} sh {words}", shell::word(script))))
 }
