@@ -7,6 +7,7 @@ use compare::json::{Digest, SyntaxError};
 
 use super::document::{Document, Form, Unusable};
 use crate::outcome::{CaseInfo, Excerpts, Finding, FindingKind};
+use crate::paths;
 use crate::settings::digest;
 use crate::suite::{Case, Expect, Origin, Request};
 
@@ -255,7 +256,10 @@ fn pairing_findings(case: &Case) -> Vec<Finding> {
             "mend the filter, or see --unpaired",
         ));
     } else if case.is_unpaired() {
-        let output = name(&case.output_path());
+        let path = case.output_path();
+        let is_beside = path.parent() == case.file().parent();
+        let output =
+            if is_beside { name(&path) } else { text::of_name(&paths::resolve_dots(&path)).into() };
         let help = rename_to(&output).unwrap_or_else(|| {
             let otherwise = match case.origin {
                 Origin::Pattern => "or see --expect, --must-reject and --unpaired",

@@ -57,3 +57,18 @@ fn a_text_file_is_one_case_and_reads_the_files_beside_it() {
     }
     dir.run("list s/t/a.src --each .").exits(2).warns("give --table text");
 }
+
+#[test]
+fn hints_for_an_unknown_layout_name_the_right_files() {
+    let dir = Dir::new();
+    for n in 1..=3 {
+        for name in ["c/N.c", "c/N.c.expected", "c/N.c.tags", "t/N.t"] {
+            dir.write(name.replace('N', &n.to_string()), "");
+        }
+    }
+    dir.write("t/1.txt", "");
+    dir.run("list c").refuses("--files 'c/**/*.c' --expect '{name}.expected'");
+    dir.run("list t").exits(2).lacks("--expect");
+    dir.run("verify --files 't/*.t' --expect '../out/{stem}.golden'")
+        .prints("write the replies to out/1.golden");
+}
