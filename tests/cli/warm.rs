@@ -111,6 +111,14 @@ fn the_start_up_counts_against_each_cases_time() {
 }
 
 #[test]
+fn the_start_up_counts_against_a_scripts_own_limit() {
+    let inner = "sleep 1; read n; [ $n != 12 ] || sleep 1.5; echo $n";
+    let report =
+        suite("timeout 2 ./inner", inner).report("run staff --driver ./run -j 3 --warm", 1);
+    assert_eq!(verdicts(&report)[10..], ["pass", "crash"]);
+}
+
+#[test]
 fn what_a_fork_would_lose_or_share_keeps_a_driver_cold_and_is_said_once() {
     for (start, reason) in [
         ("echo > note", "it writes a file before it reads"),

@@ -79,12 +79,18 @@ impl WarmStarts {
                 return launch.cold();
             }
         };
-        if matches!(turn, Turn::Warm(_)) && launch.is_success(&warm.ending) {
+        if matches!(turn, Turn::Warm(_))
+            && launch.is_success(&warm.ending)
+            && self.warmth.is_in_proven_time(warm.seconds + start_up.seconds)
+        {
             warm.seconds += start_up.seconds;
             warm.usage.iter_mut().for_each(|usage| usage.cpu_seconds += start_up.cpu_seconds);
             return warm;
         }
         let cold = launch.cold();
+        if launch.is_success(&cold.ending) {
+            self.warmth.note_cold_success(cold.seconds);
+        }
         self.warmth.compare(&warm, &cold, launch.form());
         self.warmth.note_sample(&warm, &cold);
         cold

@@ -13,6 +13,8 @@ const SAMPLE_EVERY: usize = 50;
 const QUICK_SECONDS: f64 = 0.004;
 /// Of a case's time. A failure runs twice, so a smaller saving is a loss.
 const LEAST_SAVING: f64 = 0.1;
+/// Without this margin, cases that grow ever longer would each run twice.
+const LONGER_UNTRIED: f64 = 1.2;
 
 /// All threads that run the program share it.
 pub struct Warmth {
@@ -30,6 +32,7 @@ struct Tally {
     /// Over all samples.
     saved: StartUp,
     warm_turns: usize,
+    longest_cold_success: f64,
 }
 
 /// What a cold execution takes more than a warm one.
@@ -92,6 +95,17 @@ impl Warmth {
         } else {
             Turn::Warm(start_up)
         }
+    }
+
+    /// A script may have a time limit of its own, which a fork reaches later than a new process. No
+    /// such limit is below the time of a cold success.
+    pub(super) fn is_in_proven_time(&self, seconds: f64) -> bool {
+        seconds <= self.tally().longest_cold_success * LONGER_UNTRIED
+    }
+
+    pub(super) fn note_cold_success(&self, seconds: f64) {
+        let longest = &mut self.tally().longest_cold_success;
+        *longest = longest.max(seconds);
     }
 
     pub(super) fn note_cold(&self, cold: &Execution) {
