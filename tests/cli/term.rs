@@ -78,6 +78,21 @@ fn an_overlay_replaces_a_teams_files_in_its_copy_alone() {
     dir.run("fest class").refuses("line 2: outside of the overlay is unreadable, or a link");
 }
 
+#[test]
+fn the_overlays_makefile_runs_whatever_a_team_calls_its_own() {
+    let dir = Dir::new();
+    dir.staff_echoes(2)
+        .script("starter/first", "echo 1")
+        .write("starter/Makefile", "all:\n\tcp first run");
+    for (team, name) in [("a", "makefile"), ("b", "GNUmakefile")] {
+        dir.write(format!("{}/{name}", hand_in(team)), "all:\n\ttrue");
+    }
+    assert_eq!(dir.scores("--cases staff --overlay starter --out out --oracle cat"), [25.0, 25.0]);
+    assert!(dir.read("out/teams/a/feedback.html").contains("files replaced: makefile<"));
+    let rerun = &dir.json("out/report.json")["results"][3]["detail"]["rerun"];
+    assert!(dir.shell(rerun.as_str().unwrap()).out.ends_with("1\n"));
+}
+
 /// Team a is right in 3.1 and 4.1, and team b only in 3.1.
 fn term() -> Dir {
     let dir = Dir::new();

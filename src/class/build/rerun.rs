@@ -16,9 +16,10 @@ pub fn place_for(recipe: &Recipe) -> Option<(Vec<String>, PathBuf)> {
     let team = files::safe_name(&recipe.hand_in.name, &mut Default::default());
     let copy = Path::new(CLONES).join(format!("{team}.overlaid"));
     let folder = paths::tidy(&copy.join(recipe.assignment));
+    let rivals = super::tree::rival_makefiles(overlay);
     let [checkout, overlay, copy, to] =
         [paths::or_dot(&recipe.hand_in.root), overlay, &copy, &folder].map(shell::path);
-    let copying = vec![
+    let mut copying = vec![
         format!("rm -rf {copy}"),
         format!("mkdir -p {copy}"),
         format!(
@@ -26,5 +27,6 @@ pub fn place_for(recipe: &Recipe) -> Option<(Vec<String>, PathBuf)> {
         ),
         format!("tar -C {overlay} -cf - . | tar -C {to} -xmf -"),
     ];
+    copying.extend(rivals.iter().map(|name| format!("rm -f {to}/{name}")));
     Some((copying, folder))
 }

@@ -11,6 +11,7 @@ use exec::interrupt;
 use walkdir::{DirEntry, WalkDir};
 
 use super::foreign::is_foreign;
+use crate::class::launcher::MAKEFILES;
 use crate::paths;
 
 #[derive(Default)]
@@ -41,7 +42,13 @@ impl TreeSurvey {
         to: Option<&Path>,
         without: &[PathBuf],
     ) -> io::Result<()> {
-        let overlay = walk(from, to, without, true)?;
+        let mut overlay = walk(from, to, without, true)?;
+        for name in rival_makefiles(from) {
+            if let Some(theirs) = to.map(|to| to.join(name)).filter(|path| path.exists()) {
+                exec::remove_all(&theirs)?;
+                overlay.replaced.push(name.into());
+            }
+        }
         if let Some(lacking) = overlay.links_out.iter().chain(&overlay.unreadable).next() {
             let why =
                 format!("{lacking} of the overlay is unreadable, or a link that leads out of it");
@@ -52,6 +59,12 @@ impl TreeSurvey {
         self.replaced = overlay.replaced;
         Ok(())
     }
+}
+
+/// The names of a team's files that make could read in place of the overlay's makefile.
+pub fn rival_makefiles(overlay: &Path) -> Vec<&'static str> {
+    let (own, others): (Vec<_>, _) = MAKEFILES.iter().partition(|name| overlay.join(name).exists());
+    if own.is_empty() { Vec::new() } else { others }
 }
 
 fn walk(
