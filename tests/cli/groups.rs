@@ -82,6 +82,11 @@ fn groups_that_cannot_be_right_are_refused_before_any_build() {
     for (from, to, complaint) in [
         ("[348]", "[9]", "line 6: the group doubles has none of the cases that count"),
         ("[348]", "[238]", "line 6: staff/input2.json is in two groups, basics and doubles"),
+        (
+            "'secret/input7",
+            "'secrt/input7",
+            "line 5: secrt/input7* of the group basics matches no case",
+        ),
         ("= 15", "= 45", "line 4: the groups have 5 points more than the 50 of marks.driver"),
         ("[348]", "[34568]", "line 4: 25 of the 50 points of marks.driver are in no group"),
         ("points = 10", "pionts = 10", "line 5: pionts is not a known key; did you mean points?"),

@@ -19,6 +19,7 @@ pub fn assign(cases: &mut [CaseInfo], settings: &ClassSettings, has_all_cases: b
         format!("the groups have {} points more than the {driver} of marks.driver", -left);
     require(left >= 0.0, &["groups"], overspent)?;
 
+    let ids: Vec<_> = cases.iter().map(|case| case.id.clone()).collect();
     let mut counted: Vec<_> =
         cases.iter_mut().filter(|case| case.standing == Some(Standing::Counted)).collect();
     for (name, group) in &settings.staff.groups {
@@ -47,6 +48,10 @@ pub fn assign(cases: &mut [CaseInfo], settings: &ClassSettings, has_all_cases: b
             example.unwrap_or_default()
         );
         require(has_case || !has_all_cases, &keys, empty)?;
+        for (glob, typed) in globs.iter().zip(group.globs()) {
+            let is_used = !has_all_cases || ids.iter().any(|id| glob.matches(id));
+            require(is_used, &keys, format!("{typed} of the group {name} matches no case"))?;
+        }
     }
     let has_rest = counted.iter().any(|case| case.group.is_none());
     let unearned = format!(
