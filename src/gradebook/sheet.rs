@@ -173,11 +173,19 @@ fn is_team(heading: &str) -> bool {
     heading.trim().eq_ignore_ascii_case(TEAM)
 }
 
-/// `3.1` for `team 3.1`.
+/// `3.1` for `team 3.1`, `teams3.1`, `team (3.1)` and `3.1 team`.
 pub fn assignment_in(heading: &str) -> Option<&str> {
-    let is_separator = |c: char| c.is_whitespace() || "_-:".contains(c);
-    let (first, rest) = heading.trim().split_once(is_separator)?;
-    is_team(first).then(|| rest.trim_start_matches(is_separator))
+    let is_separator = |c: char| !c.is_alphanumeric();
+    let heading = heading.trim();
+    let names_team = |word: &str| is_team(word.strip_suffix(['s', 'S']).unwrap_or(word));
+    let (first, rest) = heading.split_at(heading.find(|c: char| !c.is_alphabetic())?);
+    let (start, last) = heading.split_at(heading.trim_end_matches(char::is_alphabetic).len());
+    let name = match first {
+        _ if names_team(first) => rest,
+        "" if names_team(last) => start,
+        _ => return None,
+    };
+    Some(name.trim_matches(is_separator))
 }
 
 /// The rows that hold anything.

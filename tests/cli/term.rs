@@ -121,6 +121,10 @@ cy,3,A,,,a,,50.00,50.00[CR]
 warning: cy 3 (line 4) has no team for 3.1
 ",
     );
+    for heading in ["team4.1", "Teams 4.1", "team (4.1)", "4.1 team"] {
+        dir.write("students.csv", format!("Student,team,{heading}\nbob,a,b\n"));
+        dir.run("gradebook 3.1 4.1 --students students.csv --csv -").prints("50.00,25.00,75.00");
+    }
 }
 
 #[test]
