@@ -53,6 +53,25 @@ fn a_copy_of_a_hidden_case_keeps_its_points_and_is_not_told_so() {
 }
 
 #[test]
+fn no_other_list_and_no_filter_brings_one_into_the_open() {
+    let dir = class();
+    let copy = "\"SECRET-SECRET-a\"";
+    dir.pair("more", 1, "2", "2").team("wrong", "echo 0");
+    dir.pair(&hand_in("right"), 1, copy, copy).pair(&hand_in("right"), 2, "3", "3");
+    let keys = dir.read("testfest.toml");
+    for (more, flags) in [
+        ("", "--hidden more"),
+        ("", "--filter class/right"),
+        ("[fest]\nhidden = 'more'", ""),
+        ("[assignments.'3.1']\nhidden = ['more']", ""),
+    ] {
+        dir.write("testfest.toml", format!("{keys}\n{more}"));
+        dir.run(&format!("fest class --oracle cat {flags}")).exits(0);
+        assert_kept(&dir, "out/teams");
+    }
+}
+
+#[test]
 fn neither_a_checker_nor_a_referee_passes_one_on() {
     let dir = class();
     dir.team("wrong", "echo 0").script("check", "cat $1; cmp -s $2 $3");

@@ -9,7 +9,7 @@ pub mod pool_rules;
 mod rejections;
 pub mod standing;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, bail, ensure};
 use exec::interrupt;
@@ -19,7 +19,7 @@ use crate::driver::Driver;
 use crate::engine::{Engine, Examined};
 use crate::outcome::{Aside, Finding, FindingKind, Standing, oracle_doubt};
 use crate::settings::Settings;
-use crate::suite::fixture;
+use crate::suite::fixture::{self, Fixture};
 use crate::suite::taken::TakenInputs;
 use gather::OfferedCase;
 use standing::{CaseSelector, Standings};
@@ -64,7 +64,7 @@ impl Selection {
             notices.push(format!("no built-in game fits and there is no --oracle, so {checked}"));
         }
         if let Some(filter) = source.filter() {
-            offers.retain(|offer| offer.case.matches_any(source.filters));
+            narrow(&mut offers, source.filters, max_fixture);
             notices.push(format!(
                 "only cases that match --filter {filter} were used, so these are not the final marks"
             ));
@@ -82,6 +82,16 @@ impl Selection {
         groups::assign(&mut standings.cases, &engine.settings.class, has_all_cases)?;
         Ok(Self { standings, oracle: oracle.map(|oracle| oracle.name().to_string()), suite_digest })
     }
+}
+
+/// A team's copy of a hidden case goes with that case, or it would count in the open.
+fn narrow(offers: &mut Vec<OfferedCase>, filters: &[String], max_fixture: u64) {
+    let input =
+        |offer: &OfferedCase| Fixture::read(&offer.case, max_fixture).digests(&offer.case)[0];
+    let left_out = offers.extract_if(.., |offer| !offer.case.matches_any(filters));
+    let hidden: HashSet<_> =
+        left_out.filter(|offer| offer.case.is_hidden).map(|offer| input(&offer)).collect();
+    offers.retain(|offer| hidden.is_empty() || offer.is_added || !hidden.contains(&input(offer)));
 }
 
 fn why_no_cases(class: &Class) -> String {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::{ArgMatches, Command};
 use toml::{Table, Value};
 
-use super::{check_key, find_flag, flags, take_staff};
+use super::{HIDDEN, check_key, find_flag, flags, take_staff};
 use crate::settings::FILE_NAME;
 use crate::settings::staff::Staff;
 use crate::suite::{DELIVERABLES, holds_deliverables};
@@ -145,15 +145,15 @@ fn heading(name: &str) -> String {
     format!("[assignments.{name:?}]")
 }
 
-/// Lays an assignment's keys over the file's. Tables are merged key by key, and rulings add up.
+/// Lays an assignment's keys over the file's. Tables are merged key by key, and some lists add up.
 pub fn overlay(base: &mut Table, over: Table) {
     for (key, value) in over {
         match (base.get_mut(&key), value) {
             (Some(Value::Table(base)), Value::Table(over)) => overlay(base, over),
-            (Some(Value::Array(base)), Value::Array(more))
-                if key == "accept" || key == "reject" =>
-            {
-                base.extend(more)
+            (Some(base), more) if ["accept", "reject", HIDDEN].contains(&&*key) => {
+                let items =
+                    |value: &Value| value.as_array().cloned().unwrap_or(vec![value.clone()]);
+                *base = [items(base), items(&more)].concat().into();
             }
             (_, value) => _ = base.insert(key, value),
         }

@@ -22,6 +22,9 @@ use crate::paths;
 use crate::settings::staff::Staff;
 use crate::settings::{Mistake, mistake};
 
+/// No flag or table takes a path out of this list, which would publish its cases.
+const HIDDEN: &str = "hidden";
+
 #[derive(Default)]
 pub struct Config {
     pub path: Option<PathBuf>,
@@ -201,10 +204,19 @@ impl Config {
             self.suites
                 .push(SuiteSection::read(name, section, &settings, given, self).context(heading)?);
         }
+        let mut arguments = arguments.to_vec();
         for (key, value) in settings {
             let command = root.find_subcommand(name).context("no command")?;
             let Some(arg) = find_flag(command, &key).or(find_flag(&root, &key)) else { continue };
             if is_overridden(arg, command, given) {
+                if key == HIDDEN {
+                    let end = arguments.iter().take_while(|word| *word != "--").count();
+                    let paths = self.values(&key, arg, value)?;
+                    arguments.splice(
+                        end..end,
+                        paths.iter().map(|path| format!("--{key}={path}").into()),
+                    );
+                }
                 continue;
             }
             let id = arg.get_id().clone();
@@ -275,7 +287,7 @@ fn settings_for(name: &str, table: Table, root: &Command) -> Result<Table> {
             settings.insert(key, value);
         }
     }
-    settings.extend(own_section);
+    assignments::overlay(&mut settings, own_section);
     Ok(settings)
 }
 
