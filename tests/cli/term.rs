@@ -165,6 +165,9 @@ fn before_the_deadline_a_students_fest_grades_the_working_copy_with_what_is_publ
     assert_eq!(column(&report, "teams", "score"), ["0.0"]);
     dir.write("class/me/testfest.toml", format!("{keys}\ncode-due = 2021-01-01T00:00:00Z"));
     fest().refuses("line 6: cannot look for cases in staff/secret");
+    let late = "code-due = 2021-01-01T00:00:00Z\nlate-days = 60000";
+    dir.write("class/me/testfest.toml", format!("{keys}\n{late}"));
+    fest().exits(0).warns("the hidden cases are not here");
 }
 
 #[test]

@@ -64,7 +64,13 @@ pub fn class_of(roster: Roster, settings: &ClassSettings, snapshots: &Snapshots)
                 &format!(" under {}", staff::heading_for(&hand_in.name, assignment.as_deref()));
         }
     }
-    Ok(Class { teams, assignment, notices: roster.notices, is_plain, is_trial: roster.is_trial })
+    Ok(Class {
+        teams,
+        assignment,
+        notices: roster.notices,
+        is_plain,
+        is_trial: roster.may_be_students,
+    })
 }
 
 struct History {

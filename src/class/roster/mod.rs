@@ -27,6 +27,8 @@ pub struct Roster {
     pub is_one_checkout: bool,
     /// It is one checkout, and its deadline has not passed: a student is trying it out.
     pub is_trial: bool,
+    /// As that, or in the late days.
+    pub may_be_students: bool,
 }
 
 fn is_among(folder: &Path, canonical: &[PathBuf]) -> bool {
@@ -69,7 +71,12 @@ impl Roster {
         let is_in_time =
             |own: &HandIn| settings.deadlines_of(&own.name).last().is_none_or(Due::is_to_come);
         found.is_trial = found.is_one_checkout && found.hand_ins.iter().all(is_in_time);
-        if !found.is_trial {
+        let is_open = |own: &HandIn| {
+            let deadlines = settings.deadlines_of(&own.name);
+            deadlines.last().is_none_or(|due| due.after_days(deadlines.late_days).is_to_come())
+        };
+        found.may_be_students = found.is_one_checkout && found.hand_ins.iter().all(is_open);
+        if !found.may_be_students {
             found.hold_against(roster);
         }
         found
@@ -185,7 +192,7 @@ impl Roster {
             .staff
             .teams
             .keys()
-            .filter(|_| !self.is_trial)
+            .filter(|_| !self.may_be_students)
             .map(|name| (name, "testfest.toml"));
         let Some((name, source)) = by_flag.chain(by_file).find(|(name, _)| !self.has_team(name))
         else {
