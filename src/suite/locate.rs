@@ -167,7 +167,7 @@ impl<'a> Locator<'a> {
 
 fn in_order(mut files: Vec<FoundFile>) -> Vec<FoundFile> {
     files.sort_by_cached_key(|file| {
-        (text::natural_key(folder_in_id(file)), text::natural_key(&file.id), file.id.clone())
+        (text::natural_key(file.folder_in_id()), text::natural_key(&file.id), file.id.clone())
     });
     files.dedup_by(|a, b| a.real == b.real);
     files
@@ -175,8 +175,8 @@ fn in_order(mut files: Vec<FoundFile>) -> Vec<FoundFile> {
 
 fn add_files(suite: &mut Suite, files: &[FoundFile]) {
     suite.grouping = Grouping::Folder;
-    for siblings in files.chunk_by(|a, b| folder_in_id(a) == folder_in_id(b)) {
-        let team: Arc<str> = folder_in_id(&siblings[0]).into();
+    for siblings in files.chunk_by(|a, b| a.folder_in_id() == b.folder_in_id()) {
+        let team: Arc<str> = siblings[0].folder_in_id().into();
         for file in siblings {
             suite.cases.push(Case {
                 team: team.clone(),
@@ -189,10 +189,6 @@ fn add_files(suite: &mut Suite, files: &[FoundFile]) {
         }
         suite.folders.push(paths::tidy(paths::folder_of(&siblings[0].typed)));
     }
-}
-
-fn folder_in_id(file: &FoundFile) -> &str {
-    file.id.rsplit_once('/').map_or(".", |(folder, _)| folder)
 }
 
 /// As [`FoundFile::real`] has it.

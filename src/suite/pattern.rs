@@ -28,6 +28,10 @@ pub struct Matches {
 }
 
 impl FoundFile {
+    pub fn folder_in_id(&self) -> &str {
+        self.id.rsplit_once('/').map_or(".", |(folder, _)| folder)
+    }
+
     pub fn at(path: &Path) -> Result<Self> {
         let folder = paths::folder_of(path);
         let real = folder.canonicalize()?;

@@ -33,25 +33,36 @@ fn time_limit(size: usize) -> Duration {
 }
 
 pub fn add(suite: &mut Suite, files: &[FoundFile], reader: &TableReader) -> Result<()> {
-    let tables: Vec<_> = files.par_iter().map(|file| reader.read(file)).collect();
-    suite.grouping = Grouping::File;
+    let read = |file: &FoundFile| {
+        reader.read(file).with_context(|| format!("cannot take cases from {}", file.id))
+    };
+    let tables: Vec<_> = files.par_iter().map(read).collect();
+    let tables = tables.into_iter().collect::<Result<Vec<_>>>()?;
+    let are_files_cases =
+        tables.iter().all(|rows| matches!(&rows[..], [row] if row.name.is_empty()));
+    suite.grouping = if are_files_cases { Grouping::Folder } else { Grouping::File };
     for (file, rows) in files.iter().zip(tables) {
-        let rows = rows.with_context(|| format!("cannot take cases from {}", file.id))?;
         if rows.is_empty() {
             suite.notices.push(format!("the filter finds no case in {}", file.id));
         }
-        let team: Arc<str> = file.id.as_str().into();
+        let (team, group): (Arc<str>, _) = if are_files_cases {
+            (file.folder_in_id().into(), paths::tidy(paths::folder_of(&file.typed)))
+        } else {
+            (file.id.as_str().into(), file.typed.clone())
+        };
+        if suite.folders.last() != Some(&group) {
+            suite.folders.push(group);
+        }
         suite.cases.reserve(rows.len());
         for row in rows {
             let cases = if row.skip { &mut suite.skipped } else { &mut suite.cases };
             cases.push(Case {
                 team: team.clone(),
-                folder: suite.folders.len(),
+                folder: suite.folders.len() - 1,
                 compare: reader.compare,
                 ..case(file, row)
             });
         }
-        suite.folders.push(file.typed.clone());
     }
     Ok(())
 }

@@ -51,6 +51,7 @@ fn a_text_file_is_one_case_and_reads_the_files_beside_it() {
         with(r#"file($file | ltrimstr("t/") | sub("src"; "want")) // "?""#).exits(1).json();
     assert_eq!(column(&report, "results", "case"), ["s/t/a.src", "s/t/b.src"]);
     assert_eq!(verdicts(&report), ["pass", "mismatch"]);
+    dir.run("list --config s/testfest.toml").prints("2 cases in 1 folder");
     dir.link("s/t/link", "../../secret");
     for name in ["../../secret", "link", "/etc/passwd", "../../none"] {
         with(&format!("file(\"{name}\")")).refuses("it lies outside the suite's folder");
