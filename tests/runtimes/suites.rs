@@ -5,5 +5,5 @@ use crate::support::*;
 
 #[test]
 fn every_shape_of_suite_runs_as_the_docs_say() {
-    assert!(follow(&Dir::new(), "docs/suites.md") >= 20);
+    assert!(follow(&Dir::new(), "docs/suites.md") >= 35);
 }
