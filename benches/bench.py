@@ -11,6 +11,7 @@ from pathlib import Path
 from deadlines import deadlines
 from dialogue import dialogue
 from measure import HERE, JOBS, ROUNDS, compile_c, memory, race, results, shell, show
+from programs import programs
 from serving import serving
 from tables import tables
 from warm import warm, warm_class
@@ -166,6 +167,7 @@ def crowd() -> None:
 def main() -> None:
     parts: list[Callable[[], None]] = [
         spawning,
+        programs,
         reading,
         sizes,
         fest,

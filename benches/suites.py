@@ -5,6 +5,10 @@ import random
 from pathlib import Path
 
 POSITIONS: list[object] = ["bar", *range(1, 25), "home"]
+LIT_CONFIG = (
+    "import lit.formats\nconfig.name = 'echo'\nconfig.suffixes = ['.test']\n"
+    "config.test_format = lit.formats.ShTest()\n"
+)
 
 
 def write_pair(folder: Path, number: int, request: str, reply: str) -> Path:
@@ -59,10 +63,7 @@ def for_peers(folder: Path, inputs: list[Path], driver: Path) -> None:
     """The same cases in each peer's own form. The peers compare bytes, which is less work."""
     for name in ("lit", "turnt", "shelltest"):
         (folder / name).mkdir(parents=True)
-    (folder / "lit/lit.cfg").write_text(
-        "import lit.formats\nconfig.name = 'echo'\nconfig.suffixes = ['.test']\n"
-        "config.test_format = lit.formats.ShTest()\n"
-    )
+    (folder / "lit/lit.cfg").write_text(LIT_CONFIG)
     (folder / "turnt/turnt.toml").write_text(f'command = "{driver} < {{filename}}"\n')
     for number, path in enumerate(inputs):
         text = path.read_text()
