@@ -90,7 +90,7 @@ fn ensure_found(suite: &Suite, paths: &[PathBuf], files: Option<&Glob>) -> Resul
     for file in paths.iter().filter(|path| !path.is_dir()) {
         let has_file = |case: &Case| case.files().any(|own| own.file_name() == file.file_name());
         ensure!(
-            suite.all_cases().any(has_file),
+            suite.all_cases().any(has_file) || suite.folders.contains(file),
             "no cases found in {}: it is not named like half of a case; {USUAL}{advice}",
             text::of_name(file)
         );

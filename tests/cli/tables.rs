@@ -7,9 +7,13 @@ fn each_format_gives_the_same_cases_however_it_was_saved() {
     let dir = Dir::new();
     for (name, table, each) in [
         ("t.YML", "- {n: no, v: 1.10}\n- n: b\n  v: 2\n", ".[]"),
-        ("t.toml", "[[c]]\nn = 'no'\nv = 1.10\n[[c]]\nn = 'b'\nv = 2\n", ".c[]"),
+        (
+            "t.toml",
+            "[[c]]\nn = 'no'\nv = 1.10\n[[c]]\nn = \"\"\"b\n\"\"\"\nv = 2\n",
+            ".c[] | .n |= rtrimstr(\"\\n\")",
+        ),
         ("t.jsonl", "{\"n\": \"no\", \"v\": 1.10}\n{\"n\": \"b\", \"v\": 2}\n", "."),
-        ("t.csv", "no,1.10\n\nb,\"2\"\n", "{n: .[0], v: .[1] | fromjson}"),
+        ("t.csv", "no,1.10\n\n  \nb,\"2\"\n", "{n: .[0], v: .[1] | fromjson}"),
         ("t.tsv", "no\t1.10\nb\t2\n", "{n: .[0], v: .[1] | fromjson}"),
         (
             "t.txt",
@@ -57,6 +61,9 @@ fn a_text_file_is_one_case_and_reads_the_files_beside_it() {
         with(&format!("file(\"{name}\")")).refuses("it lies outside the suite's folder");
     }
     dir.run("list s/t/a.src --each .").exits(2).warns("give --table text");
+    dir.write("empty.yaml", "")
+        .run("list empty.yaml --each .")
+        .refuses("the filter finds no case in");
 }
 
 #[test]

@@ -17,7 +17,7 @@ pub fn as_json(
     Ok(match format {
         TableFormat::Json => text.into(),
         TableFormat::Yaml => yaml::as_json(text)?.into(),
-        TableFormat::Toml => from_toml(text)?.into(),
+        TableFormat::Toml => from_toml(&with_unix_breaks(text))?.into(),
         TableFormat::Csv => from_csv(&with_unix_breaks(text), has_tabs)?.into(),
         TableFormat::Text => quoted(&with_unix_breaks(text)).into(),
     })
@@ -61,6 +61,10 @@ fn from_csv(text: &str, has_tabs: bool) -> Result<String, TableError> {
     reader.has_headers(false).flexible(true);
     if has_tabs {
         reader.delimiter(b'\t').quoting(false);
+    } else if text.lines().next().is_some_and(|row| !row.contains(',') && row.contains([';', '\t']))
+    {
+        let message = "the first row has no comma; save it with commas, or with tabs as .tsv, or give --table text";
+        return Err(TableError { message: message.into(), place: Some(Place::of(text, 0..0)) });
     }
     // The reader takes all that follows an open quote for one cell, and says nothing.
     let ended = format!("{text}\n\0");
@@ -68,7 +72,9 @@ fn from_csv(text: &str, has_tabs: bool) -> Result<String, TableError> {
         reader.from_reader(ended.as_bytes()).into_records().map_while(Result::ok).peekable();
     let mut json = String::new();
     while let Some(row) = rows.next() {
-        if rows.peek().is_some() {
+        if row.len() == 1 && row[0].trim().is_empty() {
+            continue;
+        } else if rows.peek().is_some() {
             let _ = writeln!(json, "{}", serde_json::Value::from_iter(&row));
         } else if row.as_slice() != "\0" {
             let start = row.position().map_or(0, |position| position.byte() as usize);
@@ -158,6 +164,7 @@ mod tests {
             (Yaml, &laughs, 17, "larger than"),
             (Yaml, &"[".repeat(200), 1, "nested"),
             (Toml, "a = 1\na = 2", 2, "not TOML"),
+            (Csv, "a;1\nb;2,5", 1, "no comma"),
             (Csv, "a\nb,\"c\nd", 2, "not closed"),
         ] {
             let error = as_json(text, format, false).unwrap_err();
