@@ -37,6 +37,16 @@ fn each_format_gives_the_same_cases_however_it_was_saved() {
 }
 
 #[test]
+fn a_yaml_mappings_own_keys_win_over_merged_ones_and_earlier_over_later() {
+    let dir = Dir::new();
+    let table = "- &x {a: 1, b: 1}\n- &y {b: 2, c: 2}\n- {a: 3, <<: [*x, *y], d: [3]}\n- {<<: *y}\n- {<<: {}, '<<': 4}";
+    dir.write("t.yaml", table);
+    let each = r#"'{input: .[2:], expect: [{a: 3, b: 1, c: 2, d: [3]}, {b: 2, c: 2}, {"<<": 4}]}'"#;
+    dir.run(&format!("run t.yaml --driver cat --each {each}")).exits(0);
+    dir.write("t.yaml", "<<: 1").run("list t.yaml --each .").exits(2).warns("only mappings");
+}
+
+#[test]
 fn a_text_file_is_one_case_and_reads_the_files_beside_it() {
     let dir = Dir::new();
     dir.write("s/t/a.src", "A")

@@ -1,7 +1,6 @@
-//! YAML 1.2 with its core schema, as a stream of JSON.
+//! YAML 1.2 with its core schema and merge keys, as a stream of JSON.
 
 use std::collections::HashMap;
-use std::ops::Range;
 
 use compare::json::{MAX_NESTING, Place};
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Tag};
@@ -13,16 +12,22 @@ use super::{LARGEST_TABLE, TableError};
 struct Writer {
     json: String,
     open: Vec<Collection>,
-    /// Where in `json` each anchor's value is.
-    anchors: HashMap<usize, Range<usize>>,
+    anchors: HashMap<usize, String>,
+    /// The bytes that were put aside in `anchors` and for merges.
+    kept: usize,
 }
 
+#[derive(Default)]
 struct Collection {
     is_mapping: bool,
     anchor: usize,
     start: usize,
     /// Keys count too.
     nodes: usize,
+    /// Where in `json` the key `<<` begins, until its value has ended.
+    merge_start: Option<usize>,
+    /// The members of each mapping that is merged in, without the braces.
+    merged: Vec<String>,
 }
 
 pub fn as_json(text: &str) -> Result<String, TableError> {
@@ -46,34 +51,33 @@ impl Writer {
     fn take(&mut self, event: Event) -> Result<(), String> {
         match event {
             Event::Scalar(text, style, anchor, tag) => {
+                let before = self.json.len();
                 let is_key = self.begin_node();
                 let start = self.json.len();
                 self.json +=
                     &if is_key { quoted(&text) } else { scalar(&text, style, tag.as_deref()) };
-                self.note_anchor(anchor, start);
+                self.end_node(anchor, start, false)?;
+                if let Some(parent) = self
+                    .open
+                    .last_mut()
+                    .filter(|_| is_key && text == "<<" && style == ScalarStyle::Plain)
+                {
+                    parent.merge_start = Some(before);
+                }
             }
             Event::Alias(anchor) => {
-                let value = self.anchors.get(&anchor).ok_or("this value holds itself")?.clone();
-                if self.begin_node() && !self.json[value.clone()].starts_with('"') {
+                let is_key = self.begin_node();
+                let value = self.anchors.get(&anchor).ok_or("this value holds itself")?;
+                if is_key && !value.starts_with('"') {
                     return Err(ODD_KEY.into());
                 }
-                if (self.json.len() + value.len()) as u64 > LARGEST_TABLE {
-                    return Err(format!(
-                        "with this alias the table is larger than the limit of {}",
-                        text::size(LARGEST_TABLE)
-                    ));
-                }
-                self.json.extend_from_within(value);
+                let start = self.json.len();
+                self.json += value;
+                self.end_node(0, start, false)?;
             }
             Event::SequenceStart(anchor, _) => self.open(false, anchor)?,
             Event::MappingStart(anchor, _) => self.open(true, anchor)?,
-            Event::SequenceEnd | Event::MappingEnd => {
-                let Some(Collection { is_mapping, anchor, start, .. }) = self.open.pop() else {
-                    return Ok(());
-                };
-                self.json.push(if is_mapping { '}' } else { ']' });
-                self.note_anchor(anchor, start);
-            }
+            Event::SequenceEnd | Event::MappingEnd => self.close()?,
             Event::DocumentEnd => self.json.push('\n'),
             _ => {}
         }
@@ -98,15 +102,59 @@ impl Writer {
         if self.open.len() == MAX_NESTING {
             return Err(format!("values may be nested at most {MAX_NESTING} levels deep"));
         }
-        self.open.push(Collection { is_mapping, anchor, start: self.json.len(), nodes: 0 });
+        self.open.push(Collection {
+            is_mapping,
+            anchor,
+            start: self.json.len(),
+            ..Collection::default()
+        });
         self.json.push(if is_mapping { '{' } else { '[' });
         Ok(())
     }
 
-    fn note_anchor(&mut self, anchor: usize, start: usize) {
-        if anchor != 0 {
-            self.anchors.insert(anchor, start..self.json.len());
+    fn close(&mut self) -> Result<(), String> {
+        let Some(Collection { is_mapping, anchor, start, merged, .. }) = self.open.pop() else {
+            return Ok(());
+        };
+        if !merged.is_empty() {
+            // Of equal keys in a table, the last counts.
+            let own = self.json.split_off(start + 1);
+            let parts = merged.into_iter().rev().chain([own]).filter(|part| !part.is_empty());
+            self.json += &Vec::from_iter(parts).join(",");
         }
+        self.json.push(if is_mapping { '}' } else { ']' });
+        self.end_node(anchor, start, !is_mapping)
+    }
+
+    fn end_node(&mut self, anchor: usize, start: usize, is_sequence: bool) -> Result<(), String> {
+        let node = &self.json[start..];
+        if anchor != 0 {
+            self.kept += node.len();
+            self.anchors.insert(anchor, node.into());
+        }
+        let merging = match &mut self.open[..] {
+            [.., parent] if parent.is_mapping => Some(parent).filter(|_| !is_sequence),
+            [.., mapping, _] => Some(mapping),
+            _ => None,
+        };
+        if let Some(mapping) = merging.filter(|mapping| mapping.merge_start.is_some()) {
+            let members = node.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
+            mapping.merged.push(members.ok_or("only mappings can be merged with <<")?.into());
+            self.kept += node.len();
+        }
+        if let Some(parent) = self.open.last_mut()
+            && let Some(merge_start) = parent.merge_start.take()
+        {
+            self.json.truncate(merge_start);
+            parent.nodes -= 2;
+        }
+        if self.json.len().max(self.kept) as u64 > LARGEST_TABLE {
+            return Err(format!(
+                "with its aliases the table is larger than the limit of {}",
+                text::size(LARGEST_TABLE)
+            ));
+        }
+        Ok(())
     }
 }
 
