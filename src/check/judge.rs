@@ -232,10 +232,9 @@ impl Judge {
             }
         };
         self.judge_replies(result, loaded, &replies);
-        let expects_stderr = loaded.case.effects().is_some_and(|wanted| wanted.stderr.is_some());
         if result.passed()
             && self.settings.strict_stderr
-            && !expects_stderr
+            && !loaded.case.expects_stderr()
             && !execution.stderr.is_empty()
         {
             let message = "the replies are right, but the driver wrote to stderr, which --strict-stderr forbids";

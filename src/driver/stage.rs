@@ -24,6 +24,7 @@ impl Stage {
     /// its own is clean for every execution, so there only the case's files call for another.
     pub fn prepare(&mut self, place: &mut dyn Place, case: &Case) -> Result<Program, String> {
         let mut program = place.prepare()?;
+        program.keeps_stderr = case.expects_stderr();
         if case.has_own_folder() || (case.wants_fresh_folder && place.temporary().is_none()) {
             self.set(place, case, &mut program)
                 .map_err(|error| format!("cannot write the case's files: {error}"))?;

@@ -141,6 +141,10 @@ impl Case {
         Some(&self.extras()?.effects).filter(|effects| **effects != Effects::default())
     }
 
+    pub fn expects_stderr(&self) -> bool {
+        self.effects().is_some_and(|wanted| wanted.stderr.is_some())
+    }
+
     pub fn answers_in_table(&self) -> &[Box<str>] {
         match self.row() {
             Some(TableRow { expect: RowExpect::AnyOf(answers), .. })

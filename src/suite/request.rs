@@ -22,9 +22,12 @@ impl<'a> Request<'a> {
     pub fn digest(&self) -> Digest {
         let input = self.input.digest();
         match self.case.extras() {
-            // An execution holds the files that are asked for.
-            Some(Extras { setup, effects }) if *setup != Setup::default() => {
-                digest(&(input, setup, Vec::from_iter(effects.files.keys()))).into()
+            // An execution holds the files that are asked for, and all of stderr only if that is.
+            Some(Extras { setup, effects })
+                if *setup != Setup::default() || effects.stderr.is_some() =>
+            {
+                let kept = (Vec::from_iter(effects.files.keys()), effects.stderr.is_some());
+                digest(&(input, setup, kept)).into()
             }
             _ => input,
         }

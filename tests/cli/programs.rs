@@ -32,7 +32,7 @@ fn mixed() -> Value {
     json!([
         {"name": "pass 1", "args": ["printf '%s|' \"$@\"", "a b", "$(id)", "{input}", ""], "expect": "a b|$(id)|{input}||"},
         {"name": "pass 2", "args": ["echo noise; exit 3"], "expect_exit": 3},
-        {"name": "pass 3", "args": ["echo one two >&2"], "expect_stderr": ["one", "two"], "expect": null},
+        {"name": "pass 3", "args": ["exec >&2; seq 50000; echo one two; seq 50000"], "expect_stderr": ["one", "two"], "expect": null},
         {"name": "pass 4", "args": ["ls -A; cat d/a > b"], "files": {"./d/a": "x\n"}, "expect_files": {"b": "x"}, "expect": "d"},
         {"name": "pass 5", "args": ["ls -A"], "files": {}, "expect_replies": []},
         {"name": "pass 6", "args": ["cat; echo b"], "input_text": "a\n", "expect_replies": ["a", "b"]},

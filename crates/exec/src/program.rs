@@ -43,6 +43,8 @@ pub struct Program {
     pub is_standardized: bool,
     /// Stdout joins stderr, as in a build's log.
     pub one_output: bool,
+    /// All of stderr is kept, under the limit that stdout has, and not only its ends.
+    pub keeps_stderr: bool,
     /// It is a script with no `#!` line, so a shell runs it.
     pub needs_shell: bool,
 }
@@ -172,6 +174,7 @@ impl Program {
             sandbox: None,
             is_standardized: false,
             one_output: false,
+            keeps_stderr: false,
             needs_shell,
         })
     }

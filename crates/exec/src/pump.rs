@@ -43,6 +43,7 @@ pub fn execute_while(
         stdin: InputPipe { pipe: Some(stdin), rest: input, piece },
         stdout: OutputPipe::new(stdout),
         stderr: OutputPipe::new(stderr),
+        keeps_stderr: program.keeps_stderr,
         deadline: started + limits.timeout,
     };
     let mut stopped = pump.run(limits.max_output);
@@ -66,7 +67,8 @@ pub fn execute_while(
             bytes.truncate(text::between_characters(bytes, bytes.len() - 1));
         }
     }
-    let stderr = program.environment.without_our_noise(pump.stderr.take_ends());
+    let stderr = if program.keeps_stderr { pump.stderr.bytes } else { pump.stderr.take_ends() };
+    let stderr = program.environment.without_our_noise(stderr);
     Execution {
         stdout: pump.stdout.bytes,
         stderr,
@@ -94,6 +96,7 @@ struct Pump<'a> {
     stdin: InputPipe<'a>,
     stdout: OutputPipe,
     stderr: OutputPipe,
+    keeps_stderr: bool,
     deadline: Instant,
 }
 
@@ -122,7 +125,11 @@ impl Pump<'_> {
             if self.stdout.bytes.len() as u64 > max_output {
                 return Ok(Some(Ending::Flooded));
             }
-            self.stderr.keep_small();
+            if !self.keeps_stderr {
+                self.stderr.keep_small();
+            } else if self.stderr.bytes.len() as u64 > max_output {
+                return Ok(Some(Ending::Flooded));
+            }
             if !exited.is_empty() {
                 self.exit = None;
                 self.stdin.pipe = None;
