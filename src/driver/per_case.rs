@@ -72,16 +72,7 @@ impl Session for PerCaseSession<'_> {
 impl Launch for CaseLaunch<'_, '_> {
     fn cold(&mut self) -> Execution {
         let case = self.request.case;
-        let execution = match self.stage.prepare(self.place, case) {
-            Ok(program) if program.takes_input_file() => self.execute_with_file(&program),
-            Ok(program) if case.args().is_empty() => {
-                self.execute(&program, &self.settings.limits())
-            }
-            Ok(program) => {
-                self.execute(&program.with_arguments(case.args()), &self.settings.limits())
-            }
-            Err(reason) => Execution::not_started(reason),
-        };
+        let execution = self.execute_on_stage().unwrap_or_else(Execution::not_started);
         Execution { files: self.stage.clear(case, self.settings.max_output), ..execution }
     }
 
@@ -102,23 +93,38 @@ impl Launch for CaseLaunch<'_, '_> {
 }
 
 impl CaseLaunch<'_, '_> {
-    fn execute_with_file(&self, program: &Program) -> Execution {
+    fn execute_on_stage(&mut self) -> Result<Execution, String> {
+        let case = self.request.case;
+        let mut program = self.stage.prepare(self.place, case)?;
+        let arguments = self.stage.arguments(self.place, case, &mut program);
+        let arguments =
+            arguments.map_err(|error| format!("cannot copy the case's file: {error}"))?;
+        Ok(if program.takes_input_file() {
+            self.execute_with_file(&program, &arguments)
+        } else if arguments.is_empty() {
+            self.execute(&program, &self.settings.limits())
+        } else {
+            self.execute(&program.with_arguments(&arguments), &self.settings.limits())
+        })
+    }
+
+    fn execute_with_file(&self, program: &Program, arguments: &[String]) -> Execution {
         let (request, feed) = (self.request, self.settings.feed);
         // It gets the fixture itself if it can, so that it finds the files beside it.
         let is_as_in_file = feed == Feed::Verbatim && !request.input.was_recoded;
         let fixture = request.case.input_file().filter(|file| is_as_in_file && file.is_file());
         match fixture.and_then(|file| self.place.path_to(file)) {
             Some(file) if request.case.wants_fresh_folder => {
-                self.execute_on(program, &std::path::absolute(&file).unwrap_or(file))
+                self.execute_on(program, arguments, &std::path::absolute(&file).unwrap_or(file))
             }
-            Some(file) => self.execute_on(program, &file),
-            None => self.execute_on_copy(program).unwrap_or_else(|error| {
+            Some(file) => self.execute_on(program, arguments, &file),
+            None => self.execute_on_copy(program, arguments).unwrap_or_else(|error| {
                 Execution::not_started(format!("cannot write its input file: {error}"))
             }),
         }
     }
 
-    fn execute_on_copy(&self, program: &Program) -> io::Result<Execution> {
+    fn execute_on_copy(&self, program: &Program, arguments: &[String]) -> io::Result<Execution> {
         let Self { request, bytes, .. } = self;
         let files = CaseFiles::new(request.case, self.place.temporary().as_deref())?;
         let own_extension = request.case.own_extension();
@@ -127,11 +133,11 @@ impl CaseLaunch<'_, '_> {
         let mut program = program.clone();
         // The copy lies among the files that the program writes.
         program.quota.max_disk = program.quota.max_disk.saturating_add(bytes.len() as u64);
-        Ok(self.execute_on(&program, &self.place.path_to(&copy).unwrap_or(copy)))
+        Ok(self.execute_on(&program, arguments, &self.place.path_to(&copy).unwrap_or(copy)))
     }
 
-    fn execute_on(&self, program: &Program, file: &Path) -> Execution {
-        let program = program.with_input_file(file).with_arguments(self.request.case.args());
+    fn execute_on(&self, program: &Program, arguments: &[String], file: &Path) -> Execution {
+        let program = program.with_input_file(file).with_arguments(arguments);
         exec::execute(&program, b"", false, &self.settings.limits())
     }
 }

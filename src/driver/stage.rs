@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use exec::Program;
 
-use super::Place;
+use super::{CaseFiles, Place};
 use crate::scratch_folder::ScratchFolder;
-use crate::suite::Case;
+use crate::suite::{Case, Extras};
 
 /// A session has one, for case after case.
 #[derive(Default)]
@@ -17,6 +17,8 @@ pub struct Stage {
     scratch: Option<ScratchFolder>,
     /// Of the execution under way.
     folder: Option<PathBuf>,
+    /// For its table.
+    copy: Option<ScratchFolder>,
 }
 
 impl Stage {
@@ -57,8 +59,31 @@ impl Stage {
         Ok(())
     }
 
+    /// The case's arguments. `$file` leads to its table only from the user's usual folder, so anywhere
+    /// else the program gets a copy.
+    pub fn arguments(
+        &mut self,
+        place: &dyn Place,
+        case: &Case,
+        program: &mut Program,
+    ) -> io::Result<Vec<String>> {
+        let is_elsewhere = self.folder.is_some() || place.temporary().is_some();
+        let Some(Extras { setup, .. }) =
+            case.extras().filter(|extras| is_elsewhere && extras.setup.source.is_some())
+        else {
+            return Ok(case.args().into());
+        };
+        let copy = &self.copy.insert(CaseFiles::new(case, place.temporary().as_deref())?.folder);
+        let copy =
+            std::path::absolute(copy.path().join(case.file().file_name().unwrap_or_default()))?;
+        let size = fs::copy(case.file(), &copy)?;
+        program.quota.max_disk = program.quota.max_disk.saturating_add(size + 4096);
+        Ok(setup.args_with(&text::of_name(&place.path_to(&copy).unwrap_or(copy))))
+    }
+
     /// Once the execution has ended: the files that the case expects, in their order.
     pub fn clear(&mut self, case: &Case, largest: u64) -> Vec<Result<Vec<u8>, String>> {
+        self.copy = None;
         let Some(folder) = self.folder.take() else { return Vec::new() };
         let names = case.effects().into_iter().flat_map(|effects| effects.files.keys());
         let files = names.map(|name| read(&folder, name, largest)).collect();

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use compare::jq::{self, StreamError};
 use compare::json;
-pub use extras::{Effects, Extras, Setup};
+pub use extras::{Effects, Extras, Setup, SourceFile};
 
 pub const LARGEST_TABLE: u64 = 256 << 20;
 

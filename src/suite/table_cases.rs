@@ -9,7 +9,9 @@ use compare::jq::{Filter, Source};
 use rayon::prelude::*;
 
 use super::pattern::FoundFile;
-use super::table::{self, Effects, LARGEST_TABLE, RowExpect, TableError, TableRow, formats};
+use super::table::{
+    self, Effects, LARGEST_TABLE, RowExpect, SourceFile, TableError, TableRow, formats,
+};
 use super::{Case, Expect, Form, Origin, Suite};
 use crate::located::LocatedError;
 use crate::outcome::Grouping;
@@ -84,20 +86,31 @@ impl TableReader {
         };
         let source = Source { path: &text::of_name(&path), read: &read };
         let (are_text, is_text) = (!self.compare.is_json(), format == TableFormat::Text);
-        table::read(&self.each, &json, source, are_text, is_text, time_limit(json.len())).map_err(
-            |error| {
-                let hint = "; if it is plain text, give --table text";
-                match error.place {
-                    Some(_) if format != TableFormat::Json => anyhow!(error.message),
-                    Some(_)
-                        if self.format.is_none() && !text.trim_start().starts_with(['{', '[']) =>
-                    {
-                        located(TableError { message: error.message + hint, ..error })
+        let mut rows =
+            table::read(&self.each, &json, source, are_text, is_text, time_limit(json.len()))
+                .map_err(|error| {
+                    let hint = "; if it is plain text, give --table text";
+                    match error.place {
+                        Some(_) if format != TableFormat::Json => anyhow!(error.message),
+                        Some(_)
+                            if self.format.is_none()
+                                && !text.trim_start().starts_with(['{', '[']) =>
+                        {
+                            located(TableError { message: error.message + hint, ..error })
+                        }
+                        _ => located(error),
                     }
-                    _ => located(error),
-                }
-            },
-        )
+                })?;
+        let mut setups =
+            rows.iter_mut().filter_map(|row| Some(&mut row.extras.as_mut()?.setup)).peekable();
+        if setups.peek().is_some() {
+            let own = SourceFile {
+                path: source.path.into(),
+                digest: blake3::hash(text.as_bytes()).into(),
+            };
+            setups.for_each(|setup| setup.note_source(&own));
+        }
+        Ok(rows)
     }
 
     fn read_beside(&self, table: &Path, name: &str) -> Result<Option<String>> {

@@ -135,6 +135,22 @@ fn a_fresh_folder_is_empty_and_the_program_is_still_found() {
 }
 
 #[test]
+fn a_case_that_is_its_own_argument_is_found_from_any_folder_and_the_cache_sees_it_change() {
+    let dir = Dir::new();
+    dir.write("staff/one.sh", "echo 2").team("a", "sh $1");
+    let keys = "files = 'staff/*.sh'\ntable = 'text'\neach = '{args: [$file], expect: 2}'";
+    dir.write("testfest.toml", format!("[suite.s]\n{keys}"));
+    dir.run("run --driver sh --fresh-folder").exits(0);
+    assert_eq!(dir.scores("--suite s --cache cache"), [50.0]);
+    dir.write("staff/one.sh", "echo 3");
+    let report = dir.report("fest class --suite s --cache cache", 0);
+    assert_eq!(verdicts(&report), ["mismatch"]);
+    dir.shell(report["results"][0]["detail"]["rerun"].as_str().unwrap())
+        .prints("expected 2, got 3");
+    dir.run("run --driver sh --fresh-folder").prints("--fresh-folder");
+}
+
+#[test]
 fn a_malformed_case_is_refused_before_anything_runs() {
     for (fields, complaint) in [
         (

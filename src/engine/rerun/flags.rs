@@ -64,7 +64,7 @@ impl SuiteFlags {
             Expect::Unstated if self.is_refereed => {}
             Expect::Unstated => flags.push("--unpaired run".into()),
         }
-        if case.wants_fresh_folder && self.picking.is_none() {
+        if case.wants_fresh_folder {
             flags.push("--fresh-folder".into());
         }
         if case.compare != Compare::Json {

@@ -56,6 +56,8 @@ impl Rerun {
             || loaded.input.was_recoded
             || case.has_own_folder()
             || case.wants_fresh_folder
+            || (case.extras().is_some_and(|extras| extras.setup.source.is_some())
+                && !invocation.starts_here())
             || case.effects().is_some()
             || result.detail().checker_failed;
         if self.is_fed_plainly && !needs_testfest {

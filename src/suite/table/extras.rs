@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path};
 
 use compare::jq::Datum;
+use compare::json::Digest;
 use serde::Serialize;
 
 use super::fields::stated;
@@ -20,6 +21,36 @@ pub struct Setup {
     pub args: Vec<String>,
     /// Their texts by their names. It then starts in a folder that holds just these.
     pub files: Option<BTreeMap<String, String>>,
+    /// The table itself, if an argument names it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<SourceFile>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct SourceFile {
+    /// As `$file` has it.
+    pub path: String,
+    pub digest: Digest,
+}
+
+impl Setup {
+    pub fn note_source(&mut self, source: &SourceFile) {
+        let is_in_folder =
+            self.files.as_ref().is_some_and(|files| files.contains_key(&source.path));
+        if !is_in_folder && self.args.iter().any(|argument| argument.contains(&source.path)) {
+            self.source = Some(source.clone());
+        }
+    }
+
+    /// The arguments, with another path for the table.
+    pub fn args_with(&self, path: &str) -> Vec<String> {
+        let is_source =
+            |argument| self.source.as_ref().is_some_and(|source| source.path == argument);
+        self.args
+            .iter()
+            .map(|argument| if is_source(argument.as_str()) { path } else { argument }.into())
+            .collect()
+    }
 }
 
 /// What the driver must do, apart from its stdout.
@@ -59,6 +90,7 @@ impl Extras {
         let setup = Setup {
             args,
             files: files("files")?.or(expected_files.as_ref().map(|_| BTreeMap::new())),
+            source: None,
         };
         let effects = Effects {
             exit: exit.transpose()?,
@@ -70,7 +102,7 @@ impl Extras {
 
     /// Each with a label, for people.
     pub fn given(&self) -> Vec<(String, String)> {
-        let Setup { args, files } = &self.setup;
+        let Setup { args, files, .. } = &self.setup;
         let args = (!args.is_empty()).then(|| ("arguments".into(), text::shell::words(args)));
         args.into_iter().chain(labelled("file", files.iter().flatten())).collect()
     }
