@@ -141,6 +141,15 @@ impl Case {
         Some(&self.extras()?.effects).filter(|effects| **effects != Effects::default())
     }
 
+    /// Of two duplicates: whether they agree, but for their replies.
+    pub fn expects_as(&self, other: &Self) -> bool {
+        let exit = |case: &Self| case.effects().and_then(|wanted| wanted.exit).unwrap_or(0);
+        let [own, others] = [self, other].map(|case| {
+            case.effects().map(|wanted| &wanted.files).filter(|files| !files.is_empty())
+        });
+        self.expect == other.expect && exit(self) == exit(other) && own == others
+    }
+
     pub fn expects_stderr(&self) -> bool {
         self.effects().is_some_and(|wanted| wanted.stderr.is_some())
     }

@@ -192,9 +192,14 @@ impl Fixture {
         Some(Request::new(case, self.input.as_ref()?))
     }
 
-    /// Of the request and of the output, whatever their layout. Zeros stand for an unusable file.
+    /// `None` if the input is unusable.
+    pub fn identity(&self, case: &Case) -> Option<Digest> {
+        Some(self.request(case)?.identity(self.output.as_ref()))
+    }
+
+    /// Of what is asked and of the output, whatever their layout. Zeros stand for an unusable file.
     pub fn digests(&self, case: &Case) -> [Digest; 2] {
-        let input = self.request(case).map(|request| request.digest()).unwrap_or_default();
+        let input = self.identity(case).unwrap_or_default();
         let mut output = self.output.as_ref().map(Document::digest).unwrap_or_default();
         for answer in &self.alternatives {
             output = blake3::hash(&[output, answer.digest()].concat()).into();

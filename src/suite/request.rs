@@ -1,9 +1,9 @@
 //! All that a case gives a driver.
 
-use compare::json::Digest;
+use compare::json::{Digest, Value};
 
-use super::{Case, Document, Extras, Setup};
-use crate::settings::digest;
+use super::{Case, Document, Expect, Extras, Setup};
+use crate::settings::{Compare, digest};
 
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
@@ -18,7 +18,28 @@ impl<'a> Request<'a> {
         Self { case, input, expected: None }
     }
 
-    /// Cases that share it are duplicates, however their inputs are laid out. It also keys the cache.
+    /// Cases that share it are duplicates: they give a driver the same, wherever their files lie, and
+    /// examine the same parts of what it does. `output` is the case's own.
+    pub fn identity(&self, output: Option<&Document>) -> Digest {
+        let mut identity = self.input.digest();
+        if let Some(Extras { setup, effects }) = self.case.extras() {
+            let source = setup.source.as_ref().map(|source| source.digest);
+            let given = (setup.args_with(""), &setup.files, source);
+            let ignores_stdout = self.case.expect == Expect::Effects;
+            if *setup != Setup::default() || effects.stderr.is_some() || ignores_stdout {
+                let examined =
+                    (ignores_stdout, &effects.stderr, Vec::from_iter(effects.files.keys()));
+                identity = digest(&(identity, given, examined)).into();
+            }
+        }
+        if let Some(output) = output.filter(|_| self.case.compare == Compare::Subset) {
+            identity =
+                digest(&(identity, Vec::from_iter(output.values.iter().map(keys_in)))).into();
+        }
+        identity
+    }
+
+    /// Requests that share it get the same execution, however their inputs are laid out.
     pub fn digest(&self) -> Digest {
         let input = self.input.digest();
         match self.case.extras() {
@@ -31,5 +52,27 @@ impl<'a> Request<'a> {
             }
             _ => input,
         }
+    }
+}
+
+/// The keys of its objects, each with its path.
+fn keys_in(value: &Value) -> Vec<String> {
+    let within = |step: String, inner: &Value| {
+        let keys = keys_in(inner).into_iter();
+        keys.map(move |key| format!("{step}{key}")).collect::<Vec<_>>()
+    };
+    match value {
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .flat_map(|(index, item)| within(format!("[{index}]"), item))
+            .collect(),
+        Value::Object(members) => {
+            let of_member = |(key, member): &(Box<str>, Value)| {
+                [vec![format!("{key:?}")], within(format!("{key:?}"), member)].concat()
+            };
+            members.iter().flat_map(of_member).collect()
+        }
+        _ => Vec::new(),
     }
 }

@@ -151,6 +151,27 @@ fn a_case_that_is_its_own_argument_is_found_from_any_folder_and_the_cache_sees_i
 }
 
 #[test]
+fn a_case_that_examines_less_does_not_stand_in_for_one_that_examines_more() {
+    let dir = Dir::new();
+    dir.team("a", "echo \"$1\"; echo warn >&2").team("b", "echo '{\"a\": 1}'");
+    let (args, whole) = (["{\"a\": 1, \"b\": 2}"], json!({"a": 1, "b": 2}));
+    let cases = json!([
+        {"name": 1, "args": args, "expect_exit": 0},
+        {"name": 2, "args": args, "expect": {"a": 1}},
+        {"name": 3, "args": args, "expect": {"a": 1}, "expect_stderr": "warn"},
+        {"name": 4, "args": args, "expect": whole},
+        {"name": 5, "args": args, "expect": whole, "expect_exit": 0},
+    ]);
+    dir.write("staff/t.json", cases.to_string());
+    let report = dir.report("fest class --cases staff --each '.[]' --compare subset", 0);
+    assert_eq!(
+        column(&report, "cases", "standing"),
+        ["counted", "counted", "counted", "counted", "duplicate"]
+    );
+    assert_eq!(column(&report, "teams", "score"), ["50.0", "25.0"]);
+}
+
+#[test]
 fn a_malformed_case_is_refused_before_anything_runs() {
     for (fields, complaint) in [
         (

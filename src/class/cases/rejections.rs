@@ -13,12 +13,14 @@ pub fn find(examined: &[(&OfferedCase, Examined)], engine: &Engine) -> HashSet<A
     let mut rejected = HashSet::new();
     for (named, original) in examined.iter().filter(|(named, _)| staff.rejects(&named.case.id)) {
         rejected.insert(named.case.id.clone());
-        let request = original.fixture.request(&named.case).map(|request| request.digest());
+        let request = original.fixture.identity(&named.case);
         for (offer, other) in examined {
-            let other_request = other.fixture.request(&offer.case);
+            let other_request = other.fixture.identity(&offer.case);
             let outranks = offer.is_added && !named.is_added;
             if !outranks
-                && other_request.is_some_and(|other| Some(other.digest()) == request)
+                && other_request.is_some()
+                && other_request == request
+                && (offer.case.effects().is_none() || offer.case.expects_as(&named.case))
                 && says_the_same(other, original, engine.judge(&named.case))
                 && !staff.accepts(&offer.case.id)
             {

@@ -176,10 +176,7 @@ impl<'a> CaseSelector<'a> {
         let judge = self.engine.judge(&original.loaded.case);
         let is_same = judge.has_checker()
             || judge.are_equal(&original.loaded.expected, &copy.loaded.expected);
-        let agrees = copy.is_settled
-            || (is_same
-                && case.expect == original.loaded.case.expect
-                && case.effects() == original.loaded.case.effects());
+        let agrees = copy.is_settled || (is_same && case.expects_as(&original.loaded.case));
         if agrees && original.is_capped && has_room {
             return None;
         }
