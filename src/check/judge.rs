@@ -81,6 +81,16 @@ impl Judge {
         self.settings.rules.is_loose() || self.is_subset
     }
 
+    /// Whether a case's output says which parts of the oracle's replies count.
+    pub fn takes_partial_answers(&self) -> bool {
+        self.is_subset && !self.has_checker()
+    }
+
+    /// For two replies, of which neither is the expected one.
+    pub fn are_alike(&self, one: &Document, other: &Document) -> bool {
+        self.are_equal(one, other) && (!self.is_subset || self.are_equal(other, one))
+    }
+
     /// By the comparison alone.
     pub fn are_equal(&self, expected: &Document, actual: &Document) -> bool {
         expected.form == self.form

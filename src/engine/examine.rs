@@ -3,6 +3,7 @@
 use super::oracle::OracleRuling;
 use crate::check::{Decision, Judge};
 use crate::outcome::{Finding, FindingKind};
+use crate::settings::Compare;
 use crate::suite::fixture::{Fixture, LoadedCase};
 use crate::suite::{Case, Document, Expect};
 
@@ -30,7 +31,9 @@ impl Examined {
         // An output that is only close enough would move the tolerance off the right value.
         let (expected, expects_oracles_replies) = match (output, self.answer) {
             (Some(output), Some(replies))
-                if output.has_same_content(&replies) || !alternatives.is_empty() =>
+                if output.has_same_content(&replies)
+                    || !alternatives.is_empty()
+                    || case.compare == Compare::Subset =>
             {
                 (Some(output), false)
             }
@@ -126,11 +129,14 @@ fn check_output(
     right: &Document,
 ) -> Option<Finding> {
     let (input, output) = (fixture.input.as_ref()?, fixture.output.as_ref()?);
-    let is_right = |answer| matches!(judge.decide(input, right, answer), Decision::Right);
+    let sides =
+        |answer| if judge.takes_partial_answers() { (answer, right) } else { (right, answer) };
+    let decide = |(expected, actual)| judge.decide(input, expected, actual);
+    let is_right = |answer| matches!(decide(sides(answer)), Decision::Right);
     if fixture.alternatives.iter().any(is_right) {
         return None;
     }
-    let rejection = match judge.decide(input, right, output) {
+    let rejection = match decide(sides(output)) {
         Decision::Right => return None,
         Decision::Differs => None,
         Decision::Rejected(rejection) => Some(rejection.of("this output")),
@@ -139,7 +145,8 @@ fn check_output(
             return Some(case.own(Finding::new(FindingKind::OracleFailed, reason, help)));
         }
     };
-    let explanation = judge.explain(input, right, output);
+    let (expected, actual) = sides(output);
+    let explanation = judge.explain(input, expected, actual);
     let place = explanation.place_in(output);
     let mut help = explanation.help;
     if help.is_empty() && case.input_file().is_some() {
@@ -148,7 +155,12 @@ fn check_output(
     let mut wrong = match rejection {
         Some(quotation) => Finding::quoting(FindingKind::WrongOutput, &quotation, help),
         None => {
-            let message = format!("this output is not the oracle's: {}", explanation.summary);
+            let fault = if judge.takes_partial_answers() {
+                "the oracle does not pass this case"
+            } else {
+                "this output is not the oracle's"
+            };
+            let message = format!("{fault}: {}", explanation.summary);
             Finding::new(FindingKind::WrongOutput, message, help)
         }
     };

@@ -158,3 +158,16 @@ fn text_can_be_held_without_its_letter_case_and_through_a_filter() {
     dir.run("diff want got --ignore-case --compare exact").exits(1).warns("does nothing here");
     dir.run("diff want got --compare text --normalize 'split(\"\\n\") | length'").exits(0);
 }
+
+#[test]
+fn an_oracle_confirms_a_partial_answer_and_does_not_replace_it() {
+    let dir = Dir::new();
+    dir.pair("s", 1, r#"{"a": 1, "b": 2}"#, r#"{"a": 1}"#);
+    dir.write("testfest.toml", "compare = 'subset'\noracle = 'cat'");
+    dir.run("run s --driver 'sed s/2/3/'").exits(0).prints("1 passed");
+    dir.run("run s --driver 'sed s/1/3/'").exits(1).prints("expected 1, got 3");
+    dir.run("bless s").exits(0);
+    assert_eq!(dir.read("s/output1.json"), r#"{"a": 1}"#);
+    dir.write("s/output1.json", r#"{"a": 1, "b": 2, "c": 3}"#);
+    assert_eq!(kinds(&dir.report("verify s", 1)), ["wrong-output"]);
+}

@@ -29,7 +29,7 @@ impl Vote {
             return true;
         }
         let (Some(ours), Some(theirs)) = (&self.replies, &other.replies) else { return false };
-        judge.are_equal(ours, theirs)
+        judge.are_alike(ours, theirs)
     }
 
     /// Whether the driver gave a well-formed reply. One that never does has no vote.
