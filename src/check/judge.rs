@@ -303,6 +303,12 @@ impl Judge {
             {
                 "under --memory, the JVM's heap may take 70% of that limit"
             }
+            (Verdict::Crash, _)
+                if loaded.case.has_own_folder()
+                    && String::from_utf8_lossy(&execution.stderr).contains("No such file") =>
+            {
+                "this case starts in a fresh folder, so a script must name its own files from \"$(dirname \"$0\")\""
+            }
             (Verdict::OutputLimit, _) => {
                 "look for a loop that goes on at the end of input; --max-output sets the limit"
             }

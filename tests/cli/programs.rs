@@ -131,6 +131,8 @@ fn a_fresh_folder_is_empty_and_the_program_is_still_found() {
     dir.write("count.sh", "[ -f \"$1\" ] && [ -f \"$2\" ] && ls -A | wc -l; touch litter");
     dir.run("run s --fresh-folder -j 1 --driver 'sh count.sh {root}/data {input}'").exits(0);
     assert!(!dir.has("litter"));
+    let lost = suite(json!([{"args": ["cat t.json"], "files": {}, "expect": ""}]));
+    lost.run("run").exits(1).prints("help: this case starts in a fresh folder");
     dir.run("run s --fresh-folder --driver serve:cat").refuses("a serving driver cannot take");
 }
 
@@ -183,6 +185,8 @@ fn a_malformed_case_is_refused_before_anything_runs() {
             "is not the name of a file within",
         ),
         (json!({"files": {"a": "", "a/b": ""}}), "a is both a file and a folder"),
+        (json!({"args": ["y".repeat(200_000)]}), "args are longer than the limit of 100 KiB"),
+        (json!({"files": {"y".repeat(256): ""}}), "a name is longer than 255 bytes"),
         (json!({"args": [1]}), "args must be an array of strings"),
         (json!({"args": [], "expect_exit": 256}), "from 0 to 255"),
         (json!({"args": [], "expect_stder": ""}), "did you mean expect_stderr?"),

@@ -9,6 +9,10 @@ use serde::Serialize;
 
 use super::fields::stated;
 
+/// In bytes. These are within what Linux and macOS take, so that no driver fails for a case's fault.
+const LONGEST_ARGUMENTS: usize = 100 << 10;
+const LONGEST_NAME: usize = 255;
+
 #[derive(Debug, Default, PartialEq)]
 pub struct Extras {
     pub setup: Setup,
@@ -77,6 +81,12 @@ impl Extras {
         if args.iter().any(|argument| argument.contains('\0')) {
             return Err("an argument cannot hold U+0000".into());
         }
+        if args.iter().map(|argument| argument.len() + 1).sum::<usize>() > LONGEST_ARGUMENTS {
+            return Err(format!(
+                "args are longer than the limit of {}",
+                text::size(LONGEST_ARGUMENTS as u64)
+            ));
+        }
         let stderr = stated(case, "expect_stderr").map(|wanted| match wanted.as_str() {
             Some(text) => Ok(vec![text.into()]),
             None => strings("expect_stderr", &wanted),
@@ -138,6 +148,9 @@ fn files(field: &str, value: &Datum) -> Result<BTreeMap<String, String>, String>
     let mut files = BTreeMap::new();
     for name in names {
         let shown = text::printable(name);
+        if name.len() > LONGEST_NAME {
+            return Err(format!("in {field}, a name is longer than {LONGEST_NAME} bytes"));
+        }
         let steps = Path::new(name).components().filter(|step| *step != Component::CurDir);
         let plain = |step| if let Component::Normal(step) = step { step.to_str() } else { None };
         let steps: Option<Vec<&str>> = steps.map(plain).collect();
