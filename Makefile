@@ -33,7 +33,7 @@ test-release:
 stress: build
 	python3 ci/stress.py target/release/testfest
 
-# ONLY names some of: spawning reading sizes fest trees serving tables dialogue deadlines warm warm_class crowd
+# ONLY names some of: spawning programs reading sizes fest trees serving tables dialogue deadlines warm warm_class crowd
 bench: build
 	ci/install bench
 	PATH="$(CURDIR)/target/release:$$PATH" python3 benches/bench.py $(ONLY)

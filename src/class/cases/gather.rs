@@ -12,6 +12,8 @@ use crate::paths;
 use crate::settings::{Settings, mistake};
 use crate::suite::{self, Case, Origin, Suite};
 
+pub const LEFT_OUT: &str = "are left out:";
+
 /// A case that may come to count.
 pub struct OfferedCase {
     pub case: Case,
@@ -57,7 +59,7 @@ pub fn gather(
                 notices.extend(notice);
             }
             Err(error) => {
-                notices.push(format!("the cases of {} are left out: {error:#}", team.tests.name))
+                notices.push(format!("the cases of {} {LEFT_OUT} {error:#}", team.tests.name))
             }
         }
     }

@@ -69,7 +69,7 @@ impl Selection {
                 "only cases that match --filter {filter} were used, so these are not the final marks"
             ));
         }
-        ensure!(!offers.is_empty(), "no cases found; {}", why_no_cases(class));
+        ensure!(!offers.is_empty(), "no cases found; {}", why_no_cases(class, &notices));
 
         let taken = TakenInputs::read(source.against, source.hidden, engine.settings)?;
         let examined = examine_all(engine, &offers, oracle)?;
@@ -94,7 +94,10 @@ fn narrow(offers: &mut Vec<OfferedCase>, filters: &[String], max_fixture: u64) {
     offers.retain(|offer| hidden.is_empty() || offer.is_added || !hidden.contains(&input(offer)));
 }
 
-fn why_no_cases(class: &Class) -> String {
+fn why_no_cases(class: &Class, notices: &[String]) -> String {
+    if let Some(unread) = notices.iter().find(|notice| notice.contains(gather::LEFT_OUT)) {
+        return unread.clone();
+    }
     if class.teams.iter().all(|team| team.tests.folder.is_err())
         && let Some(first) = class.teams.first().map(|team| &team.tests)
         && let Err(reason) = &first.folder

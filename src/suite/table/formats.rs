@@ -17,7 +17,7 @@ pub fn as_json(
     Ok(match format {
         TableFormat::Json => text.into(),
         TableFormat::Yaml => yaml::as_json(text)?.into(),
-        TableFormat::Toml => from_toml(&with_unix_breaks(text))?.into(),
+        TableFormat::Toml => from_toml(&text.replace("\r\n", "\n"))?.into(),
         TableFormat::Csv => from_csv(&with_unix_breaks(text), has_tabs)?.into(),
         TableFormat::Text => quoted(&with_unix_breaks(text)).into(),
     })
