@@ -54,10 +54,8 @@ pub fn prepare_folder(folder: &Path) -> io::Result<()> {
 }
 
 /// Waits until no other testfest is at work in the folder. Some network file systems have no locks.
-pub fn lock_folder(folder: &Path) -> io::Result<File> {
-    let lock = File::open(folder)?;
-    let _ = rustix::fs::flock(&lock, rustix::fs::FlockOperation::LockExclusive);
-    Ok(lock)
+pub fn lock_folder(folder: &Path) -> io::Result<Option<File>> {
+    exec::files::lock_folder(folder, true)
 }
 
 /// Creates or replaces a file, keeping its permissions.

@@ -3,12 +3,11 @@
 //! The maker of a folder holds a lock on it, and only then puts a marker in it. So a folder with a
 //! marker and no lock has lost its maker.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{FlockOperation, flock};
+use exec::files::{facts_of, lock_folder, make_private_folder};
 
 use crate::paths;
 
@@ -18,8 +17,8 @@ const MARKER: &str = ".remove-when-unlocked";
 /// A private folder that is removed when dropped.
 pub struct ScratchFolder {
     path: PathBuf,
-    /// `None` if it is to be kept.
     lock: Option<File>,
+    is_kept: bool,
 }
 
 impl ScratchFolder {
@@ -28,17 +27,14 @@ impl ScratchFolder {
     }
 
     pub fn within(parent: &Path) -> io::Result<Self> {
-        let made = tempfile::Builder::new()
-            .prefix(PREFIX)
-            .rand_bytes(8)
-            .permissions(Permissions::from_mode(0o700))
-            .tempdir_in(parent)?;
-        let lock = File::open(made.path())?;
-        // NFS has no such lock on a folder.
-        if flock(&lock, FlockOperation::LockExclusive).is_ok() {
-            File::create(made.path().join(MARKER))?;
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(PREFIX).rand_bytes(8).disable_cleanup(true);
+        let path = builder.make_in(parent, make_private_folder)?.path().to_owned();
+        let folder = Self { lock: lock_folder(&path, true)?, path, is_kept: false };
+        if folder.lock.is_some() {
+            File::create(folder.path.join(MARKER))?;
         }
-        Ok(Self { path: made.keep(), lock: Some(lock) })
+        Ok(folder)
     }
 
     pub fn path(&self) -> &Path {
@@ -48,19 +44,16 @@ impl ScratchFolder {
     /// Leaves it in place, for the user to look at.
     pub fn keep(mut self) {
         let _ = fs::remove_file(self.path.join(MARKER));
-        self.lock = None;
+        self.is_kept = true;
     }
 
     /// Removes this user's folders whose makers were killed.
     pub fn remove_abandoned() {
         for entry in paths::entries(&std::env::temp_dir()) {
-            let is_ours = |found: fs::Metadata| {
-                found.is_dir() && found.uid() == rustix::process::geteuid().as_raw()
-            };
+            let is_ours = |found: fs::Metadata| found.is_dir() && facts_of(&found).is_ours;
             if entry.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes())
                 && entry.metadata().is_ok_and(is_ours)
-                && let Ok(lock) = File::open(entry.path())
-                && flock(&lock, FlockOperation::NonBlockingLockExclusive).is_ok()
+                && let Ok(Some(_lock)) = lock_folder(&entry.path(), false)
                 && entry.path().join(MARKER).exists()
             {
                 remove(&entry.path());
@@ -71,7 +64,7 @@ impl ScratchFolder {
 
 impl Drop for ScratchFolder {
     fn drop(&mut self) {
-        if self.lock.is_some() {
+        if !self.is_kept {
             remove(&self.path);
         }
     }

@@ -172,7 +172,7 @@ impl EngineFlags {
     pub fn start<'a>(&self, settings: &'a Settings, bar: &'a Bar) -> Result<Engine<'a>> {
         let engine = Engine::new(settings, bar)?;
         // A term starts an engine for each assignment.
-        if interrupt::waker().is_none() {
+        if !interrupt::is_watching() {
             self.reading.start_threads()?;
             interrupt::watch(&compare::cancel::flag())?;
         }

@@ -6,9 +6,9 @@
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
+use exec::files::read_exact_at;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -87,7 +87,7 @@ impl OpenCacheFile<'_> {
     pub fn read<T: DeserializeOwned>(&self, name: RecordName) -> Option<T> {
         let &(offset, length) = self.indexed.lines.get(&name)?;
         let mut line = vec![0; length];
-        self.file.as_ref()?.read_exact_at(&mut line, offset).ok()?;
+        read_exact_at(self.file.as_ref()?, &mut line, offset).ok()?;
         // The file may have been replaced since it was indexed.
         let (found, json) = self.indexed.parse(&line)?;
         if found == name { serde_json::from_slice(json).ok() } else { None }

@@ -150,14 +150,11 @@ impl Response {
     /// Whether what else was running may be to blame. A machine that is out of memory kills any
     /// process, not only the hog, and a shell reports that as an exit code.
     pub fn deserves_second_try(&self) -> bool {
-        const KILLED_IN_SHELL: i32 = 128 + libc::SIGKILL;
+        const SIGKILL: i32 = 9;
+        const KILLED_IN_SHELL: i32 = 128 + SIGKILL;
         matches!(
             self.ending().map(Ending::of_process),
-            Some(
-                Ending::TimedOut
-                    | Ending::Signalled(libc::SIGKILL)
-                    | Ending::Exited(KILLED_IN_SHELL)
-            )
+            Some(Ending::TimedOut | Ending::Signalled(SIGKILL) | Ending::Exited(KILLED_IN_SHELL))
         )
     }
 }

@@ -1,14 +1,13 @@
 //! One file of a case, read within its limit and parsed.
 
 use std::borrow::Cow;
-use std::fs::File;
 use std::io::{self, Read};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::sync::OnceLock;
 
 use compare::json::{self, Digest, SyntaxError, Value};
 use compare::plain::{self, Mode};
+use exec::files::open_at_once;
 
 use crate::settings::Compare;
 
@@ -156,11 +155,7 @@ impl Document {
             _ => Unusable::from(error),
         };
         // Without O_NONBLOCK, opening a FIFO waits for a writer.
-        let file = File::options()
-            .read(true)
-            .custom_flags(libc::O_NONBLOCK)
-            .open(path)
-            .map_err(unreadable)?;
+        let file = open_at_once(path, true).map_err(unreadable)?;
         let metadata = file.metadata()?;
         if !metadata.is_file() {
             return Err(Unusable::Unreadable {

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+
+use exec::files::name_from;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Half {
@@ -126,7 +126,7 @@ pub fn is_fixture(file: &Path) -> bool {
 /// The output file that would go with an input file.
 pub fn output_for(input: &Path) -> PathBuf {
     let file = input.file_name().unwrap_or_default();
-    let bytes = file.as_bytes();
+    let bytes = file.as_encoded_bytes();
     let (old_word, new_word) = match FixtureName::read(&text::of_name(file)) {
         Some(name) if name.style == NameStyle::Suffix => {
             let end = bytes.len() - name.extension.len();
@@ -136,7 +136,7 @@ pub fn output_for(input: &Path) -> PathBuf {
     };
     let new_word = in_letter_case_of(&bytes[old_word.clone()], new_word);
     let output = [&bytes[..old_word.start], new_word.as_bytes(), &bytes[old_word.end..]].concat();
-    input.with_file_name(OsStr::from_bytes(&output))
+    input.with_file_name(name_from(&output))
 }
 
 /// `OUTPUT` for `INPUT`, and `Output` for `Input`.

@@ -5,6 +5,7 @@ use std::path::Path;
 use text::shell;
 
 use super::StartError;
+use crate::system::launch;
 
 const INPUT: &str = "{input}";
 const ROOT: &str = "{root}";
@@ -18,8 +19,9 @@ pub fn split(command: &str, folder: &Path) -> Result<Vec<String>, StartError> {
     if folder.join(command).is_file() {
         return Ok(vec![command.to_owned()]);
     }
-    let words =
-        shlex::split(command).filter(|words| !words.is_empty()).ok_or(StartError::Malformed)?;
+    let words = shlex::split(&launch::escaped(command))
+        .filter(|words| !words.is_empty())
+        .ok_or(StartError::Malformed)?;
     let is_unquoted = |word: &&String| command.split_whitespace().any(|typed| typed == *word);
     let mut operators =
         words.iter().filter(|word| OPERATORS.contains(&word.as_str())).filter(is_unquoted);
@@ -27,7 +29,7 @@ pub fn split(command: &str, folder: &Path) -> Result<Vec<String>, StartError> {
     if let Some(word) = built_in.or(operators.next()) {
         return Err(StartError::NoShell(word.clone(), through_shell(command)));
     }
-    if words[0].split_once('=').is_some_and(|(name, _)| !name.contains('/')) {
+    if words[0].split_once('=').is_some_and(|(name, _)| !name.contains(std::path::is_separator)) {
         return Err(StartError::NoShell(words[0].clone(), format!("env {}", command.trim())));
     }
     // Within a script, a file's name or an argument could become code.

@@ -1,13 +1,14 @@
 //! The variables that a child gets.
 
 use std::ffi::{CString, OsStr};
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::UNLIMITED;
+use crate::files::name_from;
+use crate::system::launch::{ESSENTIAL_VARIABLES, TEMPORARY_VARIABLES, variable_name};
 
 /// Variables that name a toolchain's folder, and where under the home folder it is by default.
 pub(super) const TOOLCHAINS: [(&str, Option<&str>); 11] = [
@@ -95,9 +96,11 @@ impl Environment {
             let mut listed =
                 HARMLESS.into_iter().chain(CERTIFICATES).chain(TOOLCHAINS.map(|(name, _)| name));
             listed.any(|listed| listed == name)
+                || ESSENTIAL_VARIABLES.contains(&name)
                 || is_regional(name)
-                || also.iter().any(|wanted| wanted == name)
-                || (ADDRESSES.contains(&&*name.to_uppercase()) && !value.as_bytes().contains(&b'@'))
+                || also.iter().any(|wanted| variable_name(wanted.as_ref()) == name)
+                || (ADDRESSES.contains(&&*name.to_uppercase())
+                    && !value.as_encoded_bytes().contains(&b'@'))
         });
         // With another HOME, these tools would not find themselves.
         for (name, default) in TOOLCHAINS {
@@ -120,7 +123,7 @@ impl Environment {
     }
 
     pub fn set(&mut self, name: &str, value: impl AsRef<OsStr>) {
-        self.retain(|other, _| other != name);
+        self.retain(|other, _| variable_name(name.as_ref()) != other);
         Arc::make_mut(&mut self.entries).extend(entry(name.as_ref(), value.as_ref()));
     }
 
@@ -144,7 +147,9 @@ impl Environment {
     /// Points `HOME` and `TMPDIR` at these folders. The JVM heeds neither.
     pub fn move_into(&mut self, home: &Path, temporary: &Path) {
         self.set("HOME", home);
-        self.set("TMPDIR", temporary);
+        for name in TEMPORARY_VARIABLES {
+            self.set(name, temporary);
+        }
         let home = home.display();
         let temporary = temporary.display();
         self.tell_java(&format!(
@@ -181,10 +186,11 @@ fn is_regional(name: &str) -> bool {
 }
 
 fn entry(name: &OsStr, value: &OsStr) -> Option<CString> {
-    CString::new([name.as_bytes(), b"=", value.as_bytes()].concat()).ok()
+    CString::new([variable_name(name).as_encoded_bytes(), b"=", value.as_encoded_bytes()].concat())
+        .ok()
 }
 
 fn pair(entry: &CString) -> (&OsStr, &OsStr) {
-    let mut parts = entry.as_bytes().splitn(2, |&byte| byte == b'=').map(OsStr::from_bytes);
+    let mut parts = entry.as_bytes().splitn(2, |&byte| byte == b'=').map(name_from);
     (parts.next().unwrap_or_default(), parts.next().unwrap_or_default())
 }

@@ -1,11 +1,10 @@
 //! What the standard library cannot do with the files that a program leaves.
 
-use std::ffi::CString;
-use std::fs::{self, Metadata, Permissions};
+use std::fs::{self, Metadata};
 use std::io;
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::Path;
+
+use crate::files::{self, FileFacts};
 
 /// A folder whose path is longer is moved up before it is entered, since a path has a limit.
 const DEEP: usize = 700;
@@ -15,8 +14,9 @@ pub(super) const BLOCK: u64 = 4096;
 
 /// What one name of a file counts as. Its length counts, so that all file systems agree.
 pub fn bytes_of(found: &Metadata) -> u64 {
-    let names = if found.is_dir() { 1 } else { found.nlink().max(1) };
-    found.len().max(found.blocks() * 512).max(BLOCK) / names
+    let FileFacts { names, bytes_on_disk, .. } = files::facts_of(found);
+    let names = if found.is_dir() { 1 } else { names.max(1) };
+    found.len().max(bytes_on_disk).max(BLOCK) / names
 }
 
 /// Of what can be read. No link is followed.
@@ -40,7 +40,7 @@ pub fn remove_all(root: &Path) -> io::Result<()> {
     if !root.symlink_metadata()?.is_dir() {
         return fs::remove_file(root);
     }
-    let unlock = |folder: &Path| fs::set_permissions(folder, Permissions::from_mode(0o700));
+    let unlock = |folder: &Path| files::set_mode(folder, 0o700);
     unlock(root)?;
     let mut folders = vec![root.to_owned()];
     let mut entered = 0;
@@ -63,14 +63,4 @@ pub fn remove_all(root: &Path) -> io::Result<()> {
         }
     }
     folders.iter().rev().try_for_each(fs::remove_dir)
-}
-
-pub fn make_named_pipe(path: &Path) -> io::Result<()> {
-    let path = CString::new(path.as_os_str().as_bytes())?;
-    // SAFETY: the call only reads the path.
-    if unsafe { libc::mkfifo(path.as_ptr(), 0o600) } == 0 {
-        Ok(())
-    } else {
-        Err(io::Error::last_os_error())
-    }
 }

@@ -1,33 +1,29 @@
 //! Ctrl-C, SIGTERM and SIGHUP. A signal only raises a flag and wakes every waiting worker; each
 //! worker then ends its own child, and the job returns what it has.
 
-use std::io::{self, PipeReader};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::io;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, OnceLock};
 
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use crate::system::pipe::{self, Pipe, PipeRef};
+use crate::system::signals;
 
 struct Watch {
     signal: Arc<AtomicUsize>,
     released: Arc<AtomicBool>,
     /// Never drained, so once a signal has come it wakes everyone.
-    wake: PipeReader,
+    wake: Pipe,
 }
 
 static WATCH: OnceLock<Watch> = OnceLock::new();
 
 /// From now on a signal stops the work in good order, not the process. It also sets `flag`.
 pub fn watch(flag: &Arc<AtomicBool>) -> io::Result<()> {
-    let (wake, waker) = io::pipe()?;
+    let stopping = signals::prepare();
+    let (wake, connect) = signals::waker_for(stopping.clone())?;
     let watch =
         WATCH.get_or_init(|| Watch { signal: Arc::default(), released: Arc::default(), wake });
-    for signal in [SIGINT, SIGTERM, SIGHUP] {
-        // Under nohup a hangup stays ignored.
-        // SAFETY: ignoring a signal installs no handler.
-        if signal == SIGHUP && unsafe { libc::signal(SIGHUP, libc::SIG_IGN) } == libc::SIG_IGN {
-            continue;
-        }
+    for signal in stopping {
         signal_hook::flag::register_conditional_shutdown(
             signal,
             128 + signal,
@@ -35,12 +31,9 @@ pub fn watch(flag: &Arc<AtomicBool>) -> io::Result<()> {
         )?;
         signal_hook::flag::register_usize(signal, watch.signal.clone(), signal as usize)?;
         signal_hook::flag::register(signal, flag.clone())?;
-        signal_hook::low_level::pipe::register(signal, waker.try_clone()?)?;
     }
-    // An inherited "ignore" would discard every child's exit status.
-    // SAFETY: the default action installs no handler.
-    unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
-    Ok(())
+    // A handler's actions run in this order, so whoever is woken finds the flags raised.
+    connect()
 }
 
 /// Nothing is left to clean up, so a signal may end the process at once.
@@ -58,10 +51,14 @@ pub fn signal() -> Option<u8> {
     }
 }
 
+pub fn is_watching() -> bool {
+    WATCH.get().is_some()
+}
+
 pub fn happened() -> bool {
     signal().is_some()
 }
 
-pub fn waker() -> Option<BorrowedFd<'static>> {
-    WATCH.get().map(|watch| watch.wake.as_fd())
+pub(crate) fn waker() -> Option<PipeRef<'static>> {
+    WATCH.get().map(|watch| pipe::borrow(&watch.wake))
 }

@@ -6,32 +6,32 @@ mod command;
 mod connections;
 mod dialogue;
 mod environment;
+mod file_facts;
 mod folders;
 mod grants;
 pub mod interrupt;
 #[cfg(target_os = "linux")]
 mod linux;
 mod pipes;
-mod portable;
 mod program;
 mod pump;
 mod quota;
 mod server;
 mod transcript;
+#[cfg(unix)]
+mod unix;
 mod usage;
 mod warm;
 #[cfg(not(target_os = "linux"))]
 mod without_linux;
 
-use std::os::unix::process::ExitStatusExt;
-use std::process::ExitStatus;
 use std::time::Duration;
 
 pub use child::wait_for_starting_children;
 pub use command::{before_input_file, split, with_root, without_list};
 pub use dialogue::{Dialogue, DialogueOutcome, DialogueRules, converse, share_network};
 pub use environment::Environment;
-pub use folders::{bytes_in, bytes_of, make_named_pipe, remove_all};
+pub use folders::{bytes_in, bytes_of, remove_all};
 pub use grants::{Grants, Secrets};
 #[cfg(target_os = "linux")]
 use linux as native;
@@ -41,10 +41,13 @@ pub use native::{
 pub use program::{Program, StartError};
 pub use pump::{execute, execute_while};
 pub use quota::{Excess, Quota, Room, UNLIMITED};
-use rustix::process::Resource;
 use serde::{Deserialize, Serialize};
 pub use server::{Answer, Exchange, Remains, Server, ServerLimits};
+pub use system::files;
+pub use system::process::most_children;
 pub use transcript::{Speaker, Transcript};
+#[cfg(unix)]
+use unix as system;
 pub use usage::Usage;
 pub use warm::{Held, has_warm_starts};
 #[cfg(not(target_os = "linux"))]
@@ -111,15 +114,6 @@ impl Execution {
 }
 
 impl Ending {
-    /// From what `wait` gives.
-    fn of_status(status: i32) -> Self {
-        let status = ExitStatus::from_raw(status);
-        match status.code() {
-            Some(code) => Self::Exited(code),
-            None => Self::Signalled(status.signal().unwrap_or(0)),
-        }
-    }
-
     /// How the process itself ended, whether or not it was to serve more cases.
     pub fn of_process(&self) -> &Self {
         if let Self::Unanswered(ending) = self { ending } else { self }
@@ -157,13 +151,6 @@ impl Ending {
             Self::Interrupted => "was interrupted".into(),
         }
     }
-}
-
-/// The most children that can run at once without running out of file descriptors.
-pub fn most_children() -> usize {
-    let files = rustix::process::getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
-    // A dialogue holds the most: 14, and up to 20 while its sides start.
-    (files.saturating_sub(16) / 20).clamp(1, 1024) as usize
 }
 
 /// A guard of the sandbox that this system cannot enforce.

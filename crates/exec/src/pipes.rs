@@ -1,55 +1,35 @@
 //! Our ends of a child's pipes, and the wait for any of them.
 
-use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::io::{self, ErrorKind};
 use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::io::Errno;
-
 use crate::interrupt;
+use crate::system::pipe::{self, Events, Pipe};
 
 /// How much of each end of stderr is kept.
 const STDERR_END: usize = 32 * 1024;
 
-/// Gives what happened to each descriptor, and nothing for those that are absent.
-pub fn wait<const N: usize>(
-    watched: [(Option<BorrowedFd>, PollFlags); N],
-    longest: Duration,
-) -> Result<[PollFlags; N], Errno> {
-    let open = watched.iter().filter_map(|&(fd, flags)| Some(PollFd::from_borrowed_fd(fd?, flags)));
-    let mut open: Vec<PollFd> = open.collect();
-    // macOS takes the wait as 32 bits of milliseconds.
-    let longest = longest.min(Duration::from_secs(3600));
-    poll(&mut open, Timespec::try_from(longest).ok().as_ref())?;
-    let mut events = open.iter().map(PollFd::revents);
-    Ok(watched.map(|(fd, _)| match fd {
-        Some(_) => events.next().unwrap_or(PollFlags::empty()),
-        None => PollFlags::empty(),
-    }))
-}
-
 /// Gives the events of an interrupt, and then those of the arguments in their order.
 pub fn wait_for_child(
-    exit: Option<&OwnedFd>,
+    exit: Option<&Pipe>,
     stdout: &OutputPipe,
     stderr: &OutputPipe,
-    stdin: Option<&OwnedFd>,
+    stdin: Option<&Pipe>,
     longest: Duration,
-) -> Result<[PollFlags; 5], Errno> {
+) -> io::Result<[Events; 5]> {
     // Stderr is looked at after stdout, so what was logged before an answer comes with it.
     let watched = [
-        (interrupt::waker(), PollFlags::IN),
-        (exit.map(AsFd::as_fd), PollFlags::IN),
-        (stdout.pipe.as_ref().map(AsFd::as_fd), PollFlags::IN),
-        (stderr.pipe.as_ref().map(AsFd::as_fd), PollFlags::IN),
-        (stdin.map(AsFd::as_fd), PollFlags::OUT),
+        (interrupt::waker(), Events::IN),
+        (exit.map(pipe::borrow), Events::IN),
+        (stdout.pipe.as_ref().map(pipe::borrow), Events::IN),
+        (stderr.pipe.as_ref().map(pipe::borrow), Events::IN),
+        (stdin.map(pipe::borrow), Events::OUT),
     ];
-    wait(watched, longest)
+    pipe::wait(watched, longest)
 }
 
 pub struct InputPipe<'a> {
-    pub pipe: Option<OwnedFd>,
+    pub pipe: Option<Pipe>,
     pub rest: &'a [u8],
     /// How many bytes are written at a time, if the input is dribbled.
     pub piece: Option<usize>,
@@ -59,13 +39,13 @@ impl InputPipe<'_> {
     /// Writes what the pipe will take, and says whether that was anything.
     pub fn write(&mut self) -> bool {
         let Some(pipe) = &self.pipe else { return false };
-        if self.piece.is_some() && rustix::io::ioctl_fionread(pipe).is_ok_and(|unread| unread > 0) {
+        if self.piece.is_some() && pipe::unread(pipe).is_ok_and(|unread| unread > 0) {
             return false;
         }
         let length = self.piece.map_or(self.rest.len(), |piece| piece.min(self.rest.len()));
-        let written = match rustix::io::write(pipe, &self.rest[..length]) {
+        let written = match pipe::write(pipe, &self.rest[..length]) {
             Ok(written) => written,
-            Err(Errno::AGAIN | Errno::INTR) => 0,
+            Err(error) if error.kind() == ErrorKind::WouldBlock => 0,
             // The program need not read its input.
             Err(_) => self.rest.len(),
         };
@@ -78,26 +58,25 @@ impl InputPipe<'_> {
 }
 
 pub struct OutputPipe {
-    pub pipe: Option<OwnedFd>,
+    pub pipe: Option<Pipe>,
     pub bytes: Vec<u8>,
     dropped: usize,
 }
 
 impl OutputPipe {
-    pub fn new(pipe: OwnedFd) -> Self {
+    pub fn new(pipe: Pipe) -> Self {
         Self { pipe: Some(pipe), bytes: Vec::new(), dropped: 0 }
     }
 
-    pub fn read(&mut self, events: PollFlags) {
+    pub fn read(&mut self, events: Events) {
         let Some(pipe) = &self.pipe else { return };
         if events.is_empty() {
             return;
         }
-        let mut buffer = [const { MaybeUninit::uninit() }; 64 * 1024];
-        match rustix::io::read(pipe, &mut buffer) {
-            Err(Errno::INTR) => {}
-            Ok(([], _)) | Err(_) => self.pipe = None,
-            Ok((bytes, _)) => self.bytes.extend_from_slice(bytes),
+        match pipe::read_onto(pipe, &mut self.bytes) {
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Ok(0) | Err(_) => self.pipe = None,
+            Ok(_) => {}
         }
     }
 

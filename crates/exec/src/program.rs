@@ -1,13 +1,10 @@
 //! From a command's words to a program that can be started, or the reason that it cannot.
 
 use std::ffi::{CString, OsStr};
-use std::fs::File;
-use std::io::{self, Read};
-use std::os::unix::ffi::OsStrExt;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustix::fs::Access;
 use serde::{Deserialize, Serialize};
 use text::shell;
 
@@ -15,6 +12,8 @@ use super::command::{before_input_file, with_root, without_list};
 use super::native::{Keepers, Network};
 use super::warm::Mode;
 use super::{Environment, Quota, Room, Sandbox};
+use crate::files::name_from;
+use crate::system::launch::{self, EXTENSIONS, can_run};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Program {
@@ -78,16 +77,19 @@ pub enum StartError {
 }
 
 fn c_string(text: impl AsRef<OsStr>) -> Result<CString, StartError> {
-    CString::new(text.as_ref().as_bytes()).map_err(|_| StartError::Malformed)
+    CString::new(text.as_ref().as_encoded_bytes()).map_err(|_| StartError::Malformed)
 }
 
-fn can_run(path: &Path) -> bool {
-    path.is_file() && rustix::fs::access(path, Access::EXEC_OK).is_ok()
+/// The program with this path, perhaps but for its extension.
+fn program_at(path: &Path) -> Option<PathBuf> {
+    let with =
+        |extension| PathBuf::from([path.as_os_str(), OsStr::new(extension)].join(OsStr::new("")));
+    EXTENSIONS.into_iter().map(with).find(|path| can_run(path))
 }
 
 fn runnable(name: &str, path: PathBuf) -> Result<PathBuf, StartError> {
-    if can_run(&path) {
-        Ok(path)
+    if let Some(program) = program_at(&path) {
+        Ok(program)
     } else if path.is_file() {
         Err(StartError::NoRunBit(name.into(), path))
     } else if path.exists() {
@@ -101,8 +103,9 @@ fn runnable(name: &str, path: PathBuf) -> Result<PathBuf, StartError> {
 fn script_of(words: &[String]) -> Option<usize> {
     let tool = words
         .first()?
-        .rsplit('/')
+        .rsplit(std::path::is_separator)
         .next()?
+        .trim_end_matches(".exe")
         .trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
     match (tool, &words[1..]) {
         ("java", [flag, _, ..]) if flag == "-jar" => Some(2),
@@ -124,16 +127,20 @@ impl Program {
         let (words, mut list_place) = without_list(&with_root(words, folder)?);
         let name = words.first().ok_or(StartError::Malformed)?;
         let search = |name: &str| {
-            let folders =
+            let mut folders =
                 std::env::split_paths(environment.get("PATH").unwrap_or("/usr/bin:/bin".as_ref()));
-            folders.map(|entry| folder.join(entry).join(name)).find(|path| can_run(path))
+            folders.find_map(|entry| program_at(&folder.join(entry).join(name)))
         };
         let nearby = folder.join(name);
-        let found = if name.contains('/') {
+        let is_path = name.contains(std::path::is_separator);
+        let found = if is_path {
             runnable(name, nearby)?
         } else {
-            let missing =
-                if nearby.is_file() { StartError::NeedsDot } else { StartError::NotInstalled };
+            let missing = if nearby.is_file() || program_at(&nearby).is_some() {
+                StartError::NeedsDot
+            } else {
+                StartError::NotInstalled
+            };
             search(name).ok_or_else(|| missing(name.clone()))?
         };
         let script = script_of(&words);
@@ -142,19 +149,19 @@ impl Program {
         {
             return Err(StartError::Missing(missing.clone()));
         }
-        let mut own_places =
-            Vec::from_iter(name.contains('/').then_some(0).into_iter().chain(script));
+        let mut own_places = Vec::from_iter(is_path.then_some(0).into_iter().chain(script));
         // As typed where that is a path, so that $0 is what a shell would make it.
-        let mut path = if name.contains('/') {
-            name.into()
+        let mut path = if is_path {
+            Path::new(name).with_file_name(found.file_name().unwrap_or_default())
         } else {
             std::path::absolute(&found).unwrap_or(found.clone())
         };
         let mut argv = words.iter().map(c_string).collect::<Result<Vec<_>, _>>()?;
-        let needs_shell = check_script(name, &found, |tool| search(tool).is_some())?;
-        if needs_shell {
+        let interpreter = launch::interpreter_of(name, &found, search)?;
+        let needs_shell = cfg!(unix) && interpreter.is_some();
+        if let Some(interpreter) = interpreter {
             argv[0] = c_string(&path)?;
-            path = search("bash").unwrap_or_else(|| "/bin/sh".into());
+            path = interpreter;
             argv.insert(0, c_string(&path)?);
             (list_place, own_places) = (list_place + 1, vec![1]);
         }
@@ -188,7 +195,8 @@ impl Program {
         let mut filled = self.clone();
         for word in &mut filled.argv {
             if let Some(start) = before_input_file(word.as_bytes())
-                && let Ok(replaced) = CString::new([start, path.as_os_str().as_bytes()].concat())
+                && let Ok(replaced) =
+                    CString::new([start, path.as_os_str().as_encoded_bytes()].concat())
             {
                 *word = replaced;
             }
@@ -205,51 +213,17 @@ impl Program {
 
     /// Has it start in another folder, though it is still found from its own. Call this first.
     pub fn move_to(&mut self, folder: &Path) -> io::Result<()> {
-        let usual =
-            self.folder.as_ref().map_or(".".as_ref(), |usual| OsStr::from_bytes(usual.as_bytes()));
+        let usual = self.folder.as_ref().map_or(".".as_ref(), |usual| name_from(usual.as_bytes()));
         let from_usual = |path: &CString| -> io::Result<CString> {
-            let whole =
-                std::path::absolute(Path::new(usual).join(OsStr::from_bytes(path.as_bytes())))?;
-            Ok(CString::new(whole.as_os_str().as_bytes())?)
+            let whole = std::path::absolute(Path::new(usual).join(name_from(path.as_bytes())))?;
+            Ok(CString::new(whole.as_os_str().as_encoded_bytes())?)
         };
         self.path = from_usual(&self.path)?;
         for &place in &self.own_places {
             self.argv[place] = from_usual(&self.argv[place])?;
         }
-        self.folder = Some(CString::new(folder.as_os_str().as_bytes())?);
+        self.folder = Some(CString::new(folder.as_os_str().as_encoded_bytes())?);
         self.environment.set("PWD", folder);
         Ok(())
-    }
-}
-
-/// Finds what the kernel would only report as "No such file or directory", and says whether the
-/// file is a script with no `#!` line.
-fn check_script(
-    name: &str,
-    path: &Path,
-    is_installed: impl Fn(&str) -> bool,
-) -> Result<bool, StartError> {
-    let mut head = Vec::new();
-    if File::open(path).and_then(|file| file.take(256).read_to_end(&mut head)).is_err() {
-        return Ok(false);
-    }
-    if head.starts_with("\u{feff}#!".as_bytes()) {
-        return Err(StartError::MarkedShebang(name.into()));
-    }
-    let Some(rest) = head.strip_prefix(b"#!") else { return Ok(!head.contains(&0)) };
-    let rest = String::from_utf8_lossy(rest);
-    let line = rest.split('\n').next().unwrap_or_default();
-    if line.ends_with('\r') {
-        return Err(StartError::CrlfShebang(name.into()));
-    }
-    match line.split_whitespace().collect::<Vec<_>>()[..] {
-        [] => Ok(true),
-        [tool, ..] if tool.starts_with('/') && !can_run(tool.as_ref()) => {
-            Err(StartError::NoInterpreter(name.into(), tool.into()))
-        }
-        [env, tool] if env.ends_with("/env") && !tool.starts_with('-') && !is_installed(tool) => {
-            Err(StartError::NoInterpreter(name.into(), tool.into()))
-        }
-        _ => Ok(false),
     }
 }

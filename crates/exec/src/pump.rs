@@ -1,13 +1,11 @@
 //! Moves stdin, stdout and stderr together, on one thread and under one deadline.
 
 use std::io;
-use std::os::fd::OwnedFd;
 use std::time::{Duration, Instant};
 
-use rustix::event::PollFlags;
-use rustix::io::Errno;
-
 use crate::interrupt;
+use crate::system::pipe::{self, Events, Pipe};
+use crate::system::process;
 
 use super::child::{Channels, Child};
 use super::pipes::{self, InputPipe, OutputPipe};
@@ -83,7 +81,7 @@ pub fn execute_while(
 pub(super) fn start_failure(error: io::Error) -> Ending {
     if interrupt::happened() {
         Ending::Interrupted
-    } else if Errno::from_io_error(&error) == Some(Errno::NOEXEC) {
+    } else if process::is_for_another_machine(&error) {
         Ending::NotStarted(format!("{error}; check that it was built for this machine"))
     } else {
         Ending::NotStarted(error.to_string())
@@ -92,7 +90,7 @@ pub(super) fn start_failure(error: io::Error) -> Ending {
 
 struct Pump<'a> {
     /// `None` once the program has exited.
-    exit: Option<OwnedFd>,
+    exit: Option<Pipe>,
     stdin: InputPipe<'a>,
     stdout: OutputPipe,
     stderr: OutputPipe,
@@ -104,7 +102,7 @@ impl Pump<'_> {
     /// `None` if the program ended by itself.
     fn run(&mut self, max_output: u64) -> io::Result<Option<Ending>> {
         if let Some(pipe) = &self.stdin.pipe {
-            rustix::io::ioctl_fionbio(pipe, true)?;
+            pipe::set_nonblocking(pipe)?;
         }
         let mut late_reads = 0;
         while self.exit.is_some() || self.stdout.pipe.is_some() || self.stderr.pipe.is_some() {
@@ -113,10 +111,7 @@ impl Pump<'_> {
             }
             // Taken before the wait, so that a timeout rests on one last look past the deadline.
             let left = self.deadline.saturating_duration_since(Instant::now());
-            let [woken, exited, out, err, _] = match self.wait(left) {
-                Err(Errno::INTR) => continue,
-                events => events?,
-            };
+            let [woken, exited, out, err, _] = self.wait(left)?;
             if !woken.is_empty() {
                 return Ok(Some(Ending::Interrupted));
             }
@@ -150,7 +145,7 @@ impl Pump<'_> {
         Ok(None)
     }
 
-    fn wait(&self, longest: Duration) -> Result<[PollFlags; 5], Errno> {
+    fn wait(&self, longest: Duration) -> io::Result<[Events; 5]> {
         let dripping = self.stdin.pipe.is_some() && self.stdin.piece.is_some();
         let stdin = if dripping { None } else { self.stdin.pipe.as_ref() };
         let longest = if dripping { longest.min(DRIP) } else { longest };

@@ -1,13 +1,13 @@
 //! What all processes of one execution may use together. Only Linux enforces it.
 
 use std::ffi::OsString;
-use std::os::fd::OwnedFd;
 use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::ChangeWatch;
+use crate::system::pipe::Pipe;
 
 pub const UNLIMITED: u64 = u64::MAX;
 
@@ -36,7 +36,7 @@ pub struct Room {
     pub(super) bytes_before: u64,
     /// While this has nothing to read, the folder need not be walked.
     #[serde(skip)]
-    pub(super) changes: Option<Arc<OwnedFd>>,
+    pub(super) changes: Option<Arc<Pipe>>,
 }
 
 impl Room {

@@ -1,17 +1,14 @@
 //! A child that lasts: it is sent a line, and answers with a line, again and again.
 
 use std::io;
-use std::os::fd::OwnedFd;
 use std::time::{Duration, Instant};
-
-use rustix::event::PollFlags;
-use rustix::io::Errno;
 
 use super::child::{Channels, Child};
 use super::native::Gauge;
 use super::pipes::{self, OutputPipe};
 use super::{Ending, Environment, Program, Quota, Usage};
 use crate::interrupt;
+use crate::system::pipe::{self, Events, Pipe};
 
 /// How often a new process is checked for having read its first request.
 const STARTING_PAUSE: Duration = Duration::from_millis(2);
@@ -23,8 +20,8 @@ pub struct Server {
     gauge: Gauge,
     quota: Quota,
     /// `None` once the program has exited.
-    exit: Option<OwnedFd>,
-    stdin: Option<OwnedFd>,
+    exit: Option<Pipe>,
+    stdin: Option<Pipe>,
     stdout: OutputPipe,
     stderr: OutputPipe,
     environment: Environment,
@@ -68,7 +65,7 @@ pub struct Remains {
 impl Server {
     pub fn start(program: &Program) -> io::Result<Self> {
         let (child, Channels { exit, stdin, stdout, stderr }) = Child::start(program)?;
-        rustix::io::ioctl_fionbio(&stdin, true)?;
+        pipe::set_nonblocking(&stdin)?;
         Ok(Self {
             gauge: Gauge::new(child.pid().ok_or(io::ErrorKind::NotFound)?),
             child,
@@ -128,7 +125,7 @@ impl Server {
 
     /// Whether it has taken any of the latest request out of the pipe.
     pub fn has_read_request(&self) -> bool {
-        let unread = self.stdin.as_ref().and_then(|pipe| rustix::io::ioctl_fionread(pipe).ok());
+        let unread = self.stdin.as_ref().and_then(|pipe| pipe::unread(pipe).ok());
         unread.is_none_or(|unread| unread < self.sent as u64)
     }
 
@@ -171,7 +168,7 @@ impl Server {
         let Some(pipe) = &self.stdin else { return };
         if self.sent < request.len() {
             // A pipe that nobody reads any more shows as the program's exit, or as its silence.
-            self.sent += rustix::io::write(pipe, &request[self.sent..]).unwrap_or(0);
+            self.sent += pipe::write(pipe, &request[self.sent..]).unwrap_or(0);
         }
     }
 
@@ -190,19 +187,15 @@ impl Server {
     /// Says whether the pipes may hold more that belongs with what was read.
     fn read_once(&mut self, longest: Duration, has_more_to_send: bool) -> io::Result<bool> {
         let stdin = if has_more_to_send { self.stdin.as_ref() } else { None };
-        let events =
-            pipes::wait_for_child(self.exit.as_ref(), &self.stdout, &self.stderr, stdin, longest);
-        let [_, exited, out, err, writable] = match events {
-            Err(Errno::INTR) => return Ok(false),
-            events => events?,
-        };
+        let [_, exited, out, err, writable] =
+            pipes::wait_for_child(self.exit.as_ref(), &self.stdout, &self.stderr, stdin, longest)?;
         self.stdout.read(out);
         self.stderr.read(err);
         self.stderr.keep_small();
         if !exited.is_empty() {
             self.exit = None;
         }
-        if writable.contains(PollFlags::ERR) {
+        if writable.contains(Events::ERR) {
             // It has closed its stdin, and the poll would otherwise spin.
             std::thread::sleep(STARTING_PAUSE);
         }

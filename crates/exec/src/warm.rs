@@ -1,6 +1,5 @@
 //! Warm starts: a program is held where it would first read its case, and forked there for each.
 
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -37,7 +36,8 @@ impl Held {
         limits: &Limits,
     ) -> Result<Self, String> {
         let keepers = native::own_keepers(&program).ok_or(NEEDS)?;
-        let case_folder = case_folder.and_then(Path::file_name).map(|name| name.as_bytes().into());
+        let case_folder =
+            case_folder.and_then(Path::file_name).map(|name| name.as_encoded_bytes().into());
         program.warm = Some(Mode::Hold { case_folder });
         program.keepers = Some(keepers.clone());
         let limits = Limits { timeout: limits.timeout * SLOWDOWN, ..*limits };

@@ -3,19 +3,20 @@
 
 use std::collections::HashSet;
 use std::io;
-use std::os::fd::{BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustix::process::Pid;
-
 use super::activity::Activity;
-use super::child::Spawned;
 use super::connections::Segment;
-use super::{Ending, Grants, Program, SandboxGap, Usage, portable};
+use super::{Grants, Program, SandboxGap, Usage};
+use crate::child::Spawned;
+use crate::system::pipe::{Pipe, PipeRef};
+use crate::system::{self, pipe::ChildEnds, process::Pid};
+#[cfg(windows)]
+pub use crate::windows::spawn::Lease;
 
-pub(super) fn spawn(program: &Program, stdio: [OwnedFd; 3], _: bool) -> io::Result<Spawned> {
-    portable::spawn(program, stdio)
+pub(super) fn spawn(program: &Program, stdio: ChildEnds, _: bool) -> io::Result<Spawned> {
+    system::spawn::spawn(program, stdio)
 }
 
 pub enum Keepers {}
@@ -63,7 +64,7 @@ pub fn loopback_gap() -> Option<String> {
 pub enum TcpWatch {}
 
 impl TcpWatch {
-    pub fn descriptors(&self) -> [Option<BorrowedFd<'_>>; 2] {
+    pub fn descriptors(&self) -> [Option<PipeRef<'_>>; 2] {
         match *self {}
     }
 
@@ -91,7 +92,7 @@ impl ChangeWatch {
         None
     }
 
-    pub(crate) fn descriptor(&self) -> Arc<OwnedFd> {
+    pub(crate) fn descriptor(&self) -> Arc<Pipe> {
         match *self {}
     }
 
@@ -120,10 +121,12 @@ impl Gauge {
     }
 }
 
+#[cfg(unix)]
 pub enum Lease {}
 
+#[cfg(unix)]
 impl Lease {
-    pub fn end(self) -> io::Result<(Ending, Usage)> {
+    pub fn end(self) -> io::Result<(crate::Ending, Usage)> {
         match self {}
     }
 }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
+use exec::files::facts_of;
+use filetime::FileTime;
 use serde::Serialize;
 
 use super::tree::TreeSurvey;
@@ -55,9 +56,12 @@ pub fn cache_key(recipe: &Recipe, survey: &TreeSurvey, build_failed: bool) -> bl
 type Stamp = Option<(u64, i64, i64)>;
 
 fn stamp(path: &Path) -> Stamp {
-    let program =
-        path.metadata().ok().filter(|found| found.is_file() && found.mode() & 0o111 != 0)?;
-    Some((program.len(), program.mtime(), program.mtime_nsec()))
+    let program = path
+        .metadata()
+        .ok()
+        .filter(|found| found.is_file() && facts_of(found).mode & 0o111 != 0)?;
+    let modified = FileTime::from_last_modification_time(&program);
+    Some((program.len(), modified.unix_seconds(), modified.nanoseconds().into()))
 }
 
 /// Changes when an interpreter or a compiler on this `PATH` does.

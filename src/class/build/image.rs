@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::ffi::OsString;
-use std::fs::{self, File, Metadata, Permissions};
+use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, Read, Write};
 use std::ops::Range;
-use std::os::unix::fs::{FileExt, FileTypeExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
+use exec::files::{facts_of, read_exact_at, set_mode};
 use exec::interrupt;
-use rustix::fs::Timespec;
+use filetime::FileTime;
 
 use crate::paths;
 
@@ -27,7 +27,7 @@ pub struct Entry {
     /// Below the image's length. All names of one file share it.
     pub id: usize,
     pub mode: u32,
-    pub modified: Timespec,
+    pub modified: FileTime,
     pub content: Content,
 }
 
@@ -66,7 +66,7 @@ impl Image {
         let mut buffer = vec![0; CHUNK.min((content.end - content.start) as usize)];
         for offset in content.clone().step_by(CHUNK) {
             let chunk = &mut buffer[..CHUNK.min((content.end - offset) as usize)];
-            self.pack.read_exact_at(chunk, offset)?;
+            read_exact_at(&self.pack, chunk, offset)?;
             to.write_all(chunk)?;
         }
         Ok(())
@@ -77,8 +77,10 @@ impl Image {
         let wanted = path.as_os_str().as_encoded_bytes();
         let finder = memchr::memmem::Finder::new(wanted);
         let mut buffer = vec![0; CHUNK + wanted.len()];
-        for offset in (0..self.pack.metadata()?.len()).step_by(CHUNK) {
-            let length = self.pack.read_at(&mut buffer, offset)?;
+        let size = self.pack.metadata()?.len();
+        for offset in (0..size).step_by(CHUNK) {
+            let length = buffer.len().min((size - offset) as usize);
+            read_exact_at(&self.pack, &mut buffer[..length], offset)?;
             if finder.find(&buffer[..length]).is_some() {
                 return Ok(true);
             }
@@ -98,15 +100,11 @@ impl Entry {
 }
 
 pub fn mode_of(found: &Metadata) -> u32 {
-    found.mode() & 0o7777
+    facts_of(found).mode & 0o7777
 }
 
-pub fn time_of(found: &Metadata) -> Timespec {
-    Timespec { tv_sec: found.mtime(), tv_nsec: found.mtime_nsec() as _ }
-}
-
-pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
-    fs::set_permissions(path, Permissions::from_mode(mode))
+pub fn time_of(found: &Metadata) -> FileTime {
+    FileTime::from_last_modification_time(found)
 }
 
 /// The state of one call of [`Image::capture`].
@@ -131,7 +129,7 @@ impl Capture<'_> {
         self.length += 1;
         let content = if kind.is_symlink() {
             Content::Link(path.read_link()?)
-        } else if kind.is_fifo() {
+        } else if facts_of(&found).is_named_pipe {
             Content::NamedPipe
         } else if kind.is_dir() {
             while_granted(path, mode, 0o700, || self.folder(path))?
@@ -140,7 +138,7 @@ impl Capture<'_> {
         } else {
             return fs::remove_file(path).map(|()| None);
         };
-        let id = self.first_names.get(&found.ino()).map_or(id, |&(first, _)| first);
+        let id = self.first_names.get(&facts_of(&found).inode).map_or(id, |&(first, _)| first);
         Ok(Some(Entry { id, mode, modified: time_of(&found), content }))
     }
 
@@ -158,11 +156,12 @@ impl Capture<'_> {
     }
 
     fn file(&mut self, path: &Path, id: usize, found: &Metadata) -> io::Result<Content> {
-        if found.nlink() > 1 {
-            if let Some((_, path)) = self.first_names.get(&found.ino()) {
+        let facts = facts_of(found);
+        if facts.names > 1 {
+            if let Some((_, path)) = self.first_names.get(&facts.inode) {
                 return Ok(Content::HardLink(path.clone()));
             }
-            self.first_names.insert(found.ino(), (id, paths::relative(path, self.root)));
+            self.first_names.insert(facts.inode, (id, paths::relative(path, self.root)));
         }
         let start = self.packed;
         let mut file = File::open(path)?.take(found.len());

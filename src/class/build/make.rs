@@ -1,9 +1,8 @@
 //! Builds a team's copy, and settles the command that starts its driver.
 
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+use exec::files::set_mode;
 use exec::{Ending, Excess, Execution, Limits, Program, StartError};
 use serde::{Deserialize, Serialize};
 use text::shell;
@@ -160,7 +159,7 @@ fn usable_command(workspace: &Workspace, record: &mut BuildRecord) -> Result<Vec
     let resolve = || Program::new(&words, &folder, workspace.environment(0));
     if let Err(StartError::NoRunBit(name, path)) = resolve()
         && path.canonicalize().is_ok_and(|real| real.starts_with(&workspace.root))
-        && fs::set_permissions(path, fs::Permissions::from_mode(0o755)).is_ok()
+        && set_mode(&path, 0o755).is_ok()
     {
         record.warnings.push(format!("{name} lacks its run bit, which was supplied in the copy"));
         record.preparation.push(format!("chmod +x {}", shell::word(name)));

@@ -7,14 +7,14 @@
 use std::collections::HashSet;
 use std::fs::{self, File, Metadata};
 use std::io;
-use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use exec::files::{FileFacts, facts_of, make_named_pipe, set_mode, symlink};
 use exec::{ChangeWatch, Room};
-use rustix::fs::{AtFlags, CWD, Timestamps};
+use filetime::FileTime;
 
-use super::image::{Content, Entry, Folder, Image, mode_of, names_in, set_mode, time_of};
+use super::image::{Content, Entry, Folder, Image, mode_of, names_in, time_of};
 
 pub struct Replica {
     pub root: PathBuf,
@@ -29,16 +29,16 @@ pub struct Replica {
 
 #[derive(Clone, Copy, PartialEq)]
 struct Stamp {
-    inode: u64,
-    mode: u32,
+    facts: FileFacts,
     size: u64,
-    times: [i64; 4],
+    modified: FileTime,
 }
 
 impl Stamp {
     fn of(found: &Metadata) -> Self {
-        let times = [found.mtime(), found.mtime_nsec(), found.ctime(), found.ctime_nsec()];
-        Self { inode: found.ino(), mode: found.mode(), size: found.len(), times }
+        // A disk can give a file its blocks late.
+        let facts = FileFacts { bytes_on_disk: 0, ..facts_of(found) };
+        Self { facts, size: found.len(), modified: time_of(found) }
     }
 }
 
@@ -182,7 +182,7 @@ impl Replica {
             Content::Folder(_) => fs::create_dir(path)?,
             Content::File(content) => self.image.unpack(content, &mut File::create_new(path)?)?,
             Content::Link(target) => symlink(target, path)?,
-            Content::NamedPipe => exec::make_named_pipe(path)?,
+            Content::NamedPipe => make_named_pipe(path)?,
             Content::HardLink(first) => fs::hard_link(self.root.join(first), path)?,
         }
         settle(path, entry)
@@ -199,8 +199,7 @@ fn settle(path: &Path, entry: &Entry) -> io::Result<Metadata> {
     if has_other_mode {
         set_mode(path, entry.mode)?;
     }
-    let times = Timestamps { last_access: entry.modified, last_modification: entry.modified };
-    rustix::fs::utimensat(CWD, path, &times, AtFlags::SYMLINK_NOFOLLOW)?;
+    filetime::set_symlink_file_times(path, entry.modified, entry.modified)?;
     path.symlink_metadata()
 }
 

@@ -1,12 +1,12 @@
 //! Hashes and copies a team's tree. No link is ever followed.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use exec::files::{facts_of, open_at_once, set_mode, symlink};
 use exec::interrupt;
 use walkdir::{DirEntry, WalkDir};
 
@@ -76,7 +76,7 @@ fn walk(
     let root = paths::or_dot(from).canonicalize()?;
     if let Some(to) = to {
         fs::create_dir_all(to)?;
-        fs::set_permissions(to, Permissions::from_mode(0o755))?;
+        set_mode(to, 0o755)?;
     }
     let mut mirror = TreeMirror {
         root: &root,
@@ -123,7 +123,7 @@ impl TreeMirror<'_> {
         if entry.file_type().is_dir() {
             if let Some(copy) = copy {
                 fs::create_dir_all(&copy)?;
-                fs::set_permissions(copy, Permissions::from_mode(0o755))?;
+                set_mode(&copy, 0o755)?;
             }
         } else if entry.file_type().is_symlink() {
             let Some(target) = inner_target(entry.path(), self.root) else {
@@ -135,14 +135,13 @@ impl TreeMirror<'_> {
                 symlink(&target, copy)?;
             }
         } else if entry.file_type().is_file() {
-            let flags = libc::O_NOFOLLOW | libc::O_NONBLOCK;
-            match File::options().read(true).custom_flags(flags).open(entry.path()) {
+            match open_at_once(entry.path(), false) {
                 Ok(file) => {
                     let start =
                         hash_and_copy(&file, copy.as_deref(), &mut content, &mut self.buffer)?;
                     // Or make could take what the team has built for up to date.
                     if let Some(copy) = copy.filter(|_| self.is_overlay) {
-                        File::open(copy)?.set_modified(SystemTime::now())?;
+                        File::options().write(true).open(copy)?.set_modified(SystemTime::now())?;
                     }
                     self.survey.interpreters.extend(interpreter_of(&start));
                     self.survey.foreign.extend(is_foreign(&within, &start).then(|| within.clone()));
@@ -187,7 +186,7 @@ fn hash_and_copy(
     buffer: &mut [u8],
 ) -> io::Result<Vec<u8>> {
     let metadata = file.metadata()?;
-    let is_executable = metadata.permissions().mode() & 0o111 != 0;
+    let is_executable = facts_of(&metadata).mode & 0o111 != 0;
     hasher.update(if is_executable { b"exec" } else { b"file" });
     let mode = if is_executable { 0o755 } else { 0o644 };
     let mut copy = match to {
@@ -202,9 +201,9 @@ fn hash_and_copy(
             copy.write_all(&buffer[..length])?;
         }
     }
-    if let Some(copy) = copy {
+    if let Some((copy, path)) = copy.zip(to) {
         // Whatever our umask is.
-        copy.set_permissions(Permissions::from_mode(mode))?;
+        set_mode(path, mode)?;
         // make must see the same times as it would in the hand-in.
         copy.set_modified(metadata.modified()?)?;
     }

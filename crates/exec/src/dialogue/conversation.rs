@@ -5,8 +5,6 @@ mod time_limits;
 use std::io;
 use std::time::{Duration, Instant};
 
-use rustix::event::PollFlags;
-use rustix::io::Errno;
 use time_limits::Seen;
 
 use super::clock::Clock;
@@ -17,8 +15,9 @@ use super::side::{Side, Started};
 use super::traffic::Traffic;
 use super::{Dialogue, DialogueOutcome, DialogueRules};
 use crate::interrupt;
+use crate::system::pipe::{self, Events};
 use crate::transcript::Recorder;
-use crate::{Ending, Speaker, pipes};
+use crate::{Ending, Speaker};
 
 /// How often we look at who is spending time.
 const LOOK_INTERVAL: Duration = Duration::from_millis(20);
@@ -97,10 +96,7 @@ impl<'a> Conversation<'a> {
         while !interrupt::happened() {
             // Taken before the wait, so that a timeout rests on one last poll past the deadline.
             let until_look = self.time_until_look();
-            match self.exchange(until_look.min(self.longest_wait())) {
-                Err(Errno::INTR) => continue,
-                result => result?,
-            }
+            self.exchange(until_look.min(self.longest_wait()))?;
             self.record_endings()?;
             if self.has_flooded() {
                 self.driver.ending = Some(Ending::Flooded);
@@ -125,7 +121,7 @@ impl<'a> Conversation<'a> {
     }
 
     /// A message costs three system calls: this poll, a read and a write.
-    fn exchange(&mut self, longest: Duration) -> Result<(), Errno> {
+    fn exchange(&mut self, longest: Duration) -> io::Result<()> {
         let [driver_exit, driver_stderr] = self.driver.watched();
         let [referee_exit, referee_stderr] = self.referee.watched();
         let [ipv4, ipv6] = self.traffic.watched();
@@ -138,9 +134,9 @@ impl<'a> Conversation<'a> {
             referee_stderr,
             ipv4,
             ipv6,
-            (interrupt::waker(), PollFlags::IN),
+            (interrupt::waker(), Events::IN),
         ];
-        let events = pipes::wait(watched, longest)?;
+        let events = pipe::wait(watched, longest)?;
         self.relay(Speaker::Driver, events[0]);
         self.relay(Speaker::Referee, events[1]);
         self.driver.attend([events[2], events[3]]);
@@ -155,7 +151,7 @@ impl<'a> Conversation<'a> {
         Ok(())
     }
 
-    fn relay(&mut self, speaker: Speaker, events: PollFlags) {
+    fn relay(&mut self, speaker: Speaker, events: Events) {
         let (relay, side) = match speaker {
             Speaker::Driver => (&mut self.from_driver, &self.driver),
             Speaker::Referee => (&mut self.from_referee, &self.referee),

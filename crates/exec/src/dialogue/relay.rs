@@ -1,18 +1,16 @@
 //! Carries one side's stdout to the other's stdin, and hides each from the other's exit.
 
-use std::io;
+use std::io::{self, ErrorKind};
 use std::ops::Range;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::Instant;
 
-use rustix::event::PollFlags;
-use rustix::io::Errno;
+use crate::system::pipe::{self, Events, Pipe, PipeRef};
 
 const BUFFER_SIZE: usize = 64 * 1024;
 
 pub struct Relay {
-    source: Option<OwnedFd>,
-    sink: Option<OwnedFd>,
+    source: Option<Pipe>,
+    sink: Option<Pipe>,
     buffer: Vec<u8>,
     /// The part of the buffer that the sink has yet to take. Nothing is read until it has.
     backlog: Range<usize>,
@@ -24,9 +22,9 @@ pub struct Relay {
 }
 
 impl Relay {
-    pub fn new(source: OwnedFd, sink: OwnedFd) -> io::Result<Self> {
-        rustix::io::ioctl_fionbio(&source, true)?;
-        rustix::io::ioctl_fionbio(&sink, true)?;
+    pub fn new(source: Pipe, sink: Pipe) -> io::Result<Self> {
+        pipe::set_nonblocking(&source)?;
+        pipe::set_nonblocking(&sink)?;
         Ok(Self {
             source: Some(source),
             sink: Some(sink),
@@ -39,11 +37,11 @@ impl Relay {
         })
     }
 
-    pub fn watched(&self) -> (Option<BorrowedFd<'_>>, PollFlags) {
+    pub fn watched(&self) -> (Option<PipeRef<'_>>, Events) {
         if self.has_backlog() {
-            (self.sink.as_ref().map(AsFd::as_fd), PollFlags::OUT)
+            (self.sink.as_ref().map(pipe::borrow), Events::OUT)
         } else {
-            (self.source.as_ref().map(AsFd::as_fd), PollFlags::IN)
+            (self.source.as_ref().map(pipe::borrow), Events::IN)
         }
     }
 
@@ -59,9 +57,8 @@ impl Relay {
             return &[];
         }
         self.backlog = 0..0;
-        match rustix::io::read(source, &mut self.buffer[..]) {
-            Err(Errno::INTR) => {}
-            Err(Errno::AGAIN) if !speaker_has_ended => {}
+        match pipe::read(source, &mut self.buffer[..]) {
+            Err(error) if error.kind() == ErrorKind::WouldBlock && !speaker_has_ended => {}
             Ok(0) | Err(_) => {
                 self.source = None;
                 self.silent_since = Some(Instant::now());
@@ -79,12 +76,12 @@ impl Relay {
             return;
         }
         let Some(sink) = &self.sink else { return self.discard() };
-        match rustix::io::write(sink, &self.buffer[self.backlog.clone()]) {
+        match pipe::write(sink, &self.buffer[self.backlog.clone()]) {
             Ok(length) => {
                 self.backlog.start += length;
                 self.written += length as u64;
             }
-            Err(Errno::AGAIN | Errno::INTR) => {}
+            Err(error) if error.kind() == ErrorKind::WouldBlock => {}
             Err(_) => self.discard(),
         }
     }
@@ -108,7 +105,7 @@ impl Relay {
     /// How many delivered bytes the listener has not read.
     pub fn unread(&self) -> u64 {
         let Some(sink) = &self.sink else { return 0 };
-        rustix::io::ioctl_fionread(sink).unwrap_or(0)
+        pipe::unread(sink).unwrap_or(0)
     }
 
     pub fn consumed(&self) -> u64 {

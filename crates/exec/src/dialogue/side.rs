@@ -1,22 +1,20 @@
 //! One of the two programs of a dialogue, from its start until its ending is on record.
 
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::{Duration, Instant};
-
-use rustix::event::PollFlags;
-use rustix::process::{Pid, Signal};
 
 use crate::activity::Activity;
 use crate::child::{Channels, Child};
 use crate::native;
-use crate::pipes::{self, OutputPipe};
+use crate::pipes::OutputPipe;
 use crate::pump::GRACE;
+use crate::system::pipe::{self, Events, Pipe, PipeRef};
+use crate::system::process::{self, Pid};
 use crate::{Ending, Program, Usage};
 
 pub struct Side {
     child: Option<Child>,
-    exit: Option<OwnedFd>,
+    exit: Option<Pipe>,
     stderr: OutputPipe,
     /// The inodes of its stdin and stdout.
     pipes: [u64; 2],
@@ -28,8 +26,8 @@ pub struct Side {
 
 pub struct Started {
     pub side: Side,
-    pub stdin: OwnedFd,
-    pub stdout: OwnedFd,
+    pub stdin: Pipe,
+    pub stdout: Pipe,
 }
 
 impl Side {
@@ -39,7 +37,7 @@ impl Side {
             child: Some(child),
             exit: Some(exit),
             stderr: OutputPipe::new(stderr),
-            pipes: [rustix::fs::fstat(&stdin)?.st_ino, rustix::fs::fstat(&stdout)?.st_ino],
+            pipes: [pipe::inode(&stdin)?, pipe::inode(&stdout)?],
             exited_at: None,
             ending: None,
             usage: None,
@@ -47,15 +45,15 @@ impl Side {
         Ok(Started { side, stdin, stdout })
     }
 
-    pub fn watched(&self) -> [(Option<BorrowedFd<'_>>, PollFlags); 2] {
+    pub fn watched(&self) -> [(Option<PipeRef<'_>>, Events); 2] {
         [
-            (self.exit.as_ref().map(AsFd::as_fd), PollFlags::IN),
-            (self.stderr.pipe.as_ref().map(AsFd::as_fd), PollFlags::IN),
+            (self.exit.as_ref().map(pipe::borrow), Events::IN),
+            (self.stderr.pipe.as_ref().map(pipe::borrow), Events::IN),
         ]
     }
 
     /// Takes the events of `watched`.
-    pub fn attend(&mut self, [exited, stderr]: [PollFlags; 2]) {
+    pub fn attend(&mut self, [exited, stderr]: [Events; 2]) {
         self.stderr.read(stderr);
         self.stderr.keep_small();
         if !exited.is_empty() {
@@ -97,7 +95,7 @@ impl Side {
     /// It does nothing more until it is ended.
     pub fn freeze(&self) {
         if let Some(leader) = self.pid() {
-            let _ = rustix::process::kill_process_group(leader, Signal::STOP);
+            process::freeze(leader);
         }
     }
 
@@ -111,8 +109,8 @@ impl Side {
         }
         // 16 reads empty the largest pipe.
         for _ in 0..16 {
-            let stderr = (self.stderr.pipe.as_ref().map(AsFd::as_fd), PollFlags::IN);
-            match pipes::wait([stderr], Duration::ZERO) {
+            let stderr = (self.stderr.pipe.as_ref().map(pipe::borrow), Events::IN);
+            match pipe::wait([stderr], Duration::ZERO) {
                 Ok([events]) if !events.is_empty() => self.stderr.read(events),
                 _ => break,
             }

@@ -1,13 +1,10 @@
 //! What a dialogue's own network tells about its two sides.
 
-use std::os::fd::BorrowedFd;
-
-use rustix::event::PollFlags;
-use rustix::process::Pid;
-
 use crate::Speaker;
 use crate::connections::Connections;
 use crate::native::{self, TcpWatch};
+use crate::system::pipe::{Events, PipeRef};
+use crate::system::process::Pid;
 
 /// A port is announced early, and a long dialogue must not pay for a search with each message.
 const MOST_SEARCHES: usize = 32;
@@ -25,9 +22,9 @@ impl Traffic {
         Self { watch: Some(watch), ..Self::default() }
     }
 
-    pub fn watched(&self) -> [(Option<BorrowedFd<'_>>, PollFlags); 2] {
+    pub fn watched(&self) -> [(Option<PipeRef<'_>>, Events); 2] {
         let descriptors = self.watch.as_ref().map(TcpWatch::descriptors).unwrap_or_default();
-        descriptors.map(|descriptor| (descriptor, PollFlags::IN))
+        descriptors.map(|descriptor| (descriptor, Events::IN))
     }
 
     /// Says whether a connection was opened or closed.

@@ -28,7 +28,7 @@ pub(super) use tcp_watch::{TcpWatch, watched_network};
 pub(super) use threads::{activity, listening_ports, segment_count};
 
 use super::child::Spawned;
-use super::{Program, portable};
+use super::{Program, unix};
 
 /// False on kernels before 5.3, on WSL 1 and without `/proc`. The variable lets tests take that path.
 static IS_NATIVE: LazyLock<bool> = LazyLock::new(|| {
@@ -45,7 +45,7 @@ pub(super) fn spawn(program: &Program, stdio: [OwnedFd; 3], is_held: bool) -> io
     if *IS_NATIVE {
         keeper::spawn(program, stdio, is_held)
     } else {
-        portable::spawn(program, stdio)
+        unix::spawn::spawn(program, stdio)
     }
 }
 

@@ -1,10 +1,9 @@
 //! A repository's commits, and their dates.
 
 use std::collections::{BTreeMap, HashMap};
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use exec::files::name_from;
 use walkdir::WalkDir;
 
 use super::graph::{Commit, Graph};
@@ -65,7 +64,7 @@ impl Repository {
             None => self.git(&["ls-tree", "-r", "-z", "--name-only", &commit.hash]),
         };
         let listed = listed.unwrap_or_default();
-        listed.split(|&byte| byte == 0).map(|name| OsStr::from_bytes(name).into()).collect()
+        listed.split(|&byte| byte == 0).map(|name| name_from(name).into()).collect()
     }
 
     /// For each file, how many commits before this one its content last changed.
@@ -83,7 +82,7 @@ impl Repository {
                 age += 1;
                 continue;
             };
-            let path = OsStr::from_bytes(records.next().unwrap_or_default());
+            let path = name_from(records.next().unwrap_or_default());
             if old_hash != new_hash {
                 ages.entry(path.into()).or_insert(age);
             }

@@ -2,13 +2,12 @@
 //! team's attributes.
 
 use std::collections::HashMap;
-use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, SystemTime};
+
+use exec::files::{name_from, set_mode, symlink};
 
 use super::{Commit, Repository, run};
 use crate::class::launcher::MAKEFILES;
@@ -37,7 +36,7 @@ impl<'a> TreeEntry<'a> {
         let tab = record.iter().position(|&byte| byte == b'\t')?;
         let fields: Vec<&str> = str::from_utf8(&record[..tab]).ok()?.split_whitespace().collect();
         let [mode, _, hash, size] = fields[..] else { return None };
-        let path = Path::new(OsStr::from_bytes(&record[tab + 1..]));
+        let path = Path::new(name_from(&record[tab + 1..]));
         let size = if size == "-" { 0 } else { size.parse().ok()? };
         Some(Self { mode, hash, size, path })
     }
@@ -125,14 +124,15 @@ fn write_files(
         contents = contents.get(start + entry.size + 1..).unwrap_or_default();
         let path = to.join(entry.path);
         if entry.mode == "120000" {
-            symlink(OsStr::from_bytes(content), path)?;
+            symlink(name_from(content), path)?;
             continue;
         }
         if content.starts_with(LFS_POINTER) {
             lfs_pointers.push(text::of_name(entry.path).into());
         }
         let mode = if entry.mode == "100755" { 0o755 } else { 0o644 };
-        let mut file = File::options().write(true).create_new(true).mode(mode).open(path)?;
+        let mut file = File::create_new(&path)?;
+        set_mode(&path, mode)?;
         file.write_all(content)?;
         file.set_modified(times.of(entry.path))?;
     }

@@ -11,9 +11,10 @@ use std::{io, thread};
 
 use rustix::process::{self, Pid, Signal, WaitId, WaitIdOptions};
 
-use crate::child::stop_and_reap;
+use crate::Usage;
 use crate::linux::threads::{children, own_thread};
-use crate::usage::{Usage, reap};
+use crate::unix::process::reap;
+use crate::unix::process::stop_and_reap;
 
 /// How long killed processes are waited for. One can be stuck in the kernel, or be another user's.
 const PATIENCE: Duration = Duration::from_secs(2);

@@ -16,9 +16,9 @@ use rustix::process::{Pid, Signal};
 use super::confinement::Confined;
 use super::seccomp::OWN_CALL;
 use crate::Program;
-use crate::child::{standardize, stop_and_reap};
 use crate::linux::check;
 use crate::linux::helper::Stack;
+use crate::unix::process::{standardize, stop_and_reap};
 
 /// For a child that the keeper traces from its start.
 #[derive(Clone, Copy)]

@@ -10,7 +10,7 @@ use super::family::Family;
 use super::meter::Meter;
 use super::warm::Tracer;
 use super::wire::{Line, News, Order, Report};
-use crate::{Ending, Program, Usage, pipes};
+use crate::{Ending, Program, Usage, unix::pipe};
 
 /// Between two looks at a running execution. It is longer after a look that took long.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(10);
@@ -96,7 +96,7 @@ impl Watch<'_> {
             }
             let signals = self.tracer.as_ref().map(|tracer| tracer.signals());
             let watched = [Some(self.line.0.as_fd()), self.exit.as_ref().map(AsFd::as_fd), signals];
-            let events = pipes::wait(watched.map(|descriptor| (descriptor, PollFlags::IN)), left);
+            let events = pipe::wait(watched.map(|descriptor| (descriptor, PollFlags::IN)), left);
             let [is_ordered, has_exited, has_signal] =
                 events.map_or([false; 3], |all| all.map(|own| !own.is_empty()));
             if is_ordered || has_exited || !has_signal || left.is_zero() {

@@ -15,7 +15,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Ending, Usage, pipes};
+use crate::{Ending, Usage, unix::pipe};
 
 /// In one message.
 pub const MOST_DESCRIPTORS: usize = 64;
@@ -56,7 +56,7 @@ pub struct Line(pub UnixStream);
 impl Line {
     /// Waits this long for a message, or for the other side to hang up.
     pub fn has_news(&self, longest: Duration) -> bool {
-        let events = pipes::wait([(Some(self.0.as_fd()), PollFlags::IN)], longest);
+        let events = pipe::wait([(Some(self.0.as_fd()), PollFlags::IN)], longest);
         events.is_ok_and(|[events]| !events.is_empty())
     }
 

@@ -26,9 +26,9 @@ use start_up::StartUp;
 use super::family::Family;
 use super::spawn::Tracing;
 use super::wire::Line;
-use crate::child::stop_and_reap;
 use crate::linux::check;
 use crate::linux::threads::{children, own_thread};
+use crate::unix::process::stop_and_reap;
 use crate::warm::Mode;
 
 /// The descriptor by which a fork gets its files. Scripts do not use so odd a number.

@@ -11,7 +11,7 @@ use super::tracee::{Stop, Tracee};
 use super::tracees::Tracees;
 use crate::Ending;
 use crate::linux::keeper::family::Family;
-use crate::usage::reap;
+use crate::unix::process::reap;
 
 pub struct WarmExecution {
     pub tracees: Tracees,

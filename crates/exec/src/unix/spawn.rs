@@ -9,16 +9,14 @@ use std::sync::Mutex;
 
 use rustix::process::{Pid, WaitId, WaitIdOptions};
 
-use super::Program;
-use super::child::{Spawned, note_start, standardize, stop_and_reap};
+use super::process::{standardize, stop_and_reap};
+use crate::Program;
+use crate::child::{Spawned, note_start};
 
 /// Where a pipe cannot be made close-on-exec at once, a concurrent fork would inherit it.
 static SPAWNING: Mutex<()> = Mutex::new(());
 
-pub(super) fn spawn(
-    program: &Program,
-    [stdin, stdout, stderr]: [OwnedFd; 3],
-) -> io::Result<Spawned> {
+pub fn spawn(program: &Program, [stdin, stdout, stderr]: [OwnedFd; 3]) -> io::Result<Spawned> {
     let _alone = SPAWNING.lock();
     let _starting = note_start();
     let (exit, exit_notifier) = io::pipe()?;
