@@ -1,7 +1,7 @@
 //! Starts a child, and ends it together with all that it started.
 
 use std::io;
-use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+use std::sync::RwLock;
 use std::time::Duration;
 
 use super::native::{self, Lease};
@@ -102,8 +102,9 @@ pub(super) fn patiently<T>(mut start: impl FnMut() -> io::Result<T>) -> io::Resu
 }
 
 /// To be held while a child of ours is being started.
-pub(super) fn note_start() -> RwLockReadGuard<'static, ()> {
-    STARTING.read().unwrap_or_else(PoisonError::into_inner)
+#[cfg(unix)]
+pub(super) fn note_start() -> std::sync::RwLockReadGuard<'static, ()> {
+    STARTING.read().unwrap_or_else(std::sync::PoisonError::into_inner)
 }
 
 /// A child that is being started holds all our open files, and a program that is open for writing

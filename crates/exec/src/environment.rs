@@ -69,7 +69,10 @@ pub struct Environment {
 
 impl Environment {
     pub fn inherited() -> Self {
-        let entries = std::env::vars_os().filter_map(|(name, value)| entry(&name, &value));
+        // Windows keeps each drive's folder under a name such as `=C:`.
+        let named =
+            std::env::vars_os().filter(|(name, _)| !name.as_encoded_bytes().starts_with(b"="));
+        let entries = named.filter_map(|(name, value)| entry(&name, &value));
         Self { entries: Arc::new(entries.collect()), noise: None }
     }
 

@@ -22,6 +22,8 @@ mod transcript;
 mod unix;
 mod usage;
 mod warm;
+#[cfg(windows)]
+mod windows;
 #[cfg(not(target_os = "linux"))]
 mod without_linux;
 
@@ -44,12 +46,15 @@ pub use quota::{Excess, Quota, Room, UNLIMITED};
 use serde::{Deserialize, Serialize};
 pub use server::{Answer, Exchange, Remains, Server, ServerLimits};
 pub use system::files;
+pub use system::launch::EXTENSIONS;
 pub use system::process::most_children;
 pub use transcript::{Speaker, Transcript};
 #[cfg(unix)]
 use unix as system;
 pub use usage::Usage;
 pub use warm::{Held, has_warm_starts};
+#[cfg(windows)]
+use windows as system;
 #[cfg(not(target_os = "linux"))]
 use without_linux as native;
 
@@ -78,6 +83,7 @@ pub struct Execution {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Ending {
     Exited(i32),
+    /// On Windows, with the status of an exception, which is negative.
     Signalled(i32),
     TimedOut,
     Flooded,
@@ -131,10 +137,11 @@ impl Ending {
             Self::Exited(127) => {
                 "exited with code 127: a command that it needs is not on this machine".into()
             }
-            Self::Exited(code) => match signal(code - 128) {
+            Self::Exited(code) => match signal(code.wrapping_sub(128)) {
                 Some(name) => format!("exited with code {code}, which a shell gives for {name}"),
                 None => format!("exited with code {code}"),
             },
+            Self::Signalled(status @ ..0) => format!("crashed with the status {status:#X}"),
             Self::Signalled(number) => {
                 format!("died of signal {number} ({})", signal(number).unwrap_or("unnamed"))
             }

@@ -36,6 +36,7 @@ pub struct Room {
     pub(super) bytes_before: u64,
     /// While this has nothing to read, the folder need not be walked.
     #[serde(skip)]
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only a keeper reads it"))]
     pub(super) changes: Option<Arc<Pipe>>,
 }
 
