@@ -12,6 +12,11 @@ pub fn or_dot(path: &Path) -> &Path {
     if path.as_os_str().is_empty() { Path::new(".") } else { path }
 }
 
+/// The current directory, canonical. On Windows that is not how the system gives it.
+pub fn here() -> std::io::Result<PathBuf> {
+    Path::new(".").canonicalize()
+}
+
 /// The way from one canonical path to another.
 pub fn relative(path: &Path, base: &Path) -> PathBuf {
     pathdiff::diff_paths(path, base).unwrap_or_else(|| path.to_owned())

@@ -43,7 +43,9 @@ pub fn is_makefile(name: &str) -> bool {
 
 /// Lower is better: any name without an extension comes before any with one.
 fn rank(name: &str) -> Option<(bool, u8)> {
-    let bare = name.strip_suffix(".py").or(name.strip_suffix(".sh")).unwrap_or(name);
+    let mut extensions =
+        [".py", ".sh"].into_iter().chain(exec::EXTENSIONS).filter(|own| !own.is_empty());
+    let bare = extensions.find_map(|extension| name.strip_suffix(extension)).unwrap_or(name);
     let rank = match bare {
         "run" => 0,
         "runme" => 1,

@@ -78,7 +78,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum CliCommand {
     Run(Box<run::RunCommand>),
-    Verify(verify::VerifyCommand),
+    Verify(Box<verify::VerifyCommand>),
     Fest(Box<fest::FestCommand>),
     Term(term::TermCommand),
     List(list::ListCommand),

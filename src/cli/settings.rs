@@ -67,7 +67,7 @@ impl LayoutFlags {
             let folder = config.home_of(flag);
             let sees_all = is_whole && (self.files.is_some() || folder == Path::new("."));
             Glob {
-                text: text.clone(),
+                text: text::of_name(text).into(),
                 folder: folder.into(),
                 must_match: sees_all || !config.supplies(flag),
             }

@@ -37,7 +37,7 @@ impl Invocation {
     /// As `--driver` takes it.
     pub fn command(&self) -> String {
         let prefix = if self.serves { SERVE } else { "" };
-        format!("{prefix}{}", shell::words(&self.words))
+        format!("{prefix}{}", shell::command(&self.words))
     }
 
     /// A shell command that prepares and starts it, from the current directory. A `file` is its input.
@@ -78,10 +78,26 @@ impl Invocation {
 
     /// The same for a command of the current directory that starts it in turn.
     pub fn through(&self, command: String) -> String {
+        if shell::IS_POWERSHELL {
+            return self.in_powershell(command);
+        }
         if self.preparation.is_empty() && self.copying.is_empty() {
             return self.with_variables(vec![command]);
         }
         self.with_variables(vec![format!("({})", self.steps_in_folder().join(" && ")), command])
+    }
+
+    fn in_powershell(&self, command: String) -> String {
+        let set =
+            |(name, value): (_, &String)| format!("$env:{name} = '{}'", value.replace('\'', "''"));
+        let mut steps = self.copying.clone();
+        steps.extend(self.variables.iter().map(set));
+        // The other steps mend scripts for Unix.
+        if !self.preparation.is_empty() {
+            steps.push(format!("make -C {}", shell::path(&self.folder)));
+        }
+        steps.push(command);
+        steps.join("; ")
     }
 
     pub fn starts_here(&self) -> bool {

@@ -172,7 +172,9 @@ impl Case {
     }
 
     pub fn matches_any(&self, filters: &[String]) -> bool {
-        filters.iter().any(|filter| self.id.contains(filter))
+        filters
+            .iter()
+            .any(|filter| self.id.contains(filter) || self.id.contains(&*text::of_name(filter)))
     }
 
     /// The arguments with which `run` finds this case alone. `picking` is the flag that names its

@@ -64,7 +64,7 @@ struct Discovery {
 /// Finds the cases beneath each path, in the layouts that need no configuration. A path that is a
 /// file stands for its own case.
 pub fn discover(paths: &[PathBuf], guessing: Guessing) -> Result<Suite> {
-    let here = std::env::current_dir().context("cannot tell the current directory")?;
+    let here = crate::paths::here().context("cannot tell the current directory")?;
     let mut discovery = Discovery::default();
     for (index, path) in paths.iter().enumerate() {
         discovery
@@ -180,11 +180,7 @@ impl Discovery {
             self.searched.push(named.clone());
         }
         for (within, names) in self.list(root, &real, one_file.is_none()) {
-            let id = named
-                .join(&within)
-                .iter()
-                .map(|part| format!("{}/", text::of_name(part)))
-                .collect();
+            let id = super::ids::id_prefix(&named.join(&within));
             let typed = tidy(&root.join(&within));
             let real = tidy(&real.join(within));
             let (halves, others) = names.into_iter().partition(|name| is_fixture_name(name));

@@ -18,7 +18,7 @@ pub struct IdBase {
 
 impl IdBase {
     pub fn new(base: &Path) -> Result<Self> {
-        let current = std::env::current_dir()?;
+        let current = paths::here()?;
         let real =
             base.canonicalize().with_context(|| format!("cannot find {}", text::of_name(base)))?;
         let ways = [paths::tidy(base), paths::relative(&real, &current)];
@@ -43,7 +43,8 @@ impl IdBase {
 
 /// How the ids of the cases in a folder start: empty, or ending in `/`.
 pub fn id_prefix(folder: &Path) -> String {
-    folder.iter().map(|part| format!("{}/", text::of_name(part))).collect()
+    let name = text::of_name(&paths::tidy(folder)).into_owned();
+    if name.is_empty() || name.ends_with('/') { name } else { name + "/" }
 }
 
 /// The shared files that an id may name a case in. Each `#` may be the one of `FILE#name`.
@@ -54,7 +55,7 @@ pub fn possible_files(id: &str) -> impl Iterator<Item = &str> {
 /// [`id_prefix`] for a folder as it is typed.
 pub fn id_start(folder: &Path) -> std::io::Result<String> {
     let real = paths::or_dot(folder).canonicalize()?;
-    Ok(id_prefix(&super::discover::root_in_ids(folder, &real, &std::env::current_dir()?)))
+    Ok(id_prefix(&super::discover::root_in_ids(folder, &real, &paths::here()?)))
 }
 
 /// As in a list of known failures, `*` matches a `/` too.

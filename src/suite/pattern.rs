@@ -36,7 +36,7 @@ impl FoundFile {
         let folder = paths::folder_of(path);
         let real = folder.canonicalize()?;
         let name = path.file_name().unwrap_or_default();
-        let id = root_in_ids(folder, &real, &std::env::current_dir()?).join(name);
+        let id = root_in_ids(folder, &real, &paths::here()?).join(name);
         Ok(Self { typed: paths::tidy(path), real: real.join(name), id: text::of_name(&id).into() })
     }
 }
@@ -59,7 +59,7 @@ pub fn matches(glob: &str, from: &Path) -> Result<Matches> {
     let matcher = built.with_context(|| format!("{glob} is not a glob"))?.compile_matcher();
     let root = root_of(glob, from);
     let Ok(real) = paths::or_dot(&root).canonicalize() else { return Ok(Matches::default()) };
-    let named = root_in_ids(&root, &real, &std::env::current_dir()?);
+    let named = root_in_ids(&root, &real, &paths::here()?);
 
     let wants_hidden = rest.split('/').any(|part| part.starts_with('.'));
     let is_wanted = |entry: &DirEntry| {

@@ -8,7 +8,7 @@ pub mod shell;
 use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::io;
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 
 pub use output::{between_characters, cause, cause_index, excerpt, stderr_excerpt};
 
@@ -33,11 +33,17 @@ pub fn read_file(path: &Path) -> io::Result<String> {
 }
 
 /// A file name as text. Bytes that are not UTF-8 become `\xNN`, so distinct names stay distinct.
+/// A path has `/` on every system, so that ids do.
 pub fn of_name(name: &(impl AsRef<OsStr> + ?Sized)) -> Cow<'_, str> {
-    if let Some(text) = name.as_ref().to_str() {
-        return text.into();
+    let name = dunce::simplified(Path::new(name));
+    if let Some(text) = name.to_str() {
+        return if MAIN_SEPARATOR == '/' {
+            text.into()
+        } else {
+            text.replace(MAIN_SEPARATOR, "/").into()
+        };
     }
-    let chunks = name.as_ref().as_encoded_bytes().utf8_chunks();
+    let chunks = name.as_os_str().as_encoded_bytes().utf8_chunks();
     chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
 }
 

@@ -7,18 +7,20 @@ use crate::paths;
 
 /// Whether a file that starts like this is a program or an object file that cannot run here.
 pub fn is_foreign(path: &Path, start: &[u8]) -> bool {
-    let is_mac = cfg!(target_os = "macos");
+    let [is_mac, is_windows] = ["macos", "windows"].map(|system| std::env::consts::OS == system);
     match *start {
         // Java's class files start like a universal binary, but go on with a version above 44.
         [0xcf | 0xce, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, 0, 0, 0, 1..=20, ..] => {
             !is_mac
         }
         [0x7f, b'E', b'L', b'F', ..] => {
-            is_mac || start.get(18).is_some_and(|&machine| !runs_here(machine))
+            is_mac || is_windows || start.get(18).is_some_and(|&machine| !runs_here(machine))
         }
         // .NET keeps portable code in libraries of this format.
         [b'M', b'Z', ..] => {
-            start.contains(&0) && path.extension().is_none_or(|extension| extension == "exe")
+            !is_windows
+                && start.contains(&0)
+                && path.extension().is_none_or(|extension| extension == "exe")
         }
         _ => false,
     }

@@ -83,6 +83,6 @@ fn as_from(pool: &Path, command: &CommandLine) -> String {
     let prefix = if command.is_icpc() { ICPC } else { "" };
     format!(
         "{prefix}{}",
-        text::shell::words(&words.iter().enumerate().map(moved).collect::<Vec<_>>())
+        text::shell::command(&words.iter().enumerate().map(moved).collect::<Vec<_>>())
     )
 }

@@ -58,7 +58,7 @@ impl Roster {
             if found.assignment.is_none() && is_numbered(&real) {
                 found.assignment = Some(name_of(&real));
             }
-            let from_here = paths::relative(checkout, &std::env::current_dir()?);
+            let from_here = paths::relative(checkout, &paths::here()?);
             found.hand_ins.push(HandIn::new(&name_of(checkout), from_here));
             found.is_one_checkout = true;
         } else {

@@ -51,7 +51,9 @@ impl Rerun {
             || matches!(result.verdict, Verdict::Timeout | Verdict::OutputLimit)
             || ![UNLIMITED, FEST_QUOTA.memory].contains(&execution.quota.memory);
         let case = &loaded.case;
+        // PowerShell cannot feed a program a file byte for byte.
         let needs_testfest = needs_limits
+            || shell::IS_POWERSHELL
             || invocation.serves
             || loaded.input.was_recoded
             || case.has_own_folder()
