@@ -41,7 +41,7 @@ use crate::report::page::Page;
 #[derive(Parser)]
 #[command(
     name = "testfest",
-    version,
+    version = env!("TESTFEST_VERSION"),
     max_term_width = 100,
     after_help = "\
 Exit codes:

@@ -21,12 +21,14 @@ impl Report {
         #[derive(Serialize)]
         struct File<'a> {
             format: u64,
+            version: &'a str,
             #[serde(flatten)]
             report: &'a Report,
         }
         // serde_json writes a few bytes at a time, which is slow through a `dyn`.
         let mut out = io::BufWriter::with_capacity(1 << 16, out);
-        serde_json::to_writer(&mut out, &File { format: FORMAT, report: self })?;
+        let version = env!("TESTFEST_VERSION");
+        serde_json::to_writer(&mut out, &File { format: FORMAT, version, report: self })?;
         out.write_all(b"\n")?;
         out.flush()
     }

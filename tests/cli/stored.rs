@@ -67,3 +67,17 @@ fn a_stored_regrade_still_folds_into_its_class() {
         Dir::new().report(&format!("merge '{data}/fest.json' '{data}/fest-regrade.json'"), 0);
     assert_eq!(column(&fest, "teams", "score"), ["52.0", "52.0", "47.0"]);
 }
+
+#[test]
+fn a_report_names_the_version_that_wrote_it_and_any_version_merges() {
+    let dir = Dir::new();
+    dir.pair("s", 1, "1", "1").pair("s", 2, "2", "2");
+    let mut other = dir.report("run s --driver cat --shard 1/2", 0);
+    other["version"] = "9.0.0".into();
+    dir.write("1.json", other.to_string());
+    dir.write("2.json", dir.report("run s --driver cat --shard 2/2", 0).to_string());
+    let merged = dir.report("merge 1.json 2.json", 0);
+    let version = merged["version"].as_str().unwrap();
+    assert!(version.starts_with(env!("CARGO_PKG_VERSION")));
+    assert_eq!(dir.shell("testfest --version").out, format!("testfest {version}\n"));
+}
