@@ -1,7 +1,8 @@
 # The tools that ci/install fetches come first.
 export PATH := $(CURDIR)/target/tools/venv/bin:$(CURDIR)/target/tools/conda/bin:$(PATH)
+STATIC := x86_64-unknown-linux-musl
 
-.PHONY: build test lint test-portable test-extra test-release stress bench
+.PHONY: build test lint test-portable test-extra test-release dist stress bench
 
 build:
 	cargo build --release --locked
@@ -25,10 +26,19 @@ test-extra:
 	ci/check-slurm target/debug/testfest
 	TESTFEST=$(CURDIR)/target/debug/testfest npm test
 
-# What a grader or a user builds. These and `stress` share one release build.
+# What a grader or a user builds. The first two and `stress` share one release build.
 test-release:
 	ci/check-deliverables
 	ci/check-install
+	$(MAKE) dist TARGETS=$(STATIC)
+	TESTFEST_BINARY=$(CURDIR)/target/$(STATIC)/release/testfest \
+		cargo test --locked --test cli -- sandbox:: warm:: clean::
+
+# Builds and checks the packages. TARGETS names some of those in ci/dist.
+dist:
+	ci/install dist $(TARGETS)
+	ci/dist $(TARGETS)
+	ci/check-dist
 
 stress: build
 	python3 ci/stress.py target/release/testfest

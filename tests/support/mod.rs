@@ -12,7 +12,11 @@ use regex_lite::Regex;
 use serde_json::{Value, json};
 use snapbox::IntoData;
 
-pub const TESTFEST: &str = env!("CARGO_BIN_EXE_testfest");
+/// `TESTFEST_BINARY` names another build to test, such as a package's.
+pub const TESTFEST: &str = match option_env!("TESTFEST_BINARY") {
+    Some(binary) => binary,
+    None => env!("CARGO_BIN_EXE_testfest"),
+};
 pub const REPO: &str = env!("CARGO_MANIFEST_DIR");
 pub const FAKE: &str = include_str!("../drivers/fake.sh");
 pub const NO_NAMESPACES: &str = "TESTFEST_NO_NAMESPACES=1";
