@@ -18,8 +18,11 @@ runs:
   steps:
     - name: Install testfest
       shell: bash
-      # rustup would obey a rust-toolchain.toml in or above the current directory.
-      run: cd / && cargo install --locked --quiet --path "$GITHUB_ACTION_PATH"
+      run: |
+        "$GITHUB_ACTION_PATH/ci/fetch" "$RUNNER_TEMP/testfest" "$REPOSITORY"
+        echo "$RUNNER_TEMP/testfest/bin" >> "$GITHUB_PATH"
+      env:
+        REPOSITORY: ${{ github.server_url }}/${{ github.action_repository }}
     - name: Run testfest
       shell: bash
       run: '"$GITHUB_ACTION_PATH/ci/action"'

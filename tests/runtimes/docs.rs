@@ -102,17 +102,6 @@ fn the_action_gives_a_fest_its_driver() {
 }
 
 #[test]
-fn the_action_builds_outside_the_callers_repository() {
-    let dir = Dir::new();
-    let action = dir.read(&format!("{REPO}/action.yml"));
-    let install = action.lines().find(|line| line.contains("cargo install")).unwrap();
-    let install = install.trim().strip_prefix("run: ").unwrap();
-    // rustup looks for rust-toolchain.toml in the current directory and above it.
-    let ran = dir.shell(&format!("GITHUB_ACTION_PATH=$PWD/action; cargo() {{ pwd; }}; {install}"));
-    assert_eq!(ran.out, "/\n");
-}
-
-#[test]
 fn the_maintainers_loop_goes_as_it_says() {
     assert_eq!(follow(&Dir::new(), "docs/implementations.md"), 5);
 }
