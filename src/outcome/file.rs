@@ -21,14 +21,15 @@ impl Report {
         #[derive(Serialize)]
         struct File<'a> {
             format: u64,
-            version: &'a str,
             #[serde(flatten)]
             report: &'a Report,
+            // Last, because a report is recognised by how it starts.
+            version: &'a str,
         }
         // serde_json writes a few bytes at a time, which is slow through a `dyn`.
         let mut out = io::BufWriter::with_capacity(1 << 16, out);
         let version = env!("TESTFEST_VERSION");
-        serde_json::to_writer(&mut out, &File { format: FORMAT, version, report: self })?;
+        serde_json::to_writer(&mut out, &File { format: FORMAT, report: self, version })?;
         out.write_all(b"\n")?;
         out.flush()
     }
