@@ -23,6 +23,7 @@ test-extra:
 	ci/install extra
 	ci/lint-other
 	cargo test --locked --test runtimes
+	ci/check-systems
 	ci/check-slurm target/debug/testfest
 	TESTFEST=$(CURDIR)/target/debug/testfest npm test
 
