@@ -33,7 +33,7 @@ test-release:
 	ci/check-install
 	$(MAKE) dist TARGETS=$(STATIC)
 	TESTFEST_BINARY=$(CURDIR)/target/$(STATIC)/release/testfest \
-		cargo test --locked --test cli -- sandbox:: warm:: clean::
+		cargo test --locked --test cli
 
 # Builds and checks the packages. TARGETS names some of those in ci/dist.
 dist:

@@ -65,7 +65,8 @@ impl Assignments {
         let implied = if flag.is_some() { None } else { implied(&paths, &names)? };
         let in_file = settings.get("assignment").and_then(Value::as_str);
         let asked = flag.map(String::as_str).or(implied).or(in_file);
-        let is_about_class = given.try_get_raw("root").is_ok();
+        // Only a debug build of clap gives an error for an id that the command lacks.
+        let is_about_class = matches!(given.try_contains_id("root"), Ok(true));
         let name = match (asked, &names[..]) {
             (_, []) => return Ok(Table::new()),
             (Some(asked), _) => asked.trim_end_matches('/').to_owned(),
