@@ -269,7 +269,7 @@ fn programs_get_their_arguments_and_files(dir: &Dir) {
 /// Each interpreter is a batch file that stands in for the real one.
 fn scripts_start_as_on_windows(dir: &Dir) {
     dir.write("one.bat", "@echo 1\r\n");
-    dir.write("tools/py.bat", "@if exist %1 echo 1\r\n");
+    dir.write("tools/py.bat", "@if exist %1 echo %PYTHONUTF8%\r\n");
     dir.write("tools/lua.bat", "@if exist %1 echo 1\r\n");
     dir.write("my.py", "print(1)\r\n");
     dir.write("script", "#!/usr/bin/env lua\r\nprint(1)\r\n");

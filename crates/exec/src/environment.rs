@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::UNLIMITED;
 use crate::files::name_from;
-use crate::system::launch::{ESSENTIAL_VARIABLES, TEMPORARY_VARIABLES, variable_name};
+use crate::system::launch::{
+    ESSENTIAL_VARIABLES, TEMPORARY_VARIABLES, USUAL_VARIABLES, variable_name,
+};
 
 /// Variables that name a toolchain's folder, and where under the home folder it is by default.
 pub(super) const TOOLCHAINS: [(&str, Option<&str>); 11] = [
@@ -73,7 +75,10 @@ impl Environment {
         let named =
             std::env::vars_os().filter(|(name, _)| !name.as_encoded_bytes().starts_with(b"="));
         let entries = named.filter_map(|(name, value)| entry(&name, &value));
-        Self { entries: Arc::new(entries.collect()), noise: None }
+        let unset =
+            USUAL_VARIABLES.into_iter().filter(|(name, _)| std::env::var_os(name).is_none());
+        let usual = unset.filter_map(|(name, value)| entry(name.as_ref(), value.as_ref()));
+        Self { entries: Arc::new(entries.chain(usual).collect()), noise: None }
     }
 
     /// Without the options of a `make` that started testfest, which a team's `make` would obey.

@@ -12,6 +12,7 @@ use crate::StartError;
 /// Those that may be left off a program's name, in the order of trying.
 pub const EXTENSIONS: [&str; 1] = [""];
 pub const ESSENTIAL_VARIABLES: [&str; 0] = [];
+pub const USUAL_VARIABLES: [(&str, &str); 0] = [];
 pub const TEMPORARY_VARIABLES: [&str; 1] = ["TMPDIR"];
 
 /// As [`shlex`] takes it.

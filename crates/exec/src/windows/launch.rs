@@ -9,8 +9,10 @@ use crate::StartError;
 
 /// The bare name comes last, since npm and others put a Unix script beside their `.cmd`.
 pub const EXTENSIONS: [&str; 6] = [".exe", ".com", ".bat", ".cmd", "", ".py"];
-pub const ESSENTIAL_VARIABLES: [&str; 5] =
-    ["SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT"];
+pub const ESSENTIAL_VARIABLES: [&str; 6] =
+    ["SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "COMSPEC", "PATHEXT", "PYTHONUTF8"];
+/// Otherwise Python takes what comes through a pipe for the machine's code page.
+pub const USUAL_VARIABLES: [(&str, &str); 1] = [("PYTHONUTF8", "1")];
 pub const TEMPORARY_VARIABLES: [&str; 2] = ["TEMP", "TMP"];
 
 /// The launcher comes first, since a `python3` that only opens the Store is often on the PATH.
