@@ -1,8 +1,9 @@
 # The tools that ci/install fetches come first.
 export PATH := $(CURDIR)/target/tools/venv/bin:$(CURDIR)/target/tools/conda/bin:$(PATH)
 STATIC := x86_64-unknown-linux-musl
+MACOS := aarch64-apple-darwin x86_64-apple-darwin
 
-.PHONY: build test lint test-portable test-extra test-release dist stress bench
+.PHONY: build test lint test-portable test-extra test-release dist check-macos stress bench
 
 build:
 	cargo build --release --locked
@@ -40,6 +41,12 @@ dist:
 	ci/install dist $(TARGETS)
 	ci/dist $(TARGETS)
 	ci/check-dist
+
+# Type-checks for macOS on Linux, which cannot link for it.
+check-macos:
+	ci/install dist $(MACOS)
+	rustup --quiet target add $(MACOS)
+	cargo-zigbuild check --locked $(MACOS:%=--target %)
 
 stress: build
 	python3 ci/stress.py target/release/testfest
