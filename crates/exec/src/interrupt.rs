@@ -2,57 +2,51 @@
 //! worker then ends its own child, and the job returns what it has.
 
 use std::io;
+use std::sync::Arc;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, OnceLock};
 
 use crate::system::pipe::{self, Pipe, PipeRef};
 use crate::system::signals;
 
-struct Watch {
-    signal: Arc<AtomicUsize>,
-    released: Arc<AtomicBool>,
-    /// Never drained, so once a signal has come it wakes everyone.
-    wake: Pipe,
+pub(crate) struct Flags {
+    /// The number of the signal that came.
+    pub signal: Arc<AtomicUsize>,
+    /// The caller's, which any signal raises.
+    pub cancelled: Arc<AtomicBool>,
+    /// A signal is to end the process at once.
+    pub released: Arc<AtomicBool>,
 }
 
-static WATCH: OnceLock<Watch> = OnceLock::new();
+static FLAGS: OnceLock<Flags> = OnceLock::new();
+/// Never drained, so once a signal has come it wakes everyone.
+static WAKE: OnceLock<Pipe> = OnceLock::new();
 
 /// From now on a signal stops the work in good order, not the process. It also sets `flag`.
 pub fn watch(flag: &Arc<AtomicBool>) -> io::Result<()> {
-    let stopping = signals::prepare();
-    let (wake, connect) = signals::waker_for(stopping.clone())?;
-    let watch =
-        WATCH.get_or_init(|| Watch { signal: Arc::default(), released: Arc::default(), wake });
-    for signal in stopping {
-        signal_hook::flag::register_conditional_shutdown(
-            signal,
-            128 + signal,
-            watch.released.clone(),
-        )?;
-        signal_hook::flag::register_usize(signal, watch.signal.clone(), signal as usize)?;
-        signal_hook::flag::register(signal, flag.clone())?;
-    }
-    // A handler's actions run in this order, so whoever is woken finds the flags raised.
-    connect()
+    let new =
+        || Flags { signal: Arc::default(), cancelled: flag.clone(), released: Arc::default() };
+    let _ = WAKE.set(signals::watch(FLAGS.get_or_init(new))?);
+    Ok(())
 }
 
 /// Nothing is left to clean up, so a signal may end the process at once.
 pub fn release() {
-    if let Some(watch) = WATCH.get() {
-        watch.released.store(true, SeqCst);
+    if let Some(flags) = FLAGS.get() {
+        flags.released.store(true, SeqCst);
     }
 }
 
 /// The signal that came, if one did.
 pub fn signal() -> Option<u8> {
-    match WATCH.get()?.signal.load(SeqCst) {
+    match FLAGS.get()?.signal.load(SeqCst) {
         0 => None,
         signal => Some(signal as u8),
     }
 }
 
 pub fn is_watching() -> bool {
-    WATCH.get().is_some()
+    FLAGS.get().is_some()
 }
 
 pub fn happened() -> bool {
@@ -60,5 +54,5 @@ pub fn happened() -> bool {
 }
 
 pub(crate) fn waker() -> Option<PipeRef<'static>> {
-    WATCH.get().map(|watch| pipe::borrow(&watch.wake))
+    WAKE.get().map(pipe::borrow)
 }
