@@ -283,6 +283,8 @@ fn scripts_start_as_on_windows(dir: &Dir) {
     dir.install("class/a/Deliverables/3/3.1/act");
     dir.write("class/a/Deliverables/3/3.1/run.bat", "@.\\act as echo\r\n");
     dir.write("class/b/Deliverables/3/3.1/run.py", "print(1)");
+    let rooted = "fest|class|--cases|s|--no-sandbox|--team|a|--run|{root}/act as echo";
+    assert_eq!(dir.column(rooted, 0, "teams", "score"), [50.0]);
     assert!(dir.run("fest|class|--cases|s", "", 2).contains("--no-sandbox"));
     assert_eq!(dir.column("fest|class|--cases|s|--no-sandbox", 0, "teams", "score"), [50.0, 16.67]);
 }

@@ -74,8 +74,9 @@ pub fn with_root(words: &[String], folder: &Path) -> Result<Vec<String>, StartEr
         if !word.contains(ROOT) {
             return Ok(word.clone());
         }
-        let root =
-            std::path::absolute(folder).ok().and_then(|root| root.to_str().map(String::from));
+        let root = std::path::absolute(dunce::simplified(folder))
+            .ok()
+            .and_then(|root| root.to_str().map(String::from));
         let root = root.ok_or(StartError::Malformed)?;
         if word.contains(char::is_whitespace) && shell::word(&root) != root {
             let script = word.replace(ROOT, "\"$0\"").replace('\'', "'\\''");

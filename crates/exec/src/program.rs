@@ -192,7 +192,7 @@ impl Program {
 
     /// With this path in place of `{input}`.
     pub fn with_input_file(&self, path: &Path) -> Self {
-        let mut filled = self.clone();
+        let (mut filled, path) = (self.clone(), dunce::simplified(path));
         for word in &mut filled.argv {
             if let Some(start) = before_input_file(word.as_bytes())
                 && let Ok(replaced) =

@@ -9,6 +9,9 @@ use std::time::{Duration, Instant};
 
 use win32job::{ExtendedLimitInfo, Job};
 use windows_sys::Win32::Foundation::INVALID_HANDLE_VALUE;
+use windows_sys::Win32::System::Diagnostics::Debug::{
+    SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
+};
 use windows_sys::Win32::System::Diagnostics::ToolHelp::*;
 use windows_sys::Win32::System::JobObjects::*;
 use windows_sys::Win32::System::Threading::*;
@@ -35,11 +38,17 @@ pub fn spawn(program: &Program, [stdin, stdout, stderr]: ChildEnds) -> io::Resul
     let folder = std::path::absolute(program.folder.as_ref().map_or(".".into(), plain))?;
     let mut command = Command::new(std::path::absolute(folder.join(plain(&program.path)))?);
     command.args(program.argv.iter().skip(1).map(plain)).current_dir(folder);
-    command.env_clear().envs(program.environment.pairs());
+    let variables = program.environment.pairs();
+    command
+        .env_clear()
+        .envs(variables.map(|(name, value)| (name, dunce::simplified(Path::new(value)))));
     command.stdin(stdin).stdout(stdout).stderr(stderr);
     // It starts nothing before it is in the job, and Ctrl-C reaches us alone.
     command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP);
 
+    // The child inherits this. A dialog about a crash would wait until the timeout.
+    // SAFETY: it only sets flags of this process.
+    unsafe { SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX) };
     let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
     let mut leader = command.spawn()?;
     let begin = || {
