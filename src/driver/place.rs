@@ -60,7 +60,7 @@ pub fn locate(
     let mut words = exec::split(command.program_text(), folder)?;
     // With --cwd, people also write the program's path as seen from where they are.
     let path = Path::new(&words[0]);
-    if words[0].contains('/') && !folder.join(path).exists() && path.exists() {
+    if words[0].contains(std::path::is_separator) && !folder.join(path).exists() && path.exists() {
         words[0] = std::path::absolute(path)?.to_string_lossy().into_owned();
     }
     let mut environment = settings.environment.clone();

@@ -56,7 +56,7 @@ pub fn named_by(command: &CommandLine) -> Vec<PathBuf> {
     named.extend(modules.map(|pair| command.folder.join(pair[1].replace('.', "/") + ".py")));
     named.retain(|path| path.is_file() || path.is_dir());
 
-    let is_beside_us = program.contains('/') && !text.starts_with('/');
+    let is_beside_us = program.contains(std::path::is_separator) && !Path::new(text).has_root();
     // An installed program that is given a file is taken to be an interpreter.
     if is_beside_us || named.is_empty() {
         named.extend(find(program, &command.folder));
@@ -67,7 +67,7 @@ pub fn named_by(command: &CommandLine) -> Vec<PathBuf> {
 }
 
 fn find(program: &str, folder: &Path) -> Option<PathBuf> {
-    if program.contains('/') {
+    if program.contains(std::path::is_separator) {
         return Some(folder.join(program));
     }
     let searched = std::env::var_os("PATH")?;

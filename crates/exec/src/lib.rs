@@ -46,7 +46,7 @@ pub use quota::{Excess, Quota, Room, UNLIMITED};
 use serde::{Deserialize, Serialize};
 pub use server::{Answer, Exchange, Remains, Server, ServerLimits};
 pub use system::files;
-pub use system::launch::EXTENSIONS;
+pub use system::launch::{EXTENSIONS, USUAL_GIT_OPTIONS};
 pub use system::process::most_children;
 pub use transcript::{Speaker, Transcript};
 #[cfg(unix)]

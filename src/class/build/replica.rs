@@ -196,10 +196,11 @@ fn settle(path: &Path, entry: &Entry) -> io::Result<Metadata> {
     if !has_other_mode && time_of(&found) == entry.modified {
         return Ok(found);
     }
+    // Windows takes no time for a file that is read-only.
+    filetime::set_symlink_file_times(path, entry.modified, entry.modified)?;
     if has_other_mode {
         set_mode(path, entry.mode)?;
     }
-    filetime::set_symlink_file_times(path, entry.modified, entry.modified)?;
     path.symlink_metadata()
 }
 

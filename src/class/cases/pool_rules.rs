@@ -74,7 +74,9 @@ fn as_from(pool: &Path, command: &CommandLine) -> String {
     let words = exec::split(command.program_text(), &command.folder).unwrap_or_default();
     let moved = |(index, word): (usize, &String)| {
         let file = command.folder.join(word);
-        let is_path = !word.starts_with('/') && (index > 0 || word.contains('/')) && file.is_file();
+        let is_path = !Path::new(word).has_root()
+            && (index > 0 || word.contains(std::path::is_separator))
+            && file.is_file();
         match paths::real(&file).zip(paths::real(pool)).filter(|_| is_path) {
             Some((file, pool)) => text::of_name(&paths::relative(&file, &pool)).into_owned(),
             None => word.clone(),

@@ -13,6 +13,7 @@ use crate::StartError;
 pub const EXTENSIONS: [&str; 1] = [""];
 pub const ESSENTIAL_VARIABLES: [&str; 0] = [];
 pub const USUAL_VARIABLES: [(&str, &str); 0] = [];
+pub const USUAL_GIT_OPTIONS: [&str; 0] = [];
 pub const TEMPORARY_VARIABLES: [&str; 1] = ["TMPDIR"];
 
 /// As [`shlex`] takes it.

@@ -7,7 +7,9 @@ use std::os::windows::fs::{FileExt, MetadataExt, OpenOptionsExt, symlink_dir, sy
 use std::path::Path;
 use std::time::Duration;
 
-use windows_sys::Win32::Foundation::{ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION};
+use windows_sys::Win32::Foundation::{
+    ERROR_ACCESS_DENIED, ERROR_PRIVILEGE_NOT_HELD, ERROR_SHARING_VIOLATION,
+};
 use windows_sys::Win32::Storage::FileSystem::FILE_FLAG_DELETE_ON_CLOSE;
 
 pub use crate::file_facts::FileFacts;
@@ -40,9 +42,15 @@ pub fn name_from(bytes: &[u8]) -> &OsStr {
     str::from_utf8(bytes).unwrap_or("\u{fffd}").as_ref()
 }
 
+/// Where the user may make no link, it is a file that holds its target, as git has it.
 pub fn symlink(target: impl AsRef<Path>, link: impl AsRef<Path>) -> io::Result<()> {
     let is_folder = link.as_ref().with_file_name(target.as_ref()).is_dir();
-    if is_folder { symlink_dir(target, link) } else { symlink_file(target, link) }
+    match if is_folder { symlink_dir(&target, &link) } else { symlink_file(&target, &link) } {
+        Err(error) if error.raw_os_error() == Some(ERROR_PRIVILEGE_NOT_HELD as i32) => {
+            fs::write(link, target.as_ref().as_os_str().as_encoded_bytes())
+        }
+        made => made,
+    }
 }
 
 pub fn open_at_once(path: &Path, _follows_link: bool) -> io::Result<File> {

@@ -15,6 +15,9 @@ pub const ESSENTIAL_VARIABLES: [&str; 6] =
 pub const USUAL_VARIABLES: [(&str, &str); 1] = [("PYTHONUTF8", "1")];
 pub const TEMPORARY_VARIABLES: [&str; 2] = ["TEMP", "TMP"];
 
+/// Git's installer puts this in the machine's settings.
+pub const USUAL_GIT_OPTIONS: [&str; 2] = ["-c", "core.autocrlf=true"];
+
 /// The launcher comes first, since a `python3` that only opens the Store is often on the PATH.
 const PYTHONS: [&str; 3] = ["py", "python", "python3"];
 
@@ -65,10 +68,16 @@ pub fn interpreter_of(
         (None, "js" | "mjs") => "node",
         (None, _) => "sh",
     };
-    let found = if tool.starts_with("python") {
-        PYTHONS.into_iter().find_map(search)
-    } else {
-        search(tool)
+    let of_git = || {
+        let git = search("git")?;
+        Some(git.parent()?.with_file_name("bin").join(tool).with_extension("exe"))
+            .filter(|shell| shell.is_file())
+    };
+    let found = match tool {
+        _ if tool.starts_with("python") => PYTHONS.into_iter().find_map(&search),
+        // Git's shell is seldom on the PATH, and the `bash` there is often that of WSL.
+        "sh" | "bash" => of_git().or_else(|| search(tool)),
+        _ => search(tool),
     };
     found.map(Some).ok_or_else(|| StartError::NoInterpreter(name.into(), tool.into()))
 }

@@ -85,7 +85,8 @@ impl Repository {
         let settings =
             self.git(&["config", "--file", &config.to_string_lossy(), "--get-regexp", harmless]);
         let settings = String::from_utf8_lossy(&settings.unwrap_or_default()).replace(' ', "=");
-        let options: Vec<&str> = settings.lines().flat_map(|setting| ["-c", setting]).collect();
+        let mut options = exec::USUAL_GIT_OPTIONS.to_vec();
+        options.extend(settings.lines().flat_map(|setting| ["-c", setting]));
         let left_out = self.outside_sparse_checkout();
         let mut changed = self.changed(&options, except)?;
         changed.retain(|file| !left_out.contains(file) || self.checkout.join(file).exists());
