@@ -10,7 +10,7 @@ from pathlib import Path
 
 from deadlines import deadlines
 from dialogue import dialogue
-from measure import HERE, JOBS, ROUNDS, compile_c, memory, race, results, shell, show
+from measure import HERE, JOBS, ROUNDS, check_runners, compile_c, memory, race, results, shell, show
 from programs import programs
 from serving import serving
 from tables import tables
@@ -39,13 +39,7 @@ def spawning() -> None:
         "jq loop": f"{split} sh -c 'for f; do {driver} < $f | {same} || bad=1; done;"
         " exit ${bad:-0}' _ < inputs",
     }
-    # Each tool must start the driver once a case, and notice wrong replies.
-    compile_c("echo.c", driver, f'-DTALLY="{driver}.tally"', "-DWRONG")
-    for name, command in (ours | slow).items():
-        Path("driver.tally").write_text("")
-        shell(command, code=int(name != "floor"))
-        assert len(Path("driver.tally").read_text()) == len(inputs), f"{name} skipped cases"
-    compile_c("echo.c", driver)
+    check_runners(ours | slow, driver, len(inputs))
     times = race(ours, 2 * ROUNDS + 1)
     show(times, "testfest", "floor", "target: 1.10 or less")
     show(times, "shelltestrunner", "floor")

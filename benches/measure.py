@@ -59,6 +59,20 @@ def compile_c(source: str, output: str | Path, *flags: str) -> None:
     subprocess.run(["cc", "-O2", "-pthread", *flags, HERE / source, "-o", output], check=True)
 
 
+def check_runners(commands: dict[str, str], driver: Path, count: int) -> None:
+    """Each must start the driver once a case, and all but a floor must notice wrong replies.
+
+    It leaves a right driver in place.
+    """
+    tally = Path(f"{driver}.tally")
+    compile_c("echo.c", driver, f'-DTALLY="{tally}"', "-DWRONG")
+    for name, command in commands.items():
+        tally.write_text("")
+        shell(command, code=int(not name.startswith("floor")))
+        assert len(tally.read_text()) == count, f"{name} skipped cases"
+    compile_c("echo.c", driver)
+
+
 def results(command: str) -> list[str]:
     shell(f"{command} --json report.json")
     return [row["verdict"] for row in json.loads(Path("report.json").read_text())["results"]]

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from measure import JOBS, ROUNDS, compile_c, race, shell, show
+from measure import JOBS, ROUNDS, check_runners, compile_c, race, show
 
 import suites
 
@@ -46,13 +46,7 @@ def programs() -> None:
         "lit": f"lit -q -j {JOBS} lit",
         "cram": f"ls cram/*.t | xargs -P {JOBS} -n {-(-COUNT // JOBS)} cram -q",
     }
-    # Each tool must start the driver once a case, and notice wrong replies.
-    compile_c("echo.c", driver, f'-DTALLY="{driver}.tally"', "-DWRONG")
-    for name, command in (ours | peers).items():
-        Path("driver.tally").write_text("")
-        shell(command, code=int(not name.startswith("floor")))
-        assert len(Path("driver.tally").read_text()) == COUNT, f"{name} skipped cases"
-    compile_c("echo.c", driver)
+    check_runners(ours | peers, driver, COUNT)
     times = race(ours, 2 * ROUNDS + 1)
     show(times, "testfest", "floor", "target: 1.5 or less")
     show(times, "testfest", "floor with no files")
