@@ -86,8 +86,7 @@ impl Selection {
 
 /// A team's copy of a hidden case goes with that case, or it would count in the open.
 fn narrow(offers: &mut Vec<OfferedCase>, filters: &[String], max_fixture: u64) {
-    let input =
-        |offer: &OfferedCase| Fixture::read(&offer.case, max_fixture).digests(&offer.case)[0];
+    let input = |offer: &OfferedCase| Fixture::read(&offer.case, max_fixture).identity(&offer.case);
     let left_out = offers.extract_if(.., |offer| !offer.case.matches_any(filters));
     let hidden: HashSet<_> =
         left_out.filter(|offer| offer.case.is_hidden).map(|offer| input(&offer)).collect();
