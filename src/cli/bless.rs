@@ -13,6 +13,7 @@ use crate::{files, paths};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  testfest bless Deliverables/3/3.1
   testfest bless Deliverables/3/3.1 --dry-run
   testfest bless tests --oracle 'python3 reference.py'")]
 pub struct BlessCommand {

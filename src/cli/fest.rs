@@ -23,8 +23,8 @@ use crate::settings::{FILE_NAME, Settings};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  testfest fest class --assignment 3.1 --out fest-report
-  testfest fest class --cases staff-tests --cache cache --out fest-report
+  testfest fest class --out fest-report
+  testfest fest class --assignment 3.1 --cases staff-tests --cache cache --out fest-report
   testfest fest class --team alpha --keep
   testfest fest . --assignment 3.1    (your own checkout, as the grader will run it)")]
 pub struct FestCommand {

@@ -25,6 +25,7 @@ use crate::suite::{self, Case};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  testfest fuzz --driver ./run --game backgammon
   testfest fuzz --driver ./run --game backgammon --save Deliverables/3/3.1
   testfest fuzz --driver ./run --game santorini --time 60 --seed 7
   testfest fuzz --driver ./run --oracle 'python3 reference.py' --from tests")]

@@ -15,7 +15,7 @@ use crate::report::page::{Page, Tone};
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
-  testfest pool class --assignment 3.1 --out pool
+  testfest pool class --out pool
   testfest pool submitted-tests --oracle ./reference --out pool")]
 pub struct PoolCommand {
     #[command(flatten)]

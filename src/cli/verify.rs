@@ -14,6 +14,7 @@ use crate::outcome::Report;
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  testfest verify Deliverables/3/3.1
   testfest verify Deliverables/3/3.1 --min-cases 5 --strength
   testfest verify tests --oracle 'python3 reference.py' --against staff-tests")]
 pub struct VerifyCommand {
