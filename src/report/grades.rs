@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{dates, summary};
+use super::{dates, earnings, summary};
 use crate::outcome::{Report, Team};
 
 const HEADINGS: [&str; 12] = [
@@ -41,13 +41,16 @@ pub fn csv(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let usual = HEADINGS.iter().chain(if has_dates { &DATE_HEADINGS[..] } else { &[] });
     let groups = report.teams.first().map(Team::group_marks).unwrap_or_default();
     let of_groups = groups.iter().map(|group| cell(&format!("group {}", group.name)));
-    csv.write_record(usual.map(ToString::to_string).chain(of_groups))?;
+    let headings = usual.map(ToString::to_string).chain(of_groups);
+    csv.write_record(headings.chain(["test_notes".into()]))?;
+    let shortfalls = earnings::shortfalls(report);
     for team in &report.teams {
         let mut row = Vec::from(csv_row(report, team));
         if has_dates {
             row.extend(date_cells(team));
         }
         row.extend(team.group_marks().iter().map(|group| summary::points(Some(group.points))));
+        row.push(shortfalls.get(&*team.name).cloned().unwrap_or_default());
         csv.write_record(row)?;
     }
     csv.flush()

@@ -7,6 +7,7 @@ mod dates;
 mod dialogue;
 pub mod differences;
 mod dispute;
+mod earnings;
 mod entries;
 pub mod failure;
 pub mod finding;

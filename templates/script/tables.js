@@ -22,11 +22,8 @@ function partColumns() {
 }
 
 /** @param {Team} team */
-function teamNote({ attention, latePenalty, reason }) {
-  const notes = attention.length ? ["⚠\u00a0needs attention"] : [];
-  if (latePenalty) notes.push(latePenalty);
-  if (reason) notes.push(reason);
-  return notes.join("; ");
+function teamNote({ attention, notes }) {
+  return (attention.length ? ["⚠\u00a0needs attention", ...notes] : notes).join("; ");
 }
 
 export function teamTable() {

@@ -40,8 +40,7 @@ interface Team {
   rank: number;
   score: number | null;
   parts: [title: string, points: number][];
-  latePenalty: string | null;
-  reason: string;
+  notes: string[];
   passed: number;
   total: number;
   valid: number;

@@ -70,6 +70,18 @@ test("the ranking shows the parts of a score", () =>
     ]);
   }));
 
+test("the ranking and the spreadsheet explain a test mark", () =>
+  visit("out/index.html", async (page) => {
+    // Of a's six cases, one has an error and staff rejected one.
+    const note = "tests: 1 invalid, 1 past the maximum, 1 rejected, 1 repeated";
+    assert.deepEqual((await texts(page, "#teams tbody tr:first-child td")).slice(-2), [
+      "4/6",
+      note,
+    ]);
+    const row = fs.readFileSync(scratch("out/grades.csv"), "utf8").split("\n")[1];
+    assert.match(row, RegExp(`^"a",.*"",4,4,4,.*"${note}"$`));
+  }));
+
 test("no file shows a float's rounding error", () => {
   for (const file of ["index.html", "teams/a/feedback.html", "teams/a/results.json", "grades.csv"])
     assert.doesNotMatch(fs.readFileSync(scratch("out", file), "utf8"), /\.\d*(0{9}|9{9})/);

@@ -36,7 +36,7 @@ fn every_report_has_each_groups_points_and_they_add_up() {
     assert_eq!(points(&report, "b"), ["6.67", "0.0", "12.5"]);
     assert_eq!([sum_of_items(&dir, "a"), sum_of_items(&dir, "b")], ["50.00", "19.17"]);
     for (file, text) in [
-        ("out/grades.csv", ",6.67,0.00,12.50\n"),
+        ("out/grades.csv", ",6.67,0.00,12.50,"),
         ("junit.xml", "name=\"group basics\" value=\"6.67\""),
         ("out/index.html", "[\"– basics\",6.67]"),
         ("out/teams/b/feedback.html", "doubles: 0.00 of 15, for passing 2 of 3 (all or nothing)"),

@@ -569,7 +569,7 @@ Failed cases: a row for each driver, a column for each author
 
     team   score   tests  driver      passed  valid
   1 a      56.00    6.00   50.00         5/5    3/3
-  2 b      46.00    6.00   40.00         4/5    3/4
+  2 b      46.00    6.00   40.00         4/5    3/4  tests: 1 invalid
 
 Cases that caught the most drivers
   1 class/a/Deliverables/3/3.1/input3.json
@@ -594,7 +594,7 @@ Failed cases: a row for each driver, a column for each author
 
     team   score   tests  driver      passed  valid
   1 a      56.00    6.00   50.00         5/5    3/3
-  2 b      46.00    6.00   40.00         4/5    4/4
+  2 b      46.00    6.00   40.00         4/5    3/4  tests: 1 disputed
 
 Cases that caught the most drivers
   1 class/a/Deliverables/3/3.1/input3.json

@@ -12,7 +12,7 @@ pub use played::Played;
 use unjudged::is_unjudged;
 
 use crate::outcome::{
-    Aside, CaseResult, Cents, HandIn, Marker, Report, Standing, Team, Weights, attention,
+    Aside, CaseInfo, CaseResult, Cents, HandIn, Marker, Report, Standing, Team, Weights, attention,
     oracle_doubt, void_blind_rejections,
 };
 
@@ -122,11 +122,16 @@ fn count_drivers_caught(report: &mut Report) {
 fn count_own_cases(report: &mut Report) {
     let errors = report.findings.iter().filter(|finding| finding.is_error());
     let broken: HashSet<&str> = errors.filter_map(|finding| finding.case.as_deref()).collect();
+    let is_valid = |case: &CaseInfo| match case.standing {
+        Some(Standing::Rejected) => false,
+        Some(Standing::Disputed) => case.credited,
+        _ => !broken.contains(&*case.id),
+    };
     for team in &mut report.teams {
         let own = report.cases.iter().filter(|case| case.team == team.name && !case.added);
         let own: Vec<_> = own.collect();
         team.cases = own.len();
-        team.valid_cases = own.iter().filter(|case| !broken.contains(&*case.id)).count();
+        team.valid_cases = own.iter().filter(|case| is_valid(case)).count();
         let credited = own.iter().filter(|case| case.credited).count();
         team.marks.get_or_insert_default().credited_cases = credited;
     }
@@ -156,7 +161,7 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::outcome::{CaseInfo, Command, Dispute, Grading, Shard, Verdict};
+    use crate::outcome::{Command, Dispute, Grading, Shard, Verdict};
 
     /// Team `a` wrote every case, and its driver passed those marked `+`.
     fn fest(results: &str) -> Report {

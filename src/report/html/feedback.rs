@@ -7,8 +7,8 @@ use askama::Template;
 use text::printable;
 
 use super::blocks::Blocks;
-use super::earnings::{self, Earning};
 use crate::outcome::{CaseInfo, Finding, Team, TeamView, Withheld};
+use crate::report::earnings::{self, Earning};
 use crate::report::page::{Layout, Page, Tone};
 use crate::report::{failure, finding, summary};
 

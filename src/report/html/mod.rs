@@ -2,7 +2,6 @@
 
 mod blocks;
 mod changes;
-mod earnings;
 mod failures;
 mod feedback;
 mod model;

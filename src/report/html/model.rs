@@ -15,7 +15,7 @@ use super::reruns::RerunStore;
 use crate::outcome::{CaseInfo, Command, Excerpts, Grouping, Report, Standing, Team};
 use crate::report::conformance::Conformance;
 use crate::report::page::{Layout, Page, Tone};
-use crate::report::{boards, dates, dispute, failure, finding, summary, terminal};
+use crate::report::{boards, dates, dispute, earnings, failure, finding, summary, terminal};
 
 const PASSED: isize = -1;
 const NOT_RUN: isize = -2;
@@ -66,9 +66,8 @@ struct TeamView<'a> {
     score: Option<f64>,
     /// Each part of the score, with its title.
     parts: Vec<(String, f64)>,
-    late_penalty: Option<String>,
-    /// Why staff adjusted it.
-    reason: Cow<'a, str>,
+    /// What explains the score, beyond its parts.
+    notes: Vec<String>,
     passed: usize,
     total: usize,
     valid: usize,
@@ -225,16 +224,18 @@ fn drivers<'a>(
 fn teams<'a>(report: &'a Report, folders: &[String]) -> Vec<TeamView<'a>> {
     let folders: HashMap<&str, &String> =
         report.teams.iter().map(|team| &*team.name).zip(folders).collect();
+    let mut shortfalls = earnings::shortfalls(report);
     let mut teams = Vec::new();
     for (rank, team) in summary::ranking(report) {
         let folder = folders.get(&*team.name);
+        let reason = team.marks.as_ref().map(|marks| printable(&marks.reason).into());
+        let notes = [shortfalls.remove(&*team.name), dates::penalty(team), reason];
         teams.push(TeamView {
             name: printable(&team.name),
             rank,
             score: team.score,
             parts: score_parts(team),
-            late_penalty: dates::penalty(team),
-            reason: printable(team.marks.as_ref().map_or("", |marks| &marks.reason)),
+            notes: notes.into_iter().flatten().filter(|note| !note.is_empty()).collect(),
             passed: team.passed,
             total: team.total,
             valid: team.valid_cases,

@@ -3,7 +3,7 @@
 use super::matrix;
 use crate::outcome::{Report, Team};
 use crate::report::page::{Page, Tone, fit, width};
-use crate::report::{dates, dispute, failure, finding, summary};
+use crate::report::{dates, dispute, earnings, failure, finding, summary};
 
 pub fn show(page: &mut Page, report: &Report, verbose: bool) {
     commits(page, report);
@@ -86,6 +86,7 @@ fn ranking(page: &mut Page, report: &Report, name_width: usize) {
         Tone::Strong,
         format!("    {}   score   tests  driver      passed  valid", fit("team", name_width)),
     );
+    let shortfalls = earnings::shortfalls(report);
     for (rank, team) in summary::ranking(report) {
         let marks = team.final_marks();
         let tests = summary::points(marks.map(|marks| marks.tests));
@@ -96,6 +97,9 @@ fn ranking(page: &mut Page, report: &Report, name_width: usize) {
             .plain(fit(&team.name, name_width))
             .put(Tone::Strong, format!("{:>8}", summary::points(team.score)));
         page.plain(format!("{tests:>8}{driver:>8}{passed:>12}{valid:>7}"));
+        if let Some(shortfall) = shortfalls.get(&*team.name) {
+            page.put(Tone::Dim, format!("  {shortfall}"));
+        }
         if let Some(penalty) = dates::penalty(team) {
             page.plain(format!("  {penalty}"));
         }

@@ -1,8 +1,10 @@
 //! What each case that a team handed in earned it, and why.
 
+use std::collections::{BTreeMap, HashMap};
+
 use text::printable;
 
-use crate::outcome::{CaseInfo, Cents, Standing, TeamView, Weights};
+use crate::outcome::{CaseInfo, Cents, Report, Standing, TeamView, Weights};
 
 pub struct Earning {
     pub case: String,
@@ -27,6 +29,36 @@ pub fn of_team(TeamView { own_cases, weights, .. }: &TeamView) -> Vec<Earning> {
         earnings.push(Earning { case: printable(&case.id).into(), points, reason });
     }
     earnings
+}
+
+/// For each team that has any: its cases that earned nothing, as in "tests: 1 invalid, 2 repeated".
+pub fn shortfalls(report: &Report) -> HashMap<&str, String> {
+    let weights = report.grading.as_ref().map(|grading| &grading.weights);
+    let Some(weights) = weights.filter(|weights| weights.for_tests() > 0.0) else {
+        return HashMap::new();
+    };
+    let mut credited: HashMap<&str, usize> = HashMap::new();
+    let mut counts: HashMap<&str, BTreeMap<&str, usize>> = HashMap::new();
+    for case in report.cases.iter().filter(|case| !case.added) {
+        let earlier = credited.entry(&case.team).or_default();
+        let has_maximum = mark_for(*earlier, weights) == Cents::of(weights.pairs_max);
+        *earlier += usize::from(case.credited);
+        let cause = match case.standing {
+            _ if case.credited && has_maximum => "past the maximum",
+            _ if case.credited => continue,
+            Some(Standing::Invalid) => "invalid",
+            Some(Standing::Rejected) => "rejected",
+            Some(Standing::Disputed) => "disputed",
+            _ => "repeated",
+        };
+        *counts.entry(&case.team).or_default().entry(cause).or_default() += 1;
+    }
+    let in_words = |counts: BTreeMap<&str, usize>| {
+        let parts: Vec<_> =
+            counts.iter().map(|(cause, count)| format!("{count} {cause}")).collect();
+        format!("tests: {}", parts.join(", "))
+    };
+    counts.into_iter().map(|(team, counts)| (team, in_words(counts))).collect()
 }
 
 fn mark_for(credited_cases: usize, weights: &Weights) -> Cents {
