@@ -12,6 +12,9 @@ pub struct CaseInfo {
     pub team: Arc<str>,
     pub input: Option<Arc<str>>,
     pub output: Option<Arc<str>>,
+    /// In a fest: its name among the teams, which tells nothing of its author.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub label: Option<Arc<str>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub must_reject: bool,
     /// The number of its named suite, or 0.
@@ -47,6 +50,15 @@ pub struct CaseInfo {
 }
 
 impl CaseInfo {
+    pub fn label_for(digest: blake3::Hash) -> Arc<str> {
+        format!("case-{}", &digest.to_hex()[..8]).into()
+    }
+
+    /// The reports of earlier releases have none, and hold only the id to make one from.
+    pub fn label(&self) -> Arc<str> {
+        self.label.clone().unwrap_or_else(|| Self::label_for(blake3::hash(self.id.as_bytes())))
+    }
+
     /// Reports that are merged must agree on it.
     pub fn part_in_marks(&self) -> impl PartialEq + Serialize + use<> {
         (self.standing, self.credited, self.hidden, self.group.clone())

@@ -47,6 +47,9 @@ pub struct Finding<S: Aside = StaffText> {
     /// The message as the team gets it, where the one for staff quotes a staff program.
     #[serde(default, skip_serializing_if = "is_default")]
     pub team_message: Option<String>,
+    /// The id of the case that it repeats, which the message names.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub original: Option<Arc<str>>,
     #[serde(default)]
     pub help: String,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -91,6 +94,7 @@ impl Finding {
             help: help.into(),
             source: None,
             team_message: None,
+            original: None,
             stderr: StaffText::default(),
             differences: Box::default(),
             more_differences: 0,

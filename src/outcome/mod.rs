@@ -42,7 +42,7 @@ pub use staff_text::{Aside, Quotation, StaffText, Withheld};
 pub use standing_marks::{MarkSheet, standing_marks};
 pub use strength::{Coverage, MissedMistake, Strength};
 pub use team::{Grouping, Team};
-pub use team_view::{HiddenCounts, PartView, TeamView};
+pub use team_view::{HiddenCounts, PartView, TeamView, TeamViews};
 pub use weights::{Group, GroupMark, Marker, Weights};
 
 /// Keeps reports short, and exact through a merge.

@@ -1,7 +1,8 @@
 //! All that a team's own files may show. Nothing in it can hold [`StaffText`](super::StaffText),
-//! and of hidden cases it has only counts.
+//! of hidden cases it has only counts, and it calls another team's case by its label.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
 
 use super::result::Detail;
 use super::{
@@ -21,7 +22,8 @@ pub struct TeamView<'a> {
     /// The groups, and then the rest.
     pub parts: Vec<PartView>,
     pub own_cases: Vec<CaseInfo>,
-    pub failed_cases: HashMap<&'a str, &'a CaseInfo>,
+    /// By the names that the results give them.
+    pub failed_cases: HashMap<Arc<str>, &'a CaseInfo>,
     pub assignment: Option<&'a str>,
     pub filter: Option<&'a str>,
     pub weights: &'a Weights,
@@ -49,20 +51,43 @@ impl HiddenCounts {
     }
 }
 
-impl<'a> TeamView<'a> {
-    /// `results` are the team's, and `cases` has all of the report's by id.
-    pub fn of(
-        report: &'a Report,
-        team: &Team,
-        results: &[CaseResult],
-        cases: &HashMap<&'a str, &'a CaseInfo>,
-    ) -> Option<Self> {
+/// Gives each team its view of one report.
+pub struct TeamViews<'a> {
+    report: &'a Report,
+    cases: HashMap<&'a str, &'a CaseInfo>,
+    class: HashSet<&'a str>,
+}
+
+impl<'a> TeamViews<'a> {
+    pub fn of(report: &'a Report) -> Self {
+        let others = report.grading.iter().flat_map(|grading| &grading.other_teams);
+        let class = report.teams.iter().map(|team| &team.name).chain(others);
+        Self {
+            report,
+            cases: report.cases.iter().map(|case| (&*case.id, case)).collect(),
+            class: class.map(|name| &**name).collect(),
+        }
+    }
+
+    /// Its own cases and the staff's keep their ids. A pool that staff add may hold other teams'.
+    fn name_for(&self, id: &Arc<str>, team: &Team) -> Arc<str> {
+        let is_staffs = |case: &CaseInfo| case.added && !self.class.contains(&*case.team);
+        match self.cases.get(&**id) {
+            Some(case) if case.team != team.name && !is_staffs(case) => case.label(),
+            _ => id.clone(),
+        }
+    }
+
+    /// `results` are the team's.
+    pub fn for_team(&self, team: &Team, results: &[CaseResult]) -> Option<TeamView<'a>> {
+        let report = self.report;
         let grading = report.grading.as_ref()?;
-        let case = |id: &str| cases.get(id).copied();
+        let case = |id: &str| self.cases.get(id).copied();
         let blank =
             |group| PartView { group, results: Vec::new(), hidden: HiddenCounts::default() };
         let mut parts: Vec<_> = grading.weights.parts().into_iter().map(blank).collect();
         let (all, mut results) = (results, Vec::new());
+        let mut failed_cases = HashMap::new();
         for result in all {
             let case = case(&result.case);
             let group = case.and_then(|case| case.group.as_deref()).unwrap_or(Group::REST);
@@ -71,7 +96,11 @@ impl<'a> TeamView<'a> {
                 *part.hidden.0.entry(result.verdict).or_default() += 1;
             } else {
                 part.results.push(results.len());
-                results.push(result_for_team(result));
+                let name = self.name_for(&result.case, team);
+                if let Some(case) = case.filter(|_| !result.passed()) {
+                    failed_cases.insert(name.clone(), case);
+                }
+                results.push(result_for_team(result, name));
             }
         }
         let tells_of_hidden = |finding: &Finding| {
@@ -79,12 +108,12 @@ impl<'a> TeamView<'a> {
             finding.kind == FindingKind::Duplicate && own.is_some_and(|own| own.repeats_hidden)
         };
         let findings = report.own_findings(team).filter(|finding| !tells_of_hidden(finding));
-        let failed = results.iter().filter(|result| !result.passed());
-        let failed_cases = failed.filter_map(|result| cases.get_key_value(&*result.case));
         let attention = attention::notes(team, &grading.weights, &results);
-        Some(Self {
+        Some(TeamView {
             team: Team { needs_attention: !attention.is_empty(), attention, ..team.clone() },
-            findings: findings.map(finding_for_team).collect(),
+            findings: findings
+                .map(|finding| finding_for_team(finding, |id| self.name_for(id, team)))
+                .collect(),
             parts,
             own_cases: report
                 .cases
@@ -92,7 +121,7 @@ impl<'a> TeamView<'a> {
                 .filter(|case| case.team == team.name && !case.added)
                 .map(case_for_team)
                 .collect(),
-            failed_cases: failed_cases.map(|(&id, &case)| (id, case)).collect(),
+            failed_cases,
             results,
             assignment: grading.assignment.as_deref(),
             filter: grading.filter.as_deref(),
@@ -110,13 +139,19 @@ fn case_for_team(case: &CaseInfo) -> CaseInfo {
 }
 
 /// Each field is named, so that a new one is shown to teams only on purpose.
-fn finding_for_team(finding: &Finding) -> Finding<Withheld> {
+fn finding_for_team(
+    finding: &Finding,
+    name_for: impl Fn(&Arc<str>) -> Arc<str>,
+) -> Finding<Withheld> {
     let all = finding.clone();
-    let (message, help) = if all.blames_oracle() {
+    let (mut message, help) = if all.blames_oracle() {
         (UNJUDGED.into(), String::new())
     } else {
         (all.team_message.unwrap_or(all.message), all.help)
     };
+    if let Some(original) = &all.original {
+        message = message.replace(&**original, &name_for(original));
+    }
     Finding {
         case: all.case,
         team: all.team,
@@ -127,6 +162,7 @@ fn finding_for_team(finding: &Finding) -> Finding<Withheld> {
         column: all.column,
         message,
         team_message: None,
+        original: None,
         help,
         source: all.source,
         stderr: Withheld,
@@ -139,7 +175,7 @@ fn finding_for_team(finding: &Finding) -> Finding<Withheld> {
     }
 }
 
-fn result_for_team(result: &CaseResult) -> CaseResult<Withheld> {
+fn result_for_team(result: &CaseResult, case: Arc<str>) -> CaseResult<Withheld> {
     let all = result.clone();
     let message = match &result.detail().team_message {
         _ if all.verdict == Verdict::BadFixture => UNJUDGED.into(),
@@ -161,7 +197,7 @@ fn result_for_team(result: &CaseResult) -> CaseResult<Withheld> {
         ..Detail::default()
     });
     CaseResult {
-        case: all.case,
+        case,
         driver: all.driver,
         verdict: all.verdict,
         seconds: all.seconds,

@@ -46,12 +46,11 @@ pub fn duplicate(case: &Case, first: &Case) -> Finding {
     } else {
         "change it, so that it tests something new"
     };
-    finding(
-        case,
-        FindingKind::Duplicate,
-        format!("this input equals {}{}", first.id, first.input_form.equality()),
-        help,
-    )
+    let message = format!("this input equals {}{}", first.id, first.input_form.equality());
+    Finding {
+        original: Some(first.id.clone()),
+        ..finding(case, FindingKind::Duplicate, message, help)
+    }
 }
 
 pub fn not_json(error: SyntaxError) -> Finding {

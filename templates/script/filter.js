@@ -60,10 +60,10 @@ export function narrow(all) {
   };
 }
 
-/** @param {{id: string, author: string, standing: string}} about */
-function caseMatches({ id, author, standing }) {
+/** @param {Case} about */
+function caseMatches({ id, label, author, standing }) {
   return filterWords.every(
-    (word) => word === standing || hasWord(id, word) || hasWord(author, word),
+    (word) => word === standing || word === label || hasWord(id, word) || hasWord(author, word),
   );
 }
 

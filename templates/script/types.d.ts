@@ -9,6 +9,7 @@ type Page = Block[];
 
 interface Case {
   id: string;
+  label: string | null;
   author: string;
   standing: string;
   mustReject: boolean;

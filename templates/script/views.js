@@ -86,7 +86,7 @@ function campPages(camp, at) {
 
 /** @param {number} at */
 function caseView(at) {
-  const { id, standing, mustReject, files } = model.cases[at];
+  const { id, label, standing, mustReject, files } = model.cases[at];
   const notes = [...model.disputes, ...model.findings].filter((note) => note.case === id);
   const groups = camps[at].map((camp, index) => {
     const who = camp.length > 1 ? ` ${camp.length} alike: ${names(camp)}` : ` ${names(camp)}`;
@@ -96,6 +96,7 @@ function caseView(at) {
   const facts = mustReject ? [standing, "its input must be rejected"] : [standing];
   if (isFest && caught[at] + passing.length > 0)
     facts.push(`caught ${caught[at]} of ${caught[at] + passing.length} drivers`);
+  if (label) facts.push(`other teams know it as ${label}`);
   if (model.sideBySide && passing.length) facts.push(`passed by ${names(passing)}`);
   return {
     title: id,

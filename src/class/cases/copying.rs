@@ -22,6 +22,8 @@ pub fn deny_points(standings: &mut Standings, inputs: &HashMap<&str, Digest>, ta
         let help = "write an input of your own, which tests something new";
         let finding = Finding {
             case: Some(case.id.clone()),
+            // Its path may name a team.
+            team_message: Some("the staff had this input already, so it earns no points".into()),
             file: case.input.as_deref().map(String::from),
             ..Finding::new(FindingKind::Duplicate, message, help).of_team(&case.team)
         };

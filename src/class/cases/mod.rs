@@ -142,7 +142,7 @@ fn rank(
     let mut digests = Vec::new();
     for (offer, examined) in examined {
         let of_files = examined.fixture.digests(&offer.case);
-        selector.admit(offer, examined, of_files[0]);
+        selector.admit(offer, examined, of_files);
         digests.push((&*offer.case.id, of_files));
     }
 

@@ -72,7 +72,9 @@ impl<'a> CaseSelector<'a> {
         }
     }
 
-    pub fn admit(&mut self, offer: &OfferedCase, mut examined: Examined, input: Digest) {
+    /// `digests` are those of its input and its output.
+    pub fn admit(&mut self, offer: &OfferedCase, mut examined: Examined, digests: [Digest; 2]) {
+        let [input, _] = digests;
         let case = &offer.case;
         let staff = &self.engine.settings.class.staff;
         let is_accepted = staff.accepts(&case.id);
@@ -81,7 +83,9 @@ impl<'a> CaseSelector<'a> {
         }
         self.standings.findings.extend(examined.fixture.findings.iter().cloned());
 
-        let mut info = CaseInfo { added: offer.is_added, ..fixture::info(case) };
+        // A hash of the id would give the author away to anyone who knows the teams' names.
+        let label = Some(CaseInfo::label_for(blake3::hash(digests.as_flattened())));
+        let mut info = CaseInfo { added: offer.is_added, label, ..fixture::info(case) };
         let standing = match examined.into_valid(case) {
             _ if self.rejected.contains(&case.id) => Standing::Rejected,
             Ok(loaded) => {

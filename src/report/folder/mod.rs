@@ -4,7 +4,6 @@ mod history;
 pub mod rewrites;
 mod team_folders;
 
-use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -18,7 +17,7 @@ use super::html::{self, TEAMS};
 use super::recognise::is_someones_work;
 use super::{grades, gradescope};
 use crate::manifest::Manifest;
-use crate::outcome::{Report, TeamView};
+use crate::outcome::{Report, TeamViews};
 use crate::{files, paths};
 
 pub const INDEX: &str = "index.html";
@@ -107,12 +106,12 @@ fn write_each_team(
     folders: &[String],
     visibility: &str,
 ) -> io::Result<()> {
-    let cases: HashMap<_, _> = report.cases.iter().map(|case| (&*case.id, case)).collect();
+    let views = TeamViews::of(report);
     let rows: Vec<_> = report.rows().collect();
     report.teams.par_iter().zip(folders).try_for_each(|(team, name)| {
         let row = rows.iter().find(|row| row[0].driver == team.name);
         let results = row.copied().unwrap_or_default();
-        let Some(view) = TeamView::of(report, team, results, &cases) else { return Ok(()) };
+        let Some(view) = views.for_team(team, results) else { return Ok(()) };
         let folder = out.join(TEAMS).join(name);
         std::fs::create_dir_all(&folder)?;
         files::replace(&folder.join(FEEDBACK), |file| html::feedback(&view, file))?;

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use askama::Template;
 use text::printable;
@@ -13,7 +14,7 @@ use crate::report::page::{Layout, Page, Tone};
 use crate::report::{failure, finding, summary};
 
 type CaseResult = crate::outcome::CaseResult<Withheld>;
-type CasesById<'a> = HashMap<&'a str, &'a CaseInfo>;
+type CasesById<'a> = HashMap<Arc<str>, &'a CaseInfo>;
 
 #[derive(Template)]
 #[template(path = "feedback.html")]

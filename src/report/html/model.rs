@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use compare::json;
 use games::GAMES;
@@ -43,6 +44,8 @@ pub struct IndexModel<'a> {
 #[serde(rename_all = "camelCase")]
 struct CaseView<'a> {
     id: Cow<'a, str>,
+    /// In a fest.
+    label: Option<Arc<str>>,
     author: Cow<'a, str>,
     standing: String,
     must_reject: bool,
@@ -174,6 +177,7 @@ fn case(info: &CaseInfo, is_broken: bool) -> CaseView<'_> {
     });
     CaseView {
         id: printable(&info.id),
+        label: info.standing.map(|_| info.label()),
         author: printable(&info.team),
         standing,
         must_reject: info.must_reject,

@@ -1,0 +1,48 @@
+// What a team learns from its own page.
+
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { before, test } from "node:test";
+import { testfest } from "./support.js";
+import { dialogText, scratch, texts, visit, writeClass } from "./visit.js";
+
+const fest = (...args) => testfest(["fest", ...args], 0, scratch());
+
+before(() => {
+  writeClass("class", {
+    author: { script: "cat", input: [1], output: [1] },
+    copier: { script: "cat", input: [1], output: [1] },
+    failer: { script: "echo 0", input: [2], output: [2] },
+  });
+  fest("class", "--oracle", "cat", "--out", "out");
+});
+
+const labelIn = (file) => fs.readFileSync(scratch(file), "utf8").match(/case-[0-9a-f]{8}/)[0];
+
+test("another team's case has a label, which staff can look up", async () => {
+  for (const team of ["copier", "failer"]) {
+    for (const file of ["feedback.html", "results.json"])
+      assert.doesNotMatch(fs.readFileSync(scratch("out/teams", team, file), "utf8"), /author\//);
+  }
+  const label = labelIn("out/teams/copier/results.json");
+  await visit("out/teams/failer/feedback.html", async (page) => {
+    const [, others, own] = await texts(page, "details > summary > .name");
+    assert.equal(others, `mismatch: ${label}`);
+    assert.match(own, /failer\/Deliverables/);
+  });
+  await visit("out/index.html", async (page) => {
+    await page.getByLabel("Filter").fill(label);
+    await page.locator("#cases td button").first().click();
+    assert.match(await dialogText(page), RegExp(`^class/author/[^]*know it as ${label}`));
+  });
+});
+
+test("a label is the same whatever its author is called, and wherever the class lies", () => {
+  fs.cpSync(scratch("class"), scratch("moved"), { recursive: true });
+  fs.renameSync(scratch("moved/author"), scratch("moved/another"));
+  fest("moved", "--oracle", "cat", "--out", "again");
+  assert.equal(
+    labelIn("again/teams/failer/results.json"),
+    labelIn("out/teams/failer/results.json"),
+  );
+});
