@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::result::Detail;
 use super::{
-    CaseInfo, CaseResult, Finding, FindingKind, Group, Report, Standing, Team, Verdict, Weights,
-    Withheld, attention,
+    CaseInfo, CaseResult, Dispute, Finding, FindingKind, Group, Report, Standing, Team, Verdict,
+    Weights, Withheld, attention,
 };
 
 /// Why the staff's part broke down is for staff.
@@ -22,6 +22,8 @@ pub struct TeamView<'a> {
     /// The groups, and then the rest.
     pub parts: Vec<PartView>,
     pub own_cases: Vec<CaseInfo>,
+    /// Why each of its disputed cases is, by their ids.
+    pub disputes: HashMap<Arc<str>, String>,
     /// By the names that the results give them.
     pub failed_cases: HashMap<Arc<str>, &'a CaseInfo>,
     pub assignment: Option<&'a str>,
@@ -78,6 +80,20 @@ impl<'a> TeamViews<'a> {
         }
     }
 
+    fn own_dispute(&self, dispute: &Dispute, team: &Team) -> Option<(Arc<str>, String)> {
+        let case = self.cases.get(&*dispute.case).filter(|case| case.team == team.name)?;
+        let why = match (&dispute.rival, &dispute.result) {
+            (Some(_), _) if case.repeats_hidden => "its output has yet to be checked".into(),
+            (Some(rival), _) => format!(
+                "{} has the same input and another output, and either may be the right one",
+                self.name_for(&rival.case, team)
+            ),
+            (None, Some(result)) if result.verdict != Verdict::BadFixture => dispute.reason.clone(),
+            (None, _) => UNJUDGED.into(),
+        };
+        Some((dispute.case.clone(), why))
+    }
+
     /// `results` are the team's.
     pub fn for_team(&self, team: &Team, results: &[CaseResult]) -> Option<TeamView<'a>> {
         let report = self.report;
@@ -120,6 +136,11 @@ impl<'a> TeamViews<'a> {
                 .iter()
                 .filter(|case| case.team == team.name && !case.added)
                 .map(case_for_team)
+                .collect(),
+            disputes: report
+                .disputes()
+                .iter()
+                .filter_map(|dispute| self.own_dispute(dispute, team))
                 .collect(),
             failed_cases,
             results,

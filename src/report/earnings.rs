@@ -10,23 +10,32 @@ pub struct Earning {
     pub case: String,
     pub points: f64,
     pub reason: String,
+    pub is_credited: bool,
 }
 
 /// The points add up to the team's mark for tests.
-pub fn of_team(TeamView { own_cases, weights, .. }: &TeamView) -> Vec<Earning> {
+pub fn of_team(TeamView { own_cases, disputes, weights, .. }: &TeamView) -> Vec<Earning> {
     let mut earnings = Vec::new();
     let mut credited = 0;
     for case in own_cases {
         let before = mark_for(credited, weights);
         credited += usize::from(case.credited);
         let mut reason = reason(case).to_owned();
+        if let Some(why) = disputes.get(&case.id) {
+            reason = format!("It is disputed: {}. {reason}", printable(why));
+        }
         if case.credited
             && Cents::share(weights.per_pair, credited, 1) > Cents::of(weights.pairs_max)
         {
             reason += &format!(" Tests earn at most {} in all.", weights.pairs_max);
         }
         let points = (mark_for(credited, weights) - before).points();
-        earnings.push(Earning { case: printable(&case.id).into(), points, reason });
+        earnings.push(Earning {
+            case: printable(&case.id).into(),
+            points,
+            reason,
+            is_credited: case.credited,
+        });
     }
     earnings
 }
@@ -69,7 +78,8 @@ fn reason(case: &CaseInfo) -> &'static str {
     match case.standing {
         Some(Standing::Invalid) => "It has an error, which is shown below.",
         Some(Standing::Rejected) => "Staff rejected it, or a case with the same input and output.",
-        Some(Standing::Disputed) => "It is disputed, and earns nothing until staff settle that.",
+        Some(Standing::Disputed) if case.credited => "No driver is marked on it until staff rule.",
+        Some(Standing::Disputed) => "It earns nothing until staff rule on it.",
         _ if !case.credited => "Its input repeats one of your own or of the staff's.",
         Some(Standing::Duplicate) => {
             "It is valid. Another case has its input, and is run in its place."

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::page::{Page, Tone};
-use super::{failure, finding, summary};
+use super::{earnings, failure, finding, summary};
 use crate::outcome::{Cents, MarkSubject, PartView, TeamView};
 
 /// The values that Gradescope knows for when students see a test.
@@ -86,6 +86,9 @@ pub fn write(view: &TeamView, visibility: &str, out: &mut dyn Write) -> io::Resu
 fn items(view: &TeamView) -> Vec<ScoredItem> {
     let Some(marks) = view.team.final_marks() else { return Vec::new() };
     let mut output = Page::default();
+    for earning in earnings::of_team(view).iter().filter(|earning| !earning.is_credited) {
+        output.line(Tone::Plain, format!("{}: {}", earning.case, earning.reason));
+    }
     for found in &view.findings {
         finding::show(&mut output, found);
     }

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { before, test } from "node:test";
 import { testfest } from "./support.js";
-import { dialogText, scratch, texts, visit, writeClass } from "./visit.js";
+import { column, dialogText, scratch, texts, visit, writeClass } from "./visit.js";
 
 const fest = (...args) => testfest(["fest", ...args], 0, scratch());
 
@@ -45,4 +45,21 @@ test("a label is the same whatever its author is called, and wherever the class 
     labelIn("again/teams/failer/results.json"),
     labelIn("out/teams/failer/results.json"),
   );
+});
+
+test("a dispute has its reason, and the right one of two cases is not to be changed", async () => {
+  const team = (input, output) => ({ script: "cat", input, output });
+  writeClass("rivals", { first: team(1, "wrong"), second: team(1, 1), third: team(2, 2) });
+  fest("rivals", "--out", "disputed");
+  const reasons = {
+    first: /disputed: 3 of the 3 drivers that work agree with one another, and not with its output/,
+    second: /disputed: case-\w{8} has the same input and another output, and either may be/,
+  };
+  for (const [name, reason] of Object.entries(reasons)) {
+    assert.match(fs.readFileSync(scratch("disputed/teams", name, "results.json"), "utf8"), reason);
+    await visit(`disputed/teams/${name}/feedback.html`, async (page) => {
+      assert.match((await column(page, "earnings", 3))[0], reason);
+      assert.doesNotMatch(await page.locator("main").innerText(), /change it/);
+    });
+  }
 });

@@ -53,6 +53,16 @@ fn a_copy_of_a_hidden_case_keeps_its_points_and_is_not_told_so() {
 }
 
 #[test]
+fn a_dispute_with_a_hidden_case_does_not_tell_of_it() {
+    let dir = class();
+    dir.pair(&hand_in("right"), 1, "\"SECRET-SECRET-a\"", "0");
+    dir.run("fest class").exits(0).prints("DISPUTED");
+    assert_kept(&dir, "out/teams");
+    let feedback = dir.read("out/teams/right/feedback.html");
+    assert!(feedback.contains("It is disputed") && !feedback.contains("same input"));
+}
+
+#[test]
 fn no_other_list_and_no_filter_brings_one_into_the_open() {
     let dir = class();
     let copy = "\"SECRET-SECRET-a\"";

@@ -184,7 +184,6 @@ impl<'a> CaseSelector<'a> {
         if agrees && original.is_capped && has_room {
             return None;
         }
-        self.standings.findings.push(fixture::duplicate(case, &original.loaded.case));
         if !agrees {
             let reason =
                 format!("{} has the same input and another output", original.loaded.case.id);
@@ -194,6 +193,7 @@ impl<'a> CaseSelector<'a> {
             };
             return Some(self.dispute(case, reason, Some(rival)));
         }
+        self.standings.findings.push(fixture::duplicate(case, &original.loaded.case));
         original.copies.push(case.id.clone());
         Some(Standing::Duplicate)
     }
