@@ -5,13 +5,12 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use compare::json::{self, JsonLayout};
 use exec::{Execution, Limits, Program};
 
 use super::stage::Stage;
 use super::{CaseFiles, Isolation, Launch, Place, Response, Session};
 use crate::settings::{ExecutionSettings, Feed};
-use crate::suite::{Document, Form, Request};
+use crate::suite::{Form, Request};
 
 pub struct PerCaseSession<'a> {
     place: Box<dyn Place + 'a>,
@@ -39,7 +38,7 @@ impl<'a> PerCaseSession<'a> {
 impl Session for PerCaseSession<'_> {
     fn run(&mut self, request: Request, isolation: Isolation) -> Response {
         let (settings, warm_starts) = (self.settings, self.place.warm_starts());
-        let bytes = laid_out(request.input, settings.feed);
+        let bytes = request.input.as_fed(settings.feed);
         let mut launch = CaseLaunch {
             place: &mut *self.place,
             stage: &mut self.stage,
@@ -140,16 +139,4 @@ impl CaseLaunch<'_, '_> {
         let program = program.with_input_file(file).with_arguments(arguments);
         exec::execute(&program, b"", false, &self.settings.limits())
     }
-}
-
-/// Only JSON has other layouts.
-pub(super) fn laid_out(input: &Document, feed: Feed) -> Cow<'_, [u8]> {
-    let layout = match feed {
-        _ if input.form != Form::Json => return input.bytes().into(),
-        Feed::Verbatim | Feed::Dribble => return input.bytes().into(),
-        Feed::Pretty => JsonLayout::Pretty,
-        Feed::Compact => JsonLayout::Compact,
-        Feed::Padded => JsonLayout::Padded,
-    };
-    json::lay_out(&input.text(), layout).into_bytes().into()
 }

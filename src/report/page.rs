@@ -182,12 +182,13 @@ impl Page {
         }
     }
 
-    /// A well-formed fixture, whole and with no bar, so that it can be copied.
+    /// A fixture for a web page: with no bar, and with its tabs and trailing blanks.
     pub fn verbatim(&mut self, label: &str, text: &str) {
         self.gap();
         self.line(Tone::Dim, label);
-        for line in text.trim_end().lines() {
-            self.line(Tone::Plain, line.replace(['\t', '\r'], "  "));
+        for line in text.split_terminator('\n') {
+            let pieces: Vec<_> = line.split('\t').map(text::printable).collect();
+            self.push(Tone::Plain, &pieces.join("\t")).push(Tone::Plain, "\n");
         }
     }
 

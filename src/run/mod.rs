@@ -209,7 +209,7 @@ impl<'a> Run<'a> {
                 self.expectations.excuses(result)
             });
         if !result.passed() && objections.is_empty() {
-            done.excerpts = Some(loaded.excerpts());
+            done.excerpts = Some(loaded.excerpts(self.engine.settings.execution.feed));
         }
         done.result = Some(result);
         done.findings = objections.into();

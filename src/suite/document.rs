@@ -5,11 +5,11 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::sync::OnceLock;
 
-use compare::json::{self, Digest, SyntaxError, Value};
+use compare::json::{self, Digest, JsonLayout, SyntaxError, Value};
 use compare::plain::{self, Mode};
 use exec::files::open_at_once;
 
-use crate::settings::Compare;
+use crate::settings::{Compare, Feed};
 
 /// What a file is read as.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -106,6 +106,18 @@ impl Document {
 
     pub fn bytes(&self) -> &[u8] {
         self.bytes.get_or_init(|| json::readable(&self.values).into_bytes())
+    }
+
+    /// An input as a driver gets it. Only JSON has other layouts.
+    pub fn as_fed(&self, feed: Feed) -> Cow<'_, [u8]> {
+        let layout = match feed {
+            _ if self.form != Form::Json => return self.bytes().into(),
+            Feed::Verbatim | Feed::Dribble => return self.bytes().into(),
+            Feed::Pretty => JsonLayout::Pretty,
+            Feed::Compact => JsonLayout::Compact,
+            Feed::Padded => JsonLayout::Padded,
+        };
+        json::lay_out(&self.text(), layout).into_bytes().into()
     }
 
     /// For people, and for JSON, which is always UTF-8.

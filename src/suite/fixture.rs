@@ -1,5 +1,6 @@
 //! Reads a case's files, and finds what is wrong with them short of asking an oracle.
 
+use std::borrow::Cow;
 use std::io;
 use std::path::Path;
 
@@ -8,7 +9,7 @@ use compare::json::{Digest, SyntaxError};
 use super::document::{Document, Form, Unusable};
 use crate::outcome::{CaseInfo, Excerpts, Finding, FindingKind};
 use crate::paths;
-use crate::settings::digest;
+use crate::settings::{Feed, digest};
 use crate::suite::{Case, Expect, Origin, Request};
 
 impl Unusable {
@@ -88,27 +89,25 @@ impl LoadedCase {
         self.case.expect == Expect::Output || self.expects_oracles_replies
     }
 
-    pub fn excerpts(&self) -> Box<Excerpts> {
-        let mut excerpts = self.excerpts_of_streams();
+    pub fn excerpts(&self, feed: Feed) -> Box<Excerpts> {
+        let mut excerpts = Excerpts::of(&self.input.as_fed(feed), &self.expected_for_people());
         if let Some(extras) = self.case.extras() {
             excerpts.extras = [extras.given(), extras.wanted()].concat();
         }
         excerpts
     }
 
-    fn excerpts_of_streams(&self) -> Box<Excerpts> {
-        if self.case.expect == Expect::Effects {
-            return Excerpts::of(self.input.bytes(), b"(any output)");
+    fn expected_for_people(&self) -> Cow<'_, [u8]> {
+        match self.case.expect {
+            Expect::Effects => b"(any output)".into(),
+            Expect::Rejection => b"(a rejection)".into(),
+            _ if self.alternatives.is_empty() => self.expected.bytes().into(),
+            _ => {
+                let answers: Vec<&[u8]> =
+                    self.answers().map(|answer| answer.bytes().trim_ascii_end()).collect();
+                answers.join(b"\n(or)\n".as_slice()).into()
+            }
         }
-        if self.case.expect == Expect::Rejection {
-            return Excerpts::of(self.input.bytes(), b"(a rejection)");
-        }
-        if self.alternatives.is_empty() {
-            return Excerpts::of(self.input.bytes(), self.expected.bytes());
-        }
-        let answers: Vec<&[u8]> =
-            self.answers().map(|answer| answer.bytes().trim_ascii_end()).collect();
-        Excerpts::of(self.input.bytes(), &answers.join(b"\n(or)\n".as_slice()))
     }
 }
 

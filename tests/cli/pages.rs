@@ -72,3 +72,14 @@ fn a_page_holds_a_long_input_and_every_right_answer() {
     dir.run("run t.json --each .[] --driver false --html page.html").exits(1);
     assert!(dir.read("page.html").contains("8765"));
 }
+
+#[test]
+fn a_page_shows_the_input_as_the_driver_got_it() {
+    let dir = Dir::new();
+    dir.team("a", "exit 1").pair(&hand_in("a"), 1, "[1,\t2]  \n", "1");
+    for (flags, shown) in [("", ">[1,\t2]  \n"), ("--feed compact", ">[1,2]\n")] {
+        dir.run(&format!("fest class --out out {flags}")).exits(0);
+        let page = dir.read("out/teams/a/feedback.html").replace(">\n", ">");
+        assert!(page.contains(shown), "{flags}");
+    }
+}

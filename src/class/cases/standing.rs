@@ -8,6 +8,7 @@ use compare::json::Digest;
 use super::gather::OfferedCase;
 use crate::engine::{Engine, Examined};
 use crate::outcome::{CaseInfo, Dispute, Finding, Rival, Standing};
+use crate::settings::Feed;
 use crate::suite::Case;
 use crate::suite::fixture::{self, LoadedCase};
 
@@ -50,6 +51,7 @@ pub struct Standings {
 /// Admits cases one by one. Of equal inputs, the first to be admitted counts.
 pub struct CaseSelector<'a> {
     engine: &'a Engine<'a>,
+    feed: Feed,
     has_oracle: bool,
     rejected: HashSet<Arc<str>>,
     pub standings: Standings,
@@ -63,6 +65,7 @@ impl<'a> CaseSelector<'a> {
     pub fn new(engine: &'a Engine, has_oracle: bool, rejected: HashSet<Arc<str>>) -> Self {
         Self {
             engine,
+            feed: engine.settings.execution.feed,
             has_oracle,
             rejected,
             standings: Standings::default(),
@@ -133,7 +136,7 @@ impl<'a> CaseSelector<'a> {
         {
             info.repeats_hidden = self.standings.counted[original].loaded.case.is_hidden;
             if standing == Standing::Disputed {
-                info.excerpts = Some(valid.loaded.excerpts());
+                info.excerpts = Some(valid.loaded.excerpts(self.feed));
             }
             return standing;
         }
@@ -146,7 +149,7 @@ impl<'a> CaseSelector<'a> {
         if offer.can_be_capped {
             *self.counted_by_author.entry(info.team.clone()).or_default() += 1;
         }
-        info.excerpts = Some(valid.loaded.excerpts());
+        info.excerpts = Some(valid.loaded.excerpts(self.feed));
         match original {
             Some(capped) => self.standings.counted[capped].give_way_to(valid),
             None => self.add_new(valid, input),
@@ -189,7 +192,7 @@ impl<'a> CaseSelector<'a> {
                 format!("{} has the same input and another output", original.loaded.case.id);
             let rival = Rival {
                 case: original.loaded.case.id.clone(),
-                expected: original.loaded.excerpts().expected,
+                expected: original.loaded.excerpts(self.feed).expected,
             };
             return Some(self.dispute(case, reason, Some(rival)));
         }

@@ -7,7 +7,6 @@ use exec::{Answer, Ending, Exchange, Execution, Remains, Server, ServerLimits};
 
 use super::StartWatch;
 use super::protocol::{self, AFTER_ANSWER, EXAMPLE, Reply, RequestLine};
-use crate::driver::per_case::laid_out;
 use crate::driver::{Isolation, Place, Response, Session, Sharing};
 use crate::settings::ExecutionSettings;
 use crate::suite::Request;
@@ -65,7 +64,7 @@ impl<'a> ServingSession<'a> {
         if isolation != Isolation::Shared || (was_hidden && !request.case.is_hidden) {
             self.server = None;
         }
-        let mut execution = self.execute(&laid_out(request.input, self.settings.feed));
+        let mut execution = self.execute(&request.input.as_fed(self.settings.feed));
         if isolation == Isolation::Alone {
             let stray =
                 self.server.take().map(|server| server.unasked_output(QUIET)).unwrap_or_default();

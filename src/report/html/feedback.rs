@@ -8,6 +8,7 @@ use askama::Template;
 use text::printable;
 
 use super::blocks::Blocks;
+use super::case_text;
 use crate::outcome::{CaseInfo, Finding, Team, TeamView, Withheld};
 use crate::report::earnings::{self, Earning};
 use crate::report::page::{Layout, Page, Tone};
@@ -136,10 +137,6 @@ fn show_files(page: &mut Page, result: &CaseResult, cases: &CasesById) {
     if let Some(case) = cases.get(&*result.case)
         && let Some(excerpts) = &case.excerpts
     {
-        page.verbatim("input", &excerpts.input);
-        if case.output.is_some() || !excerpts.expected.is_empty() {
-            page.verbatim(excerpts.label(), &excerpts.expected);
-        }
-        excerpts.extras.iter().for_each(|(label, text)| page.verbatim(label, text));
+        case_text::show(page, excerpts);
     }
 }

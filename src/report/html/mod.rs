@@ -1,6 +1,7 @@
 //! Pages that work offline: one to explore a whole report, and one of feedback for each team.
 
 mod blocks;
+mod case_text;
 mod changes;
 mod failures;
 mod feedback;

@@ -4,19 +4,18 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use compare::json;
-use games::GAMES;
 use serde::Serialize;
 use text::printable;
 
 use super::blocks::Blocks;
+use super::case_text;
 use super::changes::ChangesView;
 use super::failures::{FailureStore, FailureView};
 use super::reruns::RerunStore;
-use crate::outcome::{CaseInfo, Command, Excerpts, Grouping, Report, Standing, Team};
+use crate::outcome::{CaseInfo, Command, Grouping, Report, Standing, Team};
 use crate::report::conformance::Conformance;
 use crate::report::page::{Layout, Page, Tone};
-use crate::report::{boards, dates, dispute, earnings, failure, finding, summary, terminal};
+use crate::report::{dates, dispute, earnings, failure, finding, summary, terminal};
 
 const PASSED: isize = -1;
 const NOT_RUN: isize = -2;
@@ -169,10 +168,8 @@ fn case(info: &CaseInfo, is_broken: bool) -> CaseView<'_> {
     };
     let files = Blocks::of(|page| {
         if let Some(excerpts) = &info.excerpts {
-            page.verbatim("input", &excerpts.input);
-            page.verbatim(excerpts.label(), &excerpts.expected);
-            excerpts.extras.iter().for_each(|(label, text)| page.verbatim(label, text));
-            expected_board(page, excerpts);
+            case_text::show(page, excerpts);
+            case_text::expected_board(page, excerpts);
         }
     });
     CaseView {
@@ -183,16 +180,6 @@ fn case(info: &CaseInfo, is_broken: bool) -> CaseView<'_> {
         must_reject: info.must_reject,
         files,
     }
-}
-
-fn expected_board(page: &mut Page, excerpts: &Excerpts) {
-    let requests = json::parse(&excerpts.input).unwrap_or_default();
-    let replies = json::parse(&excerpts.expected).unwrap_or_default();
-    let Some(game) = games::shape_of(&requests) else { return };
-    let Some(picture) = replies.iter().find_map(|reply| GAMES[game].draw(reply)) else { return };
-    page.gap();
-    page.line(Tone::Dim, format!("{} board ({})", excerpts.label(), picture.legend));
-    page.with_layout(Layout::Aligned, |page| page.lines(Tone::Plain, &boards::alone(&picture)));
 }
 
 fn drivers<'a>(
