@@ -8,6 +8,7 @@ use text::shell;
 
 use crate::settings::SERVE;
 
+#[derive(Clone)]
 pub struct Invocation {
     /// Shell commands of the current directory that make the folder.
     pub copying: Vec<String>,

@@ -27,6 +27,7 @@ use leaks::Leaks;
 pub use oracle::OracleRuling;
 use oracle_watch::OracleWatch;
 pub use rerun::Rerun;
+pub use rerun::TeamRerun;
 use scheduler::Attempt;
 pub use scheduler::{Cell, Row};
 use sessions::Suspects;

@@ -46,7 +46,8 @@ fn fold(class: &mut Part, regrade: Part) -> Result<()> {
         return Ok(());
     }
     let whole = &mut class.report;
-    let Report { teams, results, identity, .. } = regrade.report;
+    let Report { teams, cases, results, identity, .. } = regrade.report;
+    whole.take_handouts(cases);
     let loose_replies = &whole.identity.loose_replies;
     if !loose_replies.is_empty() && *loose_replies != identity.loose_replies {
         whole.notices.push(format!(

@@ -155,6 +155,7 @@ fn undeal(hands: impl Iterator<Item = Vec<CaseInfo>>) -> Vec<CaseInfo> {
 fn absorb(whole: &mut Report, shard: Report) {
     let is_by_teams = whole.is_by_teams();
     whole.seconds = whole.seconds.max(shard.seconds);
+    whole.take_handouts(shard.cases);
     whole.results.extend(shard.results);
     whole.notices.extend(shard.notices);
     whole.gates.failed.extend(shard.gates.failed);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Standing, is_default};
+use super::{Handout, Standing, is_default};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct CaseInfo {
@@ -47,6 +47,9 @@ pub struct CaseInfo {
     pub caught: Option<usize>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub excerpts: Option<Box<Excerpts>>,
+    /// In a fest, for a case that some driver failed and that is not hidden.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub handouts: Box<[Handout]>,
 }
 
 impl CaseInfo {
@@ -80,10 +83,8 @@ pub struct Excerpts {
 
 impl Excerpts {
     pub fn of(input: &[u8], expected: &[u8]) -> Box<Self> {
-        // A team may have no other way to get the input that it failed.
-        let input = text::excerpt(input, 64 << 10);
         Box::new(Self {
-            input,
+            input: text::excerpt(input, 64 << 10),
             expected: text::excerpt(expected, 8 << 10),
             is_sample: false,
             extras: Vec::new(),

@@ -137,6 +137,9 @@ pub struct HandIn {
     #[serde(skip_serializing_if = "is_default")]
     pub dates: Option<Dates>,
     pub command: Option<String>,
+    /// Those of an overlay or a launcher, which the team's checkout may lack.
+    #[serde(skip_serializing_if = "is_default")]
+    pub staff_files: Vec<String>,
     pub sandboxed: bool,
     /// Its sandbox had a `/tmp`, a `/dev/shm` and pseudo-terminals of its own.
     #[serde(skip_serializing_if = "is_default")]

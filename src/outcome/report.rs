@@ -177,6 +177,15 @@ impl Report {
         self.results.iter_mut().chain(in_grading)
     }
 
+    /// Takes over those of another part of the same fest, in which other cases may have failed.
+    pub fn take_handouts(&mut self, same_cases: Vec<CaseInfo>) {
+        for (ours, theirs) in self.cases.iter_mut().zip(same_cases) {
+            if ours.handouts.is_empty() {
+                ours.handouts = theirs.handouts;
+            }
+        }
+    }
+
     pub fn disputes(&self) -> &[Dispute] {
         self.grading.as_ref().map_or(&[], |grading| &grading.disputes)
     }

@@ -80,6 +80,9 @@ pub struct Detail<S: Aside = StaffText> {
     pub source: Option<Excerpt>,
     #[serde(skip_serializing_if = "is_default")]
     pub rerun: String,
+    /// The same for the top of the team's own checkout, where it has saved the handouts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub team_rerun: String,
     /// The line of the output file that holds the first difference.
     #[serde(skip_serializing_if = "is_default")]
     pub line: Option<usize>,

@@ -156,7 +156,13 @@ impl<'a> TeamViews<'a> {
 fn case_for_team(case: &CaseInfo) -> CaseInfo {
     let is_run_as_hidden = case.repeats_hidden && case.standing == Some(Standing::Duplicate);
     let standing = if is_run_as_hidden { Some(Standing::Counted) } else { case.standing };
-    CaseInfo { standing, repeats_hidden: false, excerpts: None, ..case.clone() }
+    CaseInfo {
+        standing,
+        repeats_hidden: false,
+        excerpts: None,
+        handouts: Box::default(),
+        ..case.clone()
+    }
 }
 
 /// Each field is named, so that a new one is shown to teams only on purpose.
@@ -212,6 +218,7 @@ fn result_for_team(result: &CaseResult, case: Arc<str>) -> CaseResult<Withheld> 
         rejected: all.rejected,
         dialogue: all.dialogue,
         source: all.source,
+        team_rerun: all.team_rerun,
         exit_code: all.exit_code,
         was_accepted: all.was_accepted,
         unconfirmed: all.unconfirmed,

@@ -27,6 +27,7 @@ use staff::Staff;
 use crate::paths;
 
 pub const USUAL_TIMEOUT: Duration = Duration::from_secs(10);
+pub const USUAL_MAX_OUTPUT: u64 = 16 << 20;
 /// What a team's driver may use, unless staff say otherwise. Under `run` there is no such limit.
 pub const FEST_QUOTA: Quota = Quota { memory: 2 << 30, processes: 512, max_disk: 1 << 30 };
 
@@ -277,7 +278,7 @@ impl Default for Settings {
             execution: ExecutionSettings {
                 driver: None,
                 timeout: USUAL_TIMEOUT,
-                max_output: 16 << 20,
+                max_output: USUAL_MAX_OUTPUT,
                 quota: Quota::NONE,
                 feed: Feed::Verbatim,
                 warm: false,

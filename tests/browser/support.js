@@ -7,13 +7,14 @@ import { chromium } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
+export const BINARY = path.resolve(ROOT, process.env.TESTFEST ?? "target/debug/testfest");
+
 /** Runs $TESTFEST, or the debug build, by default from the repository's root. */
 export function testfest(args, expectedStatus = 0, cwd = ROOT) {
-  const binary = path.resolve(ROOT, process.env.TESTFEST ?? "target/debug/testfest");
-  assert(existsSync(binary), `there is no ${binary}; run cargo build, or set TESTFEST`);
+  assert(existsSync(BINARY), `there is no ${BINARY}; run cargo build, or set TESTFEST`);
   const env = { ...process.env, GITHUB_ACTIONS: undefined };
   const options = { cwd, env, encoding: "utf8", timeout: 300_000, maxBuffer: Infinity };
-  const { status, stdout, stderr } = spawnSync(binary, args, options);
+  const { status, stdout, stderr } = spawnSync(BINARY, args, options);
   assert.equal(status, expectedStatus, `testfest ${args.join(" ")}\n${stdout}${stderr}`);
 }
 

@@ -40,6 +40,16 @@ export async function visit(file, check, options = {}) {
   }
 }
 
+/** Writes files by their names. One that starts with #! is a program. */
+export function writeFiles(name, files) {
+  for (const [file, content] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(scratch(name, file)), { recursive: true });
+    const mode = String(content).startsWith("#!") ? 0o755 : 0o644;
+    fs.writeFileSync(scratch(name, file), content, { mode });
+  }
+  return scratch(name);
+}
+
 /** Writes a class in which each team has a shell script for a driver, and one case. */
 export function writeClass(name, teams) {
   for (const [team, { script, input, output }] of Object.entries(teams)) {
@@ -84,7 +94,5 @@ sloppy = "sed s/two/too/"
 absent = "./absent"
 `,
   };
-  fs.mkdirSync(scratch(name));
-  for (const [file, text] of Object.entries(files)) fs.writeFileSync(scratch(name, file), text);
-  return scratch(name);
+  return writeFiles(name, files);
 }

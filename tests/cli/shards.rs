@@ -135,3 +135,19 @@ fn merge_names_the_setting_in_which_shards_differ() {
     merged(run, "SLURM_ARRAY_TASK_ID=2 GITHUB_JOB=b", "-j 1").exits(0).lacks("warning");
     merged("fest class", "MODE=b", "--cache cache").exits(0).lacks("MODE");
 }
+
+#[test]
+fn handouts_survive_a_merge_of_shards_or_of_a_regrade() {
+    let dir = Dir::new();
+    dir.team("a", "cat").team("b", "sed s/[12]/0/").staff_echoes(3);
+    let with_handouts = |report: serde_json::Value| {
+        Vec::from_iter(column(&report, "cases", "handouts").iter().map(|files| files != "null"))
+    };
+    let fest = "fest class --cases staff --oracle cat";
+    for shard in [1, 2] {
+        dir.run(&format!("{fest} --shard {shard}/2 --json {shard}.json")).exits(0);
+    }
+    assert_eq!(with_handouts(dir.report("merge 1.json 2.json", 0)), [true, true, false]);
+    dir.team("b", "sed s/[23]/0/").run(&format!("{fest} --team b --json b.json")).exits(0);
+    assert_eq!(with_handouts(dir.report("merge 1.json 2.json b.json", 0)), [false, true, true]);
+}

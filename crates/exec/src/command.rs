@@ -8,7 +8,8 @@ use super::StartError;
 use crate::system::launch;
 
 const INPUT: &str = "{input}";
-const ROOT: &str = "{root}";
+/// In a command, the folder in which the program is found.
+pub const ROOT: &str = "{root}";
 /// Each stands for a list of further arguments, which otherwise come last.
 const LISTS: [&str; 2] = ["{args}", "{paths}"];
 const OPERATORS: [&str; 10] = ["&&", "||", "|", ";", "&", "<", ">", ">>", "2>", "2>&1"];

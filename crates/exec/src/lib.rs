@@ -30,7 +30,7 @@ mod without_linux;
 use std::time::Duration;
 
 pub use child::wait_for_starting_children;
-pub use command::{before_input_file, split, with_root, without_list};
+pub use command::{ROOT, before_input_file, split, with_root, without_list};
 pub use dialogue::{Dialogue, DialogueOutcome, DialogueRules, converse, share_network};
 pub use environment::Environment;
 pub use folders::{bytes_in, bytes_of, remove_all};
@@ -40,7 +40,7 @@ use linux as native;
 pub use native::{
     ChangeWatch, Sandbox, enforces_quotas, has_private_mounts, loopback_gap, sandbox_gaps,
 };
-pub use program::{Program, StartError};
+pub use program::{Program, StartError, script_of};
 pub use pump::{execute, execute_while};
 pub use quota::{Excess, Quota, Room, UNLIMITED};
 use serde::{Deserialize, Serialize};

@@ -100,7 +100,7 @@ fn runnable(name: &str, path: PathBuf) -> Result<PathBuf, StartError> {
 }
 
 /// The place of the file that an interpreter is told to run, where that is beyond doubt.
-fn script_of(words: &[String]) -> Option<usize> {
+pub fn script_of(words: &[String]) -> Option<usize> {
     let tool = words
         .first()?
         .rsplit(std::path::is_separator)

@@ -14,6 +14,7 @@ impl Build<'_> {
             build_log: built.log.clone(),
             warnings: built.warnings.clone(),
             replaced: built.replaced.clone(),
+            staff_files: self.staff_files(),
             sandboxed: self.scratch.grants.is_some() && hand_in.folder.is_ok(),
             private_mounts: self.scratch.has_private_mounts() && hand_in.folder.is_ok(),
             leads: hand_in.leads.clone(),

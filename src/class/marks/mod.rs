@@ -2,6 +2,7 @@
 
 mod best_mark;
 mod disputes;
+mod handouts;
 mod played;
 mod unjudged;
 
@@ -107,6 +108,7 @@ fn evidence(result: &CaseResult) -> String {
 }
 
 fn count_drivers_caught(report: &mut Report) {
+    let is_whole = report.is_whole();
     let mut caught: HashMap<&str, usize> = HashMap::new();
     for result in report.results.iter().filter(|result| !result.passed()) {
         *caught.entry(&result.case).or_default() += 1;
@@ -116,6 +118,9 @@ fn count_drivers_caught(report: &mut Report) {
             Some(Standing::Counted) => Some(caught.get(&*case.id).copied().unwrap_or(0)),
             _ => None,
         };
+        if is_whole && !caught.contains_key(&*case.id) {
+            case.handouts = Box::default();
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::disputes::{self, Vote};
+use super::handouts::Handouts;
 use super::unjudged;
 use crate::class::Class;
 use crate::class::build::Build;
@@ -55,11 +56,17 @@ impl<'a, 'b> Played<'a, 'b> {
         };
         let hand_ins: Vec<_> = builds.par_iter().map(finish).collect();
         let mut reused = 0;
-        for ((build, hand_in), row) in builds.iter().zip(hand_ins).zip(votes) {
+        let mut handouts = Handouts::new(engine, &mut report.cases);
+        for ((build, hand_in), mut row) in builds.iter().zip(hand_ins).zip(votes) {
             if !is_graded(build) {
                 continue;
             }
             reused += build.replayed();
+            let played = row.iter_mut().zip(cases);
+            handouts.add(
+                build,
+                played.filter_map(|(vote, case)| Some((&mut vote.as_mut()?.result, &case.loaded))),
+            );
             let counted = row.into_iter().zip(cases).filter(|(_, case)| !case.is_capped);
             let results: Vec<CaseResult> =
                 counted.filter_map(|(vote, _)| Some(vote?.result)).collect();

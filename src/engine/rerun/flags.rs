@@ -5,9 +5,11 @@ use std::path::Path;
 use exec::UNLIMITED;
 use text::shell;
 
+use crate::driver::Invocation;
+use crate::outcome::{CaseResult, Verdict};
 use crate::settings::{
-    self, CommandLine, Compare, ComparisonSettings, ExecutionSettings, FEST_QUOTA, RefereeSettings,
-    Settings, SuiteView, USUAL_TIMEOUT,
+    self, CommandLine, Compare, ComparisonSettings, ExecutionSettings, FEST_QUOTA, Feed,
+    RefereeSettings, Settings, SuiteView, USUAL_MAX_OUTPUT, USUAL_TIMEOUT,
 };
 use crate::suite::{Case, Expect};
 
@@ -75,15 +77,12 @@ impl SuiteFlags {
 }
 
 fn limit_flags(settings: &Settings) -> Vec<String> {
-    let usual = Settings::default();
     let execution = &settings.execution;
     let mut flags = Vec::new();
-    if execution.feed != usual.execution.feed {
+    if execution.feed != Feed::Verbatim {
         flags.push(format!("--feed {}", execution.feed.name()));
     }
-    if execution.max_output != usual.execution.max_output {
-        flags.push(format!("--max-output {}", execution.max_output));
-    }
+    flags.extend(output_limit_flag(execution));
     if let Some(RefereeSettings { command, timeout, stop_driver, loopback }) = &execution.referee {
         flags.push(program_flag("referee", command));
         if *timeout != RefereeSettings::usual_timeout(execution.timeout) {
@@ -96,10 +95,29 @@ fn limit_flags(settings: &Settings) -> Vec<String> {
             flags.push("--loopback".into());
         }
     }
-    if settings.suite.max_fixture != usual.suite.max_fixture {
+    if settings.suite.max_fixture != Settings::default().suite.max_fixture {
         flags.push(format!("--max-fixture {}", settings.suite.max_fixture));
     }
     flags
+}
+
+pub fn output_limit_flag(execution: &ExecutionSettings) -> Option<String> {
+    let limit = execution.max_output;
+    (limit != USUAL_MAX_OUTPUT).then(|| format!("--max-output {limit}"))
+}
+
+/// Whether it takes `testfest run`, and so flags, to repeat a failure, whatever its case.
+pub fn is_beyond_a_shell(
+    invocation: &Invocation,
+    execution: &ExecutionSettings,
+    result: &CaseResult,
+) -> bool {
+    // On its own, a driver that hangs or floods would never stop. A JVM is told its memory.
+    let needs_limits = result.detail().limit.is_some()
+        || matches!(result.verdict, Verdict::Timeout | Verdict::OutputLimit)
+        || ![UNLIMITED, FEST_QUOTA.memory].contains(&execution.quota.memory);
+    // PowerShell cannot feed a program a file byte for byte.
+    needs_limits || invocation.serves || shell::IS_POWERSHELL
 }
 
 /// The limits that can be a driver's own. A fest's usual quota is left out unless it was `exceeded`.
@@ -119,7 +137,7 @@ pub fn own_limit_flags(execution: &ExecutionSettings, exceeded: bool) -> String 
     flags
 }
 
-fn comparing_flags(settings: &ComparisonSettings) -> Vec<String> {
+pub fn comparing_flags(settings: &ComparisonSettings) -> Vec<String> {
     // Every field is named, so that a new one cannot be forgotten. The case says how it compares.
     let ComparisonSettings {
         compare: _,

@@ -1,14 +1,15 @@
 //! The shell command that repeats a failure.
 
 mod flags;
+mod for_team;
 
-use exec::UNLIMITED;
-use flags::{SuiteFlags, own_limit_flags, program_flag};
+use flags::{SuiteFlags, is_beyond_a_shell, own_limit_flags, program_flag};
+pub use for_team::TeamRerun;
 use text::shell;
 
 use crate::driver::{Driver, Invocation};
-use crate::outcome::{CaseResult, Verdict};
-use crate::settings::{ExecutionSettings, FEST_QUOTA, Feed, Settings};
+use crate::outcome::CaseResult;
+use crate::settings::{ExecutionSettings, Feed, Settings};
 use crate::suite::fixture::LoadedCase;
 
 /// A longer input with no file of its own is not written out in the command.
@@ -46,15 +47,8 @@ impl Rerun {
     ) -> String {
         let Some(invocation) = driver.invocation() else { return String::new() };
         let exceeded = result.detail().limit.is_some();
-        // On its own, a driver that hangs or floods would never stop. A JVM is told its memory.
-        let needs_limits = exceeded
-            || matches!(result.verdict, Verdict::Timeout | Verdict::OutputLimit)
-            || ![UNLIMITED, FEST_QUOTA.memory].contains(&execution.quota.memory);
         let case = &loaded.case;
-        // PowerShell cannot feed a program a file byte for byte.
-        let needs_testfest = needs_limits
-            || shell::IS_POWERSHELL
-            || invocation.serves
+        let needs_testfest = is_beyond_a_shell(invocation, execution, result)
             || loaded.input.was_recoded
             || case.has_own_folder()
             || case.wants_fresh_folder

@@ -1,41 +1,42 @@
 //! One team's page of feedback. It shows that team's results, and no other's.
 
-use std::collections::HashMap;
 use std::io::{self, Write};
-use std::sync::Arc;
 
 use askama::Template;
 use text::printable;
 
 use super::blocks::Blocks;
-use super::case_text;
-use crate::outcome::{CaseInfo, Finding, Team, TeamView, Withheld};
+use super::repeat::{Repeat, Repeats};
+use super::{case_text, script};
+use crate::outcome::{Finding, Team, TeamView, Withheld};
 use crate::report::earnings::{self, Earning};
-use crate::report::page::{Layout, Page, Tone};
+use crate::report::page::{Layout, Tone};
 use crate::report::{failure, finding, summary};
 
 type CaseResult = crate::outcome::CaseResult<Withheld>;
-type CasesById<'a> = HashMap<Arc<str>, &'a CaseInfo>;
 
 #[derive(Template)]
 #[template(path = "feedback.html")]
-struct FeedbackPage {
+struct FeedbackPage<'a> {
     title: String,
     marks: Vec<String>,
     earnings: Vec<Earning>,
-    sections: Vec<(String, Vec<FeedbackItem>)>,
+    sections: Vec<(String, Vec<FeedbackItem<'a>>)>,
 }
 
-struct FeedbackItem {
+struct FeedbackItem<'a> {
     heading: String,
     page: Blocks,
+    repeat: Option<Repeat<'a>>,
+    case_text: Blocks,
     /// The cases of a group that failed alike.
-    parts: Vec<FeedbackItem>,
+    parts: Vec<FeedbackItem<'a>>,
 }
 
-impl FeedbackItem {
+impl FeedbackItem<'_> {
     fn new(heading: &str, page: Blocks) -> Self {
-        Self { heading: printable(heading).into(), page, parts: Vec::new() }
+        let heading = printable(heading).into();
+        Self { heading, page, repeat: None, case_text: Blocks::default(), parts: Vec::new() }
     }
 }
 
@@ -47,7 +48,7 @@ pub fn feedback(view: &TeamView, out: &mut dyn Write) -> io::Result<()> {
     let mut sections = vec![
         ("Needs attention".into(), about_hand_in(team)),
         ("Findings in your test cases".into(), about_cases(&view.findings)),
-        (format!("Your driver failed {failed}"), about_driver(&view.results, &view.failed_cases)),
+        (format!("Your driver failed {failed}"), about_driver(view)),
     ];
     sections.retain(|(_, items)| !items.is_empty());
     let mut title = format!("Feedback for {}", printable(&team.name));
@@ -67,14 +68,15 @@ fn marks(view: &TeamView) -> Vec<String> {
         if !is_named && let Some(commit) = hand_in.version() {
             lines.push(format!("Commit: {commit}"));
         }
-        if let Some(command) = &hand_in.command {
-            lines.push(format!("Run as: {command}"));
+        if !hand_in.staff_files.is_empty() {
+            let names = text::some_of(&hand_in.staff_files, 20);
+            lines.push(format!("To repeat a failure, have these files of the staff's in your assignment's folder: {names}"));
         }
     }
     lines.iter().map(|line| printable(line).into()).collect()
 }
 
-fn about_hand_in(team: &Team) -> Vec<FeedbackItem> {
+fn about_hand_in(team: &Team) -> Vec<FeedbackItem<'static>> {
     if !team.needs_attention {
         return Vec::new();
     }
@@ -87,7 +89,7 @@ fn about_hand_in(team: &Team) -> Vec<FeedbackItem> {
     vec![FeedbackItem::new("How your hand-in was built and run", page)]
 }
 
-fn about_cases(findings: &[Finding<Withheld>]) -> Vec<FeedbackItem> {
+fn about_cases(findings: &[Finding<Withheld>]) -> Vec<FeedbackItem<'static>> {
     let mut items = Vec::new();
     for found in findings {
         let page = Blocks::of(|page| finding::show(page, found));
@@ -96,47 +98,38 @@ fn about_cases(findings: &[Finding<Withheld>]) -> Vec<FeedbackItem> {
     items
 }
 
-fn about_driver(results: &[CaseResult], cases: &CasesById) -> Vec<FeedbackItem> {
+fn about_driver<'a>(view: &'a TeamView) -> Vec<FeedbackItem<'a>> {
+    let mut repeats = Repeats::default();
+    let mut item_for = |result: &'a CaseResult, heading: &str, page| {
+        let case = view.failed_cases.get(&result.case);
+        let excerpts = case.and_then(|case| case.excerpts.as_ref());
+        FeedbackItem {
+            repeat: case.and_then(|case| repeats.add(result, case)),
+            case_text: Blocks::of(|page| {
+                excerpts.iter().for_each(|text| case_text::show(page, text))
+            }),
+            ..FeedbackItem::new(heading, page)
+        }
+    };
     let mut items = Vec::new();
-    for group in failure::grouped(results) {
-        items.push(match group[..] {
-            [only] => lone_failure(only, cases),
-            _ => failures_alike(&group, cases),
-        });
+    for group in failure::grouped(&view.results) {
+        let first = group[0];
+        if group.len() == 1 {
+            let page = Blocks::of(|page| {
+                failure::body(page, first);
+                failure::wrong_replies(page, first);
+            });
+            items.push(item_for(first, &format!("{}: {}", first.verdict, first.case), page));
+            continue;
+        }
+        let heading = format!("{}: {} cases failed the same way", first.verdict, group.len());
+        let mut item = FeedbackItem::new(&heading, Blocks::of(|page| failure::body(page, first)));
+        for result in group {
+            let stdout = if result.stdout == first.stdout { "" } else { &result.stdout };
+            let page = Blocks::of(|page| page.quote("stdout", stdout, 6));
+            item.parts.push(item_for(result, &result.case, page));
+        }
+        items.push(item);
     }
     items
-}
-
-fn lone_failure(result: &CaseResult, cases: &CasesById) -> FeedbackItem {
-    let page = Blocks::of(|page| {
-        failure::body(page, result);
-        failure::wrong_replies(page, result);
-        show_files(page, result, cases);
-    });
-    FeedbackItem::new(&format!("{}: {}", result.verdict, result.case), page)
-}
-
-fn failures_alike(group: &[&CaseResult], cases: &CasesById) -> FeedbackItem {
-    let first = group[0];
-    let page = Blocks::of(|page| failure::body(page, first));
-    let heading = format!("{}: {} cases failed the same way", first.verdict, group.len());
-    let mut item = FeedbackItem::new(&heading, page);
-    for result in group {
-        let page = Blocks::of(|page| {
-            if result.stdout != first.stdout {
-                page.quote("stdout", &result.stdout, 6);
-            }
-            show_files(page, result, cases);
-        });
-        item.parts.push(FeedbackItem::new(&result.case, page));
-    }
-    item
-}
-
-fn show_files(page: &mut Page, result: &CaseResult, cases: &CasesById) {
-    if let Some(case) = cases.get(&*result.case)
-        && let Some(excerpts) = &case.excerpts
-    {
-        case_text::show(page, excerpts);
-    }
 }

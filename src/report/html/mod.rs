@@ -6,6 +6,7 @@ mod changes;
 mod failures;
 mod feedback;
 mod model;
+mod repeat;
 mod reruns;
 mod script;
 

@@ -1,4 +1,4 @@
-//! The index page's script. A page is one file, so its modules are joined into one.
+//! The pages' scripts. A page is one file, so its modules are joined into one.
 
 macro_rules! modules {
     ($($name:literal),*) => {
@@ -8,8 +8,9 @@ macro_rules! modules {
 
 /// Each comes after those that it needs while it loads. They share one scope, so no two may
 /// declare the same name.
-const MODULES: &[&str] = &modules![
+pub const INDEX: &[&str] = &modules![
     "dom",
+    "copy",
     "model",
     "address",
     "page",
@@ -28,10 +29,12 @@ const MODULES: &[&str] = &modules![
     "main"
 ];
 
-pub fn joined() -> String {
+pub const FEEDBACK: &[&str] = &modules!["dom", "copy", "feedback"];
+
+pub fn joined(modules: &[&str]) -> String {
     let mut script = String::new();
     let mut is_in_import = false;
-    for line in MODULES.iter().flat_map(|module| module.split_inclusive('\n')) {
+    for line in modules.iter().flat_map(|module| module.split_inclusive('\n')) {
         if is_in_import || line.starts_with("import ") {
             is_in_import = !line.trim_end().ends_with(';');
         } else {
