@@ -31,6 +31,8 @@ pub struct Tested {
     pub objections: Vec<Finding>,
     /// A program's replies, if they were a mismatch. The result holds only an excerpt.
     pub wrong_replies: Option<Document>,
+    /// What a referee said to a driver that failed.
+    pub replay: Option<Vec<u8>>,
 }
 
 /// What was made of one response.
@@ -46,7 +48,7 @@ struct Reading<T> {
 
 impl From<CaseResult> for Tested {
     fn from(result: CaseResult) -> Self {
-        Self { result, objections: Vec::new(), wrong_replies: None }
+        Self { result, objections: Vec::new(), wrong_replies: None, replay: None }
     }
 }
 
@@ -310,7 +312,11 @@ impl<'a> Worker<'a> {
         result.detail_mut().given = loaded.case.extras().map(Extras::given).unwrap_or_default();
         result.detail_mut().unconfirmed = result.timed_out() && !self.is_second_try;
         result.detail_mut().rerun = self.engine.rerun.line(driver, settings, loaded, &result);
-        Tested { wrong_replies, ..result.into() }
+        let replay = match response {
+            Response::Refereed(refereed) => refereed.dialogue.replay,
+            _ => None,
+        };
+        Tested { wrong_replies, replay, ..result.into() }
     }
 }
 

@@ -7,7 +7,9 @@ use compare::plain::TextDiff;
 use exec::{Ending, Speaker, Transcript, Usage};
 use serde::{Deserialize, Serialize};
 
-use super::{Aside, Difference, Drawing, Quotation, StaffText, is_default, to_microseconds};
+use super::{
+    Aside, Difference, Drawing, Handout, Quotation, StaffText, is_default, to_microseconds,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -83,6 +85,9 @@ pub struct Detail<S: Aside = StaffText> {
     /// The same for the top of the team's own checkout, where it has saved the handouts.
     #[serde(skip_serializing_if = "is_default")]
     pub team_rerun: String,
+    /// What a referee said, for that command.
+    #[serde(skip_serializing_if = "is_default")]
+    pub replay: Option<Box<Handout>>,
     /// The line of the output file that holds the first difference.
     #[serde(skip_serializing_if = "is_default")]
     pub line: Option<usize>,

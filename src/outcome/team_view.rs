@@ -219,6 +219,7 @@ fn result_for_team(result: &CaseResult, case: Arc<str>) -> CaseResult<Withheld> 
         dialogue: all.dialogue,
         source: all.source,
         team_rerun: all.team_rerun,
+        replay: all.replay,
         exit_code: all.exit_code,
         was_accepted: all.was_accepted,
         unconfirmed: all.unconfirmed,

@@ -119,6 +119,15 @@ const KINDS = {
     SUITE,
     "print 1;",
   ],
+  "a long dialogue with a referee": [
+    {
+      ...pair("1"),
+      ...run("tail -n +30 | head -n 2"),
+      referee: script("seq 100; exec >&-; cat >/dev/null; exit 43"),
+    },
+    ["--referee", "./referee"],
+    "30\n31\n",
+  ],
   "a built-in driver": [{ ...pair("1"), ...run("true") }, ["--run", "builtin:santorini"], /error/],
 };
 

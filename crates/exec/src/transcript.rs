@@ -9,6 +9,7 @@ const LAST_LINES: usize = 30;
 const LINE_CHARACTERS: usize = 200;
 /// Enough for one character more than is shown, so that a clipped line is marked as one.
 const LINE_BYTES: usize = 4 * (LINE_CHARACTERS + 1);
+const LONGEST_REPLAY: usize = 1 << 20;
 
 /// The first and the last lines of a dialogue. It is part of the stored format of reports.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -40,6 +41,7 @@ pub(super) struct Recorder {
     first: Vec<HeardLine>,
     last: VecDeque<HeardLine>,
     left_out: usize,
+    from_referee: Vec<u8>,
 }
 
 struct HeardLine {
@@ -50,6 +52,9 @@ struct HeardLine {
 
 impl Recorder {
     pub fn record(&mut self, speaker: Speaker, bytes: &[u8]) {
+        if speaker == Speaker::Referee && self.from_referee.len() <= LONGEST_REPLAY {
+            self.from_referee.extend_from_slice(bytes);
+        }
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             let text = piece.strip_suffix(b"\n").unwrap_or(piece);
             let mut line = self.line_to_extend(speaker);
@@ -58,6 +63,11 @@ impl Recorder {
             line.is_finished = text.len() < piece.len();
             self.last.push_back(line);
         }
+    }
+
+    /// All that the referee said, unless that was too much to keep.
+    pub fn take_replay(&mut self) -> Option<Vec<u8>> {
+        Some(std::mem::take(&mut self.from_referee)).filter(|said| said.len() <= LONGEST_REPLAY)
     }
 
     pub fn last_speaker(&self) -> Option<Speaker> {

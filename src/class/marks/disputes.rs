@@ -15,13 +15,18 @@ pub struct Vote {
     pub result: CaseResult,
     /// Its wrong replies, where replies with different digests may still agree.
     replies: Option<Box<Document>>,
+    pub replay: Option<Box<[u8]>>,
 }
 
 impl Vote {
     pub fn cast(tested: Tested, case: &CountedCase, judge: &Judge) -> Self {
         let replies =
             if judge.is_loose() && !case.is_settled { tested.wrong_replies } else { None };
-        Self { result: tested.result, replies: replies.map(Box::new) }
+        Self {
+            result: tested.result,
+            replies: replies.map(Box::new),
+            replay: tested.replay.map(Box::from),
+        }
     }
 
     fn agrees_with(&self, other: &Self, judge: &Judge) -> bool {

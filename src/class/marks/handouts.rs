@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::disputes::Vote;
 use crate::class::build::Build;
 use crate::driver::Driver;
 use crate::engine::{Engine, TeamRerun};
-use crate::outcome::{CaseInfo, CaseResult};
+use crate::outcome::CaseInfo;
 use crate::suite::fixture::LoadedCase;
 
 pub struct Handouts<'a> {
@@ -25,10 +26,11 @@ impl<'a> Handouts<'a> {
     pub fn add<'r>(
         &mut self,
         build: &Build,
-        results: impl Iterator<Item = (&'r mut CaseResult, &'r LoadedCase)>,
+        votes: impl Iterator<Item = (&'r mut Vote, &'r LoadedCase)>,
     ) {
         let own = build.own_invocation();
-        for (result, loaded) in results.filter(|(result, _)| !result.passed()) {
+        for (Vote { result, replay, .. }, loaded) in votes.filter(|(vote, _)| !vote.result.passed())
+        {
             let Some(case) = self.cases.get_mut(&result.case) else { continue };
             let rerun = TeamRerun {
                 label: &case.label(),
@@ -38,6 +40,13 @@ impl<'a> Handouts<'a> {
             };
             if case.handouts.is_empty() {
                 case.handouts = rerun.handouts();
+            }
+            if rerun.execution.referee.is_some() {
+                // What was said over a socket is not known.
+                let Some(said) = replay.take().filter(|_| !rerun.execution.has_loopback()) else {
+                    continue;
+                };
+                result.detail_mut().replay = Some(rerun.replay(&said).into());
             }
             if let Some(own) = &own {
                 result.detail_mut().team_rerun = rerun.line(own, result);

@@ -63,10 +63,8 @@ impl<'a, 'b> Played<'a, 'b> {
             }
             reused += build.replayed();
             let played = row.iter_mut().zip(cases);
-            handouts.add(
-                build,
-                played.filter_map(|(vote, case)| Some((&mut vote.as_mut()?.result, &case.loaded))),
-            );
+            handouts
+                .add(build, played.filter_map(|(vote, case)| Some((vote.as_mut()?, &case.loaded))));
             let counted = row.into_iter().zip(cases).filter(|(_, case)| !case.is_capped);
             let results: Vec<CaseResult> =
                 counted.filter_map(|(vote, _)| Some(vote?.result)).collect();

@@ -27,8 +27,10 @@ impl TeamRerun<'_> {
     /// They are the same for every team.
     pub fn handouts(&self) -> Box<[Handout]> {
         let LoadedCase { case, input, expected, .. } = self.loaded;
-        let mut all =
-            vec![Handout::new(self.input(), "the input", &input.as_fed(self.execution.feed))];
+        let mut all = Vec::new();
+        if !self.is_dialogue() {
+            all.push(Handout::new(self.input(), "the input", &input.as_fed(self.execution.feed)));
+        }
         for (saved, name, text) in self.files() {
             all.push(Handout::new(saved, format!("the file {name}"), text.as_bytes()));
         }
@@ -41,6 +43,15 @@ impl TeamRerun<'_> {
             self.expected().map(|name| Handout::new(name, "the expected output", expected.bytes())),
         );
         all.into()
+    }
+
+    /// The team has no referee, so it feeds its driver what that said.
+    pub fn replay(&self, said: &[u8]) -> Handout {
+        Handout::new(self.input(), "what the referee said to your driver", said)
+    }
+
+    fn is_dialogue(&self) -> bool {
+        self.execution.referee.is_some()
     }
 
     /// `own` is how the team would start its driver, from the top of its checkout.
@@ -142,6 +153,9 @@ impl TeamRerun<'_> {
     }
 
     fn input(&self) -> String {
+        if self.is_dialogue() {
+            return self.name("referee", None);
+        }
         let usual = self.loaded.input.form.extension().as_ref();
         self.name("input", self.loaded.case.own_extension().or(Some(usual)))
     }
@@ -154,7 +168,8 @@ impl TeamRerun<'_> {
     fn expected(&self) -> Option<String> {
         let is_only_answer = self.loaded.has_output()
             && self.loaded.alternatives.is_empty()
-            && self.comparison.checker.is_none();
+            && self.comparison.checker.is_none()
+            && !self.is_dialogue();
         let extension = self.loaded.expected.form.extension().as_ref();
         is_only_answer.then(|| self.name("expected", Some(extension)))
     }

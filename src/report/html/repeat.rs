@@ -29,7 +29,7 @@ impl Repeats {
     ) -> Option<Repeat<'a>> {
         let command = &result.detail().team_rerun;
         let mut files = Vec::new();
-        for file in &case.handouts {
+        for file in result.detail().replay.as_deref().into_iter().chain(&case.handouts) {
             let fits = self.held + file.size() <= MOST_HELD;
             self.held += if fits { file.size() } else { 0 };
             files.push((file, fits));

@@ -88,6 +88,7 @@ impl<'a> Conversation<'a> {
             driver_stderr,
             usage: self.driver.usage,
             referee_stderr: self.referee.finish(),
+            replay: self.recorder.take_replay(),
             transcript: self.recorder.finish(),
         }
     }

@@ -51,6 +51,8 @@ pub struct Dialogue {
     pub driver_stderr: Vec<u8>,
     pub referee_stderr: Vec<u8>,
     pub transcript: Transcript,
+    /// All that the referee said, unless that was too much to keep.
+    pub replay: Option<Vec<u8>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -73,6 +75,7 @@ impl Dialogue {
             driver_stderr: Vec::new(),
             referee_stderr: Vec::new(),
             transcript: Transcript::default(),
+            replay: None,
         }
     }
 }
