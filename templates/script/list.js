@@ -4,32 +4,35 @@ import { link, make } from "./dom.js";
 
 /** Long lists grow by this many rows at a time. */
 const STRIDE = 100;
+/** How many rows a list starts with, where more would bury the sections below it. */
+export const FEW = 10;
 
 /** Fills a parent with the first items, and gives a button that adds more.
  * @template T @param {HTMLElement} parent @param {T[]} items
  * @param {(item: T, index: number) => Child} draw */
-export function paged(parent, items, draw) {
+export function paged(parent, items, draw, firstCount = STRIDE) {
   let shown = 0;
   const more = link("", () => {
     const first = shown;
-    grow();
+    grow(STRIDE);
     /** @type {HTMLElement | null} */
     const control = parent.children[first].querySelector("summary, button");
     control?.focus();
   });
-  function grow() {
-    parent.append(...items.slice(shown, shown + STRIDE).map((item, at) => draw(item, shown + at)));
-    shown += STRIDE;
+  /** @param {number} count */
+  function grow(count) {
+    parent.append(...items.slice(shown, shown + count).map((item, at) => draw(item, shown + at)));
+    shown += count;
     more.textContent = `Show more (${items.length - shown} left)`;
     more.hidden = shown >= items.length;
   }
   parent.replaceChildren();
-  grow();
+  grow(firstCount);
   return more;
 }
 
 /** @template T @param {T[]} items @param {(item: T, index: number) => Child} draw */
-export function list(items, draw) {
+export function list(items, draw, firstCount = STRIDE) {
   const parent = make("div");
-  return make("div", {}, parent, paged(parent, items, draw));
+  return make("div", {}, parent, paged(parent, items, draw, firstCount));
 }

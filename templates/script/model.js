@@ -71,3 +71,31 @@ export function rerunPage(driver, at) {
 
 /** Cases are known by their indexes. */
 export const everyCase = [...model.cases.keys()];
+
+/** @type {Map<Driver, Map<number, string>>} What became of a result since the baseline, in a word. */
+const changeWords = new Map(model.drivers.map((driver) => [driver, new Map()]));
+const { regressions = [], fixes = [], added = [] } = model.changes ?? {};
+for (const [word, changes] of Object.entries({ regression: regressions, fix: fixes, new: added })) {
+  for (const change of changes)
+    changeWords.get(driverNamed(change.driver))?.set(caseIndexes.get(change.case) ?? -1, word);
+}
+
+/** @param {Driver} driver @param {number[]} cases @returns {Result[]} */
+export const resultsOf = (driver, cases) => cases.map((at) => [driver, at]);
+
+/** @param {Result} result */
+export const changeOf = ([driver, at]) => changeWords.get(driver)?.get(at);
+
+/** @param {Result} result @returns {Failure | undefined} */
+export const failureOf = ([driver, at]) => model.failures[driver.results[at]];
+
+export const EXCUSED = 1;
+
+/** How much a result needs looking at: a pass is 0, and a regression the most.
+ * @param {Result} result */
+export function gravity(result) {
+  const failure = failureOf(result);
+  if (!failure) return 0;
+  if (failure.excuse) return EXCUSED;
+  return changeOf(result) === "regression" ? 3 : 2;
+}

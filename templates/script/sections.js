@@ -2,10 +2,19 @@
 
 import { changeSection } from "./changes.js";
 import { count, hint, link, make, path, section } from "./dom.js";
-import { matches, matchingCases, teamMatches } from "./filter.js";
+import { matches, narrow, teamMatches } from "./filter.js";
 import { heatMap, rowOrder } from "./heat-map.js";
-import { list } from "./list.js";
-import { caught, everyCase, groupTitle, isFest, model, teams } from "./model.js";
+import { FEW, list } from "./list.js";
+import {
+  EXCUSED,
+  everyCase,
+  gravity,
+  groupTitle,
+  isFest,
+  model,
+  resultsOf,
+  teams,
+} from "./model.js";
 import { sideBySideSections } from "./side-by-side.js";
 import { caseTable, teamTable } from "./tables.js";
 import { noteList, openTeam, resultList } from "./views.js";
@@ -25,14 +34,26 @@ function attention(team) {
   );
 }
 
+/** @param {string} title @param {string} kind @param {string[]} lines */
+function lineSection(title, kind, lines) {
+  return (
+    lines.length > 0 &&
+    section(
+      title,
+      kind,
+      list(lines, (text) => make("p", {}, text), FEW),
+    )
+  );
+}
+
+const warningSection = () => lineSection("Warnings", "alert", model.notices);
+
 function alertSections() {
   const troubled = model.teams.filter((team) => team.attention.length && teamMatches(team));
-  const notices = model.notices.map((text) => make("li", {}, text));
   return [
-    model.changes !== null && changeSection(model.changes),
     model.disputes.length > 0 &&
       section("Disputed cases, left out of the marks", "alert", noteList(model.disputes)),
-    notices.length > 0 && section("Warnings", "alert", make("ul", {}, ...notices)),
+    warningSection(),
     troubled.length > 0 &&
       section("Needs attention", "alert", make("dl", {}, ...troubled.map(attention))),
   ];
@@ -64,6 +85,7 @@ function festSections() {
     make("label", {}, "Order by ", rowOrder),
   );
   return [
+    ...alertSections(),
     section("Failed cases", "half", guide, heatMap()),
     section("Ranking", "half", teamTable()),
     section("Cases", "", hint(model.standings), caseTable()),
@@ -71,24 +93,39 @@ function festSections() {
   ];
 }
 
-/** Of one driver, or of none. */
+const hasExcuses = model.failures.some(({ excuse }) => excuse !== null);
+
+/** What made the run fail comes first. */
 function runSections() {
-  const failed = matchingCases(everyCase).filter((at) => caught[at] > 0);
+  const { drivers, pick } = narrow(model.drivers);
+  const results = drivers.flatMap((driver) => resultsOf(driver, pick(driver, everyCase)));
+  const failed = results.filter((result) => gravity(result) > EXCUSED);
+  const excused = results.filter((result) => gravity(result) === EXCUSED);
+  // With nothing expected of several drivers, the tables tell their failures better.
+  const listsFailures = !model.sideBySide || hasExcuses || model.changes !== null;
+  const title = hasExcuses ? `Unexpected failures: ${failed.length}` : "Failed cases";
   return [
-    failed.length > 0 && section("Failed cases", "", resultList(model.drivers[0], failed)),
+    lineSection("Errors", "failing", model.errors),
+    listsFailures && failed.length > 0 && section(title, "failing", resultList(failed)),
+    warningSection(),
+    model.changes !== null && changeSection(model.changes),
     findingSection(),
+    ...(model.sideBySide ? sideBySideSections(model.sideBySide) : caseSections(excused)),
+  ];
+}
+
+/** Of one driver, or of none.
+ * @param {Result[]} excused */
+function caseSections(excused) {
+  return [
+    excused.length > 0 &&
+      section(`Expected failures: ${excused.length}`, "", resultList(excused, FEW)),
     teams.size > 1 && section(`${groupTitle}s`, "half", teamTable()),
     section("Cases", "", caseTable()),
   ];
 }
 
-function resultSections() {
-  if (model.sideBySide) return [...sideBySideSections(model.sideBySide), findingSection()];
-  return isFest ? festSections() : runSections();
-}
-
 export function allSections() {
-  return [...alertSections(), ...resultSections(), skippedSection()].filter(
-    (part) => part !== false,
-  );
+  const sections = [...(isFest ? festSections() : runSections()), skippedSection()];
+  return sections.filter((part) => part !== false);
 }

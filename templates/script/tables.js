@@ -2,7 +2,7 @@
 
 import { link, toned } from "./dom.js";
 import { matchingCases, onlyProblems, teamMatches } from "./filter.js";
-import { camps, caught, everyCase, groupTitle, isFest, model, names } from "./model.js";
+import { camps, caught, everyCase, gravity, groupTitle, isFest, model, names } from "./model.js";
 import { table } from "./table.js";
 import { caseName, openCase, openTeam, verdict } from "./views.js";
 
@@ -98,7 +98,7 @@ export function caseTable() {
   } else if (model.drivers.length) {
     columns.push({
       title: "Result",
-      key: (at) => caught[at],
+      key: (at) => gravity([model.drivers[0], at]),
       cell: (at) => verdict(model.drivers[0], at),
     });
   }

@@ -87,6 +87,7 @@ interface Model {
   grouping: "team" | "folder" | "file" | "suite";
   skipped: string[];
   standings: string;
+  errors: string[];
   notices: string[];
   cases: Case[];
   drivers: Driver[];
@@ -102,6 +103,9 @@ interface Model {
 // The script's own types.
 
 type Child = Node | string;
+
+/** A driver, and the index of a case. */
+type Result = [driver: Driver, at: number];
 
 interface Column<Row> {
   title: string;

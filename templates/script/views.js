@@ -6,18 +6,23 @@ import { fold, hint, link, make, path, toned } from "./dom.js";
 import { narrow } from "./filter.js";
 import { list } from "./list.js";
 import {
+  EXCUSED,
   PASSED,
   authors,
   camps,
   caseIndexes,
   caught,
+  changeOf,
   everyCase,
+  failureOf,
   gather,
+  gravity,
   hasManyDrivers,
   isFest,
   model,
   names,
   rerunPage,
+  resultsOf,
   teams,
 } from "./model.js";
 import { show } from "./page.js";
@@ -41,29 +46,33 @@ export function caseName(at) {
   return name;
 }
 
-/** @param {Driver} driver @param {number[]} cases */
-export function resultList(driver, cases) {
-  const failedFirst = [...cases].sort(
-    (a, b) => +(driver.results[b] >= 0) - +(driver.results[a] >= 0),
-  );
-  return list(failedFirst, (at, index) => {
-    const { files } = model.cases[at];
-    const failure = model.failures[driver.results[at]];
-    const body = () => {
-      if (!failure)
-        return [show(files) || hint("This report keeps the text of failed cases only.")];
-      const others = camps[at].find((camp) => camp.includes(driver))?.filter((d) => d !== driver);
-      const same = others?.length ? `Failed the same way: ${names(others)}. ` : "";
-      const all = hasManyDrivers
-        ? hint(
-            same,
-            link("All drivers on this case", () => openCase(at)),
-          )
-        : "";
-      return [all, show([...failure.page, ...rerunPage(driver, at)]), show(files)];
-    };
-    return fold([verdict(driver, at), " ", caseName(at)], body, Boolean(failure) && index < 3);
-  });
+/** @param {Result} result */
+function resultBody(result) {
+  const [driver, at] = result;
+  const { files } = model.cases[at];
+  const failure = failureOf(result);
+  if (!failure) return [show(files) || hint("This report keeps the text of failed cases only.")];
+  const others = camps[at].find((camp) => camp.includes(driver))?.filter((d) => d !== driver);
+  const same = others?.length ? `Failed the same way: ${names(others)}. ` : "";
+  const toAll = link("All drivers on this case", () => openCase(at));
+  const all = hasManyDrivers ? hint(same, toAll) : "";
+  return [all, show([...failure.page, ...rerunPage(driver, at)]), show(files)];
+}
+
+/** The gravest come first.
+ * @param {Result[]} results @param {number} [firstCount] */
+export function resultList(results, firstCount) {
+  /** @param {Result} result @param {number} index */
+  function draw(result, index) {
+    const [driver, at] = result;
+    const heading = [verdict(driver, at), " ", caseName(at)];
+    if (model.sideBySide) heading.unshift(`${driver.name}: `);
+    const change = changeOf(result);
+    if (change) heading.push(" ", toned("tag", change));
+    return fold(heading, () => resultBody(result), gravity(result) > EXCUSED && index < 3);
+  }
+  const sorted = [...results].sort((a, b) => gravity(b) - gravity(a));
+  return list(sorted, draw, firstCount);
 }
 
 /** Drivers that failed alike may still differ in what else they printed.
@@ -114,7 +123,12 @@ function teamView(team) {
   const findings = model.findings.filter((note) => note.team === team.name);
   return {
     title: team.name,
-    body: [feedback, show(team.about), noteList(findings), driver ? resultList(driver, cases) : ""],
+    body: [
+      feedback,
+      show(team.about),
+      noteList(findings),
+      driver ? resultList(resultsOf(driver, cases)) : "",
+    ],
   };
 }
 
@@ -128,10 +142,11 @@ export function noteList(notes) {
 
 /** @param {Driver} driver @param {string | null} group */
 function resultsView(driver, group) {
-  if (group === null) return { title: driver.name, body: [resultList(driver, everyCase)] };
+  if (group === null)
+    return { title: driver.name, body: [resultList(resultsOf(driver, everyCase))] };
   const cases = narrow(model.drivers).pick(driver, authors.get(group) ?? []);
   const title = `${driver.name} on ${isFest ? "the cases of " : ""}${group}`;
-  return { title, body: [resultList(driver, cases)] };
+  return { title, body: [resultList(resultsOf(driver, cases))] };
 }
 
 /** @param {number} at */

@@ -47,7 +47,7 @@ test("outside a class, no page speaks of teams or authors", async () => {
   }
 });
 
-test("a baseline's changes come first, and regressions first of them", async () => {
+test("a baseline's changes are listed, regressions first", async () => {
   const folder = writeLibraries("changed");
   const run = ["run", "--driver", "sloppy", "--driver", "strict"];
   testfest([...run, "--json", scratch("main.json")], 1, folder);
@@ -56,7 +56,7 @@ test("a baseline's changes come first, and regressions first of them", async () 
   const flags = ["--baseline", "../main.json", "--html", scratch("changed.html")];
   testfest([...run, ...flags], 1, folder);
   await visit("changed.html", async (page) => {
-    assert.deepEqual(await texts(page, "section:first-of-type :is(h3, p)"), [
+    assert.deepEqual(await texts(page, "section:has(h2:text('Changes since')) :is(h3, p)"), [
       "Regressions: 1",
       "letters.json#a sloppy: pass → ✗ mismatch",
       "Fixes: 1",

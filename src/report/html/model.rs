@@ -26,6 +26,8 @@ pub struct IndexModel<'a> {
     command: Command,
     grouping: Grouping,
     standings: String,
+    /// Why the run fails, beyond its results and findings.
+    errors: Vec<Cow<'a, str>>,
     notices: Vec<Cow<'a, str>>,
     cases: Vec<CaseView<'a>>,
     skipped: Vec<Cow<'a, str>>,
@@ -93,12 +95,12 @@ impl<'a> IndexModel<'a> {
         let mut failures = FailureStore::default();
         let mut reruns = RerunStore::default();
         let drivers = drivers(report, &mut failures, &mut reruns);
-        let notices = report.gates.failed.iter().chain(&report.notices);
         Self {
             command: report.command,
             grouping: report.grouping,
             standings: summary::standings(report),
-            notices: notices.map(|notice| printable(notice)).collect(),
+            errors: report.gates.failed.iter().map(|error| printable(error)).collect(),
+            notices: report.notices.iter().map(|notice| printable(notice)).collect(),
             cases: cases(report),
             skipped: report.skipped.iter().map(|case| printable(&case.id)).collect(),
             drivers,
@@ -123,7 +125,11 @@ fn findings(report: &Report) -> Vec<NoteView<'_>> {
         });
         notes.push(NoteView { case: "".into(), team: "".into(), title: "strength".into(), page });
     }
-    for found in &report.findings {
+    let (failing, known) = (report.failing_fixtures(), report.known_failures());
+    let fails_run = |id| report.grading.is_none() && failing.contains(id) && !known.contains(id);
+    let mut findings = Vec::from_iter(&report.findings);
+    findings.sort_by_key(|found| found.case.as_deref().is_some_and(|id| !fails_run(id)));
+    for found in findings {
         notes.push(NoteView {
             case: printable(found.case.as_deref().unwrap_or_default()),
             team: printable(&found.team),
