@@ -90,15 +90,14 @@ impl<'a> Conformance<'a> {
             let has_started = start_failure(row).is_none();
             let mut overall = PassRate::default();
             let mut by_group = vec![PassRate::default(); groups.len()];
-            for result in row.iter().filter(|_| has_started) {
+            let judged = row.iter().filter(|result| result.verdict != Verdict::BadFixture);
+            for result in judged.filter(|_| has_started) {
                 let Some(&column) = columns.get(&*result.case) else { continue };
                 overall.count(result.verdict);
                 if let Some(&group) = groups.get(&*report.cases[column].team) {
                     by_group[group].count(result.verdict);
                 }
-                if result.verdict != Verdict::BadFixture {
-                    cases[column].verdicts.push((&result.driver, result.verdict));
-                }
+                cases[column].verdicts.push((&result.driver, result.verdict));
             }
             let name = text::printable(&row[0].driver).into();
             let seconds = row.iter().map(|result| result.seconds).sum();

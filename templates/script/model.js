@@ -46,11 +46,16 @@ export const hasManyDrivers = isFest || model.sideBySide !== null;
 /** What the cases are grouped by: "Team", "Folder", "File" or "Suite". */
 export const groupTitle = model.grouping[0].toUpperCase() + model.grouping.slice(1);
 
+/** Side by side, a broken fixture says nothing of any driver.
+ * @param {Result} result */
+export const isBroken = (result) =>
+  model.sideBySide !== null && failureOf(result)?.verdict === "bad-fixture";
+
 /** @param {Driver} driver @param {number[]} cases */
-export function tally({ results }, cases) {
-  const ran = cases.filter((at) => results[at] !== NOT_RUN).length;
-  const failed = cases.filter((at) => results[at] >= 0).length;
-  return { ran, failed, passed: ran - failed };
+export function tally(driver, cases) {
+  const ran = cases.filter((at) => driver.results[at] !== NOT_RUN && !isBroken([driver, at]));
+  const failed = ran.filter((at) => driver.results[at] >= 0).length;
+  return { ran: ran.length, failed, passed: ran.length - failed };
 }
 
 export const caseIndexes = new Map(model.cases.map(({ id }, at) => [id, at]));

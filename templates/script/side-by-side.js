@@ -4,7 +4,7 @@ import { openView } from "./dialog.js";
 import { count, hint, link, make, path, section, toned } from "./dom.js";
 import { isWorthShowing, matchingCases, narrow, onlyProblems } from "./filter.js";
 import { heat, heatKey, navigate } from "./grid.js";
-import { authors, driverNamed, everyCase, groupTitle, model, tally } from "./model.js";
+import { authors, driverNamed, everyCase, groupTitle, isBroken, model, tally } from "./model.js";
 import { table } from "./table.js";
 import { caseName, openCase, verdict } from "./views.js";
 
@@ -105,14 +105,25 @@ function verdictTable(id, cases) {
   return table(id, columns, matchingCases(cases));
 }
 
+/** @param {number} at */
+const hasProblem = (at) => startedDrivers.some(({ results }) => results[at] >= 0);
+
 /** @param {SideBySide} sideBySide */
 export function sideBySideSections({ rates, hasGroups, differing, failedByAll }) {
   const guide = hint("Cases passed. Click a cell, or use the arrow keys and Enter.");
-  const listed = onlyProblems.checked ? [...differing, ...failedByAll] : everyCase;
+  const listed = onlyProblems.checked ? everyCase.filter(hasProblem) : everyCase;
   const suite = [count(model.cases.length, "case")];
   if (hasGroups) suite.push(` in ${count(authors.size, model.grouping)}`);
   if (model.skipped.length) suite.push(`, and ${model.skipped.length} skipped`);
+  const broken = everyCase.filter((at) => startedDrivers.some((driver) => isBroken([driver, at])));
   return [
+    broken.length > 0 &&
+      section(
+        `${count(broken.length, "case")} could not be judged`,
+        "alert",
+        hint("These count for and against no driver."),
+        verdictTable("broken", broken),
+      ),
     section("Pass rates", "half", hint(...suite, "."), rateTable(rates)),
     hasGroups && section(`By ${model.grouping}`, "half", guide, groupMap()),
     differing.length > 0

@@ -2,7 +2,16 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { before, test } from "node:test";
 import { testfest } from "./support.js";
-import { button, column, dialogText, scratch, texts, visit, writeLibraries } from "./visit.js";
+import {
+  button,
+  column,
+  dialogText,
+  scratch,
+  texts,
+  visit,
+  writeFiles,
+  writeLibraries,
+} from "./visit.js";
 
 let libraries;
 const run = (...args) => testfest(["run", ...args], 1, libraries);
@@ -75,3 +84,44 @@ test("a word of a case's id is not taken for part of a driver's name", () =>
     await page.getByLabel("Filter").fill("y");
     assert.match(await page.locator("#found").innerText(), /finds 1 case\. .*#nobody/);
   }));
+
+const TWO = ["run", "--driver", "cat", "--driver", "sed s/1/9/"];
+
+test("a broken fixture counts against no driver, and is a problem", () => {
+  const files = {
+    "input1.json": "2",
+    "output1.json": "2",
+    "input2.json": "[",
+    "output2.json": "1",
+  };
+  testfest([...TWO, "--html", "../broken.html"], 1, writeFiles("broken", files));
+  return visit("broken.html", async (page) => {
+    assert.deepEqual(await column(page, "rates", 2), ["100%", "100%"]);
+    assert.deepEqual(await column(page, "rates", 3), ["1/1", "1/1"]);
+    assert.deepEqual(await column(page, "broken", 1), ["input2.json"]);
+    await page.getByLabel("Only problems").check();
+    assert.deepEqual(await column(page, "cases", 1), ["input2.json"]);
+  });
+});
+
+test("one driver's list does not excuse another's failure", () => {
+  const folder = writeFiles("lists", {
+    "input1.json": "1",
+    "output1.json": "2",
+    "cat.txt": "input1.json",
+  });
+  testfest([...TWO, "--known-failures", "{driver}.txt", "--html", "../lists.html"], 1, folder);
+  return visit("lists.html", async (page) => {
+    assert.match(
+      await page.locator("section").first().innerText(),
+      /^Unexpected failures: 1\s+sed s\/1\/9\/: ✗ mismatch input1/,
+    );
+    assert.deepEqual(await texts(page, "#cases td"), [
+      "input1.json",
+      "✗ mismatch (known failure)",
+      "✗ mismatch",
+    ]);
+    await button(page.locator("#cases"), "input1.json").click();
+    assert.equal((await dialogText(page)).match(/known failure/g).length, 1);
+  });
+});
