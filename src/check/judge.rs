@@ -41,8 +41,8 @@ pub struct Judge {
 
 pub struct Judged {
     pub result: CaseResult,
-    /// A program's replies, if they were well formed and wrong. The result holds only an excerpt.
-    pub wrong_replies: Option<Document>,
+    /// A program's replies, if they were well formed. The result holds at most an excerpt.
+    pub replies: Option<Document>,
 }
 
 impl Judge {
@@ -120,7 +120,7 @@ impl Judge {
     ) -> Judged {
         let mut result = CaseResult::new(&loaded.case.id, driver, Verdict::Pass);
         result.warm = response.is_warm();
-        let mut wrong_replies = None;
+        let mut read = None;
         let must_reject = loaded.case.expect == Expect::Rejection;
         match response {
             Response::Refereed(refereed) => {
@@ -147,8 +147,8 @@ impl Judge {
             Response::Ran(execution) => {
                 result.note_cost(execution.seconds, execution.usage);
                 let replies = self.judge_execution(&mut result, loaded, execution, limits);
-                if result.verdict == Verdict::Mismatch {
-                    wrong_replies = replies;
+                if matches!(result.verdict, Verdict::Pass | Verdict::Mismatch) {
+                    read = replies;
                 }
                 if self.is_rejection(&execution.ending) {
                     result.detail_mut().ended_as_rejection = true;
@@ -172,7 +172,7 @@ impl Judge {
                 result.fail(Verdict::BadFixture, loaded.case.own(objections[0].clone()).summary());
             }
         }
-        Judged { result, wrong_replies }
+        Judged { result, replies: read }
     }
 
     fn is_rejection(&self, ending: &Ending) -> bool {

@@ -16,7 +16,7 @@ pub fn is_the_drivers_own(response: &Response, loaded: &LoadedCase, judged: &Jud
         let expects_failure = loaded.case.effects().is_some_and(|wanted| wanted.exit > Some(0));
         return loaded.case.expect != Expect::Rejection && !expects_failure;
     }
-    let (Response::Ran(execution), Some(replies)) = (response, &judged.wrong_replies) else {
+    let (Response::Ran(execution), Some(replies)) = (response, &judged.replies) else {
         return false;
     };
     execution.ending == Ending::Exited(0)

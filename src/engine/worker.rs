@@ -29,8 +29,8 @@ pub struct Tested {
     pub result: CaseResult,
     /// Why a built-in driver would not take the input.
     pub objections: Vec<Finding>,
-    /// A program's replies, if they were a mismatch. The result holds only an excerpt.
-    pub wrong_replies: Option<Document>,
+    /// Those of a pass, and a program's that were a mismatch. The result holds at most an excerpt.
+    pub replies: Option<Document>,
     /// What a referee said to a driver that failed.
     pub replay: Option<Vec<u8>>,
 }
@@ -48,7 +48,7 @@ struct Reading<T> {
 
 impl From<CaseResult> for Tested {
     fn from(result: CaseResult) -> Self {
-        Self { result, objections: Vec::new(), wrong_replies: None, replay: None }
+        Self { result, objections: Vec::new(), replies: None, replay: None }
     }
 }
 
@@ -297,9 +297,13 @@ impl<'a> Worker<'a> {
         if !interrupt::happened() && trust::is_the_drivers_own(&response, loaded, &judged) {
             self.sessions.remember(driver, request, &response);
         }
-        let Judged { mut result, wrong_replies } = judged;
+        let Judged { mut result, replies } = judged;
         if result.passed() {
-            return result.into();
+            let replies = match response {
+                Response::Replied { replies, .. } => Some(replies),
+                _ => replies,
+            };
+            return Tested { replies, ..result.into() };
         }
         self.signs.failed = true;
         if let Response::Objected(objections) = response {
@@ -316,7 +320,7 @@ impl<'a> Worker<'a> {
             Response::Refereed(refereed) => refereed.dialogue.replay,
             _ => None,
         };
-        Tested { wrong_replies, replay, ..result.into() }
+        Tested { replies, replay, ..result.into() }
     }
 }
 

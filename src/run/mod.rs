@@ -1,5 +1,6 @@
 //! Runs drivers on a suite: a matrix with a row for each, and most often just one.
 
+mod answers;
 mod hints;
 mod live;
 
@@ -140,6 +141,7 @@ impl<'a> Run<'a> {
                 .map(|driver| driver.name().clone())
                 .collect();
             report.restore_order();
+            answers::keep_differing(&mut report);
         }
         let execution = &self.engine.settings.execution;
         let serves = |row: &Vec<Seat>| {
@@ -204,11 +206,17 @@ impl<'a> Run<'a> {
         };
         // A folder with no game ends the run, once its election is over.
         let Some(driver) = driver else { return done };
-        let Tested { result, objections, .. } =
+        let Tested { mut result, objections, replies, .. } =
             worker.test_expecting(driver, &loaded, |result: &CaseResult| {
                 self.expectations.excuses(result)
             });
-        if !result.passed() && objections.is_empty() {
+        let is_compared = self.rows.len() > 1 && result.passed();
+        let own_answer =
+            replies.filter(|own| is_compared && !loaded.expected.has_same_content(own));
+        if let Some(replies) = &own_answer {
+            answers::note(&mut result, replies);
+        }
+        if own_answer.is_some() || (!result.passed() && objections.is_empty()) {
             done.excerpts = Some(loaded.excerpts(self.engine.settings.execution.feed));
         }
         done.result = Some(result);

@@ -115,6 +115,7 @@ export function sideBySideSections({ rates, hasGroups, differing, failedByAll })
   const suite = [count(model.cases.length, "case")];
   if (hasGroups) suite.push(` in ${count(authors.size, model.grouping)}`);
   if (model.skipped.length) suite.push(`, and ${model.skipped.length} skipped`);
+  const varied = everyCase.filter((at) => startedDrivers.some(({ answers }) => answers[at]));
   const broken = everyCase.filter((at) => startedDrivers.some((driver) => isBroken([driver, at])));
   return [
     broken.length > 0 &&
@@ -142,6 +143,12 @@ export function sideBySideSections({ rates, hasGroups, differing, failedByAll })
         `Every driver fails ${count(failedByAll.length, "case")}`,
         "",
         verdictTable("failed-by-all", failedByAll),
+      ),
+    varied.length > 0 &&
+      section(
+        `Drivers pass ${count(varied.length, "case")} with different answers`,
+        "",
+        verdictTable("varied", varied),
       ),
     section("All cases", "", verdictTable("cases", listed)),
   ];

@@ -20,6 +20,7 @@ interface Driver {
   name: string;
   results: number[];
   reruns: Record<number, number>;
+  answers: Record<number, [digest: string, page: Page] | undefined>;
 }
 
 interface Failure {

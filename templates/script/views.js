@@ -51,7 +51,9 @@ function resultBody(result) {
   const [driver, at] = result;
   const { files } = model.cases[at];
   const failure = failureOf(result);
-  if (!failure) return [show(files) || hint("This report keeps the text of failed cases only.")];
+  const answer = driver.answers[at]?.[1] ?? [];
+  if (!failure)
+    return [show(answer), show(files) || hint("This report keeps the text of failed cases only.")];
   const others = camps[at].find((camp) => camp.includes(driver))?.filter((d) => d !== driver);
   const same = others?.length ? `Failed the same way: ${names(others)}. ` : "";
   const toAll = link("All drivers on this case", () => openCase(at));
@@ -93,6 +95,18 @@ function campPages(camp, at) {
   return variants.map((some, index) => fold([names(some)], () => body(some), index === 0));
 }
 
+/** Nothing, unless these drivers passed with different answers.
+ * @param {Driver[]} passing @param {number} at */
+function answerFolds(passing, at) {
+  const alike = gather(passing, ({ answers }) => answers[at]?.[0] ?? "");
+  return alike
+    .filter(() => alike.length > 1)
+    .map((some) => {
+      const answer = () => [show(some[0].answers[at]?.[1] ?? []) || hint("The expected output.")];
+      return fold([verdict(some[0], at), ` ${names(some)}`], answer, true);
+    });
+}
+
 /** @param {number} at */
 function caseView(at) {
   const { id, label, standing, mustReject, files } = model.cases[at];
@@ -109,7 +123,13 @@ function caseView(at) {
   if (model.sideBySide && passing.length) facts.push(`passed by ${names(passing)}`);
   return {
     title: id,
-    body: [hint(facts.join("; ")), ...notes.map((note) => show(note.page)), ...groups, show(files)],
+    body: [
+      hint(facts.join("; ")),
+      ...notes.map((note) => show(note.page)),
+      ...groups,
+      ...answerFolds(passing, at),
+      show(files),
+    ],
   };
 }
 

@@ -125,3 +125,20 @@ test("one driver's list does not excuse another's failure", () => {
     assert.equal((await dialogText(page)).match(/known failure/g).length, 1);
   });
 });
+
+test("right answers that differ are shown", () => {
+  const rows = [
+    { name: "either", input: 1, expect_any: [1, 9] },
+    { name: "both", input: 3, expect_any: [2, 3] },
+  ];
+  const folder = writeFiles("varied", { "t.json": JSON.stringify(rows) });
+  testfest([...TWO, "t.json", "--each", ".[]", "--html", "../varied.html"], 0, folder);
+  return visit("varied.html", async (page) => {
+    assert.deepEqual(await column(page, "varied", 1), ["t.json#either"]);
+    await button(page.locator("#varied"), "t.json#either").click();
+    assert.match(
+      await dialogText(page),
+      /pass cat\s+The expected output\.\s+✓ pass sed s\/1\/9\/\s+answer\s+9\s+input\s+1/,
+    );
+  });
+});

@@ -20,8 +20,8 @@ pub struct Vote {
 
 impl Vote {
     pub fn cast(tested: Tested, case: &CountedCase, judge: &Judge) -> Self {
-        let replies =
-            if judge.is_loose() && !case.is_settled { tested.wrong_replies } else { None };
+        let may_agree = judge.is_loose() && !case.is_settled && !tested.result.passed();
+        let replies = tested.replies.filter(|_| may_agree);
         Self {
             result: tested.result,
             replies: replies.map(Box::new),

@@ -60,6 +60,8 @@ struct DriverView<'a> {
     results: Vec<isize>,
     /// By the index of each case that it failed, an index into the reruns.
     reruns: BTreeMap<usize, usize>,
+    /// By the index of each case that it passed with an answer of its own: a digest, and the answer.
+    answers: BTreeMap<usize, (&'a str, Blocks)>,
 }
 
 #[derive(Serialize)]
@@ -199,6 +201,7 @@ fn drivers<'a>(
     for row in report.rows() {
         let mut results = vec![NOT_RUN; report.cases.len()];
         let mut reruns = BTreeMap::new();
+        let mut answers = BTreeMap::new();
         let driver = &row[0].driver;
         let team = report.teams.iter().find(|team| team.name == *driver);
         let is_handed_in = team.is_some_and(|team| team.hand_in.is_some());
@@ -206,6 +209,13 @@ fn drivers<'a>(
             let Some(&column) = columns.get(&*result.case) else { continue };
             if result.passed() {
                 results[column] = PASSED;
+                let digest = &*result.detail().reply_digest;
+                if !digest.is_empty() {
+                    answers.insert(
+                        column,
+                        (digest, Blocks::of(|page| page.verbatim("answer", &result.stdout))),
+                    );
+                }
             } else {
                 results[column] = failures.add(result, excuse(result)) as isize;
                 reruns.insert(column, rerun_store.add(result, is_handed_in));
@@ -213,7 +223,7 @@ fn drivers<'a>(
         }
         let name =
             printable(report.driver_label(driver).or(report.driver.as_deref()).unwrap_or(driver));
-        drivers.push(DriverView { name, results, reruns });
+        drivers.push(DriverView { name, results, reruns, answers });
     }
     drivers
 }
