@@ -27,6 +27,9 @@ pub struct CaseInfo {
     pub known_failure: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub standing: Option<Standing>,
+    /// Staff ruled that it is right.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub accepted: bool,
     /// It earns its author points.
     #[serde(default, skip_serializing_if = "is_default")]
     pub credited: bool,

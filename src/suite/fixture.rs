@@ -181,6 +181,19 @@ impl Fixture {
         read_file(case, case.input.as_ref()?, case.input_form, max_size).ok()
     }
 
+    /// Of its own files, whatever is wrong with them. `None` if the input is unusable.
+    pub fn excerpts(&self, case: &Case, feed: Feed) -> Option<Box<Excerpts>> {
+        let nothing = || Document::printed(Vec::new(), case.compare.into());
+        let loaded = LoadedCase {
+            case: case.clone(),
+            input: self.input.clone()?,
+            expected: self.output.clone().unwrap_or_else(nothing),
+            alternatives: self.alternatives.clone(),
+            expects_oracles_replies: false,
+        };
+        Some(loaded.excerpts(feed))
+    }
+
     pub fn has_request(&self) -> bool {
         self.input.as_ref().is_some_and(|input| !input.lacks_request())
     }

@@ -1,8 +1,8 @@
 // Which sections each kind of report has.
 
 import { changeSection } from "./changes.js";
-import { count, hint, link, make, path, section } from "./dom.js";
-import { matches, narrow, teamMatches } from "./filter.js";
+import { count, fold, hint, link, make, path, section, toned } from "./dom.js";
+import { matches, matchingCases, narrow, teamMatches } from "./filter.js";
 import { heatMap, rowOrder } from "./heat-map.js";
 import { FEW, list } from "./list.js";
 import {
@@ -15,9 +15,10 @@ import {
   resultsOf,
   teams,
 } from "./model.js";
+import { show } from "./page.js";
 import { sideBySideSections } from "./side-by-side.js";
 import { caseTable, teamTable } from "./tables.js";
-import { noteList, openTeam, resultList } from "./views.js";
+import { caseName, noteList, openTeam, resultList } from "./views.js";
 
 /** @param {Team} team */
 function attention(team) {
@@ -64,6 +65,26 @@ function findingSection() {
   return notes.length > 0 && section("Findings in the fixtures", "", noteList(notes));
 }
 
+function rulingSection() {
+  const ruled = matchingCases(everyCase).filter((at) => model.cases[at].ruling);
+  /** @param {number} at */
+  function draw(at) {
+    const { ruling, files } = model.cases[at];
+    return fold(
+      [toned("strong", ruling ?? ""), " ", caseName(at)],
+      () => [show(files)],
+      ruled.length <= FEW,
+    );
+  }
+  const why = hint(
+    "By accept and reject in the configuration. A rejection covers a case's copies too.",
+  );
+  return (
+    ruled.length > 0 &&
+    section(`Settled by staff: ${count(ruled.length, "case")}`, "", why, list(ruled, draw))
+  );
+}
+
 function skippedSection() {
   const ids = model.skipped.filter((id) => matches(id));
   const title = `${count(model.skipped.length, "case")} skipped`;
@@ -89,6 +110,7 @@ function festSections() {
     section("Failed cases", "half", guide, heatMap()),
     section("Ranking", "half", teamTable()),
     section("Cases", "", hint(model.standings), caseTable()),
+    rulingSection(),
     findingSection(),
   ];
 }

@@ -95,6 +95,8 @@ export function caseTable() {
         cell: (at) => (alike(at).length > 2 ? `${alike(at).length} drivers` : names(alike(at))),
       },
     );
+    if (cases.some(({ group }) => group))
+      columns.push({ title: "Group", key: (at) => cases[at].group ?? "" });
   } else if (model.drivers.length) {
     columns.push({
       title: "Result",

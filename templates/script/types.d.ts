@@ -13,6 +13,9 @@ interface Case {
   author: string;
   standing: string;
   mustReject: boolean;
+  hidden: boolean;
+  group: string | null;
+  ruling: "accepted" | "rejected" | null;
   files: Page;
 }
 

@@ -37,12 +37,13 @@ export function verdict(driver, at) {
   return result === PASSED ? toned("good", "✓ pass") : toned("dim", "not run");
 }
 
-/** A case's id, and whether its input must be rejected.
+/** A case's id, and what sets it apart.
  * @param {number} at */
 export function caseName(at) {
-  const { id, mustReject } = model.cases[at];
+  const { id, mustReject, hidden } = model.cases[at];
   const name = path(id);
   if (mustReject) name.append(" ", toned("tag", "must reject"));
+  if (hidden) name.append(" ", toned("tag", "hidden"));
   return name;
 }
 
@@ -109,7 +110,7 @@ function answerFolds(passing, at) {
 
 /** @param {number} at */
 function caseView(at) {
-  const { id, label, standing, mustReject, files } = model.cases[at];
+  const { id, label, standing, mustReject, hidden, group, ruling, files } = model.cases[at];
   const notes = [...model.disputes, ...model.findings].filter((note) => note.case === id);
   const groups = camps[at].map((camp, index) => {
     const who = camp.length > 1 ? ` ${camp.length} alike: ${names(camp)}` : ` ${names(camp)}`;
@@ -119,7 +120,10 @@ function caseView(at) {
   const facts = mustReject ? [standing, "its input must be rejected"] : [standing];
   if (isFest && caught[at] + passing.length > 0)
     facts.push(`caught ${caught[at]} of ${caught[at] + passing.length} drivers`);
-  if (label) facts.push(`other teams know it as ${label}`);
+  if (ruling) facts.push(`staff ${ruling} it`);
+  if (group) facts.push(`in the group ${group}`);
+  if (hidden) facts.push("hidden from the teams");
+  else if (label) facts.push(`other teams know it as ${label}`);
   if (model.sideBySide && passing.length) facts.push(`passed by ${names(passing)}`);
   return {
     title: id,

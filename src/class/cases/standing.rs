@@ -88,7 +88,12 @@ impl<'a> CaseSelector<'a> {
 
         // A hash of the id would give the author away to anyone who knows the teams' names.
         let label = Some(CaseInfo::label_for(blake3::hash(digests.as_flattened())));
-        let mut info = CaseInfo { added: offer.is_added, label, ..fixture::info(case) };
+        let mut info =
+            CaseInfo { added: offer.is_added, accepted: is_accepted, label, ..fixture::info(case) };
+        let is_in_doubt = examined.fixture.findings.iter().any(Finding::blames_oracle);
+        if is_accepted || is_in_doubt || self.rejected.contains(&case.id) {
+            info.excerpts = examined.fixture.excerpts(case, self.feed);
+        }
         let standing = match examined.into_valid(case) {
             _ if self.rejected.contains(&case.id) => Standing::Rejected,
             Ok(loaded) => {

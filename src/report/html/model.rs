@@ -50,6 +50,10 @@ struct CaseView<'a> {
     author: Cow<'a, str>,
     standing: String,
     must_reject: bool,
+    hidden: bool,
+    group: Option<Cow<'a, str>>,
+    /// "accepted" or "rejected".
+    ruling: Option<&'static str>,
     files: Blocks,
 }
 
@@ -186,6 +190,12 @@ fn case(info: &CaseInfo, is_broken: bool) -> CaseView<'_> {
         author: printable(&info.team),
         standing,
         must_reject: info.must_reject,
+        hidden: info.hidden,
+        group: info.group.as_deref().map(printable),
+        ruling: match info.standing {
+            Some(Standing::Rejected) => Some("rejected"),
+            _ => info.accepted.then_some("accepted"),
+        },
         files,
     }
 }

@@ -1,0 +1,59 @@
+// The staff's page of a GitHub Classroom class.
+
+import assert from "node:assert/strict";
+import { before, test } from "node:test";
+import { testfest } from "./support.js";
+import { button, column, dialogText, visit, writeClass, writeFiles } from "./visit.js";
+
+const FOLDER = "hw3-submissions/hw3-";
+const CONFIG = `cases = ["public"]
+hidden = ["secret"]
+accept = ["hw3-bob/Deliverables/3/3.1/input1.json"]
+reject = ["hw3-cy/Deliverables/3/3.1/input1.json"]
+groups.exam = { cases = "secret/*", points = 10 }`;
+const PAGE = "out/index.html";
+
+before(() => {
+  const team = (script, input, output = input) => ({ script, input, output });
+  const teams = {
+    ann: team("sed s/3/0/", 1),
+    anna: team("sed s/[13]/0/", 2),
+    bob: team("cat", 3),
+    cy: team("cat", 4, "refused"),
+    dee: team("cat", 5, "doubted"),
+    eve: team("exit 1", 6),
+  };
+  writeClass(
+    "class",
+    Object.fromEntries(Object.entries(teams).map(([name, own]) => [FOLDER + name, own])),
+  );
+  for (const name of Object.keys(teams)) writeFiles(`class/${FOLDER}${name}`, { ".git/HEAD": "" });
+  const pairs = {
+    "public/input1": "7",
+    "public/output1": "7",
+    "secret/input1": "8",
+    "secret/output1": "8",
+  };
+  testfest(
+    ["fest", "class", "--out", "out"],
+    0,
+    writeFiles(".", { ...pairs, "testfest.toml": CONFIG }),
+  );
+});
+
+test("a settled dispute keeps its input, its output and its ruling", () =>
+  visit(PAGE, async (page) => {
+    const settled = await page
+      .locator("section", { hasText: "Settled by staff: 2 cases" })
+      .innerText();
+    assert.match(settled, /accepted \S+hw3-bob\S+\s+input\s+3\s+expected\s+3\s/);
+    assert.match(settled, /rejected \S+hw3-cy\S+\s+input\s+4\s+expected\s+"refused"/);
+  }));
+
+test("a case shows its group, and that it is hidden", () =>
+  visit(PAGE, async (page) => {
+    await page.getByLabel("Filter").fill("secret");
+    assert.deepEqual(await column(page, "cases", 6), ["exam"]);
+    await button(page.locator("#cases"), "secret/input1 hidden").click();
+    assert.match(await dialogText(page), /in the group exam; hidden from the teams/);
+  }));
