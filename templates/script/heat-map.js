@@ -5,6 +5,7 @@ import { hint, make } from "./dom.js";
 import { isWorthShowing, narrow } from "./filter.js";
 import { heat, heatKey, navigate } from "./grid.js";
 import { authors, model, tally, teams } from "./model.js";
+import { shortName } from "./names.js";
 
 /** The heat map has no more columns than this, and smaller cells above DENSE. */
 const MAX_COLUMNS = 500;
@@ -40,12 +41,20 @@ export function heatMap() {
     return make(
       "tr",
       {},
-      make("th", { scope: "row", title: driver.name }, flag + driver.name),
+      make(
+        "th",
+        { scope: "row", title: driver.name },
+        make("bdi", {}, flag + shortName(driver.name)),
+      ),
       ...cells,
     );
   });
   const heads = columns.map(({ author }) =>
-    make("th", { scope: "col", title: author }, make("span", {}, author)),
+    make(
+      "th",
+      { scope: "col", title: author },
+      make("span", {}, make("bdi", {}, shortName(author))),
+    ),
   );
   const head = make("thead", {}, make("tr", {}, make("th", { class: "dim" }, "driver"), ...heads));
   const grid = make(
@@ -55,7 +64,10 @@ export function heatMap() {
     make("tbody", {}, ...body),
   );
   grid.classList.toggle("dense", isDense);
-  grid.classList.toggle("upright", isDense || columns.some(({ author }) => author.length > 8));
+  grid.classList.toggle(
+    "upright",
+    isDense || columns.some(({ author }) => shortName(author).length > 8),
+  );
   navigate(grid, body, (row, column) => {
     openView({ driver: rows[row].name, group: columns[column].author });
   });

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { before, test } from "node:test";
 import { testfest } from "./support.js";
-import { button, column, dialogText, visit, writeClass, writeFiles } from "./visit.js";
+import { button, column, dialogText, texts, visit, writeClass, writeFiles } from "./visit.js";
 
 const FOLDER = "hw3-submissions/hw3-";
 const CONFIG = `cases = ["public"]
@@ -56,4 +56,17 @@ test("a case shows its group, and that it is hidden", () =>
     assert.deepEqual(await column(page, "cases", 6), ["exam"]);
     await button(page.locator("#cases"), "secret/input1 hidden").click();
     assert.match(await dialogText(page), /in the group exam; hidden from the teams/);
+  }));
+
+test("the heat map tells the teams apart", () =>
+  visit(PAGE, async (page) => {
+    assert.deepEqual(await texts(page, "#heat th[scope=row]"), [
+      "ann",
+      "anna",
+      "bob",
+      "cy",
+      "dee",
+      "⚠ eve",
+    ]);
+    assert.deepEqual((await texts(page, "#heat th[scope=col]")).slice(0, 2), ["ann", "anna"]);
   }));

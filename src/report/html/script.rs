@@ -12,6 +12,7 @@ pub const INDEX: &[&str] = &modules![
     "dom",
     "copy",
     "model",
+    "names",
     "address",
     "page",
     "list",
