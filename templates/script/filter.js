@@ -1,19 +1,50 @@
 // What the filter lets through.
 
 import { byId } from "./dom.js";
-import { model, tally } from "./model.js";
+import { authors, caseIndexes, isFest, model, tally, teams } from "./model.js";
+import { shortName } from "./names.js";
+import { caseTags, everyResultTag, hasTag, resultTags, teamTags } from "./tags.js";
 
 export const filter = /** @type {HTMLInputElement} */ (byId("filter"));
 export const onlyProblems = /** @type {HTMLInputElement} */ (byId("failing"));
 
-const verdictNames = new Set(model.failures.map(({ verdict }) => verdict));
-
 /** What was typed, in lower case. Every word must match.
  * @type {string[]} */
 export let filterWords = [];
+/** Those that pick drivers. The others pick among the results of those.
+ * @type {string[]} */
+let driverWords = [];
+/** @type {string[]} */
+let otherWords = [];
+/** Those that may be a result's tag.
+ * @type {string[]} */
+let resultWords = [];
+/** Those that a class's filter names after a driver.
+ * @type {string[]} */
+export let namedAuthors = [];
+
+/** Such a word finds its team alone, and not one whose name only holds it. */
+const wholeNames = new Set(
+  (model.grouping === "team" ? model.teams : []).flatMap(({ name }) => spellings(name)),
+);
+
+/** @param {string} name */
+function spellings(name) {
+  return [name, shortName(name)].map((text) => text.toLowerCase());
+}
 
 export function readFilter() {
   filterWords = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
+  resultWords = filterWords.filter((word) => hasTag(everyResultTag, word));
+  const naming = filterWords.filter((word) =>
+    model.drivers.some((driver) => namesDriver(word, driver)),
+  );
+  // In a class, a second name is that of the cases' author.
+  driverWords = isFest ? naming.slice(0, 1) : naming;
+  otherWords = [...filterWords];
+  for (const word of driverWords) otherWords.splice(otherWords.indexOf(word), 1);
+  const candidates = isFest && driverWords.length ? [...authors.keys()] : [];
+  namedAuthors = candidates.filter((author) => otherWords.some((word) => namesTeam(word, author)));
 }
 
 /** A number matches only as a whole, so that team4 does not find team42.
@@ -29,60 +60,88 @@ export function matches(...texts) {
   return filterWords.every((word) => texts.some((text) => hasWord(text, word)));
 }
 
-/** @param {Driver} driver @param {number} at @param {string[]} words */
-function resultMatches(driver, at, words) {
-  const { id, author } = model.cases[at];
-  const failure = model.failures[driver.results[at]];
-  return words.every(
-    (word) => word === failure?.verdict || hasWord(id, word) || hasWord(author, word),
+/** @param {string} word @param {string} name */
+function namesTeam(word, name) {
+  if (wholeNames.has(word)) return spellings(name).includes(word);
+  const team = teams.get(name);
+  return hasWord(name, word) || (team !== undefined && hasTag(teamTags(team), word));
+}
+
+/** @param {string} word @param {Driver} driver */
+function namesDriver(word, { name }) {
+  if (isFest) return namesTeam(word, name) && (wholeNames.has(word) || !resultWords.includes(word));
+  if (model.sideBySide === null) return false;
+  if (model.drivers.some((driver) => driver.name.toLowerCase() === word))
+    return name.toLowerCase() === word;
+  // A word of a case's id may happen to be in a library's name too.
+  return (
+    hasWord(name, word) &&
+    !resultWords.includes(word) &&
+    !model.cases.some(({ id }) => hasWord(id, word))
   );
 }
 
-/** Words that name drivers pick those drivers, and the other words pick among their results.
- * @param {Driver[]} all */
+/** @param {string} word @param {number} at */
+function describesCase(word, at) {
+  const { id, author } = model.cases[at];
+  if (wholeNames.has(word)) return namesTeam(word, author);
+  return namesTeam(word, author) || hasWord(id, word) || hasTag(caseTags[at], word);
+}
+
+/** @param {string} word @param {Result} result */
+function describesResult(word, result) {
+  return (
+    describesCase(word, result[1]) ||
+    (resultWords.includes(word) && hasTag(resultTags(result), word))
+  );
+}
+
+/** @param {Driver[]} all */
 export function narrow(all) {
-  /** @param {string} word */
-  function namedBy(word) {
-    if (verdictNames.has(word)) return [];
-    const inPart = all.filter(({ name }) => hasWord(name, word));
-    // A word of a case's id may happen to be in a library's name too.
-    if (inPart.length && model.sideBySide && model.cases.some(({ id }) => hasWord(id, word))) {
-      return inPart.filter(({ name }) => name.toLowerCase() === word);
-    }
-    return inPart;
-  }
-  const named = new Set(filterWords.flatMap(namedBy));
-  const others = filterWords.filter((word) => !namedBy(word).length);
+  /** @param {Driver} driver */
+  const isNamed = (driver) => driverWords.some((word) => namesDriver(word, driver));
   return {
-    drivers: all.filter((driver) => !named.size || named.has(driver)),
+    drivers: driverWords.length ? all.filter(isNamed) : all,
     /** @param {Driver} driver @param {number[]} cases */
-    pick: (driver, cases) => cases.filter((at) => resultMatches(driver, at, others)),
+    pick: (driver, cases) =>
+      cases.filter((at) => otherWords.every((word) => describesResult(word, [driver, at]))),
   };
 }
 
-/** @param {Case} about */
-function caseMatches({ id, label, author, standing }) {
-  return filterWords.every(
-    (word) => word === standing || word === label || hasWord(id, word) || hasWord(author, word),
-  );
-}
-
-/** In a class a name alone means the author of cases. Beside a verdict it means the driver too.
+/** In a class a name alone means the author of cases. Before a verdict or an author it means the driver.
  * @param {number[]} cases */
 export function matchingCases(cases) {
   const { drivers, pick } = narrow(model.drivers);
-  const asksForResults = model.sideBySide || filterWords.some((word) => verdictNames.has(word));
+  const asksForResults = model.sideBySide || resultWords.length > 0 || namedAuthors.length > 0;
   const picked = new Set(asksForResults ? drivers.flatMap((driver) => pick(driver, cases)) : []);
-  return cases.filter((at) => picked.has(at) || caseMatches(model.cases[at]));
+  return cases.filter(
+    (at) => picked.has(at) || filterWords.every((word) => describesCase(word, at)),
+  );
+}
+
+/** @param {Note} note */
+export function noteMatches(note) {
+  const at = caseIndexes.get(note.case);
+  /** @param {string} word */
+  const describes = (word) =>
+    at === undefined ? namesTeam(word, note.team) : describesCase(word, at);
+  return filterWords.every((word) => describes(word) || hasWord(note.title, word));
 }
 
 /** @param {Team} team */
-export function teamMatches(team) {
-  const driver = model.drivers.find(({ name }) => name === team.name);
+export function teamMatches({ name }) {
+  const driver = model.drivers.find((driver) => driver.name === name);
   /** @param {string} word */
-  const failedWith = (word) =>
-    driver?.results.some((result) => model.failures[result]?.verdict === word);
-  return filterWords.every((word) => hasWord(team.name, word) || failedWith(word));
+  const hasTagged = (word) =>
+    model.cases.some(
+      ({ author }, at) =>
+        (author === name && hasTag(caseTags[at], word)) ||
+        (driver !== undefined &&
+          resultWords.includes(word) &&
+          hasTag(resultTags([driver, at]), word)),
+    );
+  const words = namedAuthors.length ? driverWords : filterWords;
+  return words.every((word) => namesTeam(word, name) || hasTagged(word));
 }
 
 /** Whether a row of a heat map with these results is shown.

@@ -1,17 +1,21 @@
 // Says what the filter found, and opens it on Enter if it is one thing.
 
+import { openView } from "./dialog.js";
 import { count } from "./dom.js";
-import { filterWords, matches, matchingCases } from "./filter.js";
+import { filterWords, matchingCases, namedAuthors, narrow, teamMatches } from "./filter.js";
 import { everyCase, isFest, model } from "./model.js";
 import { openCase, openTeam } from "./views.js";
-
-const matchingTeams = () => (isFest ? model.teams.filter(({ name }) => matches(name)) : []);
 
 /** @returns {{name: string, open: () => void} | undefined} */
 export function loneMatch() {
   if (!filterWords.length) return undefined;
-  const [team, ...otherTeams] = matchingTeams();
-  if (team && !otherTeams.length) return { name: team.name, open: () => openTeam(team) };
+  const { drivers } = narrow(model.drivers);
+  if (drivers.length === 1 && namedAuthors.length === 1) {
+    const [driver, group] = [drivers[0].name, namedAuthors[0]];
+    return { name: `${driver} on the cases of ${group}`, open: () => openView({ driver, group }) };
+  }
+  const teams = isFest && drivers.length === 1 ? model.teams.filter(teamMatches) : [];
+  if (teams.length === 1) return { name: teams[0].name, open: () => openTeam(teams[0]) };
   const cases = matchingCases(everyCase);
   if (cases.length !== 1) return undefined;
   return { name: model.cases[cases[0]].id, open: () => openCase(cases[0]) };

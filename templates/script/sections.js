@@ -2,7 +2,7 @@
 
 import { changeSection } from "./changes.js";
 import { count, fold, hint, link, make, path, section, toned } from "./dom.js";
-import { matches, matchingCases, narrow, teamMatches } from "./filter.js";
+import { matches, matchingCases, narrow, noteMatches, teamMatches } from "./filter.js";
 import { heatMap, rowOrder } from "./heat-map.js";
 import { FEW, list } from "./list.js";
 import {
@@ -50,10 +50,11 @@ function lineSection(title, kind, lines) {
 const warningSection = () => lineSection("Warnings", "alert", model.notices);
 
 function alertSections() {
+  const disputes = model.disputes.filter(noteMatches);
   const troubled = model.teams.filter((team) => team.attention.length && teamMatches(team));
   return [
-    model.disputes.length > 0 &&
-      section("Disputed cases, left out of the marks", "alert", noteList(model.disputes)),
+    disputes.length > 0 &&
+      section("Disputed cases, left out of the marks", "alert", noteList(disputes)),
     warningSection(),
     troubled.length > 0 &&
       section("Needs attention", "alert", make("dl", {}, ...troubled.map(attention))),
@@ -61,7 +62,7 @@ function alertSections() {
 }
 
 function findingSection() {
-  const notes = model.findings.filter((note) => matches(note.case, note.team, note.title));
+  const notes = model.findings.filter(noteMatches);
   return notes.length > 0 && section("Findings in the fixtures", "", noteList(notes));
 }
 

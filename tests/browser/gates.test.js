@@ -77,3 +77,16 @@ test("a list's findings do not bury a new one", async () => {
     assert.equal((await firstNames(page))[0], "pairs/input3.json");
   });
 });
+
+test("the filter finds known failures and regressions", async () => {
+  const finds = (file, words, expected) =>
+    visit(file, async (page) => {
+      await page.getByLabel("Filter").fill(words);
+      assert.match(await page.locator("#found").innerText(), expected);
+    });
+  await finds("known.html", "known", /finds 117 cases/);
+  await finds("known.html", "known failures", /finds 117 cases/);
+  await finds("known.html", "unexpected", /finds 1 case.*#n150/);
+  await finds("baseline.html", "regression", /finds 1 case.*#n9/);
+  await finds("baseline.html", "new mismatch", /finds 1 case.*#n160/);
+});

@@ -2,8 +2,17 @@
 
 import assert from "node:assert/strict";
 import { before, test } from "node:test";
-import { testfest } from "./support.js";
-import { button, column, dialogText, texts, visit, writeClass, writeFiles } from "./visit.js";
+import { commitAll, testfest } from "./support.js";
+import {
+  button,
+  column,
+  dialogText,
+  scratch,
+  texts,
+  visit,
+  writeClass,
+  writeFiles,
+} from "./visit.js";
 
 const FOLDER = "hw3-submissions/hw3-";
 const CONFIG = `cases = ["public"]
@@ -27,7 +36,7 @@ before(() => {
     "class",
     Object.fromEntries(Object.entries(teams).map(([name, own]) => [FOLDER + name, own])),
   );
-  for (const name of Object.keys(teams)) writeFiles(`class/${FOLDER}${name}`, { ".git/HEAD": "" });
+  for (const name of Object.keys(teams)) commitAll(scratch("class", FOLDER + name));
   const pairs = {
     "public/input1": "7",
     "public/output1": "7",
@@ -69,4 +78,38 @@ test("the heat map tells the teams apart", () =>
       "⚠ eve",
     ]);
     assert.deepEqual((await texts(page, "#heat th[scope=col]")).slice(0, 2), ["ann", "anna"]);
+  }));
+
+test("the filter takes an exact name first, and finds disputes and teams that need attention", () =>
+  visit(PAGE, async (page) => {
+    const filter = page.getByLabel("Filter");
+    const disputes = () => page.locator("section", { hasText: "Disputed cases" }).count();
+    for (const [word, team, disputed] of [
+      ["ann", "ann", 0],
+      ["attention", "eve", 0],
+      ["disputes", "dee", 1],
+    ]) {
+      await filter.fill(word);
+      assert.deepEqual(await column(page, "teams", 2), [FOLDER + team]);
+      assert.deepEqual(await column(page, "cases", 2), [FOLDER + team]);
+      assert.equal(await disputes(), disputed);
+    }
+    await filter.fill("ann");
+    await filter.press("Enter");
+    assert.equal(await page.locator("#dialog-title").innerText(), `${FOLDER}ann`);
+  }));
+
+test("two names find one driver on one author's cases", () =>
+  visit(PAGE, async (page) => {
+    for (const [words, cells] of [
+      ["ann bob", ["1/1"]],
+      ["bob ann", ["✓"]],
+      ["ann public", ["✓"]],
+      ["anna ann", ["1/1"]],
+    ]) {
+      await page.getByLabel("Filter").fill(words);
+      assert.deepEqual(await texts(page, "#heat td"), cells, words);
+    }
+    await page.getByLabel("Filter").press("Enter");
+    assert.match(await dialogText(page), /^\S+anna on the cases of \S+ann\n[^]*expected 1, got 0/);
   }));

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { execSync, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
@@ -16,6 +16,15 @@ export function testfest(args, expectedStatus = 0, cwd = ROOT) {
   const options = { cwd, env, encoding: "utf8", timeout: 300_000, maxBuffer: Infinity };
   const { status, stdout, stderr } = spawnSync(BINARY, args, options);
   assert.equal(status, expectedStatus, `testfest ${args.join(" ")}\n${stdout}${stderr}`);
+}
+
+/** Makes a folder a repository if it is none, commits all in it, and gives the hash. */
+export function commitAll(cwd, time = "2021-04-10T12:00:00Z") {
+  const env = { PATH: process.env.PATH, GIT_COMMITTER_DATE: time };
+  const commit =
+    "git -c user.name=team -c user.email=team@example.com commit -q --allow-empty -m work";
+  const steps = `git init -q && git add -A && ${commit} && git rev-parse HEAD`;
+  return execSync(steps, { cwd, env, encoding: "utf8" }).trim();
 }
 
 /** The program that a variable names, or else the first of these on PATH. */

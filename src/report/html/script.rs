@@ -13,6 +13,7 @@ pub const INDEX: &[&str] = &modules![
     "copy",
     "model",
     "names",
+    "tags",
     "address",
     "page",
     "list",
