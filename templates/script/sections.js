@@ -22,17 +22,12 @@ import { caseName, noteList, openTeam, resultList } from "./views.js";
 
 /** @param {Team} team */
 function attention(team) {
-  const notes = team.attention.map((text) => make("dd", {}, text));
-  return make(
-    "div",
+  const name = make(
+    "dt",
     {},
-    make(
-      "dt",
-      {},
-      link(team.name, () => openTeam(team)),
-    ),
-    ...notes,
+    link(team.name, () => openTeam(team)),
   );
+  return make("dl", {}, name, ...team.attention.map((text) => make("dd", {}, text)));
 }
 
 /** @param {string} title @param {string} kind @param {string[]} lines */
@@ -57,7 +52,11 @@ function alertSections() {
       section("Disputed cases, left out of the marks", "alert", noteList(disputes)),
     warningSection(),
     troubled.length > 0 &&
-      section("Needs attention", "alert", make("dl", {}, ...troubled.map(attention))),
+      section(
+        `Needs attention: ${count(troubled.length, "team")}`,
+        "alert",
+        list(troubled, attention, FEW),
+      ),
   ];
 }
 

@@ -44,7 +44,10 @@ test("the heat map and ranking are those worked out from the planted bugs", () =
     );
     assert.equal(scores.length, TEAMS.length);
     assert.deepEqual(await column(page, "teams", 3), scores);
-    assert.match(await page.locator(".alert").innerText(), /Needs attention\s+foxtrot\s.*board\.c/);
+    assert.match(
+      await page.locator(".alert").innerText(),
+      /Needs attention: 1 team\s+foxtrot\s.*board\.c/,
+    );
   }));
 
 test("a cell leads to the input, the diff, the board drawing and stderr", () =>

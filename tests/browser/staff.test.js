@@ -113,3 +113,16 @@ test("two names find one driver on one author's cases", () =>
     await page.getByLabel("Filter").press("Enter");
     assert.match(await dialogText(page), /^\S+anna on the cases of \S+ann\n[^]*expected 1, got 0/);
   }));
+
+test("teams that need attention are counted, and none is out of sight", () => {
+  const broken = (_, at) => [`t${at}`, { script: "exit 1", input: at, output: at }];
+  const teams = Object.fromEntries(Array.from({ length: 14 }, broken));
+  testfest(["fest", writeClass("broken", teams), "--no-config", "--html", scratch("broken.html")]);
+  return visit("broken.html", async (page) => {
+    const section = page.locator("section", { hasText: "Needs attention: 14 teams" });
+    await button(section, "Show more (4 left)").click();
+    assert.equal(await section.locator("dt").count(), 14);
+    const scrolls = (all) => all.some((part) => part.scrollHeight > part.clientHeight + 2);
+    assert(!(await section.locator("div, dl").evaluateAll(scrolls)));
+  });
+});
