@@ -19,6 +19,7 @@ use crate::destinations::Destinations;
 use crate::driver::{RecordName, Referee, loopback_notice};
 use crate::engine::Engine;
 use crate::outcome::{CaseInfo, Command, Grading, Report, Shard, Weights, start_up};
+use crate::paths;
 use crate::settings::{digest, mistake, programs};
 
 /// How a fest uses this machine. None of it can change a result.
@@ -78,6 +79,7 @@ impl Fest<'_> {
                 late_penalty: settings.class.deadlines.late_penalty,
                 ..settings.class.staff.weights()
             },
+            directory: Some(text::of_name(&paths::here()?).into()),
             filter: self.source.filter(),
             disputes: standings.disputes,
             reused: self.venue.cache.map(|_| 0),

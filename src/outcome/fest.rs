@@ -15,6 +15,9 @@ pub struct Grading {
     /// The configuration file that was read, in which staff settle disputes.
     #[serde(skip_serializing_if = "is_default")]
     pub config: Option<String>,
+    /// Where the fest was held, and so where its ids and rerun lines start.
+    #[serde(skip_serializing_if = "is_default")]
+    pub directory: Option<String>,
     /// Only the cases that match this were used, so the marks are not final.
     #[serde(skip_serializing_if = "is_default")]
     pub filter: Option<String>,

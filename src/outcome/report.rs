@@ -186,6 +186,11 @@ impl Report {
         }
     }
 
+    /// Those of the class that it does not grade.
+    pub fn other_teams(&self) -> &[Arc<str>] {
+        self.grading.as_ref().map_or(&[], |grading| &grading.other_teams)
+    }
+
     pub fn disputes(&self) -> &[Dispute] {
         self.grading.as_ref().map_or(&[], |grading| &grading.disputes)
     }

@@ -62,8 +62,7 @@ pub struct TeamViews<'a> {
 
 impl<'a> TeamViews<'a> {
     pub fn of(report: &'a Report) -> Self {
-        let others = report.grading.iter().flat_map(|grading| &grading.other_teams);
-        let class = report.teams.iter().map(|team| &team.name).chain(others);
+        let class = report.teams.iter().map(|team| &team.name).chain(report.other_teams());
         Self {
             report,
             cases: report.cases.iter().map(|case| (&*case.id, case)).collect(),

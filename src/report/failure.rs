@@ -33,11 +33,8 @@ pub fn for_staff(page: &mut Page, result: &CaseResult) {
 
 pub fn how_to_repeat(page: &mut Page, result: &CaseResult) {
     for_staff(page, result);
-    // A web page shows every case's input by itself.
-    if !page.is_for_web() {
-        page.quote("input", &result.detail().input, 12);
-        result.detail().given.iter().for_each(|(label, text)| page.quote(label, text, 12));
-    }
+    page.quote("input", &result.detail().input, 12);
+    result.detail().given.iter().for_each(|(label, text)| page.quote(label, text, 12));
     page.copyable("rerun", &result.detail().rerun);
 }
 

@@ -126,7 +126,10 @@ fn verify(report: &Report) -> String {
 }
 
 fn fest(report: &Report) -> String {
-    let mut teams = count(report.teams.len(), "team");
+    let mut teams = count(report.teams.len() + report.other_teams().len(), "team");
+    if !report.other_teams().is_empty() {
+        teams = format!("{} of {teams}", report.teams.len());
+    }
     if report.not_final().is_some() {
         teams.insert_str(0, "not final: ");
     }

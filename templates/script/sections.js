@@ -47,7 +47,10 @@ const warningSection = () => lineSection("Warnings", "alert", model.notices);
 function alertSections() {
   const disputes = model.disputes.filter(noteMatches);
   const troubled = model.teams.filter((team) => team.attention.length && teamMatches(team));
+  const lacking = `It lacks ${count(model.otherTeams, "team")}, so its ranks and its counts of drivers are not the class's. testfest merge joins it with the rest.`;
   return [
+    model.otherTeams > 0 &&
+      section("This report is of part of the class", "alert", make("p", {}, lacking)),
     disputes.length > 0 &&
       section("Disputed cases, left out of the marks", "alert", noteList(disputes)),
     warningSection(),

@@ -91,6 +91,7 @@ interface Model {
   grouping: "team" | "folder" | "file" | "suite";
   skipped: string[];
   standings: string;
+  otherTeams: number;
   errors: string[];
   notices: string[];
   cases: Case[];

@@ -1,6 +1,7 @@
 // The staff's page of a GitHub Classroom class.
 
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { before, test } from "node:test";
 import { commitAll, testfest } from "./support.js";
 import {
@@ -126,3 +127,20 @@ test("teams that need attention are counted, and none is out of sight", () => {
     assert(!(await section.locator("div, dl").evaluateAll(scrolls)));
   });
 });
+
+test("a regrade's page says that it is partial", () => {
+  testfest(["fest", "class", "--team", `${FOLDER}ann`, "--html", "ann.html"], 0, scratch());
+  return visit("ann.html", async (page) => {
+    assert.match(await page.locator("header").innerText(), /1 of 6 teams/);
+    assert.match(
+      await page.locator("section").first().innerText(),
+      /part of the class\s+It lacks 5 teams/,
+    );
+  });
+});
+
+test("a rerun line says where to run it", () =>
+  visit(PAGE, async (page) => {
+    await button(page.locator("#teams"), `${FOLDER}eve`).click();
+    assert((await dialogText(page)).includes(`rerun, in ${fs.realpathSync(scratch())}:`));
+  }));

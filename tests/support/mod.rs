@@ -372,7 +372,7 @@ pub fn timeless(mut report: Value) -> Value {
         match value {
             Value::Array(items) => items.iter_mut().for_each(strip),
             Value::Object(members) => {
-                let measured = ["seconds", "cpu_seconds", "peak_bytes", "reused"];
+                let measured = ["seconds", "cpu_seconds", "peak_bytes", "reused", "directory"];
                 members.retain(|key, _| !measured.contains(&key.as_str()));
                 members.values_mut().for_each(strip);
             }

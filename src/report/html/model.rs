@@ -26,6 +26,8 @@ pub struct IndexModel<'a> {
     command: Command,
     grouping: Grouping,
     standings: String,
+    /// How many teams of the class it lacks.
+    other_teams: usize,
     /// Why the run fails, beyond its results and findings.
     errors: Vec<Cow<'a, str>>,
     notices: Vec<Cow<'a, str>>,
@@ -99,11 +101,12 @@ impl<'a> IndexModel<'a> {
     /// `folders` holds each team's feedback folder, or nothing if there are none to link to.
     pub fn of(report: &'a Report, folders: &[String]) -> Self {
         let mut failures = FailureStore::default();
-        let mut reruns = RerunStore::default();
+        let mut reruns = RerunStore::new(report);
         let drivers = drivers(report, &mut failures, &mut reruns);
         Self {
             command: report.command,
             grouping: report.grouping,
+            other_teams: report.other_teams().len(),
             standings: summary::standings(report),
             errors: report.gates.failed.iter().map(|error| printable(error)).collect(),
             notices: report.notices.iter().map(|notice| printable(notice)).collect(),

@@ -6,24 +6,32 @@ use text::printable;
 use text::shell;
 
 use super::blocks::Blocks;
-use crate::outcome::{CaseResult, Verdict};
+use crate::outcome::{CaseResult, Report, Verdict};
 use crate::report::failure;
 
 /// Stands for the case's id. No page holds a control character of its own.
 const CASE: &str = "\0";
 
 /// A driver's commands mostly differ in the case alone, so each is held once without it.
-#[derive(Default)]
 pub struct RerunStore {
+    /// It says where to run the commands.
+    label: String,
     pub pages: Vec<Blocks>,
     indexes: HashMap<Blocks, usize>,
 }
 
 impl RerunStore {
+    pub fn new(report: &Report) -> Self {
+        let directory = report.grading.as_ref().and_then(|grading| grading.directory.as_deref());
+        let label = format!("rerun, in {}", directory.unwrap_or("the folder where testfest ran"));
+        Self { label, pages: Vec::new(), indexes: HashMap::new() }
+    }
+
     /// Gives the page's index.
     pub fn add(&mut self, result: &CaseResult, is_handed_in: bool) -> usize {
         let mut page = Blocks::of(|page| {
-            failure::how_to_repeat(page, result);
+            failure::for_staff(page, result);
+            page.copyable(&self.label, &result.detail().rerun);
             let has_no_driver =
                 result.verdict == Verdict::SpawnError && result.detail().rerun.is_empty();
             if is_handed_in && has_no_driver {
