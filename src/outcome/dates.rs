@@ -32,6 +32,9 @@ pub struct Dates {
     pub code: Option<DatedCommit>,
     #[serde(skip_serializing_if = "is_default")]
     pub late_days: u16,
+    /// A deadline of the team's own is later than the class's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub extended: bool,
     /// What the team's other commits would have got.
     #[serde(skip_serializing_if = "is_default")]
     pub others: Vec<OtherMark>,

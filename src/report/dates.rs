@@ -47,6 +47,14 @@ pub fn deadlines(team: &Team) -> Vec<String> {
     lines
 }
 
+/// What sets the team's commits apart, a word for each.
+pub fn exceptions(team: &Team) -> Vec<&'static str> {
+    let Some(dates) = of(team) else { return Vec::new() };
+    let is_pinned = dates.code.is_some() && dates.on_time.is_none();
+    let all = [("extension", dates.extended), ("pinned", is_pinned), ("late", dates.late_days > 0)];
+    all.into_iter().filter_map(|(word, applies)| applies.then_some(word)).collect()
+}
+
 /// What lateness cost the team, for a ranking.
 pub fn penalty(team: &Team) -> Option<String> {
     let points = team.marks.as_ref()?.late_penalty;

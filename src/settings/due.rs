@@ -158,6 +158,14 @@ impl Deadlines {
         Self { tests_due: passed(self.tests_due), code_due: passed(self.code_due), ..self }
     }
 
+    pub fn is_extension_of(&self, class: &Self) -> bool {
+        let dues = [
+            self.tests_due.zip(class.tests_due.or(class.code_due)),
+            self.code_due.zip(class.code_due),
+        ];
+        dues.into_iter().flatten().any(|(own, common)| own.seconds > common.seconds)
+    }
+
     /// A note on each of a team's deadlines that is no extension, as after the class's was moved.
     pub fn earlier_than(&self, class: &Self) -> Vec<String> {
         let mut notes = Vec::new();

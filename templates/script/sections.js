@@ -17,7 +17,7 @@ import {
 } from "./model.js";
 import { show } from "./page.js";
 import { sideBySideSections } from "./side-by-side.js";
-import { caseTable, teamTable } from "./tables.js";
+import { caseTable, commitTable, teamTable } from "./tables.js";
 import { caseName, noteList, openTeam, resultList } from "./views.js";
 
 /** @param {Team} team */
@@ -112,6 +112,7 @@ function festSections() {
     ...alertSections(),
     section("Failed cases", "half", guide, heatMap()),
     section("Ranking", "half", teamTable()),
+    model.teams.some(({ commits }) => commits) && section("Commits", "", commitTable()),
     section("Cases", "", hint(model.standings), caseTable()),
     rulingSection(),
     findingSection(),

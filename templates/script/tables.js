@@ -26,15 +26,31 @@ function teamNote({ attention, notes }) {
   return (attention.length ? ["⚠\u00a0needs attention", ...notes] : notes).join("; ");
 }
 
+/** @type {Column<Team>} */
+const nameColumn = {
+  title: groupTitle,
+  key: (team) => team.name,
+  cell: (team) => link(team.name, () => openTeam(team)),
+};
+
+export function commitTable() {
+  /** @type {Column<Team>[]} */
+  const columns = [
+    nameColumn,
+    { title: "Exception", key: ({ commits }) => commits?.exceptions.join(", ") ?? "" },
+    { title: "Code from", key: ({ commits }) => commits?.code ?? "" },
+    { title: "Tests from", key: ({ commits }) => commits?.tests ?? "" },
+    { title: "Due", key: ({ commits }) => commits?.due ?? "" },
+  ];
+  const used = columns.filter(({ key }) => model.teams.some(key));
+  return table("commits", used, model.teams.filter(teamMatches));
+}
+
 export function teamTable() {
   /** @type {(Column<Team> | false)[]} */
   const columns = [
     isFest && { title: "Rank", key: (team) => team.rank },
-    {
-      title: groupTitle,
-      key: (team) => team.name,
-      cell: (team) => link(team.name, () => openTeam(team)),
-    },
+    nameColumn,
     isFest && {
       title: "Score",
       key: (team) => team.score ?? 0,

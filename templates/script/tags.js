@@ -24,7 +24,9 @@ export const caseTags = model.cases.map(({ label, standing, hidden, group, rulin
 });
 
 /** @param {Team} team */
-export const teamTags = ({ attention }) => (attention.length ? ["needs", "attention"] : []);
+export function teamTags({ attention, commits }) {
+  return [...(attention.length ? ["needs", "attention"] : []), ...(commits?.exceptions ?? [])];
+}
 
 export const everyResultTag = [
   ...new Set(model.failures.flatMap(failureTags)),

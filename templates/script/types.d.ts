@@ -51,6 +51,7 @@ interface Team {
   valid: number;
   cases: number;
   attention: string[];
+  commits: { tests: string; code: string; due: string; exceptions: string[] } | null;
   about: Page;
   feedback: string | null;
 }

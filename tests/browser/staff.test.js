@@ -144,3 +144,26 @@ test("a rerun line says where to run it", () =>
     await button(page.locator("#teams"), `${FOLDER}eve`).click();
     assert((await dialogText(page)).includes(`rerun, in ${fs.realpathSync(scratch())}:`));
   }));
+
+test("one table has every team's commits, extensions and pins", () => {
+  const team = { script: "cat", input: 1, output: 1 };
+  writeClass("dated", { extended: team, pinned: team, punctual: team });
+  const commit = (name, day) =>
+    commitAll(scratch("dated", name), `2021-04-${day}T12:00:00Z`).slice(0, 7);
+  const hashes = [commit("extended", 17), commit("pinned", 20), commit("punctual", 10)];
+  const config = `code-due = 2021-04-15T00:00:00Z
+teams.extended.code-due = 2021-04-18T00:00:00Z
+teams.pinned.commit = "${hashes[1]}"`;
+  writeFiles(".", { "dated.toml": config });
+  testfest(["fest", "dated", "--config", "dated.toml", "--html", "dated.html"], 0, scratch());
+  return visit("dated.html", async (page) => {
+    assert.deepEqual(await column(page, "commits", 2), ["extension", "pinned", ""]);
+    assert.deepEqual(
+      (await column(page, "commits", 3)).map((text) => text.slice(0, 7)),
+      hashes,
+    );
+    assert.match((await column(page, "commits", 5))[0], /^2021-04-18/);
+    await page.getByLabel("Filter").fill("extensions");
+    assert.deepEqual(await column(page, "teams", 2), ["extended"]);
+  });
+});

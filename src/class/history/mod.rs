@@ -41,7 +41,9 @@ pub fn class_of(roster: Roster, settings: &ClassSettings, snapshots: &Snapshots)
         {
             bail!("deadlines need git: {reason}");
         }
-        TeamHistory { hand_in, deadlines, history, snapshots, is_plain }.versions(pinned)
+        let dates =
+            Dates { extended: deadlines.is_extension_of(&settings.deadlines), ..Dates::default() };
+        TeamHistory { hand_in, deadlines, history, snapshots, is_plain }.versions(pinned, dates)
     };
     let all: Vec<Result<Team>> = roster.hand_ins.par_iter().map(of_team).collect();
     let mut teams: Vec<Team> = all.into_iter().collect::<Result<_>>()?;
@@ -105,9 +107,8 @@ struct TeamHistory<'a> {
 }
 
 impl TeamHistory<'_> {
-    fn versions(&self, pinned: Option<&str>) -> Result<Team> {
+    fn versions(&self, pinned: Option<&str>, mut dates: Dates) -> Result<Team> {
         let Deadlines { tests_due, code_due, .. } = self.deadlines;
-        let mut dates = Dates::default();
         let mut tests = self.hand_in.clone();
         if let Some(due) = tests_due.or(code_due) {
             let found;

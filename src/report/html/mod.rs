@@ -3,6 +3,7 @@
 mod blocks;
 mod case_text;
 mod changes;
+mod commits;
 mod failures;
 mod feedback;
 mod model;

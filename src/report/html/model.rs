@@ -10,6 +10,7 @@ use text::printable;
 use super::blocks::Blocks;
 use super::case_text;
 use super::changes::ChangesView;
+use super::commits::CommitsView;
 use super::failures::{FailureStore, FailureView};
 use super::reruns::RerunStore;
 use crate::outcome::{CaseInfo, Command, Grouping, Report, Standing, Team};
@@ -85,6 +86,7 @@ struct TeamView<'a> {
     valid: usize,
     cases: usize,
     attention: Vec<Cow<'a, str>>,
+    commits: Option<CommitsView>,
     about: Blocks,
     feedback: Option<String>,
 }
@@ -261,6 +263,7 @@ fn teams<'a>(report: &'a Report, folders: &[String]) -> Vec<TeamView<'a>> {
             valid: team.valid_cases,
             cases: team.cases,
             attention: team.attention.iter().map(|note| printable(note)).collect(),
+            commits: CommitsView::of(team),
             about: Blocks::of(|page| about_team(page, report, team)),
             feedback: folder.map(|folder| format!("{}/{folder}/feedback.html", super::TEAMS)),
         });
