@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use compare::json;
 
 use super::page::{Page, Tone};
-use super::{differences, snippet, text_diff};
+use super::{cost, differences, snippet, text_diff};
 use crate::outcome::{Aside, CaseResult};
 
 /// The start of a failure's first line. It names the driver if one is given.
@@ -22,7 +22,7 @@ pub fn heading(page: &mut Page, result: &CaseResult, driver: Option<&str>) {
 
 pub fn in_full(page: &mut Page, result: &CaseResult, driver: Option<&str>) {
     heading(page, result, driver);
-    page.line(Tone::Dim, duration(result.seconds));
+    page.line(Tone::Dim, cost::duration(result.seconds));
     body(page, result);
     how_to_repeat(page, result);
 }
@@ -36,10 +36,6 @@ pub fn how_to_repeat(page: &mut Page, result: &CaseResult) {
     page.quote("input", &result.detail().input, 12);
     result.detail().given.iter().for_each(|(label, text)| page.quote(label, text, 12));
     page.copyable("rerun", &result.detail().rerun);
-}
-
-fn duration(seconds: f64) -> String {
-    if seconds < 1.0 { format!("{:.0} ms", seconds * 1000.0) } else { format!("{seconds:.2} s") }
 }
 
 /// All but the heading and the command that reruns it.

@@ -3,6 +3,7 @@
 pub mod boards;
 mod changes;
 mod conformance;
+mod cost;
 mod dates;
 mod dialogue;
 pub mod differences;

@@ -1,10 +1,20 @@
 // Several drivers under `run`: their pass rates, and the cases on which they differ.
 
+import { costColumns } from "./cost.js";
 import { openView } from "./dialog.js";
 import { count, hint, link, make, path, section, toned } from "./dom.js";
 import { isWorthShowing, matchingCases, narrow, onlyProblems } from "./filter.js";
 import { heat, heatKey, navigate } from "./grid.js";
-import { authors, driverNamed, everyCase, groupTitle, isBroken, model, tally } from "./model.js";
+import {
+  authors,
+  driverNamed,
+  everyCase,
+  groupTitle,
+  isBroken,
+  model,
+  resultsOf,
+  tally,
+} from "./model.js";
 import { table } from "./table.js";
 import { caseName, openCase, verdict } from "./views.js";
 
@@ -50,6 +60,11 @@ function rateTable(rates) {
     key: ({ seconds }) => seconds,
     cell: ({ seconds, hasStarted }) => (hasStarted ? `${seconds.toFixed(2)} s` : ""),
   });
+  columns.push(
+    ...costColumns(["Slowest", "Memory"], (/** @type {Rate} */ { name }) =>
+      resultsOf(driverNamed(name), everyCase),
+    ),
+  );
   return table("rates", columns, rates, { column: 1, sign: -1 });
 }
 

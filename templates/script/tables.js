@@ -1,8 +1,19 @@
 // The tables of teams and of cases.
 
+import { costColumns } from "./cost.js";
 import { link, toned } from "./dom.js";
 import { matchingCases, onlyProblems, teamMatches } from "./filter.js";
-import { camps, caught, everyCase, gravity, groupTitle, isFest, model, names } from "./model.js";
+import {
+  camps,
+  caught,
+  everyCase,
+  gravity,
+  groupTitle,
+  isFest,
+  model,
+  names,
+  resultsOf,
+} from "./model.js";
 import { table } from "./table.js";
 import { caseName, openCase, openTeam, verdict } from "./views.js";
 
@@ -24,6 +35,12 @@ function partColumns() {
 /** @param {Team} team */
 function teamNote({ attention, notes }) {
   return (attention.length ? ["⚠\u00a0needs attention", ...notes] : notes).join("; ");
+}
+
+/** @param {Team} team */
+function ownResults({ name }) {
+  const driver = model.drivers.find((driver) => driver.name === name);
+  return driver ? resultsOf(driver, everyCase) : [];
 }
 
 /** @type {Column<Team>} */
@@ -67,6 +84,7 @@ export function teamTable() {
       key: (team) => team.valid,
       cell: (team) => `${team.valid}/${team.cases}`,
     },
+    ...(isFest ? costColumns(["Slowest", "Memory"], ownResults) : []),
     isFest && { title: "Note", key: teamNote },
   ];
   /** @param {Team} team */
@@ -119,6 +137,9 @@ export function caseTable() {
       key: (at) => gravity([model.drivers[0], at]),
       cell: (at) => verdict(model.drivers[0], at),
     });
+    columns.push(
+      ...costColumns(["Time", "Memory"], (/** @type {number} */ at) => [[model.drivers[0], at]]),
+    );
   }
   const noted = new Set(model.findings.map((note) => note.case));
   /** @param {number} at */

@@ -22,6 +22,8 @@ interface Case {
 interface Driver {
   name: string;
   results: number[];
+  milliseconds: number[];
+  mebibytes: number[];
   reruns: Record<number, number>;
   answers: Record<number, [digest: string, page: Page] | undefined>;
 }

@@ -1,6 +1,7 @@
 // What the dialog shows of a case, a team or some results.
 
 import { address } from "./address.js";
+import { costOf } from "./cost.js";
 import { openView } from "./dialog.js";
 import { fold, hint, link, make, path, toned } from "./dom.js";
 import { narrow } from "./filter.js";
@@ -72,6 +73,7 @@ export function resultList(results, firstCount) {
     if (model.sideBySide) heading.unshift(`${driver.name}: `);
     const change = changeOf(result);
     if (change) heading.push(" ", toned("tag", change));
+    if (driver.milliseconds[at]) heading.push(" ", toned("dim", costOf(result)));
     return fold(heading, () => resultBody(result), gravity(result) > EXCUSED && index < 3);
   }
   const sorted = [...results].sort((a, b) => gravity(b) - gravity(a));

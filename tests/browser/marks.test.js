@@ -58,26 +58,18 @@ test("the ranking shows the parts of a score", () =>
       "Adjustment",
     ]);
     const row = await texts(page, "#teams tbody tr:last-child td");
-    assert.deepEqual(row.slice(1), [
-      "b",
-      "0.17",
-      "0.07",
-      "0.20",
-      "-0.10",
-      "4/4",
-      "1/1",
-      "a day late",
-    ]);
+    assert.deepEqual(
+      [...row.slice(1, 8), row.at(-1)],
+      ["b", "0.17", "0.07", "0.20", "-0.10", "4/4", "1/1", "a day late"],
+    );
   }));
 
 test("the ranking and the spreadsheet explain a test mark", () =>
   visit("out/index.html", async (page) => {
     // Of a's six cases, one has an error and staff rejected one.
     const note = "tests: 1 invalid, 1 past the maximum, 1 rejected, 1 repeated";
-    assert.deepEqual((await texts(page, "#teams tbody tr:first-child td")).slice(-2), [
-      "4/6",
-      note,
-    ]);
+    const cells = await texts(page, "#teams tbody tr:first-child td");
+    assert.deepEqual([cells[7], cells.at(-1)], ["4/6", note]);
     const row = fs.readFileSync(scratch("out/grades.csv"), "utf8").split("\n")[1];
     assert.match(row, RegExp(`^"a",.*"",4,4,4,.*"${note}"$`));
   }));

@@ -11,7 +11,7 @@ use super::{case_text, script};
 use crate::outcome::{Finding, Team, TeamView, Withheld};
 use crate::report::earnings::{self, Earning};
 use crate::report::page::{Layout, Tone};
-use crate::report::{failure, finding, summary};
+use crate::report::{cost, failure, finding, summary};
 
 type CaseResult = crate::outcome::CaseResult<Withheld>;
 
@@ -26,6 +26,8 @@ struct FeedbackPage<'a> {
 
 struct FeedbackItem<'a> {
     heading: String,
+    /// Its group, time and memory.
+    facts: String,
     page: Blocks,
     repeat: Option<Repeat<'a>>,
     case_text: Blocks,
@@ -36,7 +38,14 @@ struct FeedbackItem<'a> {
 impl FeedbackItem<'_> {
     fn new(heading: &str, page: Blocks) -> Self {
         let heading = printable(heading).into();
-        Self { heading, page, repeat: None, case_text: Blocks::default(), parts: Vec::new() }
+        Self {
+            heading,
+            facts: String::new(),
+            page,
+            repeat: None,
+            case_text: Blocks::default(),
+            parts: Vec::new(),
+        }
     }
 }
 
@@ -63,6 +72,11 @@ pub fn feedback(view: &TeamView, out: &mut dyn Write) -> io::Result<()> {
 fn marks(view: &TeamView) -> Vec<String> {
     let mut lines = summary::marks(&view.team, view.weights, view.not_final.as_deref());
     lines.extend(summary::hidden_lines(view));
+    if let Some(seconds) = view.results.iter().map(|result| result.seconds).reduce(f64::max) {
+        let bytes = view.results.iter().filter_map(|result| result.peak_bytes).max();
+        let case = if view.results.len() < view.team.total { "visible case" } else { "case" };
+        lines.push(format!("The most that one {case} took: {}", cost::both(seconds, bytes)));
+    }
     if let Some(hand_in) = &view.team.hand_in {
         let is_named = hand_in.dates.as_ref().is_some_and(|dates| dates.code.is_some());
         if !is_named && let Some(commit) = hand_in.version() {
@@ -103,7 +117,10 @@ fn about_driver<'a>(view: &'a TeamView) -> Vec<FeedbackItem<'a>> {
     let mut item_for = |result: &'a CaseResult, heading: &str, page| {
         let case = view.failed_cases.get(&result.case);
         let excerpts = case.and_then(|case| case.excerpts.as_ref());
+        let group = case.and_then(|case| case.group.as_deref());
+        let group = group.map(|name| format!("in {}, ", printable(name))).unwrap_or_default();
         FeedbackItem {
+            facts: group + &cost::both(result.seconds, result.peak_bytes),
             repeat: case.and_then(|case| repeats.add(result, case)),
             case_text: Blocks::of(|page| {
                 excerpts.iter().for_each(|text| case_text::show(page, text))

@@ -16,7 +16,7 @@ use super::reruns::RerunStore;
 use crate::outcome::{CaseInfo, Command, Grouping, Report, Standing, Team};
 use crate::report::conformance::Conformance;
 use crate::report::page::{Layout, Page, Tone};
-use crate::report::{dates, dispute, earnings, failure, finding, summary, terminal};
+use crate::report::{cost, dates, dispute, earnings, failure, finding, summary, terminal};
 
 const PASSED: isize = -1;
 const NOT_RUN: isize = -2;
@@ -65,6 +65,9 @@ struct DriverView<'a> {
     name: Cow<'a, str>,
     /// For each case, an index into the failures, or [`PASSED`] or [`NOT_RUN`].
     results: Vec<isize>,
+    /// For each case, and 0 where it is not known.
+    milliseconds: Vec<u64>,
+    mebibytes: Vec<u64>,
     /// By the index of each case that it failed, an index into the reruns.
     reruns: BTreeMap<usize, usize>,
     /// By the index of each case that it passed with an answer of its own: a digest, and the answer.
@@ -215,6 +218,7 @@ fn drivers<'a>(
     let mut drivers = Vec::new();
     for row in report.rows() {
         let mut results = vec![NOT_RUN; report.cases.len()];
+        let (mut milliseconds, mut mebibytes) = (vec![0; results.len()], vec![0; results.len()]);
         let mut reruns = BTreeMap::new();
         let mut answers = BTreeMap::new();
         let driver = &row[0].driver;
@@ -222,6 +226,8 @@ fn drivers<'a>(
         let is_handed_in = team.is_some_and(|team| team.hand_in.is_some());
         for result in row {
             let Some(&column) = columns.get(&*result.case) else { continue };
+            milliseconds[column] = (result.seconds * 1000.0).round() as u64;
+            mebibytes[column] = result.peak_bytes.map_or(0, cost::mebibytes);
             if result.passed() {
                 results[column] = PASSED;
                 let digest = &*result.detail().reply_digest;
@@ -238,7 +244,7 @@ fn drivers<'a>(
         }
         let name =
             printable(report.driver_label(driver).or(report.driver.as_deref()).unwrap_or(driver));
-        drivers.push(DriverView { name, results, reruns, answers });
+        drivers.push(DriverView { name, results, milliseconds, mebibytes, reruns, answers });
     }
     drivers
 }

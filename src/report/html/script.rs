@@ -14,6 +14,7 @@ pub const INDEX: &[&str] = &modules![
     "model",
     "names",
     "tags",
+    "cost",
     "address",
     "page",
     "list",
