@@ -31,15 +31,6 @@ export function path(id) {
   return toned("path", toned("dim", id.slice(0, cut)), make("wbr"), id.slice(cut));
 }
 
-/** Its body is made when it is first opened.
- * @param {Child[]} heading @param {() => Child[]} body @param {boolean} open */
-export function fold(heading, body, open) {
-  const details = make("details", open ? { open: "" } : {}, make("summary", {}, ...heading));
-  if (open) details.append(...body());
-  else details.addEventListener("toggle", () => details.append(...body()), { once: true });
-  return details;
-}
-
 /** @param {string} title @param {string} kind @param {Child[]} body */
 export const section = (title, kind, ...body) =>
   make("section", { class: kind }, make("h2", { tabindex: "-1" }, title), ...body);

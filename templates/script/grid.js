@@ -1,6 +1,7 @@
 // What the heat maps share: their colours, and moving about them.
 
 import { make, toned } from "./dom.js";
+import { keepState } from "./place.js";
 
 const PAGE_ROWS = 10;
 
@@ -20,14 +21,22 @@ export function navigate(grid, rows, activate) {
   let [row, column] = [0, 0];
   const current = () => rows[row]?.querySelectorAll("td")[column];
   /** @param {number} toRow @param {number} toColumn */
-  function moveTo(toRow, toColumn) {
+  function setTabStop(toRow, toColumn) {
     const target = rows[toRow]?.querySelectorAll("td")[toColumn];
     if (!target) return;
     current().removeAttribute("tabindex");
     [row, column, target.tabIndex] = [toRow, toColumn, 0];
-    target.focus({ preventScroll: true });
+  }
+  /** @param {number} toRow @param {number} toColumn */
+  function moveTo(toRow, toColumn) {
+    setTabStop(toRow, toColumn);
+    current().focus({ preventScroll: true });
   }
   current()?.setAttribute("tabindex", "0");
+  keepState(grid, {
+    read: () => [row, column],
+    restore: ([toRow, toColumn]) => setTabStop(toRow, toColumn),
+  });
   // Also when Tab or a closed dialog brings the focus. A click must not move what it is on.
   grid.addEventListener("focusin", () => {
     if (current().matches(":focus-visible")) reveal(grid, current());

@@ -1,6 +1,7 @@
-// Long lists, which are drawn a part at a time.
+// Long lists and folds, which are drawn a part at a time.
 
 import { link, make } from "./dom.js";
+import { keepState } from "./place.js";
 
 /** Long lists grow by this many rows at a time. */
 const STRIDE = 100;
@@ -28,6 +29,10 @@ export function paged(parent, items, draw, firstCount = STRIDE) {
   }
   parent.replaceChildren();
   grow(firstCount);
+  keepState(parent, {
+    read: () => [shown],
+    restore: ([count]) => grow(Math.max(count - shown, 0)),
+  });
   return more;
 }
 
@@ -35,4 +40,26 @@ export function paged(parent, items, draw, firstCount = STRIDE) {
 export function list(items, draw, firstCount = STRIDE) {
   const parent = make("div");
   return make("div", {}, parent, paged(parent, items, draw, firstCount));
+}
+
+/** Its body is made when it is first opened.
+ * @param {Child[]} heading @param {() => Child[]} body @param {boolean} isOpen */
+export function fold(heading, body, isOpen) {
+  const details = /** @type {HTMLDetailsElement} */ (
+    make("details", {}, make("summary", {}, ...heading))
+  );
+  let isFilled = false;
+  /** @param {boolean} open */
+  function setOpen(open) {
+    details.open = open;
+    if (open && !isFilled) details.append(...body());
+    isFilled ||= open;
+  }
+  setOpen(isOpen);
+  details.addEventListener("toggle", () => setOpen(details.open));
+  keepState(details, {
+    read: () => [Number(details.open)],
+    restore: ([open]) => setOpen(open > 0),
+  });
+  return details;
 }

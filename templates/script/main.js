@@ -6,6 +6,7 @@ import { byId, link, make } from "./dom.js";
 import { filter, onlyProblems, readFilter } from "./filter.js";
 import { DENSE, rowOrder } from "./heat-map.js";
 import { model } from "./model.js";
+import { restorePlace } from "./place.js";
 import { describeMatches, loneMatch } from "./search.js";
 import { allSections } from "./sections.js";
 import { addressedView } from "./views.js";
@@ -34,7 +35,7 @@ let drawnAddress;
 /** A large heat map is redrawn at a pause in the typing, not at each key. */
 let pending = 0;
 
-function followAddress() {
+function drawPage() {
   clearTimeout(pending);
   const parts = pageAddress();
   filter.value = parts.get("filter") ?? "";
@@ -42,6 +43,10 @@ function followAddress() {
   rowOrder.value = parts.get("order") === "rank" ? "rank" : "name";
   if (parts.toString() !== drawnAddress) render();
   drawnAddress = parts.toString();
+}
+
+function followAddress() {
+  drawPage();
   showView(addressedView);
 }
 
@@ -63,4 +68,9 @@ onlyProblems.addEventListener("change", () =>
 );
 rowOrder.addEventListener("change", () => choose("order", rowOrder.value));
 addEventListener("popstate", followAddress);
-followAddress();
+
+// The page's focus comes first, since that is where a view returns it when it closes.
+drawPage();
+restorePlace("page");
+showView(addressedView);
+restorePlace("view");

@@ -1,10 +1,10 @@
 // Which sections each kind of report has.
 
 import { changeSection } from "./changes.js";
-import { count, fold, hint, link, make, path, section, toned } from "./dom.js";
+import { count, hint, link, make, path, section, toned } from "./dom.js";
 import { matches, matchingCases, narrow, noteMatches, teamMatches } from "./filter.js";
 import { heatMap, rowOrder } from "./heat-map.js";
-import { FEW, list } from "./list.js";
+import { FEW, fold, list } from "./list.js";
 import {
   EXCUSED,
   everyCase,

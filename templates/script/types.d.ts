@@ -128,6 +128,17 @@ interface HistoryNote {
   from?: string;
 }
 
+interface Keeper {
+  read: () => number[];
+  restore: (state: number[]) => void;
+}
+
+/** An element's way is its index among its siblings, and that of each ancestor. */
+interface Place {
+  marks: { way: number[]; state?: number[]; top: number; left: number }[];
+  focus?: number[];
+}
+
 interface View {
   title: string;
   body: Child[];

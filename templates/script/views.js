@@ -3,9 +3,9 @@
 import { address } from "./address.js";
 import { costOf } from "./cost.js";
 import { openView } from "./dialog.js";
-import { fold, hint, link, make, path, toned } from "./dom.js";
+import { hint, link, make, path, toned } from "./dom.js";
 import { narrow } from "./filter.js";
-import { list } from "./list.js";
+import { fold, list } from "./list.js";
 import {
   EXCUSED,
   PASSED,

@@ -2,13 +2,19 @@
 // Puppeteer does, and the steps use only what the two have in common.
 
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import { before, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
-import { findBrowser, testfest } from "./support.js";
+import { enlarge, findBrowser, testfest } from "./support.js";
 import { scratch, visit } from "./visit.js";
 
-before(() => testfest(["fest", "suites/example-class", "--out", scratch("example")]));
+before(() => {
+  testfest(["fest", "suites/example-class", "--out", scratch("example")]);
+  const report = JSON.parse(fs.readFileSync(scratch("example/report.json"), "utf8"));
+  fs.writeFileSync(scratch("big.json"), JSON.stringify(enlarge(report, 130, 1)));
+  testfest(["merge", scratch("big.json"), "--out", scratch("big")]);
+});
 
 /** Runs in the page: all that the address is to restore. */
 function readState() {
@@ -23,10 +29,10 @@ function readState() {
 }
 
 /** Waits for the state, since history moves in its own time, and a page may be between loads. */
-async function reaches(page, expected) {
+async function reaches(page, expected, read = readState) {
   let state;
   for (let tries = 0; tries < 300; tries++) {
-    state = await page.evaluate(readState).catch((error) => error.message);
+    state = await page.evaluate(read).catch((error) => error.message);
     if (JSON.stringify(state) === JSON.stringify(expected)) return;
     await new Promise((resolve) => setTimeout(resolve, 50));
   }
@@ -70,16 +76,70 @@ async function walkThroughHistory(page) {
   await reaches(page, problems);
 }
 
+/** Runs in the page: all that is to outlast a reload, beyond the address. */
+function readPlace() {
+  const table = document.querySelector("#teams");
+  const { title, textContent } = document.activeElement;
+  return {
+    rows: table.tBodies[0].rows.length,
+    tops: [scrollY, table.parentElement.scrollTop].map(Math.round),
+    focus: title || textContent.slice(0, 50),
+    unfolded: document.querySelectorAll("dialog[open] details[open]").length,
+  };
+}
+
+/** Puppeteer's own waits for ever in Firefox, once the history has been walked. */
+async function reload(page) {
+  await page.evaluate(() => {
+    window.isOld = true;
+    setTimeout(() => location.reload());
+  });
+  await reaches(page, "complete", () => (window.isOld ? "old" : document.readyState));
+}
+
+async function keepThePlace(page) {
+  const team = "#teams tbody tr:nth-child(120) button";
+  await page.click("#teams + div button");
+  await page.focus(team);
+  const inTable = await page.evaluate(readPlace);
+  assert(inTable.rows === 130 && inTable.tops.every((top) => top > 500), JSON.stringify(inTable));
+  await reload(page);
+  await reaches(page, inTable, readPlace);
+
+  await page.keyboard.press("Enter");
+  await page.click("dialog details:not([open]) summary");
+  await page.focus("dialog a");
+  const inView = await page.evaluate(readPlace);
+  await page.keyboard.press("Enter");
+  await page.waitForSelector(".marks");
+  await page.evaluate(() => void setTimeout(() => history.back()));
+  await reaches(page, inView, readPlace);
+  await page.keyboard.press("Escape");
+  await reaches(page, inTable, readPlace);
+
+  await page.focus("#heat td[tabindex]");
+  for (const key of ["PageDown", "End"]) await page.keyboard.press(key);
+  const { focus } = await page.evaluate(readPlace);
+  await reload(page);
+  await reaches(page, focus, () => document.activeElement.title);
+}
+
+test("Chromium keeps the place in a table, and the focus", () =>
+  visit("big/index.html", keepThePlace));
+
 test("Chromium restores the filter, the order and the view", () =>
   visit("example/index.html", walkThroughHistory));
 
-test("Firefox restores them too", async () => {
+test("Firefox does both too", async () => {
   const executablePath = findBrowser("FIREFOX", ["firefox-esr", "firefox"]);
   const firefox = await puppeteer.launch({ browser: "firefox", executablePath });
   try {
     const page = await firefox.newPage();
     await page.goto(pathToFileURL(scratch("example/index.html")).href);
     await walkThroughHistory(page);
+    const second = await firefox.newPage();
+    await second.goto(pathToFileURL(scratch("big/index.html")).href);
+    await keepThePlace(second);
   } finally {
     await firefox.close();
   }

@@ -11,6 +11,7 @@ macro_rules! modules {
 pub const INDEX: &[&str] = &modules![
     "dom",
     "copy",
+    "place",
     "model",
     "names",
     "tags",
