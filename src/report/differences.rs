@@ -35,7 +35,11 @@ pub fn show(
     }
     if let Some(drawing) = drawing {
         page.line(Tone::Dim, format!("  reply {}: {}; * differs", drawing.reply, drawing.legend));
-        page.with_layout(Layout::Aligned, |page| side_by_side(page, drawing, sides));
+        if page.is_for_web() {
+            each_alone(page, drawing, sides);
+        } else {
+            side_by_side(page, drawing, sides);
+        }
     }
 }
 
@@ -67,18 +71,37 @@ fn side_by_side(page: &mut Page, drawing: &Drawing, [left, right]: [&str; 2]) {
     page.plain("    ").put(Tone::Good, fit(left, left_width));
     page.put(Tone::Dim, " │ ").line(Tone::Bad, right);
 
-    // Where rows have labels, one without is a heading.
-    let has_labels = drawing.expected.iter().any(|line| !line.starts_with(' '));
     for row in 0..drawing.expected.len().max(drawing.actual.len()) {
         let expected = drawing.expected.get(row).map_or("", String::as_str);
         let actual = drawing.actual.get(row).map_or("", String::as_str);
-        let base = if has_labels && expected.starts_with(' ') { Tone::Dim } else { Tone::Plain };
+        let base = row_tone(drawing, expected);
         page.plain("    ");
         board_row(page, &fit(expected, left_width), base, Tone::Good);
         page.put(Tone::Dim, " │ ");
         board_row(page, actual, base, Tone::Bad);
         page.end();
     }
+}
+
+/// On a phone, one goes below the other.
+fn each_alone(page: &mut Page, drawing: &Drawing, [left, right]: [&str; 2]) {
+    for (heading, lines, tone) in
+        [(left, &drawing.expected, Tone::Good), (right, &drawing.actual, Tone::Bad)]
+    {
+        page.with_layout(Layout::Beside, |page| {
+            page.line(tone, heading);
+            for line in lines {
+                board_row(page, line, row_tone(drawing, line), tone);
+                page.end();
+            }
+        });
+    }
+}
+
+/// Where rows have labels, one without is a heading.
+fn row_tone(drawing: &Drawing, line: &str) -> Tone {
+    let has_labels = drawing.expected.iter().any(|line| !line.starts_with(' '));
+    if has_labels && line.starts_with(' ') { Tone::Dim } else { Tone::Plain }
 }
 
 fn board_row(page: &mut Page, line: &str, base: Tone, differing: Tone) {

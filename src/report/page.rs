@@ -39,6 +39,8 @@ pub enum Layout {
     Wrapped,
     /// The columns line up, so the lines must not wrap.
     Aligned,
+    /// Aligned, and set beside the next such block where there is room.
+    Beside,
     /// Left out until the reader asks for it.
     Folded,
     /// One line, to be copied as it is.

@@ -6,9 +6,9 @@ import { make, toned } from "./dom.js";
 /** @param {Block} block */
 function showBlock({ layout, spans }) {
   const pre = make("pre", {}, ...spans.map(([tone, text]) => toned(tone, text)));
-  if (layout === "aligned") {
+  if (layout === "aligned" || layout === "beside") {
     // It may scroll sideways, which the keyboard must be able to do.
-    pre.className = layout;
+    pre.classList.add("aligned", layout);
     pre.tabIndex = 0;
   }
   if (layout === "copyable") return make("div", { class: "copyable" }, pre, copyLineButton(pre));

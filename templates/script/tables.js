@@ -1,7 +1,7 @@
 // The tables of teams and of cases.
 
 import { costColumns } from "./cost.js";
-import { link, toned } from "./dom.js";
+import { link, make, toned } from "./dom.js";
 import { matchingCases, onlyProblems, teamMatches } from "./filter.js";
 import {
   camps,
@@ -50,6 +50,15 @@ const nameColumn = {
   cell: (team) => link(team.name, () => openTeam(team)),
 };
 
+/** @param {Team} team */
+function nameWithNote(team) {
+  return make(
+    "div",
+    { "data-note": teamNote(team) },
+    link(team.name, () => openTeam(team)),
+  );
+}
+
 export function commitTable() {
   /** @type {Column<Team>[]} */
   const columns = [
@@ -67,7 +76,7 @@ export function teamTable() {
   /** @type {(Column<Team> | false)[]} */
   const columns = [
     isFest && { title: "Rank", key: (team) => team.rank },
-    nameColumn,
+    isFest ? { ...nameColumn, cell: nameWithNote } : nameColumn,
     isFest && {
       title: "Score",
       key: (team) => team.score ?? 0,

@@ -1,7 +1,7 @@
 // The data that src/report/html/model.rs writes into the page.
 
 interface Block {
-  layout: "wrapped" | "aligned" | "folded" | "copyable";
+  layout: "wrapped" | "aligned" | "beside" | "folded" | "copyable";
   spans: [tone: string, text: string][];
 }
 

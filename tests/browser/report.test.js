@@ -57,8 +57,7 @@ test("a cell leads to the input, the diff, the board drawing and stderr", () =>
     const input = "suites/example-class/alpha/Deliverables/3/3.1/input6.json";
     assert(text.includes(fs.readFileSync(path.join(ROOT, input), "utf8").trim()));
     assert.match(text, /\.white\[2\] +extra "bar"/);
-    assert.match(text, /expected +│ actual/);
-    assert.match(text, /white +2\* .*│ white +3\* /);
+    assert.match(text, /\nexpected\n[^]*white +2\* [^]*actual\n[^]*white +3\* /);
     await button(page, "Close").click();
     await cell(page, "echo", "alpha").click();
     assert.match(await dialogText(page), /✗ crash[^]*stderr[^]*KeyError: \('black', 5\)/);
