@@ -1,6 +1,7 @@
 //! The parts of a report that only a fest has.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -132,6 +133,9 @@ pub struct Marks {
 #[serde(default)]
 pub struct HandIn {
     pub folder: Option<String>,
+    /// The same from the top of the checkout.
+    #[serde(skip_serializing_if = "is_default")]
+    pub folder_in_checkout: Option<String>,
     pub commit: Option<String>,
     /// The files that were graded are not all as the commit has them.
     #[serde(skip_serializing_if = "is_default")]
@@ -162,6 +166,12 @@ pub struct HandIn {
 impl HandIn {
     pub fn late_days(&self) -> u16 {
         self.dates.as_ref().map_or(0, |dates| dates.late_days)
+    }
+
+    /// A file in its folder, from the top of the checkout.
+    pub fn own_path(&self, file: &str) -> Option<String> {
+        let name = Path::new(file).strip_prefix(self.folder.as_ref()?).ok()?;
+        Some(text::of_name(&Path::new(self.folder_in_checkout.as_ref()?).join(name)).into())
     }
 
     /// The commit, for people.

@@ -1,5 +1,6 @@
 //! All that a team's own files may show. Nothing in it can hold [`StaffText`](super::StaffText),
-//! of hidden cases it has only counts, and it calls another team's case by its label.
+//! and of hidden cases it has only counts. It calls another team's case by its label, and the team's
+//! own by its path in the checkout.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
@@ -22,7 +23,7 @@ pub struct TeamView<'a> {
     /// The groups, and then the rest.
     pub parts: Vec<PartView>,
     pub own_cases: Vec<CaseInfo>,
-    /// Why each of its disputed cases is, by their ids.
+    /// Why each of its disputed cases is, by their names.
     pub disputes: HashMap<Arc<str>, String>,
     /// By the names that the results give them.
     pub failed_cases: HashMap<Arc<str>, &'a CaseInfo>,
@@ -70,13 +71,13 @@ impl<'a> TeamViews<'a> {
         }
     }
 
-    /// Its own cases and the staff's keep their ids. A pool that staff add may hold other teams'.
+    /// The staff's cases keep their ids, but a pool that they add may hold other teams'.
     fn name_for(&self, id: &Arc<str>, team: &Team) -> Arc<str> {
-        let is_staffs = |case: &CaseInfo| case.added && !self.class.contains(&*case.team);
-        match self.cases.get(&**id) {
-            Some(case) if case.team != team.name && !is_staffs(case) => case.label(),
-            _ => id.clone(),
+        let Some(case) = self.cases.get(&**id) else { return id.clone() };
+        if case.team == team.name {
+            return own_name(case, team).unwrap_or(id.clone());
         }
+        if case.added && !self.class.contains(&*case.team) { id.clone() } else { case.label() }
     }
 
     fn own_dispute(&self, dispute: &Dispute, team: &Team) -> Option<(Arc<str>, String)> {
@@ -90,7 +91,7 @@ impl<'a> TeamViews<'a> {
             (None, Some(result)) if result.verdict != Verdict::BadFixture => dispute.reason.clone(),
             (None, _) => UNJUDGED.into(),
         };
-        Some((dispute.case.clone(), why))
+        Some((self.name_for(&dispute.case, team), why))
     }
 
     /// `results` are the team's.
@@ -127,14 +128,14 @@ impl<'a> TeamViews<'a> {
         Some(TeamView {
             team: Team { needs_attention: !attention.is_empty(), attention, ..team.clone() },
             findings: findings
-                .map(|finding| finding_for_team(finding, |id| self.name_for(id, team)))
+                .map(|finding| finding_for_team(finding, team, |id| self.name_for(id, team)))
                 .collect(),
             parts,
             own_cases: report
                 .cases
                 .iter()
                 .filter(|case| case.team == team.name && !case.added)
-                .map(case_for_team)
+                .map(|case| case_for_team(case, self.name_for(&case.id, team)))
                 .collect(),
             disputes: report
                 .disputes()
@@ -151,11 +152,27 @@ impl<'a> TeamViews<'a> {
     }
 }
 
+fn own_path(file: &str, team: &Team) -> Option<String> {
+    team.hand_in.as_ref()?.own_path(file)
+}
+
+/// The id that the case has at the top of the team's checkout.
+fn own_name(case: &CaseInfo, team: &Team) -> Option<Arc<str>> {
+    let file = case.input.as_ref().or(case.output.as_ref())?;
+    let (_, row) = case
+        .id
+        .split_once(file.rsplit('/').next()?)
+        .filter(|_| case.shares_file)
+        .unwrap_or_default();
+    Some((own_path(file, team)? + row).into())
+}
+
 /// Every driver is marked on the input of a hidden case's copy.
-fn case_for_team(case: &CaseInfo) -> CaseInfo {
+fn case_for_team(case: &CaseInfo, id: Arc<str>) -> CaseInfo {
     let is_run_as_hidden = case.repeats_hidden && case.standing == Some(Standing::Duplicate);
     let standing = if is_run_as_hidden { Some(Standing::Counted) } else { case.standing };
     CaseInfo {
+        id,
         standing,
         repeats_hidden: false,
         excerpts: None,
@@ -167,6 +184,7 @@ fn case_for_team(case: &CaseInfo) -> CaseInfo {
 /// Each field is named, so that a new one is shown to teams only on purpose.
 fn finding_for_team(
     finding: &Finding,
+    team: &Team,
     name_for: impl Fn(&Arc<str>) -> Arc<str>,
 ) -> Finding<Withheld> {
     let all = finding.clone();
@@ -179,11 +197,11 @@ fn finding_for_team(
         message = message.replace(&**original, &name_for(original));
     }
     Finding {
-        case: all.case,
+        case: all.case.as_ref().map(name_for),
         team: all.team,
         kind: all.kind,
         severity: all.severity,
-        file: all.file,
+        file: all.file.map(|file| own_path(&file, team).unwrap_or(file)),
         line: all.line,
         column: all.column,
         message,

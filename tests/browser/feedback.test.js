@@ -22,13 +22,16 @@ const labelIn = (file) => fs.readFileSync(scratch(file), "utf8").match(/case-[0-
 test("another team's case has a label, which staff can look up", async () => {
   for (const team of ["copier", "failer"]) {
     for (const file of ["feedback.html", "results.json"])
-      assert.doesNotMatch(fs.readFileSync(scratch("out/teams", team, file), "utf8"), /author\//);
+      assert.doesNotMatch(
+        fs.readFileSync(scratch("out/teams", team, file), "utf8"),
+        /author|class\//,
+      );
   }
   const label = labelIn("out/teams/copier/results.json");
   await visit("out/teams/failer/feedback.html", async (page) => {
     const [, others, own] = await texts(page, "details > summary > .name");
     assert.equal(others, `mismatch: ${label}`);
-    assert.match(own, /failer\/Deliverables/);
+    assert.equal(own, "mismatch: Deliverables/3/3.1/input1.json");
   });
   await visit("out/index.html", async (page) => {
     await page.getByLabel("Filter").fill(label);

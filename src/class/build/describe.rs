@@ -10,6 +10,11 @@ impl Build<'_> {
         let (hand_in, built) = (self.hand_in, self.record());
         let mut record = outcome::HandIn {
             folder: hand_in.path().map(|folder| text::of_name(&folder).into()),
+            folder_in_checkout: hand_in
+                .folder
+                .as_ref()
+                .ok()
+                .map(|folder| text::of_name(folder).into()),
             build_failed: built.failed,
             build_log: built.log.clone(),
             warnings: built.warnings.clone(),
