@@ -1,4 +1,4 @@
-// The data that src/report/html/model.rs writes into the page.
+// The data that src/report/html/ writes into the page.
 
 interface Block {
   layout: "wrapped" | "aligned" | "beside" | "folded" | "copyable";

@@ -4,12 +4,14 @@ mod blocks;
 mod case_text;
 mod changes;
 mod commits;
+mod drivers;
 mod failures;
 mod feedback;
 mod model;
 mod repeat;
 mod reruns;
 mod script;
+mod teams;
 
 use std::io::{self, Write};
 

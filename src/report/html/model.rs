@@ -1,7 +1,6 @@
 //! What the index page's script shows. Its types are mirrored in `templates/script/types.d.ts`.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -10,16 +9,14 @@ use text::printable;
 use super::blocks::Blocks;
 use super::case_text;
 use super::changes::ChangesView;
-use super::commits::CommitsView;
+use super::drivers::{DriverView, drivers};
 use super::failures::{FailureStore, FailureView};
 use super::reruns::RerunStore;
-use crate::outcome::{CaseInfo, Command, Grouping, Report, Standing, Team};
+use super::teams::{TeamRow, teams};
+use crate::outcome::{CaseInfo, Command, Grouping, Report, Standing};
 use crate::report::conformance::Conformance;
-use crate::report::page::{Layout, Page, Tone};
-use crate::report::{cost, dates, dispute, earnings, failure, finding, summary, terminal};
-
-const PASSED: isize = -1;
-const NOT_RUN: isize = -2;
+use crate::report::page::{Layout, Tone};
+use crate::report::{dispute, failure, finding, summary, terminal};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -35,7 +32,7 @@ pub struct IndexModel<'a> {
     cases: Vec<CaseView<'a>>,
     skipped: Vec<Cow<'a, str>>,
     drivers: Vec<DriverView<'a>>,
-    teams: Vec<TeamView<'a>>,
+    teams: Vec<TeamRow<'a>>,
     failures: Vec<FailureView>,
     reruns: Vec<Blocks>,
     findings: Vec<NoteView<'a>>,
@@ -58,40 +55,6 @@ struct CaseView<'a> {
     /// "accepted" or "rejected".
     ruling: Option<&'static str>,
     files: Blocks,
-}
-
-#[derive(Serialize)]
-struct DriverView<'a> {
-    name: Cow<'a, str>,
-    /// For each case, an index into the failures, or [`PASSED`] or [`NOT_RUN`].
-    results: Vec<isize>,
-    /// For each case, and 0 where it is not known.
-    milliseconds: Vec<u64>,
-    mebibytes: Vec<u64>,
-    /// By the index of each case that it failed, an index into the reruns.
-    reruns: BTreeMap<usize, usize>,
-    /// By the index of each case that it passed with an answer of its own: a digest, and the answer.
-    answers: BTreeMap<usize, (&'a str, Blocks)>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct TeamView<'a> {
-    name: Cow<'a, str>,
-    rank: usize,
-    score: Option<f64>,
-    /// Each part of the score, with its title.
-    parts: Vec<(String, f64)>,
-    /// What explains the score, beyond its parts.
-    notes: Vec<String>,
-    passed: usize,
-    total: usize,
-    valid: usize,
-    cases: usize,
-    attention: Vec<Cow<'a, str>>,
-    commits: Option<CommitsView>,
-    about: Blocks,
-    feedback: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -206,101 +169,4 @@ fn case(info: &CaseInfo, is_broken: bool) -> CaseView<'_> {
         },
         files,
     }
-}
-
-fn drivers<'a>(
-    report: &'a Report,
-    failures: &mut FailureStore<'a>,
-    rerun_store: &mut RerunStore,
-) -> Vec<DriverView<'a>> {
-    let columns = report.case_positions();
-    let excuse = report.excuses();
-    let mut drivers = Vec::new();
-    for row in report.rows() {
-        let mut results = vec![NOT_RUN; report.cases.len()];
-        let (mut milliseconds, mut mebibytes) = (vec![0; results.len()], vec![0; results.len()]);
-        let mut reruns = BTreeMap::new();
-        let mut answers = BTreeMap::new();
-        let driver = &row[0].driver;
-        let team = report.teams.iter().find(|team| team.name == *driver);
-        let is_handed_in = team.is_some_and(|team| team.hand_in.is_some());
-        for result in row {
-            let Some(&column) = columns.get(&*result.case) else { continue };
-            milliseconds[column] = (result.seconds * 1000.0).round() as u64;
-            mebibytes[column] = result.peak_bytes.map_or(0, cost::mebibytes);
-            if result.passed() {
-                results[column] = PASSED;
-                let digest = &*result.detail().reply_digest;
-                if !digest.is_empty() {
-                    answers.insert(
-                        column,
-                        (digest, Blocks::of(|page| page.verbatim("answer", &result.stdout))),
-                    );
-                }
-            } else {
-                results[column] = failures.add(result, excuse(result)) as isize;
-                reruns.insert(column, rerun_store.add(result, is_handed_in));
-            }
-        }
-        let name =
-            printable(report.driver_label(driver).or(report.driver.as_deref()).unwrap_or(driver));
-        drivers.push(DriverView { name, results, milliseconds, mebibytes, reruns, answers });
-    }
-    drivers
-}
-
-fn teams<'a>(report: &'a Report, folders: &[String]) -> Vec<TeamView<'a>> {
-    let folders: HashMap<&str, &String> =
-        report.teams.iter().map(|team| &*team.name).zip(folders).collect();
-    let mut shortfalls = earnings::shortfalls(report);
-    let mut teams = Vec::new();
-    for (rank, team) in summary::ranking(report) {
-        let folder = folders.get(&*team.name);
-        let reason = team.marks.as_ref().map(|marks| printable(&marks.reason).into());
-        let notes = [shortfalls.remove(&*team.name), dates::penalty(team), reason];
-        teams.push(TeamView {
-            name: printable(&team.name),
-            rank,
-            score: team.score,
-            parts: score_parts(team),
-            notes: notes.into_iter().flatten().filter(|note| !note.is_empty()).collect(),
-            passed: team.passed,
-            total: team.total,
-            valid: team.valid_cases,
-            cases: team.cases,
-            attention: team.attention.iter().map(|note| printable(note)).collect(),
-            commits: CommitsView::of(team),
-            about: Blocks::of(|page| about_team(page, report, team)),
-            feedback: folder.map(|folder| format!("{}/{folder}/feedback.html", super::TEAMS)),
-        });
-    }
-    teams
-}
-
-fn score_parts(team: &Team) -> Vec<(String, f64)> {
-    let Some(marks) = team.final_marks() else { return Vec::new() };
-    let mut parts = vec![("Tests".into(), marks.tests), ("Driver".into(), marks.driver)];
-    parts.extend(
-        marks.groups.iter().map(|group| (format!("– {}", printable(&group.name)), group.points)),
-    );
-    if marks.adjustment != 0.0 {
-        parts.push(("Adjustment".into(), marks.adjustment));
-    }
-    parts.extend(marks.set_score.map(|score| ("Set by staff".into(), score)));
-    parts
-}
-
-fn about_team(page: &mut Page, report: &Report, team: &Team) {
-    let Some(hand_in) = &team.hand_in else { return };
-    if let Some(grading) = &report.grading {
-        page.lines(
-            Tone::Plain,
-            &summary::marks(team, &grading.weights, report.not_final().as_deref()),
-        );
-    }
-    page.lines(Tone::Warn, &team.attention);
-    page.field("folder", hand_in.folder.as_deref().unwrap_or_default());
-    page.field("commit", hand_in.version().unwrap_or_default());
-    page.field("run as", hand_in.command.as_deref().unwrap_or_default());
-    page.quote("build log", &hand_in.build_log, 150);
 }
