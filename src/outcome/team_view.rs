@@ -58,26 +58,36 @@ impl HiddenCounts {
 pub struct TeamViews<'a> {
     report: &'a Report,
     cases: HashMap<&'a str, &'a CaseInfo>,
-    class: HashSet<&'a str>,
+    /// The ids of the cases that staff added, and that name no team, as those of a pool do.
+    staffs: HashSet<&'a str>,
 }
 
 impl<'a> TeamViews<'a> {
     pub fn of(report: &'a Report) -> Self {
         let class = report.teams.iter().map(|team| &team.name).chain(report.other_teams());
+        // A file's name keeps only the start of a long name, and an id may lack a team's folder.
+        let spellings = |name: &Arc<str>| {
+            [
+                words(&String::from_iter(name.chars().take(60))),
+                words(name.rsplit('/').next().unwrap_or(name)),
+            ]
+        };
+        let names: HashSet<String> = class.flat_map(spellings).collect();
+        let names_team = |id: String| names.iter().any(|name| id.contains(name));
+        let staffs = report.cases.iter().filter(|case| case.added && !names_team(words(&case.id)));
         Self {
             report,
             cases: report.cases.iter().map(|case| (&*case.id, case)).collect(),
-            class: class.map(|name| &**name).collect(),
+            staffs: staffs.map(|case| &*case.id).collect(),
         }
     }
 
-    /// The staff's cases keep their ids, but a pool that they add may hold other teams'.
     fn name_for(&self, id: &Arc<str>, team: &Team) -> Arc<str> {
         let Some(case) = self.cases.get(&**id) else { return id.clone() };
         if case.team == team.name {
             return own_name(case, team).unwrap_or(id.clone());
         }
-        if case.added && !self.class.contains(&*case.team) { id.clone() } else { case.label() }
+        if self.staffs.contains(&**id) { id.clone() } else { case.label() }
     }
 
     fn own_dispute(&self, dispute: &Dispute, team: &Team) -> Option<(Arc<str>, String)> {
@@ -150,6 +160,11 @@ impl<'a> TeamViews<'a> {
             not_final: report.not_final(),
         })
     }
+}
+
+/// In lower case, with a space at each end and for all else than letters and digits.
+fn words(text: &str) -> String {
+    format!(" {} ", text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), " "))
 }
 
 fn own_path(file: &str, team: &Team) -> Option<String> {

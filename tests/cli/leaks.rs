@@ -65,3 +65,14 @@ fn gradescope_hides_the_score_and_the_summary_with_the_tests() {
     dir.run("fest class --cases staff --out out --gradescope-visibility after_published").exits(0);
     assert_eq!(dir.json("out/teams/a/results.json")["visibility"], "after_published");
 }
+
+#[test]
+fn a_pool_of_the_class_names_no_team_to_another() {
+    let dir = Dir::new();
+    dir.team("Zoe Other", "cat").echoes("Zoe Other", &[1]).team("student", "echo 0");
+    dir.run("pool class --oracle cat --out pool").exits(0);
+    dir.pair("pool/from-zoe-other", 1, "2", "2").pair("pool/staff", 1, "3", "3");
+    dir.run("fest class --oracle cat --cases pool --out out").exits(0);
+    assert_eq!(dir.shell("grep -rli zoe out/teams/student; true").out, "");
+    assert!(dir.read("out/teams/student/feedback.html").contains("pool/staff/input1.json"));
+}
