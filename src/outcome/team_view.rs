@@ -91,13 +91,18 @@ impl<'a> TeamViews<'a> {
     }
 
     fn own_dispute(&self, dispute: &Dispute, team: &Team) -> Option<(Arc<str>, String)> {
-        let case = self.cases.get(&*dispute.case).filter(|case| case.team == team.name)?;
+        self.cases.get(&*dispute.case).filter(|case| case.team == team.name)?;
         let why = match (&dispute.rival, &dispute.result) {
-            (Some(_), _) if case.repeats_hidden => "its output has yet to be checked".into(),
-            (Some(rival), _) => format!(
-                "{} has the same input and another output, and either may be the right one",
-                self.name_for(&rival.case, team)
-            ),
+            (Some(rival), _) => {
+                // No label tells another team's case from a hidden one.
+                let is_known = |other: &&&CaseInfo| {
+                    !other.hidden && (other.team == team.name || self.staffs.contains(&*other.id))
+                };
+                let known = self.cases.get(&*rival.case).filter(is_known);
+                let name =
+                    known.map_or("another case".into(), |other| self.name_for(&other.id, team));
+                format!("{name} has the same input and another output, and either may be right")
+            }
             (None, Some(result)) if result.verdict != Verdict::BadFixture => dispute.reason.clone(),
             (None, _) => UNJUDGED.into(),
         };

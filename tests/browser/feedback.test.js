@@ -56,7 +56,7 @@ test("a dispute has its reason, and the right one of two cases is not to be chan
   fest("rivals", "--out", "disputed");
   const reasons = {
     first: /disputed: 3 of the 3 drivers that work agree with one another, and not with its output/,
-    second: /disputed: case-\w{8} has the same input and another output, and either may be/,
+    second: /disputed: another case has the same input and another output, and either may be/,
   };
   for (const [name, reason] of Object.entries(reasons)) {
     assert.match(fs.readFileSync(scratch("disputed/teams", name, "results.json"), "utf8"), reason);

@@ -59,7 +59,19 @@ fn a_dispute_with_a_hidden_case_does_not_tell_of_it() {
     dir.run("fest class").exits(0).prints("DISPUTED");
     assert_kept(&dir, "out/teams");
     let feedback = dir.read("out/teams/right/feedback.html");
-    assert!(feedback.contains("It is disputed") && !feedback.contains("same input"));
+    assert!(feedback.contains("It is disputed: another case has the same input"));
+}
+
+#[test]
+fn accepting_a_teams_copy_does_not_bring_it_into_the_open() {
+    for (output, standing) in [("\"SECRET-SECRET-a\"", "duplicate"), ("0", "disputed")] {
+        let dir = class();
+        dir.pair(&hand_in("right"), 1, "\"SECRET-SECRET-a\"", output).team("wrong", "echo 7");
+        let ruling = "accept = ['right/Deliverables/3/3.1/input1.json']";
+        dir.write("testfest.toml", format!("{}\n{ruling}", dir.read("testfest.toml")));
+        assert_eq!(column(&dir.report("fest class", 0), "cases", "standing")[0], standing);
+        assert_kept(&dir, "out/teams");
+    }
 }
 
 #[test]

@@ -134,9 +134,14 @@ fn rank(
     let settings = engine.settings;
     let order: HashMap<&str, usize> =
         examined.iter().map(|(offer, _)| &*offer.case.id).zip(0..).collect();
-    // Of equal inputs, one that staff have accepted counts, and else one that they added.
-    examined.sort_by_key(|(OfferedCase { case, is_added, .. }, _)| {
-        (!settings.class.staff.accepts(&case.id), !is_added, case.is_hidden)
+    let hidden = examined.iter().filter(|(offer, _)| offer.case.is_hidden);
+    let hidden: HashSet<_> = hidden.map(|(offer, own)| own.fixture.identity(&offer.case)).collect();
+    // Of equal inputs, one that staff have accepted counts, and else one that they added. A team's
+    // copy of a hidden case must not, since it would bring that into the open.
+    examined.sort_by_cached_key(|(OfferedCase { case, is_added, .. }, own)| {
+        let is_preferred = settings.class.staff.accepts(&case.id)
+            && (*is_added || !hidden.contains(&own.fixture.identity(case)));
+        (!is_preferred, !is_added, case.is_hidden)
     });
     let mut selector = CaseSelector::new(engine, has_oracle, rejections::find(&examined, engine));
     let mut digests = Vec::new();

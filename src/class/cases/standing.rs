@@ -188,7 +188,8 @@ impl<'a> CaseSelector<'a> {
         let judge = self.engine.judge(&original.loaded.case);
         let is_same = judge.has_checker()
             || judge.are_equal(&original.loaded.expected, &copy.loaded.expected);
-        let agrees = copy.is_settled || (is_same && case.expects_as(&original.loaded.case));
+        let is_decided = self.has_oracle || (copy.is_settled && original.is_settled);
+        let agrees = is_decided || (is_same && case.expects_as(&original.loaded.case));
         if agrees && original.is_capped && has_room {
             return None;
         }
@@ -202,6 +203,7 @@ impl<'a> CaseSelector<'a> {
             return Some(self.dispute(case, reason, Some(rival)));
         }
         self.standings.findings.push(fixture::duplicate(case, &original.loaded.case));
+        original.is_settled |= copy.is_settled;
         original.copies.push(case.id.clone());
         Some(Standing::Duplicate)
     }
