@@ -128,6 +128,31 @@ const KINDS = {
     ["--referee", "./referee"],
     "30\n31\n",
   ],
+  "a timeout under a checker": [
+    { ...pair("1"), ...run("sleep 60"), check: script("true") },
+    ["--checker", "./check", "--timeout", "0.2"],
+    /timeout[^]*within 0\.2 s/,
+  ],
+  "a timeout with a referee": [
+    { ...pair("1"), ...run("read -r n; sleep $n"), referee: script("echo 60; read -r _; exit 43") },
+    ["--referee", "./referee", "--timeout", "0.3"],
+    /timeout[^]*within 0\.3 s/,
+  ],
+  "a reply that a checker rejects, bit by bit": [
+    { ...pair("1"), ...run("echo 77"), check: script('cmp -s "$2" "$3"') },
+    ["--checker", "./check", "--feed", "dribble"],
+    /only the grader can judge[^]*│ 77/,
+  ],
+  "a wrong file, under a limit on memory": [
+    { ...table({ files: {}, expect_files: { made: "right" } }), ...run("echo wrong | tee made") },
+    [...SUITE, "--memory", "1G"],
+    "wrong\n",
+  ],
+  "too much written": [
+    { ...pair("1"), ...run("head -c 9M /dev/zero > big; sleep 0.3; wc -c < big") },
+    ["--max-disk", "1M"],
+    "9437184\n",
+  ],
   "a built-in driver": [{ ...pair("1"), ...run("true") }, ["--run", "builtin:santorini"], /error/],
 };
 

@@ -5,7 +5,6 @@ use std::path::Path;
 use exec::UNLIMITED;
 use text::shell;
 
-use crate::driver::Invocation;
 use crate::outcome::{CaseResult, Verdict};
 use crate::settings::{
     self, CommandLine, Compare, ComparisonSettings, ExecutionSettings, FEST_QUOTA, Feed,
@@ -106,18 +105,15 @@ pub fn output_limit_flag(execution: &ExecutionSettings) -> Option<String> {
     (limit != USUAL_MAX_OUTPUT).then(|| format!("--max-output {limit}"))
 }
 
-/// Whether it takes `testfest run`, and so flags, to repeat a failure, whatever its case.
-pub fn is_beyond_a_shell(
-    invocation: &Invocation,
-    execution: &ExecutionSettings,
-    result: &CaseResult,
-) -> bool {
-    // On its own, a driver that hangs or floods would never stop. A JVM is told its memory.
-    let needs_limits = result.detail().limit.is_some()
-        || matches!(result.verdict, Verdict::Timeout | Verdict::OutputLimit)
-        || ![UNLIMITED, FEST_QUOTA.memory].contains(&execution.quota.memory);
-    // PowerShell cannot feed a program a file byte for byte.
-    needs_limits || invocation.serves || shell::IS_POWERSHELL
+/// Whether a failure shows only under a limit that `run` has. On its own, a driver that hangs or floods
+/// would never stop. A JVM is told its memory, and may crash for that.
+pub fn needs_limits(execution: &ExecutionSettings, result: &CaseResult) -> bool {
+    let has_own_memory = ![UNLIMITED, FEST_QUOTA.memory].contains(&execution.quota.memory);
+    match (&result.detail().limit, result.verdict) {
+        (Some(key), _) => key != "max-disk",
+        (None, Verdict::Timeout | Verdict::OutputLimit) => true,
+        (None, verdict) => verdict == Verdict::Crash && has_own_memory,
+    }
 }
 
 /// The limits that can be a driver's own. A fest's usual quota is left out unless it was `exceeded`.

@@ -6,13 +6,17 @@ use std::path::{Path, PathBuf};
 
 use text::shell;
 
-use super::flags::{comparing_flags, is_beyond_a_shell, output_limit_flag, own_limit_flags};
+use super::flags::{comparing_flags, needs_limits, output_limit_flag, own_limit_flags};
 use crate::driver::Invocation;
 use crate::outcome::{CaseResult, Handout};
 use crate::paths;
 use crate::settings::{ComparisonSettings, ExecutionSettings, Feed};
 use crate::suite::Expect;
 use crate::suite::fixture::LoadedCase;
+
+/// For a case that no saved file can judge. It shows the replies, and never calls them right.
+const UNJUDGED: &str =
+    r#"--unpaired run --checker "sh -c 'echo only the grader can judge them; exit 1'""#;
 
 pub struct TeamRerun<'a> {
     /// The files' names start with it.
@@ -63,7 +67,11 @@ impl TeamRerun<'_> {
             serves: own.serves,
             ..Invocation::new(start.into(), self.words(own, start))
         };
-        if self.execution.feed == Feed::Dribble || is_beyond_a_shell(own, self.execution, result) {
+        let needs_testfest = needs_limits(self.execution, result)
+            || shell::IS_POWERSHELL
+            || own.serves
+            || self.execution.feed == Feed::Dribble;
+        if needs_testfest {
             steps.push(self.testfest_run(driver, result));
             return own.through(steps.join(" && "));
         }
@@ -88,9 +96,10 @@ impl TeamRerun<'_> {
         driver.words = words;
         let mut flags = vec![format!("--files {}", self.input())];
         flags.push(match self.expected() {
+            _ if self.loaded.case.effects().is_some() => UNJUDGED.into(),
             Some(name) => format!("--expect {name}"),
             None if self.loaded.case.expect == Expect::Rejection => "--must-reject '*'".into(),
-            None => "--unpaired run".into(),
+            None => UNJUDGED.into(),
         });
         flags.push(format!("--compare {}", self.loaded.case.compare.name()));
         flags.push(format!("--driver {}", shell::word(driver.command())));

@@ -3,7 +3,7 @@
 mod flags;
 mod for_team;
 
-use flags::{SuiteFlags, is_beyond_a_shell, own_limit_flags, program_flag};
+use flags::{SuiteFlags, needs_limits, own_limit_flags, program_flag};
 pub use for_team::TeamRerun;
 use text::shell;
 
@@ -48,7 +48,10 @@ impl Rerun {
         let Some(invocation) = driver.invocation() else { return String::new() };
         let exceeded = result.detail().limit.is_some();
         let case = &loaded.case;
-        let needs_testfest = is_beyond_a_shell(invocation, execution, result)
+        // PowerShell cannot feed a program a file byte for byte.
+        let needs_testfest = needs_limits(execution, result)
+            || shell::IS_POWERSHELL
+            || invocation.serves
             || loaded.input.was_recoded
             || case.has_own_folder()
             || case.wants_fresh_folder
