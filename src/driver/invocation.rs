@@ -15,6 +15,8 @@ pub struct Invocation {
     /// Where it starts.
     pub folder: PathBuf,
     pub words: Vec<String>,
+    /// The shell that runs it, if it is a script with no `#!` line. The user's may be another.
+    pub shell: Option<String>,
     /// It speaks the protocol of `serve:`, so a shell cannot feed it a fixture.
     pub serves: bool,
     /// Shell commands, such as `make`, that must be run in the folder first.
@@ -29,6 +31,7 @@ impl Invocation {
             copying: Vec::new(),
             folder,
             words,
+            shell: None,
             serves: false,
             preparation: Vec::new(),
             variables: BTreeMap::new(),
@@ -54,6 +57,7 @@ impl Invocation {
         let (words, list_place) = exec::without_list(&words);
         let mut words: Vec<String> = words.iter().map(fill).collect();
         words.splice(list_place..list_place, arguments.iter().map(shell::word));
+        words.splice(..0, self.shell.clone());
         let mut steps = self.steps_in_folder();
         steps.push(words.join(" "));
         let command = self.with_variables(steps);

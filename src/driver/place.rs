@@ -67,5 +67,7 @@ pub fn locate(
     environment.announce_memory(settings.quota.memory);
     let mut program = Program::new(&words, folder, environment)?;
     program.quota = settings.quota;
-    Ok((program, Invocation::new(folder.clone(), words)))
+    let invocation =
+        Invocation { shell: program.shell.clone(), ..Invocation::new(folder.clone(), words) };
+    Ok((program, invocation))
 }

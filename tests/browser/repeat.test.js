@@ -153,6 +153,11 @@ const KINDS = {
     ["--max-disk", "1M"],
     "9437184\n",
   ],
+  "a script for bash with no #! line": [
+    { ...pair("1"), [`${HOME}/run`]: "[[ a ]] && echo 5" },
+    [],
+    "5\n",
+  ],
   "a built-in driver": [{ ...pair("1"), ...run("true") }, ["--run", "builtin:santorini"], /error/],
 };
 

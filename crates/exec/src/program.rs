@@ -45,7 +45,7 @@ pub struct Program {
     /// All of stderr is kept, under the limit that stdout has, and not only its ends.
     pub keeps_stderr: bool,
     /// It is a script with no `#!` line, so a shell runs it.
-    pub needs_shell: bool,
+    pub shell: Option<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -158,7 +158,8 @@ impl Program {
         };
         let mut argv = words.iter().map(c_string).collect::<Result<Vec<_>, _>>()?;
         let interpreter = launch::interpreter_of(name, &found, search)?;
-        let needs_shell = cfg!(unix) && interpreter.is_some();
+        let shell = interpreter.as_ref().filter(|_| cfg!(unix)).and_then(|path| path.file_name());
+        let shell = shell.map(|name| name.to_string_lossy().into());
         if let Some(interpreter) = interpreter {
             argv[0] = c_string(&path)?;
             path = interpreter;
@@ -182,7 +183,7 @@ impl Program {
             is_standardized: false,
             one_output: false,
             keeps_stderr: false,
-            needs_shell,
+            shell,
         })
     }
 

@@ -24,6 +24,9 @@ pub struct BuildRecord {
     pub replaced: Vec<String>,
     /// Shell commands that would do to the hand-in what was done to its copy.
     pub preparation: Vec<String>,
+    /// The one that runs a script with no `#!` line.
+    #[serde(default)]
+    pub shell: Option<String>,
     /// The driver's command, or why there is none.
     pub command: Result<Vec<String>, String>,
 }
@@ -37,6 +40,7 @@ impl BuildRecord {
             warnings: Vec::new(),
             replaced: Vec::new(),
             preparation: Vec::new(),
+            shell: None,
             command: Err(reason),
         }
     }
@@ -164,7 +168,7 @@ fn usable_command(workspace: &Workspace, record: &mut BuildRecord) -> Result<Vec
         record.warnings.push(format!("{name} lacks its run bit, which was supplied in the copy"));
         record.preparation.push(format!("chmod +x {}", shell::word(name)));
     }
-    if resolve().map_err(|error| error.to_string())?.needs_shell {
+    if let Some(shell) = resolve().map_err(|error| error.to_string())?.shell {
         let is_python = words[0].ends_with(".py");
         let interpreter = if is_python { "python3" } else { "a shell" };
         record
@@ -172,6 +176,8 @@ fn usable_command(workspace: &Workspace, record: &mut BuildRecord) -> Result<Vec
             .push(format!("{} has no #! line, so it was run with {interpreter}", words[0]));
         if is_python {
             words.insert(0, "python3".into());
+        } else {
+            record.shell = Some(shell);
         }
     }
     Ok(words)

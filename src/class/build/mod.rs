@@ -250,6 +250,7 @@ impl Driver for Build<'_> {
                 copying,
                 folder,
                 words: record.command.clone().ok()?,
+                shell: record.shell.clone(),
                 serves: recipe.serves(),
                 preparation: record.preparation.clone(),
                 variables: recipe.team_settings.env.clone(),

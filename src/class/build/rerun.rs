@@ -47,6 +47,7 @@ impl Build<'_> {
         let mut variables = recipe.team_settings.env.clone();
         variables.retain(|_, value| !Path::new(value).is_absolute());
         Some(Invocation {
+            shell: record.shell.clone(),
             serves: recipe.serves(),
             preparation: record.preparation.clone(),
             variables,
