@@ -144,7 +144,7 @@ pub struct HandIn {
     #[serde(skip_serializing_if = "is_default")]
     pub dates: Option<Dates>,
     pub command: Option<String>,
-    /// Those of an overlay or a launcher, which the team's checkout may lack.
+    /// The files of an overlay or a launcher, and any `$VARIABLE` that holds a path of the grader's.
     #[serde(skip_serializing_if = "is_default")]
     pub staff_files: Vec<String>,
     pub sandboxed: bool,

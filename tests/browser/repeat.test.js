@@ -1,11 +1,11 @@
 // A student repeats each kind of failure with nothing but the page and their own checkout.
 
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { execSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { BINARY, testfest } from "./support.js";
+import { BINARY, commitAll, testfest } from "./support.js";
 import { button, scratch, visit, writeFiles } from "./visit.js";
 
 const HOME = "class/student/Deliverables/3/3.1";
@@ -210,12 +210,36 @@ test("the input can be copied whole", () => {
 });
 
 test("the staff's own files are named, with no path of theirs", () => {
-  const files = { ...pair("1"), ...run("cat"), launch: script("./run"), "starter/lib.h": "" };
-  const flags = ["--run", `'${scratch("launched/launch")}'`, "--overlay", "starter"];
-  testfest(["fest", "class", "--out", "out", ...flags], 0, writeFiles("launched", files));
+  const home = scratch("launched");
+  const config = `run = "'${home}/launch' --lib=${home}/lib.jar:."
+overlay = "starter"
+teams.student.env.LIBS = "lib:${home}"`;
+  const staff = {
+    launch: script("./run"),
+    "lib.jar": "",
+    "starter/lib.h": "",
+    "testfest.toml": config,
+  };
+  writeFiles("launched", { ...pair("1"), ...run("cat"), ...staff });
+  testfest(["fest", "class", "--out", "out"], 0, home);
   return visit("launched/out/teams/student/feedback.html", async (page) => {
     const text = await page.locator("main").innerText();
-    assert.match(text, /files of the staff's.*: launch, lib\.h[^]*&& \.\/launch\) </);
+    assert.match(text, /also had these.*: launch, lib\.h, lib\.jar, \$LIBS/);
+    assert.match(text, /&& \.\/launch '--lib=\.\/lib\.jar:\.'\) </);
     assert(!text.includes(scratch()));
   });
+});
+
+test("under a deadline, the page leads to the commit that was graded", () => {
+  const home = writeFiles("due", { ...pair("1"), ...run("echo on time") });
+  for (const team of ["student", "other"]) commitAll(path.join(home, "class", team));
+  writeFiles("due", run("echo 0"));
+  commitAll(path.join(home, "class/student"), "2021-04-20T12:00:00Z");
+  testfest(["fest", "class", "--code-due", "2021-04-15T00:00:00Z", "--out", "out"], 0, home);
+  const check = async (page) => {
+    const first = await page.locator(".page .copyable pre").innerText();
+    execSync(first, { cwd: path.join(home, "class/student"), stdio: "ignore" });
+    assert.equal(await followPage("due", page), "on time\n");
+  };
+  return visit("due/out/teams/student/feedback.html", check, CLIPBOARD);
 });

@@ -1,5 +1,8 @@
 //! Where a rerun line builds and starts a team's driver: for staff, and in the team's own checkout.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use text::shell;
@@ -40,12 +43,10 @@ impl Build<'_> {
         let (record, recipe) = (self.record(), self.recipe.as_ref().ok()?);
         let mut words = record.command.clone().unwrap_or_else(|_| unusable_command(recipe));
         for word in &mut words {
-            if let Some(name) = outside_name(word) {
-                *word = if is_installed(word.as_ref()) { name } else { format!("./{name}") };
-            }
+            *word = without_outside_paths(word);
         }
         let mut variables = recipe.team_settings.env.clone();
-        variables.retain(|_, value| !Path::new(value).is_absolute());
+        variables.retain(|_, value| outside_paths(value).next().is_none());
         Some(Invocation {
             shell: record.shell.clone(),
             serves: recipe.serves(),
@@ -55,16 +56,19 @@ impl Build<'_> {
         })
     }
 
-    /// The names of those that `own_invocation` looks for in the assignment's folder.
+    /// What `own_invocation` lacks: files that it looks for in the assignment's folder, and variables.
     pub(super) fn staff_files(&self) -> Vec<String> {
-        let overlay = self.recipe.iter().flat_map(|recipe| &recipe.settings.overlay);
-        let laid_over = overlay.flat_map(|folder| paths::entries(folder));
-        let mut names: Vec<String> =
+        let Ok(recipe) = &self.recipe else { return Vec::new() };
+        let laid_over = recipe.settings.overlay.iter().flat_map(|folder| paths::entries(folder));
+        let mut names: BTreeSet<String> =
             laid_over.map(|entry| text::of_name(&entry.file_name()).into()).collect();
-        let words = self.record().command.iter().flatten();
-        names.extend(words.filter(|word| !is_installed(word.as_ref())).filter_map(outside_name));
-        names.sort();
-        names
+        let named = self.record().command.iter().flatten().flat_map(|word| outside_paths(word));
+        names.extend(
+            named.filter(|path| !is_installed(path.as_ref())).map(|path| last_name(path).into()),
+        );
+        let variables = recipe.team_settings.env.iter();
+        let with_paths = variables.filter(|(_, value)| outside_paths(value).next().is_some());
+        names.into_iter().chain(with_paths.map(|(name, _)| format!("${name}"))).collect()
     }
 }
 
@@ -78,10 +82,33 @@ fn unusable_command(recipe: &Recipe) -> Vec<String> {
     })
 }
 
-/// For a word that names a file of this machine.
-fn outside_name(word: &String) -> Option<String> {
-    let file = launcher::outside_files(std::slice::from_ref(word)).next()?;
-    Some(text::of_name(file.file_name()?).into())
+/// The paths of this machine that a word is or holds, as `--lib=/a` and `/a:/b` do.
+fn outside_paths(word: &str) -> impl Iterator<Item = &str> {
+    let is_outside = |part: &&str| {
+        let path = Path::new(part);
+        path.is_absolute()
+            && path.file_name().is_some()
+            && !path.starts_with("/dev")
+            && path.exists()
+    };
+    let is_whole = is_outside(&word);
+    word.split(move |c| !is_whole && " =:,;|&<>()'\"".contains(c)).filter(is_outside)
+}
+
+fn last_name(path: &str) -> &str {
+    Path::new(path).file_name().and_then(OsStr::to_str).unwrap_or(path)
+}
+
+fn without_outside_paths(word: &str) -> String {
+    let mut paths = Vec::from_iter(outside_paths(word));
+    // One may be the start of another.
+    paths.sort_by_key(|path| Reverse(path.len()));
+    let mut word = word.to_owned();
+    for path in paths {
+        let folder = if is_installed(path.as_ref()) { "" } else { "./" };
+        word = word.replace(path, &format!("{folder}{}", last_name(path)));
+    }
+    word
 }
 
 /// Whether a program goes by its bare name.

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use askama::Template;
-use text::printable;
+use text::{printable, shell};
 
 use super::blocks::Blocks;
 use super::repeat::{Repeat, Repeats};
@@ -82,10 +82,6 @@ fn marks(view: &TeamView) -> Vec<String> {
         if !is_named && let Some(commit) = hand_in.version() {
             lines.push(format!("Commit: {commit}"));
         }
-        if !hand_in.staff_files.is_empty() {
-            let names = text::some_of(&hand_in.staff_files, 20);
-            lines.push(format!("To repeat a failure, have these files of the staff's in your assignment's folder: {names}"));
-        }
     }
     lines.iter().map(|line| printable(line).into()).collect()
 }
@@ -112,6 +108,20 @@ fn about_cases(findings: &[Finding<Withheld>]) -> Vec<FeedbackItem<'static>> {
     items
 }
 
+/// What the team's checkout may lack of what was graded.
+fn before_repeating(view: &TeamView) -> Option<FeedbackItem<'static>> {
+    let hand_in = view.team.hand_in.as_ref().filter(|_| !view.failed_cases.is_empty())?;
+    let page = Blocks::of(|page| {
+        if let Some(code) = hand_in.dates.as_ref().and_then(|dates| dates.code.as_ref()) {
+            let label = "if your code has changed, get the commit that was graded (git switch - undoes this)";
+            page.copyable(label, &format!("git switch --detach {}", shell::word(&code.commit)));
+        }
+        let label = "the grader also had these, so put any that you lack in your assignment's folder, or set them";
+        page.field(label, text::some_of(&hand_in.staff_files, 20));
+    });
+    (!page.0.is_empty()).then(|| FeedbackItem::new("Before you repeat a failure", page))
+}
+
 fn about_driver<'a>(view: &'a TeamView) -> Vec<FeedbackItem<'a>> {
     let mut repeats = Repeats::default();
     let mut item_for = |result: &'a CaseResult, heading: &str, page| {
@@ -128,7 +138,7 @@ fn about_driver<'a>(view: &'a TeamView) -> Vec<FeedbackItem<'a>> {
             ..FeedbackItem::new(heading, page)
         }
     };
-    let mut items = Vec::new();
+    let mut items = Vec::from_iter(before_repeating(view));
     for group in failure::grouped(&view.results) {
         let first = group[0];
         if group.len() == 1 {
