@@ -44,7 +44,7 @@ pub struct Program {
     pub one_output: bool,
     /// All of stderr is kept, under the limit that stdout has, and not only its ends.
     pub keeps_stderr: bool,
-    /// It is a script with no `#!` line, so a shell runs it.
+    /// The name of the shell that runs it, if it is a script with no `#!` line.
     pub shell: Option<String>,
 }
 

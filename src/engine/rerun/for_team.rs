@@ -65,6 +65,7 @@ impl TeamRerun<'_> {
         let mut steps = self.folder_steps();
         let mut driver = Invocation {
             serves: own.serves,
+            shell: own.shell.clone(),
             ..Invocation::new(start.into(), self.words(own, start))
         };
         let needs_testfest = needs_limits(self.execution, result)
