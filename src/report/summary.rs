@@ -51,13 +51,14 @@ fn also_count(number: usize, noun: &str) -> String {
 
 fn run(report: &Report) -> String {
     let excuse = report.excuses();
-    let (mut passed, mut failed, mut broken, mut excused, mut as_before) = (0, 0, 0, 0, 0);
+    let (mut passed, mut failed, mut excused, mut as_before) = (0, 0, 0, 0);
+    let mut broken = HashSet::new();
     for result in &report.results {
         match result.verdict {
             Verdict::Pass => passed += 1,
             _ if excuse(result) == Some(Excuse::Baseline) => as_before += 1,
             _ if excuse(result).is_some() => excused += 1,
-            Verdict::BadFixture => broken += 1,
+            Verdict::BadFixture => _ = broken.insert(&result.case),
             _ => failed += 1,
         }
     }
@@ -72,7 +73,7 @@ fn run(report: &Report) -> String {
     let run: HashSet<_> = report.results.iter().map(|result| &result.case).collect();
     let not_run = report.cases.len().saturating_sub(run.len() + skipped + unjudged);
     let rest = [
-        also_count(broken, "bad fixture"),
+        also_count(broken.len(), "bad fixture"),
         also_count(excused, "known failure"),
         also(as_before, Excuse::Baseline.describe()),
         also(report.skipped.len(), "skipped"),

@@ -10,13 +10,14 @@ import {
   everyCase,
   gravity,
   groupTitle,
+  isBroken,
   isFest,
   model,
   resultsOf,
   teams,
 } from "./model.js";
 import { show } from "./page.js";
-import { sideBySideSections } from "./side-by-side.js";
+import { brokenSection, sideBySideSections } from "./side-by-side.js";
 import { caseTable, commitTable, teamTable } from "./tables.js";
 import { caseName, noteList, openTeam, resultList } from "./views.js";
 
@@ -125,7 +126,7 @@ const hasExcuses = model.failures.some(({ excuse }) => excuse !== null);
 function runSections() {
   const { drivers, pick } = narrow(model.drivers);
   const results = drivers.flatMap((driver) => resultsOf(driver, pick(driver, everyCase)));
-  const failed = results.filter((result) => gravity(result) > EXCUSED);
+  const failed = results.filter((result) => gravity(result) > EXCUSED && !isBroken(result));
   const excused = results.filter((result) => gravity(result) === EXCUSED);
   // With nothing expected of several drivers, the tables tell their failures better.
   const listsFailures = !model.sideBySide || hasExcuses || model.changes !== null;
@@ -133,6 +134,7 @@ function runSections() {
   return [
     lineSection("Errors", "failing", model.errors),
     listsFailures && failed.length > 0 && section(title, "failing", resultList(failed)),
+    brokenSection(),
     warningSection(),
     model.changes !== null && changeSection(model.changes),
     findingSection(),

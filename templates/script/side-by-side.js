@@ -123,6 +123,13 @@ function verdictTable(id, cases) {
 /** @param {number} at */
 const hasProblem = (at) => startedDrivers.some(({ results }) => results[at] >= 0);
 
+export function brokenSection() {
+  const broken = everyCase.filter((at) => startedDrivers.some((driver) => isBroken([driver, at])));
+  const why = hint("These count for and against no driver.");
+  const title = `${count(broken.length, "case")} could not be judged`;
+  return broken.length > 0 && section(title, "alert", why, verdictTable("broken", broken));
+}
+
 /** @param {SideBySide} sideBySide */
 export function sideBySideSections({ rates, hasGroups, differing, failedByAll }) {
   const guide = hint("Cases passed. Click a cell, or use the arrow keys and Enter.");
@@ -131,15 +138,7 @@ export function sideBySideSections({ rates, hasGroups, differing, failedByAll })
   if (hasGroups) suite.push(` in ${count(authors.size, model.grouping)}`);
   if (model.skipped.length) suite.push(`, and ${model.skipped.length} skipped`);
   const varied = everyCase.filter((at) => startedDrivers.some(({ answers }) => answers[at]));
-  const broken = everyCase.filter((at) => startedDrivers.some((driver) => isBroken([driver, at])));
   return [
-    broken.length > 0 &&
-      section(
-        `${count(broken.length, "case")} could not be judged`,
-        "alert",
-        hint("These count for and against no driver."),
-        verdictTable("broken", broken),
-      ),
     section("Pass rates", "half", hint(...suite, "."), rateTable(rates)),
     hasGroups && section(`By ${model.grouping}`, "half", guide, groupMap()),
     differing.length > 0

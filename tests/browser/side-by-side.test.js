@@ -94,11 +94,18 @@ test("a broken fixture counts against no driver, and is a problem", () => {
     "input2.json": "[",
     "output2.json": "1",
   };
-  testfest([...TWO, "--html", "../broken.html"], 1, writeFiles("broken", files));
+  testfest([...TWO, "--json", "../sound.json", "input1.json"], 0, writeFiles("broken", files));
+  testfest(
+    [...TWO, "--baseline", "../sound.json", "--html", "../broken.html"],
+    1,
+    scratch("broken"),
+  );
   return visit("broken.html", async (page) => {
     assert.deepEqual(await column(page, "rates", 2), ["100%", "100%"]);
     assert.deepEqual(await column(page, "rates", 3), ["1/1", "1/1"]);
     assert.deepEqual(await column(page, "broken", 1), ["input2.json"]);
+    assert.equal((await texts(page, "main h2"))[0], "1 case could not be judged");
+    assert.match(await page.locator("header").innerText(), /, 1 bad fixture /);
     await page.getByLabel("Only problems").check();
     assert.deepEqual(await column(page, "cases", 1), ["input2.json"]);
   });
