@@ -39,3 +39,12 @@ test("both boards are whole, and on a wide screen side by side", async () => {
     await visit(file, check(false));
   }
 });
+
+test("a team's reasons have the whole width", () =>
+  visit(
+    "out/teams/bravo/feedback.html",
+    async (page) => {
+      assert((await page.locator("#earnings td:last-child").first().boundingBox()).width > 300);
+    },
+    PHONE,
+  ));
