@@ -1,7 +1,17 @@
 // What the filter lets through.
 
 import { byId } from "./dom.js";
-import { authors, caseIndexes, isFest, model, tally, teams } from "./model.js";
+import {
+  authored,
+  authors,
+  caseIndexes,
+  driverOf,
+  everyCase,
+  isFest,
+  model,
+  tally,
+  teams,
+} from "./model.js";
 import { shortName } from "./names.js";
 import { caseTags, everyResultTag, hasTag, resultTags, teamTags } from "./tags.js";
 
@@ -34,7 +44,12 @@ function spellings(name) {
 }
 
 export function readFilter() {
-  filterWords = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
+  // A team may give the name of a file that it saved, which starts with its case's label.
+  const text = filter.value
+    .toLowerCase()
+    .replace(/(case-[0-9a-f]{8})\.\S*/g, "$1")
+    .trim();
+  filterWords = wholeNames.has(text) ? [text] : text.split(/\s+/).filter(Boolean);
   resultWords = filterWords.filter((word) => hasTag(everyResultTag, word));
   const naming = filterWords.filter((word) =>
     model.drivers.some((driver) => namesDriver(word, driver)),
@@ -129,19 +144,20 @@ export function noteMatches(note) {
 }
 
 /** @param {Team} team */
+export const isNamedInFull = ({ name }) => filterWords.every((word) => namesTeam(word, name));
+
+/** @param {Team} team */
 export function teamMatches({ name }) {
-  const driver = model.drivers.find((driver) => driver.name === name);
+  const driver = driverOf.get(name);
   /** @param {string} word */
-  const hasTagged = (word) =>
-    model.cases.some(
-      ({ author }, at) =>
-        (author === name && hasTag(caseTags[at], word)) ||
-        (driver !== undefined &&
-          resultWords.includes(word) &&
-          hasTag(resultTags([driver, at]), word)),
-    );
+  const wroteSuch = (word) => authored.get(name)?.some((at) => hasTag(caseTags[at], word));
+  /** @param {string} word */
+  const gotSuch = (word) =>
+    driver &&
+    resultWords.includes(word) &&
+    everyCase.some((at) => hasTag(resultTags([driver, at]), word));
   const words = namedAuthors.length ? driverWords : filterWords;
-  return words.every((word) => namesTeam(word, name) || hasTagged(word));
+  return words.every((word) => namesTeam(word, name) || wroteSuch(word) || gotSuch(word));
 }
 
 /** Whether a row of a heat map with these results is shown.

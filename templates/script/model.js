@@ -13,13 +13,23 @@ export const teams = new Map(model.teams.map((team) => [team.name, team]));
 export const caught = model.cases.map(
   (_, at) => model.drivers.filter((d) => d.results[at] >= 0).length,
 );
-/** @type {Map<string, number[]>} The cases that were run, by author. */
-export const authors = new Map();
-model.cases.forEach(({ author }, at) => {
-  if (!model.drivers.some((driver) => driver.results[at] !== NOT_RUN)) return;
-  if (!authors.has(author)) authors.set(author, []);
-  authors.get(author)?.push(at);
-});
+/** Cases are known by their indexes. */
+export const everyCase = [...model.cases.keys()];
+export const driverOf = new Map(model.drivers.map((driver) => [driver.name, driver]));
+
+/** @param {number[]} cases */
+function byAuthor(cases) {
+  /** @type {Map<string, number[]>} */
+  const groups = new Map(cases.map((at) => [model.cases[at].author, []]));
+  for (const at of cases) groups.get(model.cases[at].author)?.push(at);
+  return groups;
+}
+
+export const authored = byAuthor(everyCase);
+/** Only the cases that were run. */
+export const authors = byAuthor(
+  everyCase.filter((at) => model.drivers.some(({ results }) => results[at] !== NOT_RUN)),
+);
 
 /** @param {Driver[]} drivers */
 export const names = (drivers) => drivers.map(({ name }) => name).join(", ");
@@ -62,8 +72,7 @@ export const caseIndexes = new Map(model.cases.map(({ id }, at) => [id, at]));
 
 /** A lone driver goes by its command here, and may have another name elsewhere in the report.
  * @param {string} name */
-export const driverNamed = (name) =>
-  model.drivers.find((driver) => driver.name === name) ?? model.drivers[0];
+export const driverNamed = (name) => driverOf.get(name) ?? model.drivers[0];
 
 /** How to repeat a failure. The stored page has a NUL for the case's id.
  * @param {Driver} driver @param {number} at @returns {Page} */
@@ -73,9 +82,6 @@ export function rerunPage(driver, at) {
     spans: spans.map(([tone, text]) => [tone, text.split("\0").join(model.cases[at].id)]),
   }));
 }
-
-/** Cases are known by their indexes. */
-export const everyCase = [...model.cases.keys()];
 
 /** @type {Map<Driver, Map<number, string>>} What became of a result since the baseline, in a word. */
 const changeWords = new Map(model.drivers.map((driver) => [driver, new Map()]));

@@ -2,7 +2,7 @@
 
 import { openView } from "./dialog.js";
 import { count } from "./dom.js";
-import { filterWords, matchingCases, namedAuthors, narrow, teamMatches } from "./filter.js";
+import { filterWords, isNamedInFull, matchingCases, namedAuthors, narrow } from "./filter.js";
 import { everyCase, isFest, model } from "./model.js";
 import { openCase, openTeam } from "./views.js";
 
@@ -14,7 +14,7 @@ export function loneMatch() {
     const [driver, group] = [drivers[0].name, namedAuthors[0]];
     return { name: `${driver} on the cases of ${group}`, open: () => openView({ driver, group }) };
   }
-  const teams = isFest && drivers.length === 1 ? model.teams.filter(teamMatches) : [];
+  const teams = isFest ? model.teams.filter(isNamedInFull) : [];
   if (teams.length === 1) return { name: teams[0].name, open: () => openTeam(teams[0]) };
   const cases = matchingCases(everyCase);
   if (cases.length !== 1) return undefined;

@@ -6,6 +6,7 @@ import { matchingCases, onlyProblems, teamMatches } from "./filter.js";
 import {
   camps,
   caught,
+  driverOf,
   everyCase,
   gravity,
   groupTitle,
@@ -14,6 +15,7 @@ import {
   names,
   resultsOf,
 } from "./model.js";
+import { shortName } from "./names.js";
 import { table } from "./table.js";
 import { caseName, openCase, openTeam, verdict } from "./views.js";
 
@@ -39,7 +41,7 @@ function teamNote({ attention, notes }) {
 
 /** @param {Team} team */
 function ownResults({ name }) {
-  const driver = model.drivers.find((driver) => driver.name === name);
+  const driver = driverOf.get(name);
   return driver ? resultsOf(driver, everyCase) : [];
 }
 
@@ -47,7 +49,7 @@ function ownResults({ name }) {
 const nameColumn = {
   title: groupTitle,
   key: (team) => team.name,
-  cell: (team) => link(team.name, () => openTeam(team)),
+  cell: (team) => link(shortName(team.name), () => openTeam(team)),
 };
 
 /** @param {Team} team */
@@ -55,7 +57,7 @@ function nameWithNote(team) {
   return make(
     "div",
     { "data-note": teamNote(team) },
-    link(team.name, () => openTeam(team)),
+    link(shortName(team.name), () => openTeam(team)),
   );
 }
 

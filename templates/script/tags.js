@@ -16,7 +16,7 @@ export function resultTags(result) {
 
 /** For each case. */
 export const caseTags = model.cases.map(({ label, standing, hidden, group, ruling }) => {
-  const tags = [...standing.split(" "), label ?? "", group?.toLowerCase() ?? ""];
+  const tags = [...standing.split(" "), label ?? "", ...(group ?? "").toLowerCase().split(" ")];
   if (standing === "disputed") tags.push("dispute");
   if (hidden) tags.push("hidden");
   if (ruling) tags.push(ruling, "settled");

@@ -34,7 +34,7 @@ test("another team's case has a label, which staff can look up", async () => {
     assert.equal(own, "mismatch: Deliverables/3/3.1/input1.json");
   });
   await visit("out/index.html", async (page) => {
-    await page.getByLabel("Filter").fill(label);
+    await page.getByLabel("Filter").fill(`${label}.input.json`);
     await page.locator("#cases td button").first().click();
     assert.match(await dialogText(page), RegExp(`^class/author/[^]*know it as ${label}`));
   });

@@ -20,7 +20,7 @@ const CONFIG = `cases = ["public"]
 hidden = ["secret"]
 accept = ["hw3-bob/Deliverables/3/3.1/input1.json"]
 reject = ["hw3-cy/Deliverables/3/3.1/input1.json"]
-groups.exam = { cases = "secret/*", points = 10 }`;
+groups."Final exam" = { cases = "secret/*", points = 10 }`;
 const PAGE = "out/index.html";
 
 before(() => {
@@ -62,10 +62,10 @@ test("a settled dispute keeps its input, its output and its ruling", () =>
 
 test("a case shows its group, and that it is hidden", () =>
   visit(PAGE, async (page) => {
-    await page.getByLabel("Filter").fill("secret");
-    assert.deepEqual(await column(page, "cases", 6), ["exam"]);
+    await page.getByLabel("Filter").fill("final exam");
+    assert.deepEqual(await column(page, "cases", 6), ["Final exam"]);
     await button(page.locator("#cases"), "secret/input1 hidden").click();
-    assert.match(await dialogText(page), /in the group exam; hidden from the teams/);
+    assert.match(await dialogText(page), /in the group Final exam; hidden from the teams/);
   }));
 
 test("the heat map tells the teams apart", () =>
@@ -91,7 +91,7 @@ test("the filter takes an exact name first, and finds disputes and teams that ne
       ["disputes", "dee", 1],
     ]) {
       await filter.fill(word);
-      assert.deepEqual(await column(page, "teams", 2), [FOLDER + team]);
+      assert.deepEqual(await column(page, "teams", 2), [team]);
       assert.deepEqual(await column(page, "cases", 2), [FOLDER + team]);
       assert.equal(await disputes(), disputed);
     }
@@ -141,7 +141,7 @@ test("a regrade's page says that it is partial", () => {
 
 test("a rerun line says where to run it", () =>
   visit(PAGE, async (page) => {
-    await button(page.locator("#teams"), `${FOLDER}eve`).click();
+    await button(page.locator("#teams"), "eve").click();
     assert((await dialogText(page)).includes(`rerun, in ${fs.realpathSync(scratch())}:`));
   }));
 
@@ -166,4 +166,25 @@ teams.pinned.commit = "${hashes[1]}"`;
     await page.getByLabel("Filter").fill("extensions");
     assert.deepEqual(await column(page, "teams", 2), ["extended"]);
   });
+});
+
+test("Enter opens a name of two words, or the one case that a name and a standing find", async () => {
+  const team = (input, output) => ({ script: "cat", input, output });
+  testfest([
+    "fest",
+    writeClass("spaced", { "Mary Jo": team(1, 1), mo: team(1, 2) }),
+    "--no-config",
+    "--html",
+    scratch("spaced.html"),
+  ]);
+  for (const [words, title] of [
+    ["mary jo", /^Mary Jo$/],
+    ["mo disputed", /input1.json$/],
+  ]) {
+    await visit("spaced.html", async (page) => {
+      await page.getByLabel("Filter").fill(words);
+      await page.getByLabel("Filter").press("Enter");
+      assert.match(await page.locator("#dialog-title").innerText(), title);
+    });
+  }
 });
