@@ -138,6 +138,17 @@ mod tests {
     }
 
     #[test]
+    fn a_replay_is_all_that_the_referee_said_or_nothing() {
+        let mut recorder = Recorder::default();
+        recorder.record(Speaker::Referee, b"a\n");
+        recorder.record(Speaker::Driver, b"b\n");
+        recorder.record(Speaker::Referee, b"c");
+        assert_eq!(recorder.take_replay().unwrap(), b"a\nc");
+        recorder.record(Speaker::Referee, &vec![b'x'; LONGEST_REPLAY + 1]);
+        assert_eq!(recorder.take_replay(), None);
+    }
+
+    #[test]
     fn a_clipped_line_keeps_its_end_of_line() {
         let mut recorder = Recorder::default();
         recorder.record(Speaker::Driver, &[b'x'; 5000]);
