@@ -122,7 +122,10 @@ export function caseTable() {
       key: (at) => cases[at].id,
       cell: (at) => link(caseName(at), () => openCase(at)),
     },
-    { title: model.grouping === "team" ? "Author" : groupTitle, key: (at) => cases[at].author },
+    {
+      title: model.grouping === "team" ? "Author" : groupTitle,
+      key: (at) => shortName(cases[at].author),
+    },
     {
       title: isFest ? "Standing" : "Status",
       key: (at) => cases[at].standing,

@@ -92,7 +92,7 @@ test("the filter takes an exact name first, and finds disputes and teams that ne
     ]) {
       await filter.fill(word);
       assert.deepEqual(await column(page, "teams", 2), [team]);
-      assert.deepEqual(await column(page, "cases", 2), [FOLDER + team]);
+      assert.deepEqual(await column(page, "cases", 2), [team]);
       assert.equal(await disputes(), disputed);
     }
     await filter.fill("ann");
