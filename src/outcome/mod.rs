@@ -5,6 +5,7 @@
 pub mod attention;
 mod blind_rejections;
 mod case;
+mod case_names;
 mod cents;
 mod changes;
 mod comparison;

@@ -1,10 +1,10 @@
 //! All that a team's own files may show. Nothing in it can hold [`StaffText`](super::StaffText),
-//! and of hidden cases it has only counts. It calls another team's case by its label, and the team's
-//! own by its path in the checkout.
+//! and of hidden cases it has only counts.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use super::case_names::{CaseNames, own_path};
 use super::result::Detail;
 use super::{
     CaseInfo, CaseResult, Dispute, Finding, FindingKind, Group, Report, Standing, Team, Verdict,
@@ -58,49 +58,31 @@ impl HiddenCounts {
 pub struct TeamViews<'a> {
     report: &'a Report,
     cases: HashMap<&'a str, &'a CaseInfo>,
-    /// The ids of the cases that staff added, and that name no team, as those of a pool do.
-    staffs: HashSet<&'a str>,
+    names: CaseNames<'a>,
 }
 
 impl<'a> TeamViews<'a> {
     pub fn of(report: &'a Report) -> Self {
-        let class = report.teams.iter().map(|team| &team.name).chain(report.other_teams());
-        // A file's name keeps only the start of a long name, and an id may lack a team's folder.
-        let spellings = |name: &Arc<str>| {
-            [
-                words(&String::from_iter(name.chars().take(60))),
-                words(name.rsplit('/').next().unwrap_or(name)),
-            ]
-        };
-        let names: HashSet<String> = class.flat_map(spellings).collect();
-        let names_team = |id: String| names.iter().any(|name| id.contains(name));
-        let staffs = report.cases.iter().filter(|case| case.added && !names_team(words(&case.id)));
         Self {
             report,
             cases: report.cases.iter().map(|case| (&*case.id, case)).collect(),
-            staffs: staffs.map(|case| &*case.id).collect(),
+            names: CaseNames::of(report),
         }
     }
 
     fn name_for(&self, id: &Arc<str>, team: &Team) -> Arc<str> {
         let Some(case) = self.cases.get(&**id) else { return id.clone() };
-        if case.team == team.name {
-            return own_name(case, team).unwrap_or(id.clone());
-        }
-        if self.staffs.contains(&**id) { id.clone() } else { case.label() }
+        self.names.open_name(case, team).unwrap_or_else(|| case.label())
     }
 
     fn own_dispute(&self, dispute: &Dispute, team: &Team) -> Option<(Arc<str>, String)> {
         self.cases.get(&*dispute.case).filter(|case| case.team == team.name)?;
         let why = match (&dispute.rival, &dispute.result) {
             (Some(rival), _) => {
-                // No label tells another team's case from a hidden one.
-                let is_known = |other: &&&CaseInfo| {
-                    !other.hidden && (other.team == team.name || self.staffs.contains(&*other.id))
-                };
-                let known = self.cases.get(&*rival.case).filter(is_known);
-                let name =
-                    known.map_or("another case".into(), |other| self.name_for(&other.id, team));
+                // With no label, a hidden case reads like another team's.
+                let visible = self.cases.get(&*rival.case).filter(|other| !other.hidden);
+                let name = visible.and_then(|other| self.names.open_name(other, team));
+                let name = name.as_deref().unwrap_or("another case");
                 format!("{name} has the same input and another output, and either may be right")
             }
             (None, Some(result)) if result.verdict != Verdict::BadFixture => dispute.reason.clone(),
@@ -165,26 +147,6 @@ impl<'a> TeamViews<'a> {
             not_final: report.not_final(),
         })
     }
-}
-
-/// In lower case, with a space at each end and for all else than letters and digits.
-fn words(text: &str) -> String {
-    format!(" {} ", text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), " "))
-}
-
-fn own_path(file: &str, team: &Team) -> Option<String> {
-    team.hand_in.as_ref()?.own_path(file)
-}
-
-/// The id that the case has at the top of the team's checkout.
-fn own_name(case: &CaseInfo, team: &Team) -> Option<Arc<str>> {
-    let file = case.input.as_ref().or(case.output.as_ref())?;
-    let (_, row) = case
-        .id
-        .split_once(file.rsplit('/').next()?)
-        .filter(|_| case.shares_file)
-        .unwrap_or_default();
-    Some((own_path(file, team)? + row).into())
 }
 
 /// Every driver is marked on the input of a hidden case's copy.
