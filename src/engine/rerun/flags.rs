@@ -105,15 +105,15 @@ pub fn output_limit_flag(execution: &ExecutionSettings) -> Option<String> {
     (limit != USUAL_MAX_OUTPUT).then(|| format!("--max-output {limit}"))
 }
 
-/// Whether a failure shows only under a limit that `run` has. On its own, a driver that hangs or floods
-/// would never stop. A JVM is told its memory, and may crash for that.
-pub fn needs_limits(execution: &ExecutionSettings, result: &CaseResult) -> bool {
-    let has_own_memory = ![UNLIMITED, FEST_QUOTA.memory].contains(&execution.quota.memory);
-    match (&result.detail().limit, result.verdict) {
-        (Some(key), _) => key != "max-disk",
-        (None, Verdict::Timeout | Verdict::OutputLimit) => true,
-        (None, verdict) => verdict == Verdict::Crash && has_own_memory,
-    }
+/// Whether it failed at a limit that `run` has. On its own, a driver that hangs or floods would never stop.
+pub fn met_limit(result: &CaseResult) -> bool {
+    matches!(result.verdict, Verdict::Timeout | Verdict::OutputLimit)
+        || result.detail().limit.as_ref().is_some_and(|key| key != "max-disk")
+}
+
+/// A JVM is told its memory, and may fail for that.
+pub fn has_own_memory(execution: &ExecutionSettings) -> bool {
+    ![UNLIMITED, FEST_QUOTA.memory].contains(&execution.quota.memory)
 }
 
 /// The limits that can be a driver's own. A fest's usual quota is left out unless it was `exceeded`.

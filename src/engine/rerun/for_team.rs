@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 
 use text::shell;
 
-use super::flags::{comparing_flags, needs_limits, output_limit_flag, own_limit_flags};
+use super::flags::{
+    comparing_flags, has_own_memory, met_limit, output_limit_flag, own_limit_flags,
+};
 use crate::driver::Invocation;
-use crate::outcome::{CaseResult, Handout};
+use crate::outcome::{CaseResult, Handout, Verdict};
 use crate::paths;
 use crate::settings::{ComparisonSettings, ExecutionSettings, Feed};
 use crate::suite::Expect;
@@ -68,7 +70,9 @@ impl TeamRerun<'_> {
             shell: own.shell.clone(),
             ..Invocation::new(start.into(), self.words(own, start))
         };
-        let needs_testfest = needs_limits(self.execution, result)
+        let has_crashed = result.verdict == Verdict::Crash && result.detail().limit.is_none();
+        let needs_testfest = met_limit(result)
+            || (has_own_memory(self.execution) && has_crashed)
             || shell::IS_POWERSHELL
             || own.serves
             || self.execution.feed == Feed::Dribble;

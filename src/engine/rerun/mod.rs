@@ -3,7 +3,7 @@
 mod flags;
 mod for_team;
 
-use flags::{SuiteFlags, needs_limits, own_limit_flags, program_flag};
+use flags::{SuiteFlags, has_own_memory, met_limit, own_limit_flags, program_flag};
 pub use for_team::TeamRerun;
 use text::shell;
 
@@ -49,7 +49,8 @@ impl Rerun {
         let exceeded = result.detail().limit.is_some();
         let case = &loaded.case;
         // PowerShell cannot feed a program a file byte for byte.
-        let needs_testfest = needs_limits(execution, result)
+        let needs_testfest = met_limit(result)
+            || (has_own_memory(execution) && !exceeded)
             || shell::IS_POWERSHELL
             || invocation.serves
             || loaded.input.was_recoded
