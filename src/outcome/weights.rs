@@ -43,6 +43,11 @@ impl Group {
 }
 
 impl Weights {
+    /// The mark for so many credited cases.
+    pub fn for_pairs(&self, count: usize) -> Cents {
+        Cents::share(self.per_pair, count, 1).min(Cents::of(self.pairs_max))
+    }
+
     /// The most that a team's own cases can earn. It is 0 if the assignment asks for none.
     pub fn for_tests(&self) -> f64 {
         if self.per_pair == 0.0 { 0.0 } else { self.pairs_max }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use text::printable;
 
-use crate::outcome::{CaseInfo, Cents, Report, Standing, TeamView, Weights};
+use crate::outcome::{CaseInfo, Cents, Report, Standing, TeamView};
 
 pub struct Earning {
     pub case: String,
@@ -18,7 +18,7 @@ pub fn of_team(TeamView { own_cases, disputes, weights, .. }: &TeamView) -> Vec<
     let mut earnings = Vec::new();
     let mut credited = 0;
     for case in own_cases {
-        let before = mark_for(credited, weights);
+        let before = weights.for_pairs(credited);
         credited += usize::from(case.credited);
         let mut reason = reason(case).to_owned();
         if let Some(why) = disputes.get(&case.id) {
@@ -29,7 +29,7 @@ pub fn of_team(TeamView { own_cases, disputes, weights, .. }: &TeamView) -> Vec<
         {
             reason += &format!(" Tests earn at most {} in all.", weights.pairs_max);
         }
-        let points = (mark_for(credited, weights) - before).points();
+        let points = (weights.for_pairs(credited) - before).points();
         earnings.push(Earning {
             case: printable(&case.id).into(),
             points,
@@ -50,7 +50,7 @@ pub fn shortfalls(report: &Report) -> HashMap<&str, String> {
     let mut counts: HashMap<&str, BTreeMap<&str, usize>> = HashMap::new();
     for case in report.cases.iter().filter(|case| !case.added) {
         let earlier = credited.entry(&case.team).or_default();
-        let has_maximum = mark_for(*earlier, weights) == Cents::of(weights.pairs_max);
+        let has_maximum = weights.for_pairs(*earlier) == Cents::of(weights.pairs_max);
         *earlier += usize::from(case.credited);
         let cause = match case.standing {
             _ if case.credited && has_maximum => "past the maximum",
@@ -68,10 +68,6 @@ pub fn shortfalls(report: &Report) -> HashMap<&str, String> {
         format!("tests: {}", parts.join(", "))
     };
     counts.into_iter().map(|(team, counts)| (team, in_words(counts))).collect()
-}
-
-fn mark_for(credited_cases: usize, weights: &Weights) -> Cents {
-    Cents::share(weights.per_pair, credited_cases, 1).min(Cents::of(weights.pairs_max))
 }
 
 fn reason(case: &CaseInfo) -> &'static str {

@@ -145,8 +145,7 @@ fn count_own_cases(report: &mut Report) {
 /// Fills in the parts of the score too.
 fn score(team: &mut Team, results: &[CaseResult], weights: &Weights, marker: &Marker) -> f64 {
     let marks = team.marks.get_or_insert_default();
-    let for_pairs = Cents::share(weights.per_pair, marks.credited_cases, 1);
-    let tests = for_pairs.min(Cents::of(weights.pairs_max));
+    let tests = weights.for_pairs(marks.credited_cases);
     let late_days = team.hand_in.as_ref().map_or(0, HandIn::late_days);
     let driver = marker.total(results, late_days);
     if !weights.groups.is_empty() {
