@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{CaseInfo, Report, Team};
+use crate::files;
 
 pub struct CaseNames<'a> {
     /// The ids of the cases that staff added, and that name no team, as those of a pool do.
@@ -14,10 +15,10 @@ pub struct CaseNames<'a> {
 impl<'a> CaseNames<'a> {
     pub fn of(report: &'a Report) -> Self {
         let class = report.teams.iter().map(|team| &team.name).chain(report.other_teams());
-        // A file's name keeps only the start of a long name, and an id may lack a team's folder.
+        // A pool's folder spells a name in its own way, and an id may lack a team's folder.
         let spellings = |name: &Arc<str>| {
             [
-                words(&String::from_iter(name.chars().take(60))),
+                words(&files::safe_name(name, &mut HashSet::new())),
                 words(name.rsplit('/').next().unwrap_or(name)),
             ]
         };
