@@ -70,10 +70,8 @@ function hasWord(text, word) {
   return afterEach.some((after) => !/^\d/.test(after));
 }
 
-/** @param {string[]} texts */
-export function matches(...texts) {
-  return filterWords.every((word) => texts.some((text) => hasWord(text, word)));
-}
+/** @param {string} text */
+export const matches = (text) => filterWords.every((word) => hasWord(text, word));
 
 /** @param {string} word @param {string} name */
 function namesTeam(word, name) {

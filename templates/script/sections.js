@@ -70,7 +70,7 @@ function findingSection() {
 }
 
 function rulingSection() {
-  const ruled = matchingCases(everyCase).filter((at) => model.cases[at].ruling);
+  const ruled = matchingCases(everyCase.filter((at) => model.cases[at].ruling));
   /** @param {number} at */
   function draw(at) {
     const { ruling, files } = model.cases[at];
@@ -90,7 +90,7 @@ function rulingSection() {
 }
 
 function skippedSection() {
-  const ids = model.skipped.filter((id) => matches(id));
+  const ids = model.skipped.filter(matches);
   const title = `${count(model.skipped.length, "case")} skipped`;
   const why = hint("Their table says to skip them, so they are not run and not counted.");
   return (

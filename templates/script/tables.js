@@ -45,21 +45,14 @@ function ownResults({ name }) {
   return driver ? resultsOf(driver, everyCase) : [];
 }
 
+/** @param {Team} team */
+const teamLink = (team) => link(shortName(team.name), () => openTeam(team));
+
 /** @type {Column<Team>} */
-const nameColumn = {
-  title: groupTitle,
-  key: (team) => team.name,
-  cell: (team) => link(shortName(team.name), () => openTeam(team)),
-};
+const nameColumn = { title: groupTitle, key: (team) => team.name, cell: teamLink };
 
 /** @param {Team} team */
-function nameWithNote(team) {
-  return make(
-    "div",
-    { "data-note": teamNote(team) },
-    link(shortName(team.name), () => openTeam(team)),
-  );
-}
+const nameWithNote = (team) => make("div", { "data-note": teamNote(team) }, teamLink(team));
 
 export function commitTable() {
   /** @type {Column<Team>[]} */

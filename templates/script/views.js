@@ -14,6 +14,7 @@ import {
   caseIndexes,
   caught,
   changeOf,
+  driverOf,
   everyCase,
   failureOf,
   gather,
@@ -102,12 +103,11 @@ function campPages(camp, at) {
  * @param {Driver[]} passing @param {number} at */
 function answerFolds(passing, at) {
   const alike = gather(passing, ({ answers }) => answers[at]?.[0] ?? "");
-  return alike
-    .filter(() => alike.length > 1)
-    .map((some) => {
-      const answer = () => [show(some[0].answers[at]?.[1] ?? []) || hint("The expected output.")];
-      return fold([verdict(some[0], at), ` ${names(some)}`], answer, true);
-    });
+  if (alike.length < 2) return [];
+  return alike.map((some) => {
+    const answer = () => [show(some[0].answers[at]?.[1] ?? []) || hint("The expected output.")];
+    return fold([verdict(some[0], at), ` ${names(some)}`], answer, true);
+  });
 }
 
 /** @param {number} at */
@@ -141,7 +141,7 @@ function caseView(at) {
 
 /** @param {Team} team */
 function teamView(team) {
-  const driver = model.drivers.find(({ name }) => !isFest || name === team.name);
+  const driver = isFest ? driverOf.get(team.name) : model.drivers[0];
   const cases = isFest ? [...authors.values()].flat() : (authors.get(team.name) ?? []);
   const feedback = team.feedback
     ? make("a", { href: team.feedback }, "The team's feedback page")
@@ -187,7 +187,7 @@ export function addressedView() {
   if (at !== undefined) return caseView(at);
   const team = teams.get(parts.get("team") ?? "");
   if (team) return teamView(team);
-  const driver = model.drivers.find(({ name }) => name === parts.get("driver"));
+  const driver = driverOf.get(parts.get("driver") ?? "");
   if (driver) return resultsView(driver, parts.get("group"));
   const missing = parts.get("case") ?? parts.get("team") ?? parts.get("driver");
   if (!missing) return undefined;

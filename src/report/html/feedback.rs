@@ -52,8 +52,7 @@ impl FeedbackItem<'_> {
 pub fn feedback(view: &TeamView, out: &mut dyn Write) -> io::Result<()> {
     let team = &view.team;
     let failed = view.results.iter().filter(|result| !result.passed()).count();
-    let failed =
-        text::count(failed, if view.results.len() < team.total { "visible case" } else { "case" });
+    let failed = text::count(failed, case_noun(view));
     let mut sections = vec![
         ("Needs attention".into(), about_hand_in(team)),
         ("Findings in your test cases".into(), about_cases(&view.findings)),
@@ -68,13 +67,17 @@ pub fn feedback(view: &TeamView, out: &mut dyn Write) -> io::Result<()> {
     FeedbackPage { title, marks: marks(view), earnings, sections }.write_into(out)
 }
 
+fn case_noun(view: &TeamView) -> &'static str {
+    if view.results.len() < view.team.total { "visible case" } else { "case" }
+}
+
 /// The score, and what it was given for.
 fn marks(view: &TeamView) -> Vec<String> {
     let mut lines = summary::marks(&view.team, view.weights, view.not_final.as_deref());
     lines.extend(summary::hidden_lines(view));
     if let Some(seconds) = view.results.iter().map(|result| result.seconds).reduce(f64::max) {
         let bytes = view.results.iter().filter_map(|result| result.peak_bytes).max();
-        let case = if view.results.len() < view.team.total { "visible case" } else { "case" };
+        let case = case_noun(view);
         lines.push(format!("The most that one {case} took: {}", cost::both(seconds, bytes)));
     }
     if let Some(hand_in) = &view.team.hand_in {
